@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# Runs QEMU under a watchdog. protocol.sh describes the marks in a guest's output.
+
+mark=@@upmc
+boot_timeout=${BOOT_TIMEOUT:-180}
+
+# Lets the guest's file turn the boot's variables into the command $qemu, and $exact.
+choose_machine() {
+	qemu=()
+	machine
+	qemu+=(-smp "$cpus" -m "$memory" -accel 'tcg,thread=single' -nodefaults -nic none
+		-display none -no-reboot -serial stdio "${qemu_args[@]}")
+}
+
+# Under this option one nanosecond is one instruction, and idle time is skipped.
+icount=(-icount 'shift=0,sleep=off')
+
+# arm_machine PROGRAM CPU: a second CPU would leak into the instruction count, which is global.
+arm_machine() {
+	((pmu)) || set -- "$1" "$2,pmu=off"
+	qemu=("$1" -M virt -cpu "$2")
+	kernel_args+=(console=ttyAMA0)
+	exact=$((cpus == 1))
+	((!exact)) || qemu+=("${icount[@]}")
+}
+
+arm64_machine() {
+	arm_machine qemu-system-aarch64 "$1"
+	((perf_driver)) || kernel_args+=(initcall_blacklist=armv8_pmu_driver_init)
+}
+
+# x86_machine CPU: the PMU model counts through icount, for each CPU on its own.
+x86_machine() {
+	local program switch=(off on)
+
+	program=$($vm/qemu/build "${XDG_CACHE_HOME:-$HOME/.cache}/upmc")
+	qemu=("$program" -M pc -cpu "$1,pmu=${switch[pmu]}" -L /usr/share/seabios -L /usr/share/qemu
+		"${icount[@]}")
+	kernel_args+=(console=ttyS0)
+	exact=1
+	((perf_driver)) || kernel_args+=(initcall_blacklist=init_hw_perf_events)
+}
+
+# Copies the console until it closes, or until a step outlasts its time on this machine's clock.
+watch_console() {
+	local deadline=$((SECONDS + boot_timeout)) line status
+
+	while ((SECONDS < deadline)); do
+		status=0
+		IFS= read -r -t $((deadline - SECONDS + 1)) line || status=$?
+		if ((status)); then
+			[[ -z $line ]] || printf '%s\n' "$line"
+			((status > 128)) && break
+			return 0
+		fi
+		printf '%s\n' "$line"
+		case $line in
+		*"$mark begin "*) deadline=$((SECONDS + ${line##* } + 5)) ;;
+		*"$mark end "*) deadline=$((SECONDS + boot_timeout)) ;;
+		esac
+	done
+	echo "$mark hung"
+	return 1
+}
+
+# Boots $run_dir/initramfs, and copies the console to standard output and to $run_dir/log.
+boot_guest() (
+	local console pid
+
+	exec {console}< <(exec "${qemu[@]}" -kernel "$kernel_dir/vmlinuz" -initrd "$run_dir/initramfs" \
+		-append "loglevel=3 panic=-1 oops=panic cryptomgr.notests ${kernel_args[*]}" \
+		</dev/null 2>"$run_dir/qemu.log")
+	pid=$!
+	trap 'kill -9 $pid 2>/dev/null; rm -f "$run_dir/initramfs"' EXIT
+	trap 'exit 130' INT TERM HUP
+	watch_console <&"$console" | tee "$run_dir/log" || true
+	grep -v "TCG doesn't support" "$run_dir/qemu.log" >>"$run_dir/log" || true
+)

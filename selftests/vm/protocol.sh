@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# shellcheck shell=sh
+# How a job reports, in a guest, on the host or on a board. Marks frame each step's output:
+#
+#   @@upmc begin NAME SECONDS   a step starts, and may take this long
+#   @@upmc stderr TEXT          a line of its standard error, where that is kept apart
+#   @@upmc kernel TEXT          a line that the kernel logged meanwhile
+#   @@upmc end STATUS           its exit status
+#   @@upmc done                 the job is over
+#   @@upmc hung                 the host's watchdog ended the guest
+#
+# A mark may follow an unfinished line. Whoever sources this defines before_step and kernel_log.
+
+mark() {
+	echo "@@upmc $*"
+}
+
+# step NAME SECONDS COMMAND...
+step() {
+	mark begin "$1" "$2"
+	shift 2
+	step_status=0
+	before_step && "$@" </dev/null || step_status=$?
+	kernel_log | sed 's/^/@@upmc kernel /'
+	mark end $step_status
+	return $step_status
+}
+
+in_suite() {
+	(cd "$1" && exec timeout -s KILL "$3" "./$2" 2>&1)
+}
+
+# run_test SUITE PROGRAM SECONDS: from the folder that holds the suites.
+run_test() {
+	step "$1/$2" "$3" in_suite "$@" || true
+}

@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# Reads the suites' settings, turns suites into a job, and judges a job's log.
+
+declare -A suite_settings
+
+suite_names() {
+	local files=(selftests/*/settings)
+
+	files=("${files[@]%/*}")
+	echo "${files[@]##*/}"
+}
+
+# Fills suite_settings[SUITE.KEY]. A misspelt setting would keep tests from running unnoticed.
+read_settings() {
+	local suite file key value word choices
+
+	for suite in $(suite_names); do
+		file=selftests/$suite/settings
+		while IFS='=' read -r key value; do
+			case $key in
+			boots | guests) choices=$(names "$vm/$key") ;;
+			kernels) choices=$(kernel_names) ;;
+			full) choices='0 1' ;;
+			timeout) choices=$(grep -x '[1-9][0-9]*' <<<"$value") || choices= ;;
+			*) die "$file: there is no setting '$key'." ;;
+			esac
+			for word in $(words "$value"); do
+				listed "$word" "$choices" || die "$file: '$word' is not a value for $key."
+			done
+			suite_settings[$suite.$key]=$value
+		done < <(sed -E 's/#.*//; s/^\s+|\s+$//g; s/\s*=\s*/=/; /^$/d' "$file")
+		[[ -n ${suite_settings[$suite.boots]:-} ]] || die "$file: boots= is missing."
+	done
+}
+
+# suite_tests SUITE: its programs that TEST lets pass, named after the sources, so that one that
+# was not built is missed.
+suite_tests() {
+	local file
+
+	for file in "selftests/$1"/*.{c,sh}; do
+		file=${file##*/}
+		[[ -z ${TEST:-} ]] || listed "${file%.*}" "$TEST" || listed "$file" "$TEST" || continue
+		echo "${file%.c}"
+	done
+}
+
+# suite_job SUITE...: the commands that run them, for protocol.sh.
+suite_job() {
+	local suite program
+
+	for suite; do
+		for program in $(suite_tests "$suite"); do
+			echo "run_test $suite $program ${TIMEOUT:-${suite_settings[$suite.timeout]:-60}}"
+		done
+	done
+}
+
+# Runs $run_dir/job on this machine. Only on a board is the kernel's log upmc's business.
+run_here() (
+	local job=$PWD/$run_dir/job last
+
+	# shellcheck source=selftests/vm/protocol.sh
+	. $vm/protocol.sh
+	eval "$(test_environment)"
+	export UPMC_TEST_SOURCE=$PWD UPMC_TEST_BUILD=$PWD/$out PATH=$PWD/$out/bin:$PATH
+	unset SUITE TEST GUEST BOOT KERNEL FULL TIMEOUT JOBS LOGS
+	before_step() {
+		[[ $guest != board ]] || last=$(dmesg | tail -n 1)
+	}
+	kernel_log() {
+		[[ $guest != board ]] || dmesg | tac | last=$last awk '$0 == ENVIRON["last"] { seen = 1 } !seen' | tac
+	}
+	cd "$out/selftests"
+	# shellcheck source=/dev/null
+	. "$job"
+	mark 'done'
+)
+
+# judge TITLE NOTE: reports on $run_dir/log, and writes "PASSED FAILED SKIPPED" to $run_dir/totals.
+judge() {
+	tr -d '\r\0' <"$run_dir/log" | awk -f $vm/judge.awk -v title="$1" -v note="$2" \
+		-v guest="$guest" -v boot="$boot" -v like="$like" -v kernel="$kernel" -v dir="$run_dir" \
+		-v warnings_file=$vm/kernel-warnings -v verbose="${V:-0}"
+}
+
+# sum_up FILE...: prints the closing line. A job that left no totals counts as a failure.
+sum_up() {
+	local file passed=0 failed=0 skipped=0 p f s
+
+	for file; do
+		read -r p f s <"$file" || p=0 f=1 s=0
+		passed=$((passed + p)) failed=$((failed + f)) skipped=$((skipped + s))
+	done
+	echo "$passed passed, $failed failed, $skipped skipped"
+	((failed == 0))
+}
