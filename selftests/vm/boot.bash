@@ -18,7 +18,7 @@ icount=(-icount 'shift=0,sleep=off')
 # arm_machine PROGRAM CPU: a second CPU would leak into the instruction count, which is global.
 arm_machine() {
 	((pmu)) || set -- "$1" "$2,pmu=off"
-	qemu=("$1" -M virt -cpu "$2")
+	qemu=("$1" -M virt -cpu "$2$cpu_properties")
 	kernel_args+=(console=ttyAMA0)
 	exact=$((cpus == 1))
 	((!exact)) || qemu+=("${icount[@]}")
@@ -34,11 +34,11 @@ x86_machine() {
 	local program switch=(off on)
 
 	program=$($vm/qemu/build "${XDG_CACHE_HOME:-$HOME/.cache}/upmc")
-	qemu=("$program" -M pc -cpu "$1,pmu=${switch[pmu]}" -L /usr/share/seabios -L /usr/share/qemu
-		"${icount[@]}")
-	kernel_args+=(console=ttyS0)
+	qemu=("$program" -M pc -cpu "$1,check=off,pmu=${switch[pmu]}$cpu_properties" "${icount[@]}")
+	# The boot's own arguments come last, and win.
+	kernel_args=(console=ttyS0 nmi_watchdog=1 mitigations=off tsc=reliable no_timer_check
+		"${kernel_args[@]}")
 	exact=1
-	((perf_driver)) || kernel_args+=(initcall_blacklist=init_hw_perf_events)
 }
 
 # Copies the console until it closes, or until a step outlasts its time on this machine's clock.
@@ -74,5 +74,5 @@ boot_guest() (
 	trap 'kill -9 $pid 2>/dev/null; rm -f "$run_dir/initramfs"' EXIT
 	trap 'exit 130' INT TERM HUP
 	watch_console <&"$console" | tee "$run_dir/log" || true
-	grep -v "TCG doesn't support" "$run_dir/qemu.log" >>"$run_dir/log" || true
+	cat "$run_dir/qemu.log" >>"$run_dir/log"
 )

@@ -15,6 +15,7 @@ select_boot() {
 	on_host=0 # run on this machine, not in a guest
 	like=     # also run the suites of this other boot
 	full=0    # part of test-full only
+	only_guests= # the guests that have this boot, if not all
 	variant=  # build in a folder of this name,
 	cflags=   # with these flags added
 	cpus=1
@@ -22,6 +23,7 @@ select_boot() {
 	module=1      # load /upmc.ko
 	pmu=1         # the CPU has a PMU
 	perf_driver=1 # perf's driver binds to it
+	cpu_properties= # appended to QEMU's -cpu, each after a comma
 	kernel_args=()
 	qemu_args=()
 	environment=()
