@@ -17,6 +17,7 @@
 
 /* A CPU that spins while it waits for another must let that one run. */
 #define MAX_SLICE 50000
+#define PAUSE_NS 1000
 
 #define SELECT_USR BIT_ULL(16)
 #define SELECT_OS BIT_ULL(17)
@@ -160,6 +161,20 @@ void pmu_enter_ring(CPUX86State *env, int ring)
 		return;
 	pmu_update(pmu);
 	pmu_replan(pmu, ring);
+}
+
+/*
+ * PAUSE ends a slice, which is slow to emulate, and Linux spins on it for a tenth of a second to
+ * calibrate its timers. Letting it take time in the kernel halves the cost of a boot.
+ */
+void pmu_pause(CPUX86State *env)
+{
+	if (env->hflags & HF_CPL_MASK)
+		return;
+
+	seqlock_write_lock(&timers_state.vm_clock_seqlock, &timers_state.vm_clock_lock);
+	qatomic_set_i64(&timers_state.qemu_icount_bias, timers_state.qemu_icount_bias + PAUSE_NS);
+	seqlock_write_unlock(&timers_state.vm_clock_seqlock, &timers_state.vm_clock_lock);
 }
 
 /* Returns how many of the @budget instructions the CPU may run. */

@@ -18,6 +18,7 @@ enum pmu_access {
 int64_t pmu_slice_begin(CPUState *cpu, int64_t budget);
 void pmu_slice_end(CPUState *cpu);
 void pmu_enter_ring(struct CPUArchState *env, int ring);
+void pmu_pause(struct CPUArchState *env);
 
 /* registers.c */
 void pmu_cpuid(struct CPUArchState *env, uint32_t leaf, uint32_t *eax, uint32_t *ebx, uint32_t *ecx,
