@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* Counter reads on x86-64. See <upmc/inline.h>. */
+#ifndef UPMC_ARCH_X86_H
+#define UPMC_ARCH_X86_H
+
+#define UPMC_ARCH_PROTOCOL UPMC_PROTOCOL_X86
+
+UPMC_ALWAYS_INLINE void upmc_arch_fence(void)
+{
+	__asm__ __volatile__("lfence" ::: "memory");
+}
+
+static inline uintptr_t upmc_arch_reader(uint32_t index)
+{
+	return index;
+}
+
+/* The module starts each counter at 2^46. One that perf wiped or took has lost that tag. */
+UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
+{
+	uint64_t low, high;
+
+	__asm__ __volatile__("rdpmc" : "=a"(low), "=d"(high) : "c"(reader));
+	*count = high << 32 | low;
+	return (int16_t)high >= 0x4000;
+}
+
+static inline bool upmc_arch_has_cycles(uint32_t index)
+{
+	(void)index;
+	return true;
+}
+
+UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *cycles)
+{
+	const __u64 *base = set->cycles_base;
+	uint64_t before = *base;
+
+	upmc_barrier();
+	upmc_arch_read(set->cycles_reader, cycles);
+	*cycles += before;
+	upmc_barrier();
+	return *base == before;
+}
+
+#endif /* UPMC_ARCH_X86_H */

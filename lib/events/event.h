@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* Event lists, parsed into what the back ends program. */
+#ifndef UPMC_EVENTS_EVENT_H
+#define UPMC_EVENTS_EVENT_H
+
+#include <stdint.h>
+
+#include <upmc/abi.h>
+
+enum upmc_event_class {
+	UPMC_CLASS_TICKS,
+	UPMC_CLASS_SOFTWARE,
+	UPMC_CLASS_HARDWARE,
+	UPMC_NR_CLASSES,
+};
+
+struct upmc_event {
+	const char *name; /* in its clean spelling */
+	const char *resolved;
+	enum upmc_event_class class;
+	/* For the module. The USER and KERNEL flags hold for every back end. */
+	struct upmc_abi_event abi;
+	/* Why the module cannot program this hardware event, or NULL if it can. */
+	const char *perf_only;
+};
+
+struct upmc_event_list {
+	unsigned int nr; /* 1 to UPMC_MAX_EVENTS */
+	struct upmc_event events[];
+};
+
+/* @levels is UPMC_EVENT_USER, UPMC_EVENT_KERNEL or both, for the events that name neither. */
+int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint32_t levels);
+void upmc_event_list_free(struct upmc_event_list *list);
+
+#endif /* UPMC_EVENTS_EVENT_H */
