@@ -9,6 +9,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES O
 
 vm=selftests/vm
+logs=${LOGS:-build/logs}
 
 die() {
 	echo "$*" >&2

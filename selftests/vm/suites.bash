@@ -45,6 +45,24 @@ suite_tests() {
 	done
 }
 
+# wanted WORD FILTER: an empty filter lets everything pass.
+wanted() {
+	[[ -z $2 ]] || listed "$1" "$2"
+}
+
+# runs_here SUITE GUEST KERNEL: in the selected boot. An empty KERNEL stands for any.
+runs_here() {
+	local -n settings=suite_settings
+
+	wanted "$1" "${SUITE:-}" || return
+	[[ ${settings[$1.full]:-0} == 0 || ${FULL:-0} == 1 || -n ${SUITE:-} ]] || return
+	listed "$boot" "${settings[$1.boots]}" ||
+		{ [[ -n $like ]] && listed "$like" "${settings[$1.boots]}"; } || return
+	[[ $2 == host ]] || wanted "$2" "${settings[$1.guests]:-}" || return
+	[[ $2 == host || -z $3 ]] || wanted "$3" "${settings[$1.kernels]:-}" || return
+	[[ -z ${TEST:-} || -n $(suite_tests "$1") ]]
+}
+
 # suite_job SUITE...: the commands that run them, for protocol.sh.
 suite_job() {
 	local suite program
@@ -58,8 +76,9 @@ suite_job() {
 
 # Runs $run_dir/job on this machine. Only on a board is the kernel's log upmc's business.
 run_here() (
-	local job=$PWD/$run_dir/job last
+	local job last
 
+	job=$(realpath "$run_dir/job")
 	# shellcheck source=selftests/vm/protocol.sh
 	. $vm/protocol.sh
 	eval "$(test_environment)"

@@ -15,6 +15,7 @@ select_boot() {
 	on_host=0 # run on this machine, not in a guest
 	like=     # also run the suites of this other boot
 	full=0    # part of test-full only
+	on_request=0 # run only if BOOT names it
 	only_guests= # the guests that have this boot, if not all
 	variant=  # build in a folder of this name,
 	cflags=   # with these flags added

@@ -80,3 +80,5 @@ out := $(O)/selftests/bench
 user-program: libraries
 	$(CC) -O2 -g -pthread -Iinclude -o "$$PROGRAM" "$$SRC" $(EXTRA_CFLAGS) -Wl,--as-needed \
 		$(if $(filter upmc-compat,$(PKG)),$(LIBUPMC_COMPAT),$(LIBUPMC_SHARED)) -lm
+
+LINT_CFLAGS := $(BASE_CFLAGS) $(TEST_INCLUDES) -Iinclude/compat -fopenmp
