@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
+# shellcheck disable=SC2034,SC2154,SC2164 # its variables and errexit are the sourcing command's
 # Runs QEMU under a watchdog. protocol.sh describes the marks in a guest's output.
 
 mark=@@upmc
@@ -33,7 +34,7 @@ arm64_machine() {
 x86_machine() {
 	local program switch=(off on)
 
-	program=$($vm/qemu/build "${XDG_CACHE_HOME:-$HOME/.cache}/upmc")
+	program=$(selftests/vm/qemu/build "${XDG_CACHE_HOME:-$HOME/.cache}/upmc")
 	qemu=("$program" -M pc -cpu "$1,check=off,pmu=${switch[pmu]}$cpu_properties" "${icount[@]}")
 	# The boot's own arguments come last, and win.
 	kernel_args=(console=ttyS0 nmi_watchdog=1 mitigations=off tsc=reliable no_timer_check

@@ -8,7 +8,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # The inner makes get their variables from these scripts alone.
 unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES O
 
-vm=selftests/vm
+# shellcheck disable=SC2034 # the commands use it
 logs=${LOGS:-build/logs}
 
 die() {
@@ -60,6 +60,6 @@ need_listed() {
 	need $(packages host "$@")
 }
 
-. $vm/target.bash
-. $vm/image.bash
-. $vm/boot.bash
+. selftests/vm/target.bash
+. selftests/vm/image.bash
+. selftests/vm/boot.bash

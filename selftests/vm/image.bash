@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
+# shellcheck disable=SC2034,SC2154,SC2164 # its variables and errexit are the sourcing command's
 # Makes a guest's initramfs. The caller starts with image_begin, adds files under $image,
 # writes the commands to run to $image/job, and ends with image_end.
 
@@ -12,7 +13,7 @@ image_begin() {
 	ln -s lib "$image/lib64"
 	ln -s ../bin ../lib "$image/usr"
 	cp "$sysroot/bin/busybox" "$image/bin"
-	cp $vm/init $vm/protocol.sh "$image"
+	cp selftests/vm/init selftests/vm/protocol.sh "$image"
 	cp -P "$out"/lib/*.so* "$image/lib"
 	[[ ! -f $out/bin/upmc ]] || cp "$out/bin/upmc" "$image/bin"
 	[[ ! -f $module_out/kmod/upmc.ko ]] || cp "$module_out/kmod/upmc.ko" "$image"
@@ -49,9 +50,9 @@ test_environment() {
 	done
 }
 
-# image_end [ROOT]: takes the libraries from ROOT, by default the sysroot.
+# image_end ROOT: takes the shared libraries from ROOT.
 image_end() {
-	add_libraries "${1:-$sysroot}"
+	add_libraries "$1"
 	# Emulated instructions are slow, and unpacking debug information takes many.
 	find "$image" -type f \( -executable -o -name '*.so*' -o -name '*.ko' \) \
 		-exec "$triplet-strip" --strip-debug {} + 2>/dev/null || true

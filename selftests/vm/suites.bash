@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
+# shellcheck disable=SC2034,SC2154,SC2164 # its variables and errexit are the sourcing command's
 # Reads the suites' settings, turns suites into a job, and judges a job's log.
 
 declare -A suite_settings
@@ -18,7 +19,7 @@ read_settings() {
 		file=selftests/$suite/settings
 		while IFS='=' read -r key value; do
 			case $key in
-			boots | guests) choices=$(names "$vm/$key") ;;
+			boots | guests) choices=$(names "selftests/vm/$key") ;;
 			kernels) choices=$(kernel_names) ;;
 			full) choices='0 1' ;;
 			timeout) choices=$(grep -x '[1-9][0-9]*' <<<"$value") || choices= ;;
@@ -80,7 +81,7 @@ run_here() (
 
 	job=$(realpath "$run_dir/job")
 	# shellcheck source=selftests/vm/protocol.sh
-	. $vm/protocol.sh
+	. selftests/vm/protocol.sh
 	eval "$(test_environment)"
 	export UPMC_TEST_SOURCE=$PWD UPMC_TEST_BUILD=$PWD/$out PATH=$PWD/$out/bin:$PATH
 	unset SUITE TEST GUEST BOOT KERNEL FULL TIMEOUT JOBS LOGS
@@ -98,9 +99,9 @@ run_here() (
 
 # judge TITLE NOTE: reports on $run_dir/log, and writes "PASSED FAILED SKIPPED" to $run_dir/totals.
 judge() {
-	tr -d '\r\0' <"$run_dir/log" | awk -f $vm/judge.awk -v title="$1" -v note="$2" \
+	tr -d '\r\0' <"$run_dir/log" | awk -f selftests/vm/judge.awk -v title="$1" -v note="$2" \
 		-v guest="$guest" -v boot="$boot" -v like="$like" -v kernel="$kernel" -v dir="$run_dir" \
-		-v warnings_file=$vm/kernel-warnings -v verbose="${V:-0}"
+		-v warnings_file=selftests/vm/kernel-warnings -v verbose="${V:-0}"
 }
 
 # sum_up FILE...: prints the closing line. A job that left no totals counts as a failure.

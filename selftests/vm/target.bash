@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
+# shellcheck disable=SC2034,SC2154,SC2164 # its variables and errexit are the sourcing command's
 # Chooses a guest, a boot and a kernel, and builds for them.
 
 # A kernel is one of Debian's, or comes from the script selftests/vm/NAME/build-kernel ARCH.
 kernel_names() {
-	local scripts=("$vm"/*/build-kernel)
+	local scripts=(selftests/vm/*/build-kernel)
 
 	scripts=("${scripts[@]%/*}")
 	echo 6.1 6.12 latest "${scripts[@]##*/}"
@@ -30,9 +31,9 @@ select_boot() {
 	environment=()
 
 	# shellcheck disable=SC2046
-	one_of boot "$boot" $(names $vm/boots)
+	one_of boot "$boot" $(names selftests/vm/boots)
 	# shellcheck source=/dev/null
-	. "$vm/boots/$boot"
+	. "selftests/vm/boots/$boot"
 }
 
 # Reads a guest's file, which sets $arch and $host_packages and defines machine().
@@ -43,11 +44,11 @@ select_guest() {
 		arch=host host_packages=(libpfm4-dev libjansson-dev libnl-genl-3-dev)
 	else
 		# shellcheck disable=SC2046
-		one_of guest "$guest" $(names $vm/guests)
+		one_of guest "$guest" $(names selftests/vm/guests)
 		# shellcheck disable=SC2046
 		one_of kernel "$kernel" $(kernel_names)
 		# shellcheck source=/dev/null
-		. "$vm/guests/$guest"
+		. "selftests/vm/guests/$guest"
 	fi
 
 	case $arch in
@@ -61,7 +62,7 @@ select_guest() {
 
 # The host packages that the selected guest needs.
 guest_needs() {
-	packages host $vm/packages
+	packages host selftests/vm/packages
 	printf '%s\n' "${host_packages[@]}"
 	[[ $arch == host || $arch == "$(dpkg --print-architecture)" ]] ||
 		echo "gcc-${triplet//_/-}" "libc6-dev-$arch-cross"
@@ -70,15 +71,15 @@ guest_needs() {
 # fetch_root RELEASE: prints the folder of the guest's libraries, which is also the sysroot.
 fetch_root() {
 	# shellcheck disable=SC2046
-	$vm/fetch root "$1" "$arch" $(packages guest selftests/*/packages)
+	selftests/vm/fetch root "$1" "$arch" $(packages guest selftests/*/packages)
 }
 
 fetch_kernel() {
 	case $kernel in
-	6.1) $vm/fetch kernel bookworm "$arch" "$flavour" ;;
-	6.12) $vm/fetch kernel bookworm "$arch" "6.12-$flavour" ;;
-	latest) $vm/fetch kernel trixie-backports "$arch" "$flavour" ;;
-	*) "$vm/$kernel/build-kernel" "$arch" ;;
+	6.1) selftests/vm/fetch kernel bookworm "$arch" "$flavour" ;;
+	6.12) selftests/vm/fetch kernel bookworm "$arch" "6.12-$flavour" ;;
+	latest) selftests/vm/fetch kernel trixie-backports "$arch" "$flavour" ;;
+	*) "selftests/vm/$kernel/build-kernel" "$arch" ;;
 	esac
 }
 

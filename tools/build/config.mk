@@ -28,7 +28,7 @@ WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wshadow -Wstrict-prototypes \
 ERRORS := $(if $(filter 1,$(WERROR)),-Werror)
 
 DEP_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags \
-	jansson libnl-genl-3))
+	jansson libnl-genl-3.0))
 DEP_LIBS := -lpfm -ljansson -lnl-genl-3 -lnl-3 -lm -pthread
 
 BASE_CFLAGS := -std=gnu11 -D_GNU_SOURCE -pthread -Iinclude $(DEP_CFLAGS)
