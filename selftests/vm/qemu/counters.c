@@ -45,10 +45,16 @@ struct pmu *pmu_of(CPUX86State *env)
 	pmu = g_new0(struct pmu, 1);
 	pmu->cpu = cpu;
 	pmu->amd = IS_AMD_CPU(env);
-	pmu->present = MAKE_64BIT_MASK(0, pmu->amd ? AMD_GENERAL : INTEL_GENERAL);
-	pmu->global_ctrl = pmu->present;
-	if (!pmu->amd)
-		pmu->present |= MAKE_64BIT_MASK(FIXED_BASE, INTEL_FIXED);
+	pmu->big_core = cpu->pmu_hybrid && CPU(cpu)->cpu_index % 2 == 0;
+	if (pmu->amd)
+		pmu->present = MAKE_64BIT_MASK(0, AMD_GENERAL);
+	else if (pmu->big_core)
+		pmu->present = MAKE_64BIT_MASK(0, BIG_CORE_GENERAL) |
+			       MAKE_64BIT_MASK(FIXED_BASE, BIG_CORE_FIXED);
+	else
+		pmu->present = MAKE_64BIT_MASK(0, INTEL_GENERAL) |
+			       MAKE_64BIT_MASK(FIXED_BASE, INTEL_FIXED);
+	pmu->global_ctrl = (uint32_t)pmu->present;
 	cpu->pmu = pmu;
 	return pmu;
 }
@@ -56,8 +62,8 @@ struct pmu *pmu_of(CPUX86State *env)
 /* Fixed counters are described by the selector that would make a general counter do the same. */
 static uint64_t selector(const struct pmu *pmu, int i)
 {
-	static const uint64_t events[INTEL_FIXED] = { EVENT_INSTRUCTIONS, INTEL_CYCLES,
-						      INTEL_REF_CYCLES };
+	static const uint64_t events[MAX_FIXED] = { EVENT_INSTRUCTIONS, INTEL_CYCLES,
+						    INTEL_REF_CYCLES };
 	uint64_t ctrl;
 
 	if (i < FIXED_BASE)
@@ -112,7 +118,7 @@ void pmu_update(struct pmu *pmu)
 	/* icount_get_raw() would do, but it refuses to answer outside an I/O instruction. */
 	now = timers_state.qemu_icount + cpu->icount_budget - slice_left(cpu);
 
-	for (left = pmu->global_ctrl; left; left &= left - 1) {
+	for (left = pmu->global_ctrl & pmu->present; left; left &= left - 1) {
 		int i = ctz64(left);
 		uint64_t select = selector(pmu, i);
 
@@ -134,7 +140,7 @@ static int64_t until_interrupt(const struct pmu *pmu, int ring)
 	int64_t soonest = INT64_MAX;
 	uint64_t left;
 
-	for (left = pmu->global_ctrl; left; left &= left - 1) {
+	for (left = pmu->global_ctrl & pmu->present; left; left &= left - 1) {
 		int i = ctz64(left);
 		uint64_t select = selector(pmu, i);
 

@@ -3,7 +3,9 @@
  * The PMU as software sees it: CPUID, the MSRs and RDPMC. The CPU's vendor picks the flavour.
  *
  * Intel: architectural perfmon of version "pmu-version" (2 or later; 4 by default), with
- * full-width writes unless "pmu-full-width=off".
+ * full-width writes unless "pmu-full-width=off". "pmu-tsx-force-abort=on" advertises that erratum's
+ * workaround. "pmu-hybrid=on" makes the even CPUs big cores, with more counters than CPUID admits
+ * to, as on Alder Lake.
  * AMD: the core counter extension, and PerfMonV2 if "xlevel" reaches its CPUID leaf.
  */
 #include "qemu/osdep.h"
@@ -24,9 +26,15 @@
 #define INTEL_V6_SELECT0 0x1901
 #define INTEL_V6_FIXED0 0x1980
 #define INTEL_FULL_WIDTH BIT_ULL(13)
+#define INTEL_METRICS BIT_ULL(48)
 #define INTEL_STATUS_FLAGS MAKE_64BIT_MASK(55, 9)
 #define INTEL_SELECT_BITS 0xffffffffULL
 #define INTEL_RDPMC_FIXED BIT(30)
+#define INTEL_TSX_FORCE_ABORT BIT(13) /* these two in EDX of leaf 7 */
+#define INTEL_HYBRID BIT(15)
+#define INTEL_CORE_TYPE_LEAF 0x1a
+#define INTEL_BIG_CORE 0x40000000
+#define INTEL_SMALL_CORE 0x20000000
 
 #define AMD_GLOBAL_STATUS 0xc0000300
 #define AMD_GLOBAL_CTRL 0xc0000301
@@ -77,13 +85,13 @@ static bool has_perfmon_v2(const X86CPU *cpu)
 }
 
 static const struct bank intel_banks[] = {
-	{ INTEL_PMC0, INTEL_GENERAL, 1, NARROW_COUNT },
-	{ INTEL_WIDE_PMC0, INTEL_GENERAL, 1, COUNT, has_full_width },
-	{ INTEL_SELECT0, INTEL_GENERAL, 1, SELECT },
-	{ INTEL_FIXED0, INTEL_FIXED, 1, FIXED_COUNT },
-	{ INTEL_V6_PMC0, INTEL_GENERAL, 4, COUNT, has_perfmon_v6 },
-	{ INTEL_V6_SELECT0, INTEL_GENERAL, 4, SELECT, has_perfmon_v6 },
-	{ INTEL_V6_FIXED0, INTEL_FIXED, 4, FIXED_COUNT, has_perfmon_v6 },
+	{ INTEL_PMC0, MAX_GENERAL, 1, NARROW_COUNT },
+	{ INTEL_WIDE_PMC0, MAX_GENERAL, 1, COUNT, has_full_width },
+	{ INTEL_SELECT0, MAX_GENERAL, 1, SELECT },
+	{ INTEL_FIXED0, MAX_FIXED, 1, FIXED_COUNT },
+	{ INTEL_V6_PMC0, MAX_GENERAL, 4, COUNT, has_perfmon_v6 },
+	{ INTEL_V6_SELECT0, MAX_GENERAL, 4, SELECT, has_perfmon_v6 },
+	{ INTEL_V6_FIXED0, MAX_FIXED, 4, FIXED_COUNT, has_perfmon_v6 },
 	{ INTEL_FIXED_CTRL, 1, 1, FIXED_CTRL },
 	{ INTEL_GLOBAL_CTRL, 1, 1, GLOBAL_CTRL },
 	{ INTEL_GLOBAL_STATUS, 1, 1, GLOBAL_STATUS },
@@ -112,8 +120,10 @@ static bool decode(const struct pmu *pmu, uint32_t msr, enum kind *kind, unsigne
 
 		if (offset % bank->stride || offset / bank->stride >= bank->count)
 			continue;
-		*kind = !bank->exists || bank->exists(pmu->cpu) ? bank->kind : ABSENT;
 		*index = offset / bank->stride + (bank->kind == FIXED_COUNT ? FIXED_BASE : 0);
+		*kind = bank->kind;
+		if (!(pmu->present & BIT_ULL(*index)) || (bank->exists && !bank->exists(pmu->cpu)))
+			*kind = ABSENT;
 		return true;
 	}
 	return false;
@@ -184,11 +194,13 @@ static enum pmu_access write_register(struct pmu *pmu, enum kind kind, unsigned 
 		return store(&pmu->select[index], value,
 			     pmu->amd ? AMD_SELECT_BITS : INTEL_SELECT_BITS);
 	case FIXED_CTRL:
-		return store(&pmu->fixed_ctrl, value, MAKE_64BIT_MASK(0, 4 * INTEL_FIXED));
+		return store(&pmu->fixed_ctrl, value,
+			     MAKE_64BIT_MASK(0, 4 * ctpop64(pmu->present >> FIXED_BASE)));
 	case GLOBAL_CTRL:
-		return store(&pmu->global_ctrl, value, pmu->present);
+		return store(&pmu->global_ctrl, value,
+			     pmu->present | (pmu->big_core ? INTEL_METRICS : 0));
 	case GLOBAL_CLEAR:
-		if (value & ~(pmu->present | INTEL_STATUS_FLAGS))
+		if (value & ~(pmu->present | INTEL_METRICS | INTEL_STATUS_FLAGS))
 			return PMU_ACCESS_FAULT;
 		pmu->global_status &= ~value;
 		return PMU_ACCESS_DONE;
@@ -243,6 +255,11 @@ void pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t *eax, uint32_t *ebx, ui
 		*ecx = PMU_MODEL_SIGNATURE;
 	} else if (!pmu->amd && leaf == 1) {
 		*ecx |= CPUID_EXT_PDCM;
+	} else if (leaf == 7 && !(uint32_t)env->regs[R_ECX]) {
+		*edx |= (pmu->cpu->pmu_hybrid ? INTEL_HYBRID : 0) |
+			(pmu->cpu->pmu_tsx_force_abort ? INTEL_TSX_FORCE_ABORT : 0);
+	} else if (pmu->cpu->pmu_hybrid && leaf == INTEL_CORE_TYPE_LEAF) {
+		*eax = pmu->big_core ? INTEL_BIG_CORE : INTEL_SMALL_CORE;
 	} else if (!pmu->amd && leaf == 0xa) {
 		/* All seven architectural events exist. */
 		*eax = 7 << 24 | COUNTER_WIDTH << 16 | INTEL_GENERAL << 8 | pmu->cpu->pmu_version;

@@ -5,7 +5,11 @@
 
 #define INTEL_GENERAL 4
 #define INTEL_FIXED 3
+#define BIG_CORE_GENERAL 6
+#define BIG_CORE_FIXED 4
 #define AMD_GENERAL 6
+#define MAX_GENERAL 6
+#define MAX_FIXED 4
 
 /* Counters are numbered by their bit in the global registers. */
 #define FIXED_BASE 32
@@ -15,10 +19,11 @@
 struct pmu {
 	X86CPU *cpu;
 	bool amd;
+	bool big_core; /* of a hybrid CPU */
 	uint64_t present; /* one bit for each counter */
 
-	uint64_t count[FIXED_BASE + INTEL_FIXED];
-	uint64_t select[AMD_GENERAL];
+	uint64_t count[FIXED_BASE + MAX_FIXED];
+	uint64_t select[MAX_GENERAL];
 	uint64_t fixed_ctrl;
 	uint64_t global_ctrl;
 	uint64_t global_status;
