@@ -38,7 +38,7 @@ x86_machine() {
 	qemu=("$program" -M pc -cpu "$1,check=off,pmu=${switch[pmu]}$cpu_properties" "${icount[@]}")
 	# The boot's own arguments come last, and win.
 	kernel_args=(console=ttyS0 nmi_watchdog=1 mitigations=off tsc=reliable no_timer_check
-		"${kernel_args[@]}")
+		tsc_early_khz=1000000 "${kernel_args[@]}")
 	exact=1
 }
 
@@ -68,7 +68,7 @@ watch_console() {
 boot_guest() (
 	local console pid
 
-	exec {console}< <(exec "${qemu[@]}" -kernel "$kernel_dir/vmlinuz" -initrd "$run_dir/initramfs" \
+	exec {console}< <(exec "${qemu[@]}" -kernel "$kernel_dir/image" -initrd "$run_dir/initramfs" \
 		-append "loglevel=3 panic=-1 oops=panic cryptomgr.notests ${kernel_args[*]}" \
 		</dev/null 2>"$run_dir/qemu.log")
 	pid=$!

@@ -2,7 +2,8 @@
 # shellcheck disable=SC2034,SC2154,SC2164 # its variables and errexit are the sourcing command's
 # Chooses a guest, a boot and a kernel, and builds for them.
 
-# A kernel is one of Debian's, or comes from the script selftests/vm/NAME/build-kernel ARCH.
+# A kernel is one of Debian's, or comes from the script selftests/vm/NAME/build-kernel ARCH,
+# which prints a folder with the files `image` and `headers`.
 kernel_names() {
 	local scripts=(selftests/vm/*/build-kernel)
 
