@@ -200,7 +200,7 @@ static enum pmu_access write_register(struct pmu *pmu, enum kind kind, unsigned 
 		return store(&pmu->global_ctrl, value,
 			     pmu->present | (pmu->big_core ? INTEL_METRICS : 0));
 	case GLOBAL_CLEAR:
-		if (value & ~(pmu->present | INTEL_METRICS | INTEL_STATUS_FLAGS))
+		if (!pmu->amd && (value & ~(pmu->present | INTEL_METRICS | INTEL_STATUS_FLAGS)))
 			return PMU_ACCESS_FAULT;
 		pmu->global_status &= ~value;
 		return PMU_ACCESS_DONE;
