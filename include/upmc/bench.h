@@ -1,0 +1,192 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* The benchmark runner: the cost of one call of a function, or of one pass through a block. */
+#ifndef UPMC_BENCH_H
+#define UPMC_BENCH_H
+
+#include <upmc.h>
+#include <upmc/result.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* Runs jobs and keeps their results. It belongs to the thread that opened it. */
+struct upmc_bench;
+
+#define UPMC_BENCH_PIN (1U << 0)
+
+/**
+ * struct upmc_bench_opts - how to run benchmarks; all zeros gives the defaults
+ * @size: sizeof(struct upmc_bench_opts)
+ * @flags: UPMC_BENCH_PIN keeps the thread on @cpu until the runner is closed
+ * @cpu: the CPU, with UPMC_BENCH_PIN
+ * @samples: per benchmark and pass; by default 101, or as few as 5 to stay within a second
+ * @events: up to 64. NULL takes UPMC_EVENTS, else "cycles,instructions" where those can be
+ *	counted. Time is always measured, and "" measures nothing else.
+ * @filter: an extended regular expression; only benchmarks whose names match it run
+ */
+struct upmc_bench_opts {
+	uint32_t size;
+	uint32_t flags;
+	uint32_t cpu;
+	uint32_t samples;
+	const char *events;
+	const char *filter;
+};
+
+/**
+ * struct upmc_job - what to measure; initialise it with UPMC_JOB()
+ * @size: sizeof(struct upmc_job)
+ * @name: at most 255 bytes, and not that of an earlier job
+ * @run: the function to measure; a block has none
+ * @setup: called before each sample and not measured, or NULL
+ * @arg: passed to both
+ * @n: the size of the problem, passed to both
+ * @n_max: if not 0, sweep: measure each size from @n up to this one
+ * @n_factor: what a sweep multiplies the size by; 2 by default
+ * @unit: the name of a unit of work, such as "byte", to report the cost of one
+ * @work: units of work per call; by default the size
+ * @batch: calls per sample; by default 1 with @setup, else enough to fill 50 microseconds
+ */
+struct upmc_job {
+	size_t size;
+	const char *name;
+	void (*run)(void *arg, size_t n);
+	void (*setup)(void *arg, size_t n);
+	void *arg;
+	size_t n;
+	size_t n_max;
+	size_t n_factor;
+	const char *unit;
+	size_t work;
+	size_t batch;
+};
+
+/* The name, then any other members: UPMC_JOB("sum", .run = sum, .n = 4096, .unit = "byte") */
+#define UPMC_JOB(...)                                                \
+	{                                                            \
+		.size = sizeof(struct upmc_job), .name = __VA_ARGS__ \
+	}
+
+/**
+ * upmc_bench_main() - be the main function of a benchmark program
+ * @argc: from main()
+ * @argv: from main(); --help lists the options
+ * @opts: what the options override, or NULL
+ * @benchmarks: runs the jobs; it need not check them for errors
+ *
+ * This prints the results on standard output and errors on standard error.
+ *
+ * Return: the exit status: 0, 1 after an error, or 2 for bad options.
+ */
+int upmc_bench_main(int argc, char **argv, const struct upmc_bench_opts *opts,
+		    void (*benchmarks)(struct upmc_bench *bench));
+
+/**
+ * upmc_bench_open() - open a runner, for a program that has a main function of its own
+ * @bench: receives the runner, or NULL on failure
+ * @opts: options, or NULL
+ *
+ * Return: 0, an error of upmc_open() for an event, -ENXIO for a CPU that the thread cannot
+ * run on, or -EINVAL.
+ */
+int upmc_bench_open(struct upmc_bench **bench, const struct upmc_bench_opts *opts);
+
+/**
+ * upmc_bench_close() - free a runner and its results, and unpin the thread
+ * @bench: the runner, or NULL
+ */
+void upmc_bench_close(struct upmc_bench *bench);
+
+/**
+ * upmc_bench_run() - measure a function
+ * @bench: the runner
+ * @job: the job
+ *
+ * The cost of calling an empty function is subtracted.
+ *
+ * Return: 0, also if the filter leaves the job out, -EEXIST for a name that was used before,
+ * -EINVAL, or an error of upmc_open().
+ */
+int upmc_bench_run(struct upmc_bench *bench, const struct upmc_job *job);
+
+/**
+ * upmc_bench_result() - get what was measured so far
+ * @bench: the runner
+ * @result: receives the benchmarks that finished, valid until the runner is closed
+ *
+ * Return: 0, or the first error of any job, with its message in upmc_errmsg().
+ */
+int upmc_bench_result(struct upmc_bench *bench, const struct upmc_result **result);
+
+/**
+ * upmc_bench_print() - print benchmarks as a table
+ * @file: the stream
+ * @benchmarks: an array of them
+ * @n: its length
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int upmc_bench_print(FILE *file, const struct upmc_benchmark *const *benchmarks, size_t n);
+
+/* Makes the compiler compute @value, and finish all stores, as if something used them. */
+#define upmc_keep(value) __asm__ __volatile__("" : : "r,m"(value) : "memory")
+
+/* Makes the compiler forget what it knows of the integer or pointer in @variable. */
+#define upmc_hide(variable) __asm__ __volatile__("" : "+r"(variable))
+
+/* What UPMC_BENCH() is made of. It is compiled into programs, so it is frozen. */
+struct upmc_bench *upmc_bench_begin(struct upmc_bench *bench, const struct upmc_job *job,
+				    void (*empty)(struct upmc_bench *bench));
+bool upmc_bench_series(struct upmc_bench *bench);
+size_t upmc_bench_size(const struct upmc_bench *bench);
+const size_t *upmc_bench_sample(struct upmc_bench *bench);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+/*
+ * Runs a statement in batches, with one call between them that ends a sample and starts the
+ * next. All batches but the first, which is discarded, are entered by the loop's own jump and
+ * load their length from memory. So the loop costs the same around any statement, wherever the
+ * compiler aligns it and whichever register it counts in.
+ */
+#define UPMC_BENCH_LOOP(bench)                                                       \
+	for (size_t upmc_left = *upmc_bench_sample(bench), upmc_more = 1; upmc_more; \
+	     upmc_more = __extension__({                                             \
+		     __asm__ __volatile__("" : "+r"(upmc_left) : : "memory");        \
+		     __builtin_expect(--upmc_left != 0, 1) ||                        \
+			     (upmc_left = *upmc_bench_sample(bench));                \
+	     }))
+
+/* It is here so that it is compiled with the same options as the program's blocks. */
+static inline void upmc_bench_empty(struct upmc_bench *bench)
+{
+	UPMC_BENCH_LOOP(bench)
+	{
+	}
+}
+
+/**
+ * UPMC_BENCH() - measure the statement that follows
+ * @bench: the runner
+ * @...: the arguments of UPMC_JOB()
+ *
+ * The statement finds the size in upmc_n. It must not leave by break, goto or return. The cost of
+ * an empty statement is subtracted, and upmc_bench_result() returns any error.
+ */
+#define UPMC_BENCH(bench, ...)                                                                 \
+	for (struct upmc_bench *upmc_runner = __extension__({                                  \
+		     const struct upmc_job upmc_block = UPMC_JOB(__VA_ARGS__);                 \
+		     upmc_bench_begin(bench, &upmc_block, upmc_bench_empty);                   \
+	     });                                                                               \
+	     upmc_bench_series(upmc_runner);)                                                  \
+		for (size_t upmc_n __attribute__((__unused__)) = upmc_bench_size(upmc_runner), \
+				   upmc_once = 1;                                              \
+		     upmc_once; upmc_once = 0)                                                 \
+	UPMC_BENCH_LOOP(upmc_runner)
+
+#endif /* UPMC_BENCH_H */

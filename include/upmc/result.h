@@ -1,0 +1,274 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/*
+ * Results: what benchmarks, regions, counters and timers measured, in memory and as a file.
+ * The library makes all of these structures, and later versions add members at their ends.
+ */
+#ifndef UPMC_RESULT_H
+#define UPMC_RESULT_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+#include <upmc.h>
+#include <upmc/timer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define UPMC_RESULT_VERSION 1
+#define UPMC_RESULT_MAX_BYTES (1L << 30)
+#define UPMC_MAX_NAME 255
+
+/* The first metric of every benchmark and thread: elapsed nanoseconds. The events follow it. */
+#define UPMC_TIME "time"
+
+/**
+ * struct upmc_pair - a condition or a label
+ * @next: the next one, or NULL
+ * @key: its name
+ * @value: its text
+ */
+struct upmc_pair {
+	const struct upmc_pair *next;
+	const char *key;
+	const char *value;
+};
+
+/**
+ * struct upmc_metric - the samples of one event, or of time, in one benchmark
+ * @next: the next one, or NULL
+ * @name: the event, or UPMC_TIME
+ * @pass: which run of the benchmark counted it, from 0
+ * @lost: how many samples were dropped because the counters were lost
+ * @overhead: the count of a batch of empty calls
+ * @nr_samples: how many were kept; with none, the figures below are 0
+ * @counts: the count of each batch, @overhead included
+ * @switched: for each sample, whether a context switch touched it
+ * @nr_switched: how many of those there are
+ * @sorted: the samples per call, without the overhead, in rising order
+ * @min: the least of @sorted
+ * @median: their median
+ * @p90: their 90th percentile
+ * @p99: their 99th percentile
+ * @max: their greatest
+ * @spread: their interquartile range
+ */
+struct upmc_metric {
+	const struct upmc_metric *next;
+	const char *name;
+	uint64_t pass;
+	uint64_t lost;
+	uint64_t overhead;
+	size_t nr_samples;
+	const uint64_t *counts;
+	const bool *switched;
+	size_t nr_switched;
+	const double *sorted;
+	double min, median, p90, p99, max, spread;
+};
+
+/**
+ * struct upmc_benchmark - one measured job, at one size
+ * @next: the next one, or NULL
+ * @name: the job's name, followed in a sweep by a slash and the size
+ * @batch: calls per sample
+ * @work: units of work per call, or 0
+ * @unit: their name, or NULL
+ * @metrics: time, then the events
+ */
+struct upmc_benchmark {
+	const struct upmc_benchmark *next;
+	const char *name;
+	uint64_t batch;
+	uint64_t work;
+	const char *unit;
+	const struct upmc_metric *metrics;
+};
+
+/**
+ * struct upmc_region - the calls of one call path on one thread
+ * @next: the thread's next region, or NULL; a region comes after its parent
+ * @parent: the region around it, or NULL
+ * @index: its position in the thread's list, from 0
+ * @name: its name
+ * @calls: how many calls were measured
+ * @lost: how many more were dropped because the counters were lost
+ * @unfinished: how many of @calls a stop or an exit cut short
+ * @open: 1 if a further call was under way when the result was taken
+ * @reads: how often upmc_region_read() read it
+ * @total: per metric of the thread, the sum over @calls, inner regions included
+ * @self: the same without inner regions
+ * @min: the least of one call, inner regions included
+ * @max: the greatest
+ * @last_read: the latest of @reads, or NULL
+ */
+struct upmc_region {
+	const struct upmc_region *next;
+	const struct upmc_region *parent;
+	size_t index;
+	const char *name;
+	uint64_t calls, lost, unfinished, open, reads;
+	const uint64_t *total, *self, *min, *max, *last_read;
+};
+
+/**
+ * struct upmc_thread - the regions of one thread
+ * @next: the next one, or NULL
+ * @tid: the thread's ID
+ * @name: its name at its first region
+ * @note: why it recorded time alone, or NULL
+ * @errors: how many of its region calls were refused
+ * @first_error: the message of the first, or NULL
+ * @nr_metrics: at least 1
+ * @metrics: their names: UPMC_TIME, then the events
+ * @nr_regions: the length of @regions
+ * @regions: the list
+ */
+struct upmc_thread {
+	const struct upmc_thread *next;
+	uint64_t tid;
+	const char *name;
+	const char *note;
+	uint64_t errors;
+	const char *first_error;
+	size_t nr_metrics;
+	const char *const *metrics;
+	size_t nr_regions;
+	const struct upmc_region *regions;
+};
+
+/**
+ * struct upmc_counter_result - a software counter
+ * @next: the next one, or NULL
+ * @name: its name
+ * @value: its value
+ */
+struct upmc_counter_result {
+	const struct upmc_counter_result *next;
+	const char *name;
+	int64_t value;
+};
+
+/**
+ * struct upmc_timer_result - a timer
+ * @next: the next one, or NULL
+ * @name: its name
+ * @starts: how often it was started
+ * @lap: its current lap
+ * @total: its total
+ */
+struct upmc_timer_result {
+	const struct upmc_timer_result *next;
+	const char *name;
+	uint64_t starts;
+	struct upmc_times lap, total;
+};
+
+/**
+ * struct upmc_result - what one process measured; each member is a list, NULL if empty
+ * @conditions: the machine and the run: "cpu", "kernel", "backend" and so on
+ * @labels: the user's own
+ * @benchmarks: in the order in which they ran
+ * @threads: in the order of their first regions
+ * @counters: in the order of their creation
+ * @timers: likewise
+ */
+struct upmc_result {
+	const struct upmc_pair *conditions;
+	const struct upmc_pair *labels;
+	const struct upmc_benchmark *benchmarks;
+	const struct upmc_thread *threads;
+	const struct upmc_counter_result *counters;
+	const struct upmc_timer_result *timers;
+};
+
+/**
+ * upmc_label() - label this process's results, with a commit for instance
+ * @key: the label's name; this replaces an earlier label of that name, also one in UPMC_LABELS
+ * @value: its text
+ *
+ * Return: 0, -EINVAL or -ENAMETOOLONG for @key, or -ENOMEM.
+ */
+int upmc_label(const char *key, const char *value);
+
+/**
+ * upmc_result_snapshot() - copy this process's regions, counters and timers
+ * @result: receives the copy, for upmc_result_free()
+ *
+ * Other threads may go on measuring meanwhile.
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int upmc_result_snapshot(struct upmc_result **result);
+
+/**
+ * upmc_result_write() - write a result file, or replace one atomically
+ * @result: the result
+ * @path: the file
+ *
+ * Return: 0, or the negative errno of the call that failed; then the old file is untouched.
+ */
+int upmc_result_write(const struct upmc_result *result, const char *path);
+
+/**
+ * upmc_result_read() - read a result file
+ * @result: receives the result, for upmc_result_free(), or NULL on failure
+ * @file: the stream, which is read to its end
+ * @name: what messages call it
+ *
+ * Return: 0, -EBADMSG for a truncated or damaged file or one of another kind, -EPROTONOSUPPORT
+ * for a newer format, -EFBIG past UPMC_RESULT_MAX_BYTES, -ENOMEM, or the error of reading.
+ */
+int upmc_result_read(struct upmc_result **result, FILE *file, const char *name);
+
+/**
+ * upmc_result_free() - free a result and all that it points to
+ * @result: the result, or NULL
+ */
+void upmc_result_free(struct upmc_result *result);
+
+/**
+ * upmc_pair_find() - look up a condition or a label
+ * @list: the list
+ * @key: its name
+ *
+ * Return: its value, or NULL.
+ */
+const char *upmc_pair_find(const struct upmc_pair *list, const char *key);
+
+/**
+ * upmc_metric_find() - look up one metric of a benchmark
+ * @benchmark: the benchmark
+ * @name: an event or UPMC_TIME, in any letter case
+ *
+ * Return: the first metric of that name, or NULL.
+ */
+const struct upmc_metric *upmc_metric_find(const struct upmc_benchmark *benchmark,
+					   const char *name);
+
+/**
+ * upmc_percentile() - take a percentile, interpolating between neighbours
+ * @sorted: values in rising order
+ * @n: how many, at least 1
+ * @percent: 0 to 100
+ *
+ * Return: the percentile.
+ */
+double upmc_percentile(const double *sorted, size_t n, double percent);
+
+/**
+ * upmc_effective_mhz() - measure the clock of the calling thread's core, in under a millisecond
+ * @opts: how to open the set of "cycles" that this takes, or NULL
+ *
+ * Return: cycles per microsecond, or 0 if cycles cannot be counted.
+ */
+double upmc_effective_mhz(const struct upmc_opts *opts);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* UPMC_RESULT_H */
