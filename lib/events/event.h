@@ -14,6 +14,14 @@ enum upmc_event_class {
 	UPMC_NR_CLASSES,
 };
 
+/* The fields of struct perf_event_attr that choose an event. */
+struct upmc_perf_selector {
+	uint64_t config;
+	uint64_t config1;
+	uint64_t config2;
+	uint32_t type;
+};
+
 struct upmc_event {
 	const char *name; /* in its clean spelling */
 	const char *resolved;
@@ -22,6 +30,8 @@ struct upmc_event {
 	struct upmc_abi_event abi;
 	/* Why the module cannot program this hardware event, or NULL if it can. */
 	const char *perf_only;
+	struct upmc_perf_selector perf;
+	char *storage; /* holds @resolved where that is no constant */
 };
 
 struct upmc_event_list {

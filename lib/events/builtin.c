@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The generic, software and timer events. */
+#include <linux/perf_event.h>
+#include <string.h>
+
+#include "events/resolve.h"
+
+#define HARDWARE(id) UPMC_CLASS_HARDWARE, PERF_COUNT_HW_##id
+#define SOFTWARE(id) UPMC_CLASS_SOFTWARE, PERF_COUNT_SW_##id
+
+const struct upmc_builtin upmc_builtins[] = {
+	{ "cycles", "cpu-cycles", HARDWARE(CPU_CYCLES), "core clock cycles" },
+	{ "instructions", NULL, HARDWARE(INSTRUCTIONS), "instructions retired" },
+	{ "branches", "branch-instructions", HARDWARE(BRANCH_INSTRUCTIONS), "branches retired" },
+	{ "branch-misses", NULL, HARDWARE(BRANCH_MISSES), "mispredicted branches" },
+	{ "cache-references", NULL, HARDWARE(CACHE_REFERENCES),
+	  "accesses to the cache that perf chooses for this CPU" },
+	{ "cache-misses", NULL, HARDWARE(CACHE_MISSES),
+	  "misses in the cache that perf chooses for this CPU" },
+	{ "ref-cycles", NULL, HARDWARE(REF_CPU_CYCLES), "unhalted cycles of the reference clock" },
+	{ "bus-cycles", NULL, HARDWARE(BUS_CYCLES), "bus clock cycles" },
+	{ "stalled-cycles-frontend", "idle-cycles-frontend", HARDWARE(STALLED_CYCLES_FRONTEND),
+	  "cycles in which the front end delivered nothing" },
+	{ "stalled-cycles-backend", "idle-cycles-backend", HARDWARE(STALLED_CYCLES_BACKEND),
+	  "cycles in which the back end accepted nothing" },
+	{ "ticks", NULL, UPMC_CLASS_TICKS, 0, "wall-clock ticks of the timestamp counter" },
+	{ "task-clock", NULL, SOFTWARE(TASK_CLOCK),
+	  "nanoseconds that the thread ran, in user and kernel mode" },
+	{ "cpu-clock", NULL, SOFTWARE(CPU_CLOCK),
+	  "nanoseconds of the CPU's clock, in user and kernel mode" },
+	{ "page-faults", "faults", SOFTWARE(PAGE_FAULTS), "page faults" },
+	{ "minor-faults", NULL, SOFTWARE(PAGE_FAULTS_MIN), "page faults served from memory" },
+	{ "major-faults", NULL, SOFTWARE(PAGE_FAULTS_MAJ), "page faults that waited for storage" },
+	{ "context-switches", "cs", SOFTWARE(CONTEXT_SWITCHES), "context switches" },
+	{ "cpu-migrations", "migrations", SOFTWARE(CPU_MIGRATIONS), "moves to another CPU" },
+	{ "alignment-faults", NULL, SOFTWARE(ALIGNMENT_FAULTS),
+	  "unaligned accesses that the kernel carried out" },
+	{ "emulation-faults", NULL, SOFTWARE(EMULATION_FAULTS),
+	  "instructions that the kernel emulated" },
+};
+
+const unsigned int upmc_nr_builtins = ARRAY_SIZE(upmc_builtins);
+
+static bool same(const char *known, const char *name)
+{
+	return known && known[0] == name[0] && !strcmp(known, name);
+}
+
+int upmc_resolve_builtin(struct upmc_event *event, char *name)
+{
+	const struct upmc_builtin *builtin = upmc_builtins;
+
+	while (!same(builtin->name, name) && !same(builtin->alias, name))
+		if (++builtin == upmc_builtins + ARRAY_SIZE(upmc_builtins))
+			return UPMC_NOT_MINE;
+
+	event->class = builtin->class;
+	event->resolved = builtin->description;
+	event->perf.config = builtin->config;
+	if (builtin->class != UPMC_CLASS_HARDWARE) {
+		event->perf.type = PERF_TYPE_SOFTWARE;
+		return 0;
+	}
+	event->perf.type = PERF_TYPE_HARDWARE;
+	if (builtin->config < UPMC_NR_GENERIC)
+		event->abi.config = builtin->config;
+	else
+		event->perf_only = "only perf knows its selector on this CPU";
+	return 0;
+}

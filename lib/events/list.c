@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Event lists: from text as people type it to clean names, and from those to events. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <upmc/events.h>
+
+#include "events/resolve.h"
+#include "set/error.h"
+
+/* Clean names, each with its terminator, one after the other. */
+struct names {
+	unsigned int nr;
+	size_t size;
+	char text[UPMC_MAX_LIST_BYTES + 1];
+};
+
+static bool is_word(char c)
+{
+	return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
+}
+
+/* The length of the space or quotation mark at @p, also of those that word processors put in. */
+static size_t blank_length(const char *p)
+{
+	static const char *const blanks[] = { " ",	"\t",	  "\"",	    "'",      "\u00a0",
+					      "\ufeff", "\u2018", "\u2019", "\u201c", "\u201d" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(blanks); i++)
+		if (blanks[i][0] == p[0] && !strncmp(p, blanks[i], strlen(blanks[i])))
+			return strlen(blanks[i]);
+	return 0;
+}
+
+/*
+ * Copies the name at *@text in lower case and without blanks, and moves *@text past it. Between
+ * the slashes of cpu/.../ nothing ends a name. Returns the end of the copy, or NULL at a
+ * character that no name has.
+ */
+static char *copy_name(char *out, const char **text)
+{
+	bool in_terms = false, after_blank = false;
+	const char *p = *text, *start = out;
+
+	for (; *p; p++) {
+		char c = *p >= 'A' && *p <= 'Z' ? (char)(*p - 'A' + 'a') : *p;
+
+		if (is_word(c)) {
+			if (after_blank && out > start && !in_terms &&
+			    (is_word(out[-1]) || out[-1] == '/'))
+				break;
+			if (after_blank && in_terms && is_word(out[-1]))
+				*out++ = ',';
+		} else if (c == ',' || c == ';' || c == '\n' || c == '\r') {
+			if (!in_terms) {
+				p++;
+				break;
+			}
+			c = ',';
+		} else if (c == '/') {
+			in_terms = !in_terms;
+		} else if (c != ':' && c != '.' && c != '=') {
+			size_t length = blank_length(p);
+
+			if (!length) {
+				out = NULL;
+				break;
+			}
+			p += length - 1;
+			after_blank = true;
+			continue;
+		}
+		after_blank = false;
+		*out++ = c;
+	}
+	*text = p;
+	return out;
+}
+
+static int bad_character(const char *list, const char *p)
+{
+	if (*p == '{' || *p == '}')
+		return upmc_fail(-EINVAL,
+				 "the event list has braces; leave them out, a set is one group");
+	if (*p > ' ' && *p <= '~')
+		return upmc_fail(-EINVAL, "the event list has a stray '%c' at byte %td", *p,
+				 p - list + 1);
+	return upmc_fail(-EINVAL, "the event list has the stray byte 0x%02x at byte %td",
+			 (unsigned char)*p, p - list + 1);
+}
+
+static int split(struct names *names, const char *list)
+{
+	const char *p = list ? list : "";
+	char *out = names->text;
+
+	if (strnlen(p, UPMC_MAX_LIST_BYTES + 1) > UPMC_MAX_LIST_BYTES)
+		return upmc_fail(-E2BIG, "the event list is longer than the limit of %d bytes",
+				 UPMC_MAX_LIST_BYTES);
+
+	for (names->nr = 0; *p;) {
+		char *end = copy_name(out, &p);
+
+		if (!end)
+			return bad_character(list, p);
+		if (end == out)
+			continue;
+		if (++names->nr > UPMC_MAX_EVENTS)
+			return upmc_fail(-E2BIG, "the list has more than the limit of %d events",
+					 UPMC_MAX_EVENTS);
+		*end = '\0';
+		out = end + 1;
+	}
+	if (!names->nr)
+		return upmc_fail(-EINVAL, "the event list is empty; name one, such as \"cycles\"");
+	names->size = out - names->text;
+	return 0;
+}
+
+/* Takes perf's :u, :k and :uk, or the same letters after cpu/.../, off the end of a name. */
+static uint32_t take_levels(const char *name, char **end)
+{
+	uint32_t all = 0;
+
+	for (;;) {
+		uint32_t levels = 0;
+		char *p = *end;
+
+		for (; p > name && (p[-1] == 'u' || p[-1] == 'k'); p--)
+			levels |= p[-1] == 'u' ? UPMC_EVENT_USER : UPMC_EVENT_KERNEL;
+		if (!levels || p <= name + 1 || (p[-1] != ':' && p[-1] != '/'))
+			return all;
+		*end = p[-1] == ':' ? p - 1 : p;
+		all |= levels;
+	}
+}
+
+static int resolve(struct upmc_event *event, char *name, char *end, uint32_t levels)
+{
+	uint32_t own = take_levels(name, &end);
+	char suffix = *end;
+	int err;
+
+	*event = (struct upmc_event){ .name = name, .abi.flags = own };
+	*end = '\0';
+	err = upmc_resolve_builtin(event, name);
+	if (err == UPMC_NOT_MINE)
+		err = upmc_resolve_raw(event, name);
+	if (err == UPMC_NOT_MINE)
+		err = upmc_fail(-ENOENT, "unknown event \"%s\"", name);
+	*end = suffix;
+
+	if (!(event->abi.flags & (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)))
+		event->abi.flags |= levels;
+	return err;
+}
+
+int upmc_event_list_parse(struct upmc_event_list **result, const char *text, uint32_t levels)
+{
+	struct upmc_event_list *list;
+	struct names names;
+	char *name;
+	int err;
+
+	*result = NULL;
+	err = split(&names, text);
+	if (err)
+		return err;
+
+	list = malloc(sizeof(*list) + names.nr * sizeof(list->events[0]) + names.size);
+	if (!list)
+		return upmc_no_memory();
+	name = memcpy(&list->events[names.nr], names.text, names.size);
+
+	for (list->nr = 0; list->nr < names.nr;) {
+		char *end = name + strlen(name);
+
+		err = resolve(&list->events[list->nr++], name, end, levels);
+		if (err) {
+			upmc_event_list_free(list);
+			return err;
+		}
+		name = end + 1;
+	}
+	*result = list;
+	return 0;
+}
+
+void upmc_event_list_free(struct upmc_event_list *list)
+{
+	if (!list)
+		return;
+	for (unsigned int i = 0; i < list->nr; i++)
+		free(list->events[i].storage);
+	free(list);
+}
+
+int upmc_events_split(const char *events, char ***names)
+{
+	struct upmc_event_list *list;
+	size_t size = 0;
+	char *text;
+	int ret;
+
+	*names = NULL;
+	ret = upmc_event_list_parse(&list, events, UPMC_EVENT_USER);
+	if (ret)
+		return ret;
+
+	for (unsigned int i = 0; i < list->nr; i++)
+		size += strlen(list->events[i].name) + 1;
+	*names = calloc(1, (list->nr + 1) * sizeof(**names) + size);
+	if (*names) {
+		text = (char *)(*names + list->nr + 1);
+		for (unsigned int i = 0; i < list->nr; i++) {
+			(*names)[i] = text;
+			text = stpcpy(text, list->events[i].name) + 1;
+		}
+	}
+	ret = *names ? (int)list->nr : upmc_no_memory();
+	upmc_event_list_free(list);
+	return ret;
+}
