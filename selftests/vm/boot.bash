@@ -72,7 +72,7 @@ boot_guest() (
 		-append "loglevel=3 panic=-1 oops=panic cryptomgr.notests ${kernel_args[*]}" \
 		</dev/null 2>"$run_dir/qemu.log")
 	pid=$!
-	trap 'kill -9 $pid 2>/dev/null; rm -f "$run_dir/initramfs"' EXIT
+	trap 'kill -9 $pid 2>/dev/null || true; rm -f "$run_dir/initramfs"' EXIT
 	trap 'exit 130' INT TERM HUP
 	watch_console <&"$console" | tee "$run_dir/log" || true
 	cat "$run_dir/qemu.log" >>"$run_dir/log"

@@ -118,7 +118,7 @@ build_modules() {
 	kbuild+=" CC=$triplet-gcc CONFIG_DEBUG_INFO_BTF_MODULES= CONFIG_CC_HAS_ASSUME="
 	kbuild+=" CONFIG_CC_HAS_MIN_FUNCTION_ALIGNMENT= CONFIG_CC_HAS_COUNTED_BY= ${KBUILD_FLAGS:-}"
 	build KDIR="$kernel_dir/headers" KBUILD="$kbuild" MODULE_O="$module_out" "$@" module \
-		2> >(grep -v -e 'the compiler differs' -e 'kernel was built by' -e 'You are using:' >&2)
+		2> >(grep -vE 'differs from the one used|The kernel was built (by|with):|You are using:' >&2)
 }
 
 # build_suites SUITE...: their programs and their test-only modules.
