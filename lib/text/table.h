@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/*
+ * Tables, printed aligned or as CSV, with every cell escaped. Start from a zeroed table, add all
+ * columns, then the cells row by row. Running out of memory shows when the table is printed.
+ */
+#ifndef UPMC_TEXT_TABLE_H
+#define UPMC_TEXT_TABLE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum upmc_column_kind {
+	UPMC_COLUMN_TEXT, /* aligned left, and never a formula in CSV */
+	UPMC_COLUMN_NUMBER, /* aligned right */
+};
+
+struct upmc_table_column {
+	enum upmc_column_kind kind;
+	size_t width;
+};
+
+struct upmc_table {
+	struct upmc_table_column *columns;
+	size_t nr_columns;
+	char *cells; /* each with its terminator; the headings come first */
+	size_t size;
+	size_t capacity;
+	bool continued; /* the headings have been printed */
+	bool failed;
+};
+
+void upmc_table_column(struct upmc_table *table, enum upmc_column_kind kind, const char *format,
+		       ...) __attribute__((format(printf, 3, 4)));
+void upmc_table_cell(struct upmc_table *table, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+/*
+ * These print the rows added since the last call and forget them, so a table can be streamed.
+ * The headings are printed once, and aligned only if one is not empty. They return 0 or -ENOMEM;
+ * write errors are left in @file.
+ */
+int upmc_table_print(struct upmc_table *table, FILE *file);
+int upmc_table_print_csv(struct upmc_table *table, FILE *file);
+
+void upmc_table_free(struct upmc_table *table);
+
+#endif /* UPMC_TEXT_TABLE_H */

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* A sub-command is one file that defines itself with COMMAND(). */
+#ifndef UPMC_TOOL_COMMAND_H
+#define UPMC_TOOL_COMMAND_H
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Beside EXIT_SUCCESS and EXIT_FAILURE: a bad command line, or output that was not written. */
+#define EXIT_USAGE 2
+
+#define MAX_OPTIONS 12
+#define ANY_NUMBER (-1)
+
+struct command_option {
+	const char *name;
+	char letter; /* or 0 */
+	const char *argument; /* its name in the help, or NULL if the option takes none */
+	const char *help;
+	/* One of these three. An option with a @value may be given once. */
+	bool *flag;
+	const char **value;
+	int (*parse)(const char *argument); /* returns 0 or an exit status */
+};
+
+/* --help, --version and --json come with every command. */
+struct command {
+	const char *name;
+	const char *operands; /* for the usage line, such as "FILE..."; or NULL */
+	int min_operands;
+	int max_operands; /* or ANY_NUMBER */
+	const char *summary; /* one line */
+	const char *details; /* further lines for --help, or NULL */
+	bool csv; /* it takes --csv */
+	struct command_option options[MAX_OPTIONS];
+	int (*run)(int nr_operands, char **operands); /* returns the exit status */
+};
+
+/* COMMAND(name) = { .name = "name", ... }; the linker gathers them for main(). */
+#define COMMAND(id)                                                                               \
+	static const struct command id##_command;                                                 \
+	static const struct command *id##_entry __attribute__((section("upmc_commands"), used)) = \
+		&id##_command;                                                                    \
+	static const struct command id##_command
+
+/* Reads @command's options and runs it. @argv[0] is the command's name. */
+int run_command(const struct command *command, int argc, char **argv);
+
+int print_version(void);
+
+#endif /* UPMC_TOOL_COMMAND_H */

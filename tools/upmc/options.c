@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* A command's options and its help, both from its one description. */
+#include <getopt.h>
+#include <limits.h>
+#include <string.h>
+
+#include <upmc.h>
+
+#include "command.h"
+#include "output.h"
+
+/* What getopt_long() returns for the long form of the first option; no letter is that large. */
+#define FIRST_LONG (UCHAR_MAX + 1)
+#define MAX_ALL_OPTIONS (MAX_OPTIONS + 4)
+
+static bool json, csv, help, version;
+
+static const struct command_option common_options[] = {
+	{ .name = "csv", .help = "print CSV", .flag = &csv },
+	{ .name = "json", .help = "print JSON", .flag = &json },
+	{ .name = "help", .letter = 'h', .help = "print this help", .flag = &help },
+	{ .name = "version", .letter = 'V', .help = "print the version", .flag = &version },
+};
+
+struct parser {
+	const struct command_option *options[MAX_ALL_OPTIONS];
+	bool given[MAX_ALL_OPTIONS];
+	int nr;
+	struct option long_forms[MAX_ALL_OPTIONS + 1];
+	char letters[2 * MAX_ALL_OPTIONS + 2];
+};
+
+static void add_option(struct parser *parser, const struct command_option *option)
+{
+	char *letter = strchr(parser->letters, '\0');
+
+	parser->long_forms[parser->nr] = (struct option){
+		.name = option->name,
+		.has_arg = option->argument ? required_argument : no_argument,
+		.val = FIRST_LONG + parser->nr,
+	};
+	parser->options[parser->nr++] = option;
+	letter[0] = option->letter;
+	if (option->letter && option->argument)
+		letter[1] = ':';
+}
+
+static int take_option(struct parser *parser, int code)
+{
+	const struct command_option *option;
+	int i = 0;
+
+	while (code != FIRST_LONG + i && code != parser->options[i]->letter)
+		i++;
+	option = parser->options[i];
+
+	if (option->parse)
+		return option->parse(optarg);
+	if (option->flag)
+		*option->flag = true;
+	else if (parser->given[i])
+		return usage_error("--%s is given twice", option->name);
+	else
+		*option->value = optarg;
+	parser->given[i] = true;
+	return 0;
+}
+
+static int parse_options(struct parser *parser, int argc, char **argv)
+{
+	int code, status = 0;
+
+	while (!status &&
+	       (code = getopt_long(argc, argv, parser->letters, parser->long_forms, NULL)) != -1) {
+		if (code == ':')
+			status = usage_error("%s needs a value", argv[optind - 1]);
+		else if (code == '?' && optopt && optopt < FIRST_LONG)
+			status = usage_error("unknown option -%c", optopt);
+		else if (code == '?')
+			status = usage_error("unknown option %s", argv[optind - 1]);
+		else
+			status = take_option(parser, code);
+	}
+	return status;
+}
+
+static int print_help(const struct command *command, const struct parser *parser)
+{
+	struct upmc_table table = { 0 };
+
+	printf("usage: upmc %s [OPTION]...%s%s\n\n%s\n\n", command->name,
+	       command->operands ? " " : "", command->operands ? command->operands : "",
+	       command->summary);
+	if (command->details)
+		printf("%s\n\n", command->details);
+
+	upmc_table_column(&table, UPMC_COLUMN_TEXT, "%s", "");
+	upmc_table_column(&table, UPMC_COLUMN_TEXT, "%s", "");
+	for (int i = 0; i < parser->nr; i++) {
+		const struct command_option *option = parser->options[i];
+		const char letter[] = { '-', option->letter, ',', '\0' };
+
+		upmc_table_cell(&table, "  %3s --%s %s", option->letter ? letter : "", option->name,
+				option->argument ? option->argument : "");
+		upmc_table_cell(&table, "%s", option->help);
+	}
+	output_format = OUTPUT_TABLE;
+	print_table(&table);
+	upmc_table_free(&table);
+	return EXIT_SUCCESS;
+}
+
+int print_version(void)
+{
+	if (output_format == OUTPUT_JSON)
+		print_json(json_pack("{ss}", "upmc", UPMC_VERSION));
+	else
+		puts("upmc " UPMC_VERSION);
+	return EXIT_SUCCESS;
+}
+
+int run_command(const struct command *command, int argc, char **argv)
+{
+	struct parser parser = { .letters = ":" };
+	int status, nr_operands;
+
+	command_name = command->name;
+	for (int i = 0; i < MAX_OPTIONS && command->options[i].name; i++)
+		add_option(&parser, &command->options[i]);
+	for (size_t i = command->csv ? 0 : 1; i < ARRAY_SIZE(common_options); i++)
+		add_option(&parser, &common_options[i]);
+
+	status = parse_options(&parser, argc, argv);
+	if (status)
+		return status;
+	if (json)
+		output_format = OUTPUT_JSON;
+	if (csv && output_format == OUTPUT_JSON)
+		return usage_error("choose one of --json and --csv");
+	if (csv)
+		output_format = OUTPUT_CSV;
+	if (help)
+		return print_help(command, &parser);
+	if (version)
+		return print_version();
+
+	nr_operands = argc - optind;
+	if (nr_operands < command->min_operands)
+		return usage_error("expected %s", command->operands);
+	if (command->max_operands != ANY_NUMBER && nr_operands > command->max_operands)
+		return usage_error("unexpected argument \"%s\"",
+				   argv[optind + command->max_operands]);
+	return command->run(nr_operands, argv + optind);
+}
