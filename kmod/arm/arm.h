@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* The driver for PMUv3 on arm64, and for PMUv2 and PMUv3 on 32-bit Arm. */
+#ifndef UPMC_ARM_H
+#define UPMC_ARM_H
+
+#include "core.h"
+#include "version.h"
+
+#define CYCLE_COUNTER 31
+
+#define PMCR_E BIT(0)
+#define PMCR_D BIT(3) /* PMCCNTR counts every 64th cycle */
+#define PMCR_LC BIT(6)
+#define PMCR_N GENMASK(15, 11)
+
+#define PMUSERENR_EN BIT(0)
+#define PMUSERENR_SW BIT(1)
+#define PMUSERENR_CR BIT(2)
+#define PMUSERENR_ER BIT(3)
+
+#define SELECTOR_EVENT GENMASK(15, 0)
+#define SELECTOR_EL2 BIT(27)
+#define SELECTOR_NO_USER BIT(30)
+#define SELECTOR_NO_KERNEL BIT(31)
+
+#define EVENT_SW_INCR 0x00
+#define EVENT_L1D_CACHE_REFILL 0x03
+#define EVENT_L1D_CACHE 0x04
+#define EVENT_INST_RETIRED 0x08
+#define EVENT_PC_WRITE_RETIRED 0x0c
+#define EVENT_BR_MIS_PRED 0x10
+#define EVENT_CPU_CYCLES 0x11
+#define EVENT_CHAIN 0x1e
+#define EVENT_BR_RETIRED 0x21
+#define EVENT_BR_MIS_PRED_RETIRED 0x22
+
+#ifdef CONFIG_ARM64
+#include "regs_arm64.h"
+#else
+#include "regs_armv7.h"
+#endif
+
+/* Perf turns the PMU off when it has no events, and a reset leaves the divider unknown. */
+static inline void pmu_switch_on(void)
+{
+	u32 pmcr = pmu_read(pmcr);
+
+	if (unlikely((pmcr & (PMCR_WANTED | PMCR_D)) != PMCR_WANTED))
+		pmu_write(pmcr, (pmcr & ~PMCR_D) | PMCR_WANTED);
+}
+
+static inline u32 pmu_filter(u32 levels)
+{
+	u32 filter = levels & UPMC_EVENT_USER ? 0 : SELECTOR_NO_USER;
+
+	if (!(levels & UPMC_EVENT_KERNEL))
+		return filter | SELECTOR_NO_KERNEL;
+	return pmu_kernel_at_el2() ? filter | SELECTOR_EL2 : filter;
+}
+
+/* access.c */
+enum upmc_grantee {
+	UPMC_FOR_PERF,
+	UPMC_FOR_THREAD,
+	UPMC_FOR_ALL,
+	UPMC_NR_GRANTEES
+};
+
+void upmc_access_set(enum upmc_grantee grantee, u32 bits);
+bool upmc_access_lend(void);
+void upmc_access_repair(void);
+
+/* events.c */
+int upmc_arm_check_version(void);
+int upmc_arm_describe(struct upmc_core_type *type);
+enum upmc_refusal upmc_arm_encode(struct upmc_counter *counter, const struct upmc_core_type *type);
+
+/* open_cycles.c */
+int upmc_arm_open_cycles(bool on);
+bool upmc_arm_cycles_are_open(void);
+void upmc_arm_power_up(void);
+void upmc_arm_power_down(void);
+
+/* perf.c */
+int upmc_arm_perf_init(void);
+void upmc_arm_perf_exit(void);
+int upmc_arm_reserve(unsigned int index);
+void upmc_arm_unreserve(unsigned int index);
+
+/* probes.c */
+void upmc_arm_probes_init(void);
+void upmc_arm_probes_exit(void);
+bool upmc_arm_sysctl_faults(void);
+
+#endif /* UPMC_ARM_H */

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/*
+ * Puts sets on the Arm PMU. Their counters are reserved, so nothing takes them away, and their
+ * overflow interrupts stay off, because the interrupt line is perf's.
+ */
+#include "arm.h"
+
+static u32 access_for(const struct upmc_context *ctx)
+{
+	const struct upmc_counter *counter;
+	const struct upmc_set *set;
+
+	list_for_each_entry(set, &ctx->sets, node)
+		for_each_counter(counter, set)
+			if ((counter->selector & SELECTOR_EVENT) == EVENT_SW_INCR)
+				return ACCESS_COUNTERS | ACCESS_INCREMENT;
+	return ACCESS_COUNTERS;
+}
+
+static enum upmc_loss arm_enter(struct upmc_context *ctx)
+{
+	if (!ctx->task)
+		return UPMC_LOSS_NONE;
+	upmc_access_set(UPMC_FOR_THREAD, access_for(ctx));
+	/* An ARMv7 reader may have been preempted between selecting a counter and reading it. */
+	if (IS_ENABLED(CONFIG_ARM) && ctx->arch.selection_saved) {
+		pmu_write(pmselr, ctx->arch.selection);
+		ctx->arch.selection_saved = false;
+	}
+	return UPMC_LOSS_NONE;
+}
+
+static void arm_leave(struct upmc_context *ctx)
+{
+	if (!ctx->task)
+		return;
+	upmc_access_set(UPMC_FOR_THREAD, 0);
+	if (IS_ENABLED(CONFIG_ARM)) {
+		ctx->arch.selection = pmu_read(pmselr);
+		ctx->arch.selection_saved = true;
+	}
+}
+
+static enum upmc_loss arm_run(struct upmc_set *set)
+{
+	if (upmc_set_counting(set))
+		pmu_write(pmcntenset, set->mask);
+	else
+		pmu_write(pmcntenclr, set->mask);
+	isb(); /* the change takes effect before the caller reads a counter or the time */
+	return UPMC_LOSS_NONE;
+}
+
+static enum upmc_loss arm_load(struct upmc_set *set)
+{
+	struct upmc_counter *counter;
+
+	/* Without perf's driver, nobody has brought these out of their unknown reset state. */
+	pmu_write(pmcntenclr, set->mask);
+	pmu_mask_interrupts(set->mask);
+	pmu_switch_on();
+	for_each_counter(counter, set)
+		pmu_program(counter->index, counter->selector, counter->raw);
+	isb(); /* the selectors take effect before the counters start */
+	if (upmc_set_counting(set))
+		pmu_write(pmcntenset, set->mask);
+	return UPMC_LOSS_NONE;
+}
+
+/* The next thread may have access too, and perf does not wipe the counters that it thinks used. */
+static enum upmc_loss arm_unload(struct upmc_set *set)
+{
+	struct upmc_counter *counter;
+
+	pmu_write(pmcntenclr, set->mask);
+	isb(); /* the counters stop before they are read */
+	for_each_counter(counter, set)
+		counter->raw = pmu_fetch(counter->index, true);
+	return UPMC_LOSS_NONE;
+}
+
+static enum upmc_loss arm_sample(struct upmc_set *set)
+{
+	struct upmc_counter *counter;
+
+	for_each_counter(counter, set)
+		counter->raw = pmu_fetch(counter->index, false);
+	return UPMC_LOSS_NONE;
+}
+
+static void arm_info(struct upmc_abi_info *info)
+{
+	enum upmc_arm_version version = pmu_version();
+
+	if (version < UPMC_PMU_V3P1)
+		snprintf(info->name, sizeof(info->name), "Arm PMUv%u", version);
+	else
+		snprintf(info->name, sizeof(info->name), "Arm PMUv3p%u",
+			 version == UPMC_PMU_V3P1 ? 1 : version - (version <= UPMC_PMU_V3P5));
+	info->flags = UPMC_INFO_HAS_OPEN_CYCLES;
+	if (upmc_arm_cycles_are_open())
+		info->flags |= UPMC_INFO_OPEN_CYCLES;
+	if (upmc_arm_sysctl_faults())
+		info->flags |= UPMC_INFO_SYSCTL_FAULTS;
+}
+
+static int arm_init(void)
+{
+	int err = upmc_arm_check_version() ?: upmc_arm_perf_init();
+
+	if (!err)
+		upmc_arm_probes_init();
+	return err;
+}
+
+static void arm_exit(void)
+{
+	upmc_arm_probes_exit();
+	upmc_arm_perf_exit();
+}
+
+const struct upmc_pmu upmc_pmu = {
+	.protocol = UPMC_ARM_PROTOCOL,
+	/* That leaves 3 * 2^30 events before a wrap: 160 a nanosecond, if the timer is on time. */
+	.span = BIT(30),
+	.refresh_ns = 20 * NSEC_PER_MSEC,
+
+	.init = arm_init,
+	.exit = arm_exit,
+	.info = arm_info,
+	.encode = upmc_arm_encode,
+	.reserve = upmc_arm_reserve,
+	.unreserve = upmc_arm_unreserve,
+	.open_cycles = upmc_arm_open_cycles,
+
+	.describe = upmc_arm_describe,
+	.power_up = upmc_arm_power_up,
+	.power_down = upmc_arm_power_down,
+	.enter = arm_enter,
+	.leave = arm_leave,
+	.load = arm_load,
+	.unload = arm_unload,
+	.sample = arm_sample,
+	.run = arm_run,
+};

@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/*
+ * Moves sets on and off the hardware, and keeps their pages true.
+ *
+ * A counter goes back into the same register with the value that it left with, so a reader in
+ * user space cannot tell that it was preempted or migrated. Except for upmc_context_call(), all
+ * of this runs under the context's lock, and on its CPU if it has one.
+ */
+#include <linux/smp.h>
+
+#include "core.h"
+
+void upmc_context_init(struct upmc_context *ctx)
+{
+	raw_spin_lock_init(&ctx->lock);
+	INIT_LIST_HEAD(&ctx->sets);
+	ctx->on_cpu = -1;
+}
+
+/* Makes a read that was under way fail. Its thread is in the kernel, so no barrier is needed. */
+static void publish(struct upmc_abi_page *page)
+{
+	page->head += 2;
+	page->tail = page->head + !!page->loss;
+}
+
+/* The set must be off the hardware. */
+static void lose(struct upmc_set *set, enum upmc_loss loss)
+{
+	set->page->loss = loss;
+	publish(set->page);
+	upmc_news_post(set, UPMC_CMD_LOST);
+}
+
+static bool near_wrap(const struct upmc_set *set, const struct upmc_counter *counter)
+{
+	return counter->raw - upmc_pmu.origin >= upmc_pmu.span && set->narrow & BIT(counter->index);
+}
+
+static void load_set(struct upmc_set *set)
+{
+	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
+	enum upmc_loss loss = UPMC_LOSS_CORE_TYPE;
+
+	if (likely(set->core_types & cpu->core_type))
+		loss = upmc_pmu.load(set);
+	if (unlikely(loss))
+		lose(set, loss);
+	else if (set->narrow && !cpu->refreshing)
+		upmc_cpu_arm_refresh(cpu);
+}
+
+/* Also moves counts from the counters into their bases, which makes a reader retry: so, rarely. */
+static void unload_set(struct upmc_set *set)
+{
+	enum upmc_loss loss = upmc_pmu.unload(set);
+	struct upmc_counter *counter;
+
+	if (unlikely(loss)) {
+		lose(set, loss);
+		return;
+	}
+	for_each_counter(counter, set) {
+		if (likely(!near_wrap(set, counter)))
+			continue;
+		set->page->base[counter - set->counters] += counter->raw - upmc_pmu.origin;
+		counter->raw = upmc_pmu.origin;
+		publish(set->page);
+	}
+}
+
+/* Loses a loaded set. */
+static void evict(struct upmc_set *set, enum upmc_loss loss)
+{
+	upmc_pmu.unload(set);
+	lose(set, loss);
+}
+
+/* Loads one more set into a context that may be on this CPU already. */
+static void enter_set(struct upmc_set *set)
+{
+	enum upmc_loss loss;
+
+	if (set->ctx->on_cpu < 0)
+		return;
+	loss = upmc_pmu.enter(set->ctx);
+	if (loss)
+		lose(set, loss);
+	else
+		load_set(set);
+}
+
+void upmc_context_load(struct upmc_context *ctx)
+{
+	struct upmc_set *set;
+	enum upmc_loss loss;
+
+	if (ctx->on_cpu >= 0)
+		return;
+
+	ctx->on_cpu = smp_processor_id();
+	if (list_empty(&ctx->sets))
+		return;
+
+	loss = upmc_pmu.enter(ctx);
+	list_for_each_entry(set, &ctx->sets, node) {
+		set->page->switches++;
+		if (unlikely(set->page->loss))
+			continue;
+		if (unlikely(loss))
+			lose(set, loss);
+		else
+			load_set(set);
+	}
+}
+
+void upmc_context_unload(struct upmc_context *ctx)
+{
+	struct upmc_set *set;
+
+	if (ctx->on_cpu < 0)
+		return;
+
+	list_for_each_entry(set, &ctx->sets, node) {
+		if (unlikely(set->collection.overdue))
+			upmc_collect_end(set, UPMC_STATE_COLLECTED);
+		if (likely(!set->page->loss))
+			unload_set(set);
+	}
+	if (!list_empty(&ctx->sets))
+		upmc_pmu.leave(ctx);
+	ctx->on_cpu = -1;
+}
+
+void upmc_context_lose(struct upmc_context *ctx, enum upmc_loss loss)
+{
+	struct upmc_set *set;
+
+	list_for_each_entry(set, &ctx->sets, node) {
+		if (upmc_set_loaded(set))
+			evict(set, loss);
+		else if (!set->page->loss)
+			lose(set, loss);
+	}
+}
+
+/* Brings the set's raw values up to date, or finds that it is lost. */
+void upmc_context_sample(struct upmc_set *set)
+{
+	enum upmc_loss loss;
+
+	if (!upmc_set_loaded(set))
+		return;
+	loss = upmc_pmu.sample(set);
+	if (loss)
+		evict(set, loss);
+}
+
+static void refresh_set(struct upmc_set *set)
+{
+	struct upmc_counter *counter;
+
+	upmc_context_sample(set);
+	for_each_counter(counter, set) {
+		if (!upmc_set_loaded(set) || !near_wrap(set, counter))
+			continue;
+		unload_set(set);
+		if (!set->page->loss)
+			load_set(set);
+	}
+}
+
+/* Keeps the counters of a context that is not being switched from wrapping. */
+void upmc_context_refresh(struct upmc_context *ctx)
+{
+	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
+	struct upmc_set *set;
+
+	list_for_each_entry(set, &ctx->sets, node) {
+		if (!set->narrow || !upmc_set_loaded(set))
+			continue;
+		refresh_set(set);
+		if (!cpu->refreshing)
+			upmc_cpu_arm_refresh(cpu);
+	}
+}
+
+void upmc_context_run(struct upmc_set *set, enum upmc_state state)
+{
+	enum upmc_loss loss;
+
+	WRITE_ONCE(set->state, state);
+	if (!upmc_set_loaded(set))
+		return;
+	loss = upmc_pmu.run(set);
+	if (unlikely(loss))
+		evict(set, loss);
+}
+
+static int load_from_zero(struct upmc_set *set)
+{
+	unsigned int i;
+
+	for (i = 0; i < set->nr; i++) {
+		set->counters[i].raw = upmc_pmu.origin;
+		set->page->base[i] = -upmc_pmu.origin;
+	}
+	set->page->loss = UPMC_LOSS_NONE;
+	publish(set->page);
+	enter_set(set);
+	return set->page->loss ? -ESTALE : 0;
+}
+
+int upmc_context_zero(struct upmc_set *set)
+{
+	if (upmc_set_loaded(set))
+		upmc_pmu.unload(set);
+	return load_from_zero(set);
+}
+
+/* Adds the set even if it is lost at once. */
+int upmc_context_add(struct upmc_set *set, void *unused)
+{
+	list_add_tail(&set->node, &set->ctx->sets);
+	return load_from_zero(set);
+}
+
+int upmc_context_remove(struct upmc_set *set, void *unused)
+{
+	struct upmc_context *ctx = set->ctx;
+
+	if (upmc_set_loaded(set))
+		upmc_pmu.unload(set);
+	/* A mapping may outlast the set, and no read of it may succeed. */
+	set->page->tail = set->page->head + 1;
+	list_del(&set->node);
+	if (ctx->on_cpu >= 0 && list_empty(&ctx->sets))
+		upmc_pmu.leave(ctx);
+	return 0;
+}
+
+struct call {
+	struct upmc_set *set;
+	int (*fn)(struct upmc_set *set, void *arg);
+	void *arg;
+	int result;
+	int elsewhere; /* the CPU to try next, or -1 when done */
+};
+
+static __always_inline void try_call(void *data)
+{
+	struct call *call = data;
+	struct upmc_context *ctx = call->set->ctx;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&ctx->lock, flags);
+	call->elsewhere = ctx->on_cpu == smp_processor_id() ? -1 : ctx->on_cpu;
+	if (likely(call->elsewhere < 0))
+		call->result = call->fn(call->set, call->arg);
+	raw_spin_unlock_irqrestore(&ctx->lock, flags);
+}
+
+/* Runs @fn under the lock of the set's context, on the CPU where that is loaded, if any. */
+int upmc_context_call(struct upmc_set *set, int (*fn)(struct upmc_set *set, void *arg), void *arg)
+{
+	struct call call = { .set = set, .fn = fn, .arg = arg };
+
+	do {
+		try_call(&call);
+		if (unlikely(call.elsewhere >= 0))
+			smp_call_function_single(call.elsewhere, try_call, &call, true);
+	} while (unlikely(call.elsewhere >= 0));
+	return call.result;
+}

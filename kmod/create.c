@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The life of a set: checks a request, finds it a context and counters, and undoes that. */
+#include <linux/capability.h>
+#include <linux/cred.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "core.h"
+
+#define EVENT_LEVELS (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
+
+DEFINE_MUTEX(upmc_lock);
+DEFINE_XARRAY_FLAGS(upmc_sets, XA_FLAGS_ALLOC | XA_FLAGS_ACCOUNT);
+
+static int refuse(struct upmc_abi_create *request, enum upmc_refusal refusal)
+{
+	static const int errors[] = {
+		[UPMC_REFUSAL_PRIVILEGE] = -EPERM, [UPMC_REFUSAL_ABSENT] = -EOPNOTSUPP,
+		[UPMC_REFUSAL_SELECTOR] = -EINVAL, [UPMC_REFUSAL_CORE_TYPE] = -EXDEV,
+		[UPMC_REFUSAL_COUNTERS] = -ENOSPC, [UPMC_REFUSAL_PINNED] = -EBUSY,
+		[UPMC_REFUSAL_WATCHDOG] = -EBUSY,  [UPMC_REFUSAL_RDPMC] = -EACCES,
+		[UPMC_REFUSAL_OFFLINE] = -ENXIO,
+	};
+
+	request->refusal = refusal;
+	return errors[refusal];
+}
+
+/* Kernel counters bypass perf's own permission checks, so the ones here are all that there is. */
+static int check_request(struct upmc_abi_create *request)
+{
+	if (request->flags & ~UPMC_CREATE_CPU || !request->nr_events ||
+	    request->event_size < sizeof(struct upmc_abi_event))
+		return -EINVAL;
+	if (request->nr_events > UPMC_MAX_EVENTS || request->event_size > PAGE_SIZE)
+		return -E2BIG;
+	if (request->events != (uintptr_t)request->events)
+		return -EFAULT;
+	if (!(request->flags & UPMC_CREATE_CPU))
+		return request->cpu ? -EINVAL : 0;
+	if (!perfmon_capable())
+		return refuse(request, UPMC_REFUSAL_PRIVILEGE);
+	if (request->cpu >= nr_cpu_ids || !cpu_online(request->cpu))
+		return refuse(request, UPMC_REFUSAL_OFFLINE);
+	return 0;
+}
+
+static int fetch_event(struct upmc_abi_event *event, struct upmc_abi_create *request, u32 i)
+{
+	const u8 __user *events = u64_to_user_ptr(request->events);
+	int err;
+
+	request->culprit = i;
+	err = copy_struct_from_user(event, sizeof(*event), events + i * request->event_size,
+				    request->event_size);
+	if (err)
+		return err;
+	if (event->flags & ~(EVENT_LEVELS | UPMC_EVENT_RAW) || !(event->flags & EVENT_LEVELS))
+		return -EINVAL;
+	if (!(event->flags & UPMC_EVENT_RAW) && event->config >= UPMC_NR_GENERIC)
+		return -EINVAL;
+	if (event->flags & UPMC_EVENT_KERNEL && !perfmon_capable())
+		return refuse(request, UPMC_REFUSAL_PRIVILEGE);
+	return 0;
+}
+
+static u32 core_types_in_reach(const struct upmc_set *set)
+{
+	unsigned int cpu;
+	u32 reach = 0;
+
+	if (set->cpu >= 0)
+		return per_cpu(upmc_cpus, set->cpu).core_type;
+	if (upmc_topology.nr == 1)
+		return upmc_topology_all(&upmc_topology);
+	for_each_cpu_and(cpu, &current->cpus_mask, cpu_online_mask)
+		reach |= per_cpu(upmc_cpus, cpu).core_type;
+	return reach;
+}
+
+static int encode_events(struct upmc_set *set, struct upmc_abi_create *request)
+{
+	struct upmc_counter *counter;
+	enum upmc_refusal refusal;
+	struct upmc_core_type type;
+	bool raw = false;
+	int err;
+
+	for_each_counter(counter, set) {
+		err = fetch_event(&counter->event, request, counter - set->counters);
+		if (err)
+			return err;
+		raw |= counter->event.flags & UPMC_EVENT_RAW;
+	}
+
+	set->core_types = upmc_topology_scope(&upmc_topology, core_types_in_reach(set), raw);
+	if (!set->core_types)
+		return refuse(request, UPMC_REFUSAL_CORE_TYPE);
+	type = upmc_topology_common(&upmc_topology, set->core_types);
+	set->narrow = ~type.wide;
+
+	for_each_counter(counter, set) {
+		request->culprit = counter - set->counters;
+		refusal = upmc_pmu.encode(counter, &type);
+		if (refusal)
+			return refuse(request, refusal);
+		if (counter->event.counters)
+			counter->candidates &= counter->event.counters;
+	}
+	return 0;
+}
+
+static void free_context(struct upmc_context *ctx)
+{
+	if (!ctx->task)
+		return;
+	upmc_hook_detach(ctx);
+	kfree(ctx);
+}
+
+static struct upmc_context *thread_context(void)
+{
+	struct upmc_context *ctx = this_cpu_read(upmc_cpus.thread);
+	int err;
+
+	if (ctx)
+		return ctx;
+	ctx = kzalloc(sizeof(*ctx), GFP_KERNEL_ACCOUNT);
+	if (!ctx)
+		return ERR_PTR(-ENOMEM);
+	upmc_context_init(ctx);
+	err = upmc_hook_attach(ctx);
+	if (err) {
+		kfree(ctx);
+		return ERR_PTR(err);
+	}
+	return ctx;
+}
+
+static int get_context(struct upmc_set *set, struct upmc_abi_create *request)
+{
+	struct upmc_context *ctx;
+	int ret;
+
+	ctx = set->cpu < 0 ? thread_context() : &per_cpu(upmc_cpus, set->cpu).ctx;
+	if (IS_ERR(ctx))
+		return PTR_ERR(ctx);
+	ret = !ctx->users && upmc_pmu.attach ? upmc_pmu.attach(ctx) : 0;
+	if (ret) {
+		free_context(ctx);
+		return ret < 0 ? ret : refuse(request, ret);
+	}
+	ctx->users++;
+	set->ctx = ctx;
+	return 0;
+}
+
+static void put_context(struct upmc_context *ctx)
+{
+	if (--ctx->users)
+		return;
+	if (upmc_pmu.detach)
+		upmc_pmu.detach(ctx);
+	free_context(ctx);
+}
+
+static void unplace(struct upmc_set *set)
+{
+	upmc_context_call(set, upmc_context_remove, NULL);
+	upmc_news_flush(set);
+	upmc_counters_return(set);
+}
+
+static int place(struct upmc_set *set, struct upmc_abi_create *request)
+{
+	enum upmc_refusal refusal = upmc_counters_assign(set, &request->nr_free);
+	unsigned int i;
+
+	if (refusal)
+		return refuse(request, refusal);
+	set->narrow &= set->mask;
+	for (i = 0; i < set->nr; i++)
+		set->page->index[i] = set->counters[i].index;
+
+	if (!upmc_context_call(set, upmc_context_add, NULL))
+		return 0;
+	refusal = set->page->loss == UPMC_LOSS_CORE_TYPE ? UPMC_REFUSAL_CORE_TYPE :
+							   UPMC_REFUSAL_PINNED;
+	unplace(set);
+	return refuse(request, refusal);
+}
+
+static void free_memory(struct upmc_set *set)
+{
+	free_page((unsigned long)set->page);
+	kfree(set);
+}
+
+static struct upmc_set *alloc_set(const struct upmc_abi_create *request)
+{
+	struct upmc_set *set;
+
+	set = kzalloc(struct_size(set, counters, request->nr_events), GFP_KERNEL_ACCOUNT);
+	if (!set)
+		return NULL;
+	set->page = (void *)get_zeroed_page(GFP_KERNEL_ACCOUNT);
+	if (!set->page) {
+		kfree(set);
+		return NULL;
+	}
+
+	set->page->protocol = upmc_pmu.protocol;
+	set->nr = request->nr_events;
+	set->cpu = request->flags & UPMC_CREATE_CPU ? request->cpu : -1;
+	set->pid = task_tgid_nr(current);
+	set->tid = task_pid_nr(current);
+	set->uid = current_uid();
+	get_task_comm(set->comm, current);
+	mutex_init(&set->mutex);
+	upmc_news_init(set);
+	upmc_collect_init(set);
+	return set;
+}
+
+/* Makes a set and stores it in @slot, which must be empty. */
+int upmc_set_create(struct upmc_set **slot, struct upmc_abi_create *request)
+{
+	struct upmc_set *set;
+	int err;
+
+	err = check_request(request);
+	if (err)
+		return err;
+	set = alloc_set(request);
+	if (!set)
+		return -ENOMEM;
+	err = encode_events(set, request);
+	if (err)
+		goto err_free;
+
+	mutex_lock(&upmc_lock);
+	err = *slot ? -EEXIST : get_context(set, request);
+	if (err)
+		goto err_unlock;
+	err = xa_alloc(&upmc_sets, &set->id, set, xa_limit_31b, GFP_KERNEL);
+	if (err)
+		goto err_put;
+	err = place(set, request);
+	if (err)
+		goto err_erase;
+
+	upmc_netlink_set(set, UPMC_CMD_OPENED);
+	/* Pairs with the acquire in the file operations, which take no lock to find the set. */
+	smp_store_release(slot, set);
+	mutex_unlock(&upmc_lock);
+	return 0;
+
+err_erase:
+	xa_erase(&upmc_sets, set->id);
+err_put:
+	put_context(set->ctx);
+err_unlock:
+	mutex_unlock(&upmc_lock);
+err_free:
+	free_memory(set);
+	return err;
+}
+
+/* Gives back the counters at once, although the file and its mappings may live on. */
+void upmc_set_release(struct upmc_set *set)
+{
+	set->released = true;
+	if (READ_ONCE(set->state) == UPMC_STATE_COLLECTING)
+		upmc_set_stop(set);
+
+	mutex_lock(&upmc_lock);
+	upmc_collect_free(set);
+	unplace(set);
+	upmc_netlink_set(set, UPMC_CMD_CLOSED);
+	xa_erase(&upmc_sets, set->id);
+	put_context(set->ctx);
+	mutex_unlock(&upmc_lock);
+}
+
+/* The file's last reference is gone, and every mapping with it. */
+void upmc_set_free(struct upmc_set *set)
+{
+	if (!set->released)
+		upmc_set_release(set);
+	free_memory(set);
+}

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* upmc: performance counters for user-mode reads. */
+#include <linux/module.h>
+
+#include "core.h"
+
+static bool open_cycles; /* under upmc_lock once the module is loaded */
+module_param(open_cycles, bool, 0444);
+MODULE_PARM_DESC(open_cycles, "Let every process read a running PMCCNTR (Arm only)");
+
+int upmc_open_cycles(bool on)
+{
+	int err;
+
+	if (!upmc_pmu.open_cycles)
+		return on ? -EOPNOTSUPP : 0;
+
+	mutex_lock(&upmc_lock);
+	err = upmc_pmu.open_cycles(on);
+	if (!err)
+		open_cycles = on;
+	mutex_unlock(&upmc_lock);
+	return err;
+}
+
+static int __init upmc_init(void)
+{
+	int err;
+
+	err = upmc_pmu.init();
+	if (err)
+		return err;
+	err = upmc_cpus_init();
+	if (err)
+		goto err_pmu;
+	err = upmc_hook_init();
+	if (err)
+		goto err_cpus;
+	err = upmc_open_cycles(open_cycles);
+	if (err) {
+		pr_err("open_cycles: %s\n",
+		       err == -EBUSY ? "a pinned perf event holds PMCCNTR" :
+				       "this CPU has no PMCCNTR; use RDTSC or a set with cycles");
+		goto err_hook;
+	}
+	err = upmc_netlink_init();
+	if (err)
+		goto err_open_cycles;
+	err = upmc_device_init();
+	if (err)
+		goto err_netlink;
+	return 0;
+
+err_netlink:
+	upmc_netlink_exit();
+err_open_cycles:
+	upmc_open_cycles(false);
+err_hook:
+	upmc_hook_exit();
+err_cpus:
+	upmc_cpus_exit();
+err_pmu:
+	upmc_pmu.exit();
+	return err;
+}
+
+static void __exit upmc_exit(void)
+{
+	upmc_device_exit();
+	upmc_netlink_exit();
+	upmc_open_cycles(false);
+	upmc_hook_exit();
+	upmc_cpus_exit();
+	upmc_pmu.exit();
+}
+
+module_init(upmc_init);
+module_exit(upmc_exit);
+
+MODULE_DESCRIPTION("Performance counters for user-mode reads");
+MODULE_LICENSE("Dual MIT/GPL");

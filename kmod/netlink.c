@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The generic netlink family: lists the open sets, and multicasts what happens to them. */
+#include <linux/capability.h>
+#include <linux/module.h>
+
+#include "core.h"
+
+/* Holds the largest set: 32 events of about 40 bytes, and its description. */
+#define MESSAGE_SIZE 2048
+
+static struct genl_family family;
+
+static int put_event(struct sk_buff *skb, const struct upmc_counter *counter)
+{
+	struct nlattr *nest = nla_nest_start(skb, UPMC_ATTR_EVENT);
+
+	if (!nest ||
+	    nla_put_u64_64bit(skb, UPMC_ATTR_EVENT_CONFIG, counter->event.config, UPMC_ATTR_PAD) ||
+	    nla_put_u32(skb, UPMC_ATTR_EVENT_FLAGS, counter->event.flags) ||
+	    nla_put_u32(skb, UPMC_ATTR_EVENT_COUNTER, counter->index))
+		return -EMSGSIZE;
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+static int put_set(struct sk_buff *skb, const struct upmc_set *set)
+{
+	const struct upmc_counter *counter;
+
+	if (nla_put_u32(skb, UPMC_ATTR_ID, set->id) || nla_put_u32(skb, UPMC_ATTR_PID, set->pid) ||
+	    nla_put_u32(skb, UPMC_ATTR_UID, from_kuid(&init_user_ns, set->uid)) ||
+	    nla_put_string(skb, UPMC_ATTR_COMM, set->comm) ||
+	    nla_put_u32(skb, UPMC_ATTR_STATE, READ_ONCE(set->state)) ||
+	    nla_put_u32(skb, UPMC_ATTR_LOSS, READ_ONCE(set->page->loss)))
+		return -EMSGSIZE;
+	if (set->cpu < 0 ? nla_put_u32(skb, UPMC_ATTR_TID, set->tid) :
+			   nla_put_u32(skb, UPMC_ATTR_CPU, set->cpu))
+		return -EMSGSIZE;
+	for_each_counter(counter, set)
+		if (put_event(skb, counter))
+			return -EMSGSIZE;
+	return 0;
+}
+
+static int list_sets(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	struct upmc_set *set;
+	unsigned long id;
+
+	if (!netlink_capable(cb->skb, CAP_PERFMON) && !netlink_capable(cb->skb, CAP_SYS_ADMIN))
+		return -EPERM;
+
+	mutex_lock(&upmc_lock);
+	xa_for_each_start(&upmc_sets, id, set, cb->args[0]) {
+		void *header = genlmsg_put(skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq,
+					   &family, NLM_F_MULTI, UPMC_CMD_LIST);
+
+		if (!header)
+			break;
+		if (put_set(skb, set)) {
+			genlmsg_cancel(skb, header);
+			break;
+		}
+		genlmsg_end(skb, header);
+		cb->args[0] = id + 1;
+	}
+	mutex_unlock(&upmc_lock);
+	return skb->len;
+}
+
+/* Describes @set, or without one @cpu. */
+static void multicast(enum upmc_genl_cmd cmd, const struct upmc_set *set, unsigned int cpu)
+{
+	struct sk_buff *skb;
+	void *header;
+
+	if (!genl_has_listeners(&family, &init_net, 0))
+		return;
+
+	skb = genlmsg_new(MESSAGE_SIZE, GFP_KERNEL);
+	header = skb ? genlmsg_put(skb, 0, 0, &family, 0, cmd) : NULL;
+	if (!header || (set ? put_set(skb, set) : nla_put_u32(skb, UPMC_ATTR_CPU, cpu))) {
+		nlmsg_free(skb);
+		/* The listeners must learn that they have missed something. */
+		genl_set_err(&family, &init_net, 0, 0, -ENOBUFS);
+		return;
+	}
+	genlmsg_end(skb, header);
+	genlmsg_multicast(&family, skb, 0, 0, GFP_KERNEL);
+}
+
+void upmc_netlink_set(const struct upmc_set *set, enum upmc_genl_cmd cmd)
+{
+	multicast(cmd, set, 0);
+}
+
+void upmc_netlink_cpu(unsigned int cpu, enum upmc_genl_cmd cmd)
+{
+	/* Loading and unloading run the hotplug callbacks too. */
+	if (THIS_MODULE->state == MODULE_STATE_LIVE)
+		multicast(cmd, NULL, cpu);
+}
+
+static const struct genl_small_ops ops[] = {
+	{ .cmd = UPMC_CMD_LIST, .dumpit = list_sets },
+};
+
+static const struct genl_multicast_group groups[] = {
+	{ .name = UPMC_GENL_GROUP, .flags = GENL_MCAST_CAP_NET_ADMIN },
+};
+
+static struct genl_family family = {
+	.name = UPMC_GENL_NAME,
+	.version = UPMC_GENL_VERSION,
+	.module = THIS_MODULE,
+	.parallel_ops = true,
+	.small_ops = ops,
+	.n_small_ops = ARRAY_SIZE(ops),
+	.mcgrps = groups,
+	.n_mcgrps = ARRAY_SIZE(groups),
+};
+
+int upmc_netlink_init(void)
+{
+	return genl_register_family(&family);
+}
+
+void upmc_netlink_exit(void)
+{
+	genl_unregister_family(&family);
+}

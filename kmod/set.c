@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* What can be done with a set. The callers hold its mutex. */
+#include "core.h"
+
+static int start(struct upmc_set *set, void *unused)
+{
+	if (set->state == UPMC_STATE_COLLECTING)
+		return -EBUSY;
+	upmc_context_run(set, UPMC_STATE_RUNNING);
+	return 0;
+}
+
+int upmc_set_start(struct upmc_set *set)
+{
+	return upmc_context_call(set, start, NULL);
+}
+
+/* Returns whether it cancelled a collection. */
+static int stop(struct upmc_set *set, void *unused)
+{
+	if (unlikely(set->state == UPMC_STATE_COLLECTING)) {
+		upmc_collect_end(set, UPMC_STATE_STOPPED);
+		return true;
+	}
+	upmc_context_run(set, UPMC_STATE_STOPPED);
+	return false;
+}
+
+void upmc_set_stop(struct upmc_set *set)
+{
+	if (upmc_context_call(set, stop, NULL))
+		hrtimer_cancel(&set->collection.timer);
+}
+
+/* Prepares for zeroing the set. */
+int upmc_set_recover(struct upmc_set *set)
+{
+	int err;
+
+	/* Only the holder of the mutex can begin a collection. */
+	if (READ_ONCE(set->state) == UPMC_STATE_COLLECTING)
+		return -EBUSY;
+	if (!upmc_pmu.recover)
+		return 0;
+	mutex_lock(&upmc_lock);
+	err = upmc_pmu.recover(set->ctx);
+	mutex_unlock(&upmc_lock);
+	return err;
+}
+
+static int reset(struct upmc_set *set, void *unused)
+{
+	return upmc_context_zero(set);
+}
+
+int upmc_set_reset(struct upmc_set *set)
+{
+	return upmc_set_recover(set) ?: upmc_context_call(set, reset, NULL);
+}
+
+static int read(struct upmc_set *set, void *arg)
+{
+	struct upmc_abi_read *result = arg;
+	unsigned int i;
+
+	upmc_context_sample(set);
+	result->state = set->state;
+	result->loss = set->page->loss;
+	result->elapsed_ns = set->collection.elapsed_ns;
+	result->elapsed_ticks = set->collection.elapsed_ticks;
+	for (i = 0; i < set->nr && !result->loss; i++)
+		result->values[i] = set->page->base[i] + set->counters[i].raw;
+	return 0;
+}
+
+void upmc_set_read(struct upmc_set *set, struct upmc_abi_read *result)
+{
+	memset(result->values, 0, sizeof(result->values));
+	upmc_context_call(set, read, result);
+}
