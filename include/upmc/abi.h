@@ -6,9 +6,9 @@
  * RELEASE it before closing, because a child may have inherited the file.
  *
  * Every structure has one layout for 32-bit and 64-bit callers. An ioctl's argument begins with
- * its size in bytes and grows at its end. The module reads missing fields as zero, refuses unknown
- * non-zero ones with E2BIG, and zeroes the outputs that it does not know. Unknown flags and
- * non-zero reserved fields get EINVAL. An ioctl that fails has changed nothing.
+ * its size in bytes and grows at its end. The module takes later fields that a caller lacks as
+ * zero, and accepts those that it lacks itself if they are zero, else gives E2BIG. A size below
+ * the first version's and an unknown flag get EINVAL. An ioctl that fails has changed nothing.
  */
 #ifndef UPMC_ABI_H
 #define UPMC_ABI_H

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Timed collection. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+
+#include <upmc/collect.h>
+
+#include "set/error.h"
+#include "set/module.h"
+#include "set/set.h"
+
+struct upmc_collector {
+	struct upmc_collection result;
+	upmc_collect_fn done;
+	void *arg;
+	uint64_t values[];
+};
+
+int upmc_collect_fd(const struct upmc_set *public)
+{
+	const struct upmc_full_set *set = upmc_full(public);
+
+	if (set->inherited)
+		return upmc_fail_inherited();
+	if (set->fallback)
+		return upmc_fail(-EOPNOTSUPP, "timed collection needs the module, but %s",
+				 set->fallback);
+	if (set->sources[UPMC_CLASS_SOFTWARE])
+		return upmc_fail(
+			-EOPNOTSUPP,
+			"the module's timer cannot stop software events; leave them out of a timed collection");
+	return upmc_module_fd(set->sources[UPMC_CLASS_HARDWARE]);
+}
+
+static int fail_collect(uint64_t usec)
+{
+	if (errno == ERANGE)
+		return upmc_fail(-ERANGE,
+				 "cannot collect for %" PRIu64
+				 " us; the time must be %d us to 2^52 us",
+				 usec, UPMC_MIN_COLLECT_US);
+	if (errno == EAGAIN)
+		return upmc_fail(
+			-EAGAIN,
+			"this user's collections would exceed %d timer expiries a second; collect for longer, or on fewer sets",
+			UPMC_MAX_EXPIRY_RATE);
+	return upmc_fail_ioctl("collect");
+}
+
+int upmc_collect(struct upmc_set *public, uint64_t usec, upmc_collect_fn done, void *arg)
+{
+	struct upmc_abi_collect args = { .size = sizeof(args), .usec = usec };
+	struct upmc_full_set *set = upmc_full(public);
+	struct upmc_source *ticks = set->sources[UPMC_CLASS_TICKS];
+	int fd = upmc_check_idle(set) ?: upmc_collect_fd(public);
+	struct upmc_collector *collector = set->collector;
+
+	if (fd < 0)
+		return fd;
+	if (!collector) {
+		collector = calloc(1, sizeof(*collector) + set->list->nr * sizeof(uint64_t));
+		if (!collector)
+			return upmc_no_memory();
+		set->collector = collector;
+	}
+	if (ioctl(fd, UPMC_IOC_COLLECT, &args))
+		return fail_collect(usec);
+
+	collector->result = (struct upmc_collection){
+		.set = public,
+		.opts = &set->opts,
+		.requested_us = usec,
+		.values = collector->values,
+		.nr_events = set->list->nr,
+	};
+	collector->done = done;
+	collector->arg = arg;
+	set->collecting = true;
+	/* These serve reads meanwhile. The result takes its ticks from the module. */
+	return ticks ? ticks->ops->reset(ticks) ?: ticks->ops->start(ticks) : 0;
+}
+
+static const struct upmc_collection *finish(struct upmc_full_set *set,
+					    const struct upmc_abi_read *read)
+{
+	struct upmc_collector *collector = set->collector;
+	unsigned int i, slot = 0;
+
+	set->collecting = false;
+	if (set->sources[UPMC_CLASS_TICKS])
+		upmc_ticks_stop_at(set->sources[UPMC_CLASS_TICKS], read->elapsed_ticks);
+
+	for (i = 0; i < set->list->nr; i++) {
+		if (set->list->events[i].class == UPMC_CLASS_HARDWARE)
+			collector->values[i] = read->values[slot++];
+		else
+			collector->values[i] = read->loss ? 0 : read->elapsed_ticks;
+	}
+	collector->result.elapsed_ns = read->elapsed_ns;
+	collector->result.error = read->loss ? upmc_fail_loss(read->loss) : 0;
+	return &collector->result;
+}
+
+int upmc_collect_poll(struct upmc_set *public)
+{
+	struct upmc_full_set *set = upmc_full(public);
+	const struct upmc_collection *result;
+	struct upmc_abi_read read;
+	int err;
+
+	if (set->inherited)
+		return upmc_fail_inherited();
+	if (!set->collecting)
+		return 0;
+	err = upmc_module_fetch(set->sources[UPMC_CLASS_HARDWARE], &read, UPMC_READ_CONSUME);
+	if (err || read.state != UPMC_STATE_COLLECTED)
+		return err;
+
+	result = finish(set, &read);
+	if (set->collector->done)
+		set->collector->done(result, set->collector->arg);
+	return 1;
+}
+
+int upmc_collect_cancel(struct upmc_set *public, const struct upmc_collection **partial)
+{
+	struct upmc_full_set *set = upmc_full(public);
+	struct upmc_source *source = set->sources[UPMC_CLASS_HARDWARE];
+	const struct upmc_collection *result;
+	struct upmc_abi_read read;
+	int err;
+
+	if (set->inherited)
+		return upmc_fail_inherited();
+	if (!set->collecting)
+		return upmc_fail(-EINVAL, "the set has no timed collection to cancel");
+	err = source->ops->stop(source) ?: upmc_module_fetch(source, &read, 0);
+	if (err)
+		return err;
+	result = finish(set, &read);
+	if (partial)
+		*partial = result;
+	return 0;
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* /dev/upmc, and what can be asked of it without a set. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <upmc/module.h>
+
+#include "set/error.h"
+#include "set/module.h"
+
+int upmc_device_open(void)
+{
+	int fd = open(UPMC_DEVICE, O_RDONLY | O_CLOEXEC);
+
+	if (fd >= 0)
+		return fd;
+	if (errno == ENOENT || errno == ENODEV || errno == ENXIO)
+		return upmc_fail(-ENODEV, "the upmc module is not loaded; run \"modprobe upmc\"");
+	if (errno == EACCES || errno == EPERM)
+		return upmc_fail(-EACCES, "this user may not open %s; join the group upmc",
+				 UPMC_DEVICE);
+	return upmc_fail(-errno, "cannot open %s: %m", UPMC_DEVICE);
+}
+
+int upmc_module_info(struct upmc_abi_info *info)
+{
+	int err, fd = upmc_device_open();
+
+	if (fd < 0)
+		return fd;
+	err = ioctl(fd, UPMC_IOC_INFO, info) ? upmc_fail_ioctl("describe itself") : 0;
+	close(fd);
+	return err;
+}
+
+static int fail_open_cycles(void)
+{
+	switch (errno) {
+	case EPERM:
+		return upmc_fail(-EPERM, "switching open cycles needs CAP_SYS_ADMIN; run as root");
+	case EBUSY:
+		return upmc_fail(
+			-EBUSY,
+			"a set or a pinned perf event holds PMCCNTR; close it (see \"upmc ps\") or set kernel.nmi_watchdog=0");
+	case EOPNOTSUPP:
+		return upmc_fail(
+			-EOPNOTSUPP,
+			"only Arm has open cycles; here use RDTSC for time, or upmc_cycles_raw() for core cycles");
+	default:
+		return upmc_fail_ioctl("switch open cycles");
+	}
+}
+
+int upmc_open_cycles(bool on)
+{
+	int err, fd = upmc_device_open();
+
+	if (fd == -EACCES)
+		return upmc_fail(
+			fd,
+			"switching open cycles needs CAP_SYS_ADMIN and access to %s; run as root",
+			UPMC_DEVICE);
+	if (fd < 0)
+		return fd;
+	err = ioctl(fd, UPMC_IOC_OPEN_CYCLES, (unsigned long)on) ? fail_open_cycles() : 0;
+	close(fd);
+	return err;
+}

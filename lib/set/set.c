@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Opens, controls and closes a set, by way of its sources. */
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "set/error.h"
+#include "set/set.h"
+
+#define KNOWN_FLAGS (UPMC_CPU | UPMC_KERNEL | UPMC_NO_USER | UPMC_STOPPED)
+
+/* The size of the first struct upmc_opts, which a size of 0 stands for. */
+#define FIRST_OPTS_SIZE 16
+
+static int copy_opts(struct upmc_opts *opts, const struct upmc_opts *given)
+{
+	uint32_t size, i;
+
+	if (given) {
+		size = given->size ?: FIRST_OPTS_SIZE;
+		if (size < FIRST_OPTS_SIZE)
+			return upmc_fail(-EINVAL, "opts.size is %u; set it to sizeof(opts)", size);
+		for (i = sizeof(*opts); i < size; i++)
+			if (((const uint8_t *)given)[i])
+				return upmc_fail(-E2BIG, "the options need a libupmc newer than %s",
+						 UPMC_VERSION);
+		memcpy(opts, given, size < sizeof(*opts) ? size : sizeof(*opts));
+	}
+	opts->size = sizeof(*opts);
+
+	if (opts->flags & ~KNOWN_FLAGS)
+		return upmc_fail(-EINVAL, "opts.flags has the unknown bits %#x",
+				 opts->flags & ~KNOWN_FLAGS);
+	if (opts->backend > UPMC_BACKEND_PERF)
+		return upmc_fail(-EINVAL, "opts.backend is %u, which is no back end",
+				 opts->backend);
+	if ((opts->flags & (UPMC_NO_USER | UPMC_KERNEL)) == UPMC_NO_USER)
+		return upmc_fail(-EINVAL, "UPMC_NO_USER without UPMC_KERNEL would count nothing");
+	if (opts->cpu && !(opts->flags & UPMC_CPU))
+		return upmc_fail(-EINVAL, "opts.cpu is set, but opts.flags lacks UPMC_CPU");
+	if (opts->cpu > INT_MAX)
+		return upmc_fail(-ENXIO, "CPU %u does not exist", opts->cpu);
+	return 0;
+}
+
+static int open_source(struct upmc_full_set *set, enum upmc_event_class class)
+{
+	struct upmc_request request;
+	unsigned int i;
+
+	request.cpu = set->opts.flags & UPMC_CPU ? (int)set->opts.cpu : -1;
+	request.nr = 0;
+	for (i = 0; i < set->list->nr; i++)
+		if (set->list->events[i].class == class)
+			request.events[request.nr++] = &set->list->events[i];
+
+	if (class == UPMC_CLASS_HARDWARE)
+		return upmc_backend_open(set, &request);
+	if (!request.nr)
+		return 0;
+	if (class == UPMC_CLASS_SOFTWARE)
+		return upmc_perf_open(&set->sources[class], &request);
+	return upmc_ticks_open(&set->sources[class], &request);
+}
+
+static void free_set(struct upmc_full_set *set)
+{
+	unsigned int i;
+
+	for (i = 0; i < UPMC_NR_CLASSES; i++)
+		if (set->sources[i])
+			set->sources[i]->ops->close(set->sources[i]);
+	upmc_event_list_free(set->list);
+	free(set->collector);
+	free(set->fallback);
+	free(set);
+}
+
+static int fill_set(struct upmc_full_set *set, const char *events, const struct upmc_opts *opts)
+{
+	uint32_t levels;
+	unsigned int i;
+	int err;
+
+	err = copy_opts(&set->opts, opts);
+	if (err)
+		return err;
+	levels = (set->opts.flags & UPMC_NO_USER ? 0 : UPMC_EVENT_USER) |
+		 (set->opts.flags & UPMC_KERNEL ? UPMC_EVENT_KERNEL : 0);
+	err = upmc_event_list_parse(&set->list, events, levels);
+	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
+		err = open_source(set, i);
+	return err ?: upmc_owner_add(set);
+}
+
+int upmc_open(struct upmc_set **result, const char *events, const struct upmc_opts *opts)
+{
+	struct upmc_full_set *set;
+	int err;
+
+	if (!result)
+		return upmc_fail(-EINVAL, "upmc_open() needs somewhere to store the set");
+	*result = NULL;
+	set = calloc(1, sizeof(*set));
+	if (!set)
+		return upmc_no_memory();
+	err = fill_set(set, events ?: "", opts);
+	if (err) {
+		free_set(set);
+		return err;
+	}
+
+	upmc_enable_inline(set);
+	*result = &set->public;
+	/* Last of all, so that the set counts next to none of its own opening. */
+	err = set->opts.flags & UPMC_STOPPED ? 0 : upmc_start(*result);
+	if (err) {
+		upmc_close(*result);
+		*result = NULL;
+	}
+	return err;
+}
+
+void upmc_close(struct upmc_set *set)
+{
+	if (!set)
+		return;
+	upmc_owner_remove(upmc_full(set));
+	free_set(upmc_full(set));
+}
+
+int upmc_check_idle(const struct upmc_full_set *set)
+{
+	if (set->inherited)
+		return upmc_fail_inherited();
+	if (set->collecting)
+		return upmc_fail(-EBUSY,
+				 "a timed collection is under way; poll or cancel it first");
+	return 0;
+}
+
+/* The hardware events start last and stop first, so that they do not count the other sources. */
+int upmc_start(struct upmc_set *set)
+{
+	struct upmc_source **sources = upmc_full(set)->sources;
+	int i, err = upmc_check_idle(upmc_full(set));
+
+	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
+		if (sources[i])
+			err = sources[i]->ops->start(sources[i]);
+	return err;
+}
+
+int upmc_stop(struct upmc_set *set)
+{
+	struct upmc_source **sources = upmc_full(set)->sources;
+	int i, err = upmc_check_idle(upmc_full(set));
+
+	for (i = UPMC_NR_CLASSES - 1; !err && i >= 0; i--)
+		if (sources[i])
+			err = sources[i]->ops->stop(sources[i]);
+	return err;
+}
+
+int upmc_reset(struct upmc_set *set)
+{
+	struct upmc_source **sources = upmc_full(set)->sources;
+	int i, err = upmc_check_idle(upmc_full(set));
+
+	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
+		if (sources[i])
+			err = sources[i]->ops->reset(sources[i]);
+	return err;
+}
+
+unsigned int upmc_num_events(const struct upmc_set *set)
+{
+	return upmc_full(set)->list->nr;
+}
+
+const char *upmc_event_name(const struct upmc_set *set, unsigned int i)
+{
+	return i < upmc_num_events(set) ? upmc_full(set)->list->events[i].name : NULL;
+}
+
+const char *upmc_event_resolved(const struct upmc_set *set, unsigned int i)
+{
+	return i < upmc_num_events(set) ? upmc_full(set)->list->events[i].resolved : NULL;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* A set as the library sees it. */
+#ifndef UPMC_SET_SET_H
+#define UPMC_SET_SET_H
+
+#include <sys/queue.h>
+
+#include <upmc.h>
+
+#include "set/source.h"
+
+struct upmc_collector;
+
+struct upmc_full_set {
+	struct upmc_set public; /* what the inline reads use; must be first */
+
+	uint64_t owner; /* the opening thread's token, or 0 for a CPU set */
+	bool inherited; /* this is a forked child's copy */
+	LIST_ENTRY(upmc_full_set) link;
+
+	struct upmc_opts opts;
+	struct upmc_event_list *list;
+	struct upmc_source *sources[UPMC_NR_CLASSES]; /* NULL for a class with no events */
+	char *fallback; /* why the module does not serve the hardware events; NULL if it does */
+	int cycles; /* the position of "cycles", or -1 */
+
+	struct upmc_collector *collector; /* made by the first timed collection */
+	bool collecting;
+};
+
+static inline struct upmc_full_set *upmc_full(const struct upmc_set *set)
+{
+	return (struct upmc_full_set *)set;
+}
+
+/* backend.c */
+int upmc_backend_open(struct upmc_full_set *set, const struct upmc_request *request);
+
+/* owner.c */
+int upmc_owner_add(struct upmc_full_set *set);
+void upmc_owner_remove(struct upmc_full_set *set);
+int upmc_fail_inherited(void);
+
+/* read.c */
+void upmc_enable_inline(struct upmc_full_set *set);
+
+/* set.c */
+int upmc_check_idle(const struct upmc_full_set *set);
+
+#endif /* UPMC_SET_SET_H */
