@@ -11,6 +11,7 @@ include tools/build/config.mk
 include tools/build/user.mk
 include tools/build/module.mk
 include tools/build/selftests.mk
+include tools/build/install.mk
 include tools/build/commands.mk
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

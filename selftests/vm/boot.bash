@@ -8,6 +8,7 @@ boot_timeout=${BOOT_TIMEOUT:-180}
 # Lets the guest's file turn the boot's variables into the command $qemu, and $exact.
 choose_machine() {
 	qemu=()
+	customise_image
 	machine
 	qemu+=(-smp "$cpus" -m "$memory" -accel 'tcg,thread=single' -nodefaults -nic none
 		-display none -no-reboot -serial stdio "${qemu_args[@]}")

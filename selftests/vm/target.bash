@@ -30,6 +30,7 @@ select_boot() {
 	kernel_args=()
 	qemu_args=()
 	environment=()
+	customise_image() { :; } # a last look at $image, $kernel_dir and the variables above
 
 	# shellcheck disable=SC2046
 	one_of boot "$boot" $(names selftests/vm/boots)

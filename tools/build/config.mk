@@ -3,9 +3,8 @@
 
 O := build/host
 
-VERSION := $(shell sed -n 's/^.define UPMC_VERSION[[:space:]]*"\(.*\)"/\1/p' \
-	$(wildcard include/upmc.h include/upmc/*.h) /dev/null)
-SOVERSION := 0
+VERSION := $(shell sed -n 's/^.define UPMC_VERSION "\(.*\)"/\1/p' include/upmc.h)
+SOVERSION := 1
 
 ifneq ($(CROSS_COMPILE),)
 ifeq ($(origin CC),default)

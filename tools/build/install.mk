@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# Installing. Documentation/install.md says what goes where.
+
+PREFIX ?= /usr/local
+# A shell leaves the tilde of PREFIX=~/opt alone, and pkg-config needs an absolute path.
+override PREFIX := $(abspath $(patsubst ~/%,$(HOME)/%,$(PREFIX)))
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+
+ifneq ($(and $(filter install% uninstall%,$(MAKECMDGOALS)),$(word 2,$(PREFIX))),)
+$(error PREFIX cannot contain a space)
+endif
+
+# Only a prefix under /usr is the system's: it gets the module, and the loader searches it.
+system := $(filter /usr /usr/%,$(PREFIX))
+
+public_headers := include/upmc.h $(wildcard include/upmc/*.h)
+
+.PHONY: man install install-user install-dkms uninstall uninstall-user uninstall-dkms deb
+
+man: $(O)/man/man1/upmc.1 $(O)/man/man3
+
+$(O)/man/man1/upmc.1: $(O)/bin/upmc tools/packaging/upmc.1.in tools/packaging/man-tool
+	$(call step,MAN) tools/packaging/man-tool $< $(VERSION) >$@
+
+$(O)/man/man3: tools/packaging/man.awk $(public_headers)
+	$(call step,MAN) rm -rf $@ && mkdir $@ && \
+		awk -v dir=$@ -v version=$(VERSION) -f $< $(public_headers)
+
+install_env = O=$(O) VERSION=$(VERSION) SOVERSION=$(SOVERSION) DESTDIR=$(call quote,$(DESTDIR)) \
+	PREFIX=$(PREFIX) BINDIR=$(BINDIR) LIBDIR=$(LIBDIR) INCLUDEDIR=$(INCLUDEDIR) \
+	DATADIR=$(DATADIR) MANDIR=$(MANDIR) SYSTEM=$(system) LIBRARIES='$(libraries)'
+
+install: install-user
+	$(if $(system),@$(install_env) tools/packaging/install-dkms install --if-possible)
+
+uninstall: uninstall-user
+	$(if $(system),@$(install_env) tools/packaging/install-dkms uninstall)
+
+install-user: user man
+uninstall-user: $(O)/man/man3
+install-user uninstall-user install-dkms uninstall-dkms:
+	@$(install_env) tools/packaging/install-$(lastword $(subst -, ,$@)) $(firstword $(subst -, ,$@))
+
+deb:
+	@VERSION=$(VERSION) tools/packaging/make-deb
