@@ -127,7 +127,7 @@ void upmc_context_unload(struct upmc_context *ctx)
 		if (likely(!set->page->loss))
 			unload_set(set);
 	}
-	if (!list_empty(&ctx->sets))
+	if (upmc_pmu.leave && !list_empty(&ctx->sets))
 		upmc_pmu.leave(ctx);
 	ctx->on_cpu = -1;
 }
@@ -234,7 +234,7 @@ int upmc_context_remove(struct upmc_set *set, void *unused)
 	/* A mapping may outlast the set, and no read of it may succeed. */
 	set->page->tail = set->page->head + 1;
 	list_del(&set->node);
-	if (ctx->on_cpu >= 0 && list_empty(&ctx->sets))
+	if (upmc_pmu.leave && ctx->on_cpu >= 0 && list_empty(&ctx->sets))
 		upmc_pmu.leave(ctx);
 	return 0;
 }

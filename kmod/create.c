@@ -145,9 +145,10 @@ static int get_context(struct upmc_set *set, struct upmc_abi_create *request)
 	ctx = set->cpu < 0 ? thread_context() : &per_cpu(upmc_cpus, set->cpu).ctx;
 	if (IS_ERR(ctx))
 		return PTR_ERR(ctx);
-	ret = !ctx->users && upmc_pmu.attach ? upmc_pmu.attach(ctx) : 0;
+	ret = upmc_pmu.attach ? upmc_pmu.attach(ctx) : 0;
 	if (ret) {
-		free_context(ctx);
+		if (!ctx->users)
+			free_context(ctx);
 		return ret < 0 ? ret : refuse(request, ret);
 	}
 	ctx->users++;

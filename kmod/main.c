@@ -60,7 +60,8 @@ err_hook:
 err_cpus:
 	upmc_cpus_exit();
 err_pmu:
-	upmc_pmu.exit();
+	if (upmc_pmu.exit)
+		upmc_pmu.exit();
 	return err;
 }
 
@@ -71,7 +72,8 @@ static void __exit upmc_exit(void)
 	upmc_open_cycles(false);
 	upmc_hook_exit();
 	upmc_cpus_exit();
-	upmc_pmu.exit();
+	if (upmc_pmu.exit)
+		upmc_pmu.exit();
 }
 
 module_init(upmc_init);

@@ -25,12 +25,12 @@ struct upmc_set;
  * These may sleep, and all but the first three run under upmc_lock. (?) marks an optional one.
  *
  * @init: takes the driver up, or logs why not. Runs before any of the others.
- * @exit: takes it down, after all the others
+ * @exit: (?) takes it down, after all the others
  * @encode: sets a counter's selector and candidates for an event, or refuses it
  * @info: fills in the name and the driver's flags
- * @attach: (?) prepares a context for its first set. Returns a negative errno, 0, or an
- *	&enum upmc_refusal. For a thread, the caller is that thread, and its hook exists.
- * @detach: (?) undoes @attach
+ * @attach: (?) prepares a context for a new set, its first if it has no users. Returns 0, a
+ *	negative errno or an &enum upmc_refusal. For a thread, the caller is that thread, hooked.
+ * @detach: (?) undoes that once the context has no users left
  * @recover: (?) repairs what @attach made, before a lost set is reset
  * @busy: (?) returns the counters that a new set of this context must leave to others
  * @reserve: (?) takes a counter from perf on every CPU. EBUSY makes the core try another.
@@ -44,7 +44,7 @@ struct upmc_set;
  * @power_up: (?) the CPU has come online or out of deep idle, with its PMU reset
  * @power_down: (?) the reverse, with every set already unloaded
  * @enter: readies the PMU for a context's sets; is repeated when one is added or reset
- * @leave: undoes @enter, failed or not, after the last set is unloaded
+ * @leave: (?) undoes @enter, failed or not, after the last set is unloaded
  * @load: programs a set's counters with their raw values, and starts them if it is counting.
  *	On a loss it leaves none programmed.
  * @unload: stops them, saves their raw values and wipes them. On a loss it still wipes those that
