@@ -68,4 +68,37 @@ static inline unsigned int upmc_arm_pmu_bit(unsigned int index)
 #endif
 }
 
+#ifdef CONFIG_X86
+#if __has_include(<asm/cpuid/api.h>)
+#include <asm/cpuid/api.h>
+#endif
+
+#ifndef HAVE_WRMSRQ
+#define rdmsrq rdmsrl
+#define wrmsrq wrmsrl
+#endif
+
+#ifdef HAVE_LEAVE_MM_CPU
+#define upmc_leave_mm() leave_mm(smp_processor_id())
+#else
+#define upmc_leave_mm() leave_mm()
+#endif
+
+/* The event groups that are pinned to this CPU and active on @pmu. */
+static inline struct list_head *upmc_perf_pinned_events(struct pmu *pmu)
+{
+#ifdef HAVE_PERF_CTX_PER_PMU
+	return &this_cpu_ptr(pmu->pmu_cpu_context)->ctx.pinned_active;
+#else
+	void *slot = this_cpu_ptr((char __percpu __force *)pmu->cpu_pmu_context);
+	struct perf_cpu_pmu_context *context = slot;
+
+	/* 6.15, and stable trees since, put a pointer where the context had been. */
+	if (sizeof(*pmu->cpu_pmu_context) == sizeof(void *))
+		context = *(void **)slot;
+	return &context->epc.pinned_active;
+#endif
+}
+#endif /* CONFIG_X86 */
+
 #endif /* UPMC_COMPAT_H */

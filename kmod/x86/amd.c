@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The core counters of AMD's Zen and its relatives, with or without PerfMonV2. */
+#include "x86.h"
+
+#define FIRST_ZEN_FAMILY 0x17
+#define PERFMON_LEAF 0x80000022
+
+/* This can happen more than 15 times in a cycle, and then needs a second counter to merge with. */
+#define EVENT_FLOPS 0x03ULL
+#define EVENT_MERGE AMD64_EVENTSEL_EVENT
+
+static bool has_perfmon_v2(void)
+{
+	return boot_cpu_has(X86_FEATURE_PERFMON_V2);
+}
+
+static int amd_describe(struct upmc_core_type *type)
+{
+	unsigned int nr = AMD64_NUM_COUNTERS_CORE;
+
+	/* Family 15h ties most events to some of its counters. */
+	if (boot_cpu_data.x86 < FIRST_ZEN_FAMILY || !boot_cpu_has(X86_FEATURE_PERFCTR_CORE)) {
+		pr_err("this CPU lacks the core counters of AMD's Zen\n");
+		return -ENODEV;
+	}
+	if (has_perfmon_v2())
+		nr = min(nr, cpuid_ebx(PERFMON_LEAF) & 0xf);
+
+	type->counters = BIT(nr) - 1;
+	type->config = SELECTOR_CONFIG | AMD64_EVENTSEL_EVENT;
+	type->events[0] = BIT(UPMC_NR_GENERIC) - 1;
+	return 0;
+}
+
+/* Whether perf gives the event the next counter as well. */
+bool upmc_amd_takes_pair(u64 config)
+{
+	return boot_cpu_data.x86_vendor != X86_VENDOR_INTEL &&
+	       (config & AMD64_EVENTSEL_EVENT) == EVENT_FLOPS;
+}
+
+static u32 amd_candidates(u64 config)
+{
+	if (upmc_amd_takes_pair(config) || (config & AMD64_EVENTSEL_EVENT) == EVENT_MERGE)
+		return 0;
+	return U32_MAX;
+}
+
+static void amd_name(char *name, size_t size)
+{
+	strscpy(name, has_perfmon_v2() ? "AMD PerfMonV2" : "AMD core counters", size);
+}
+
+const struct upmc_x86_vendor upmc_amd = {
+	.selector_msr = MSR_F15H_PERF_CTL,
+	.counter_msr = MSR_F15H_PERF_CTR,
+	.stride = 2,
+	.generic[UPMC_GENERIC_CYCLES] = 0x0076,
+	.generic[UPMC_GENERIC_INSTRUCTIONS] = 0x00c0,
+	.generic[UPMC_GENERIC_CACHE_REFERENCES] = 0xff60,
+	.generic[UPMC_GENERIC_CACHE_MISSES] = 0x0964,
+	.generic[UPMC_GENERIC_BRANCHES] = 0x00c2,
+	.generic[UPMC_GENERIC_BRANCH_MISSES] = 0x00c3,
+	.describe = amd_describe,
+	.candidates = amd_candidates,
+	.name = amd_name,
+};
