@@ -3,8 +3,7 @@
 
 static void benchmarks(struct upmc_bench *bench)
 {
-	UPMC_BENCH(bench, "three-nops")
-	{
+	UPMC_BENCH(bench, "three-nops") {
 		__asm__ __volatile__("nop; nop; nop");
 	}
 }
