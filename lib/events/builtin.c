@@ -5,8 +5,8 @@
 
 #include "events/resolve.h"
 
-#define HARDWARE(id) UPMC_CLASS_HARDWARE, PERF_COUNT_HW_##id
-#define SOFTWARE(id) UPMC_CLASS_SOFTWARE, PERF_COUNT_SW_##id
+#define HARDWARE(id) UPMC_KIND_GENERIC, PERF_COUNT_HW_##id
+#define SOFTWARE(id) UPMC_KIND_SOFTWARE, PERF_COUNT_SW_##id
 
 const struct upmc_builtin upmc_builtins[] = {
 	{ "cycles", "cpu-cycles", HARDWARE(CPU_CYCLES), "core clock cycles" },
@@ -23,7 +23,7 @@ const struct upmc_builtin upmc_builtins[] = {
 	  "cycles in which the front end delivered nothing" },
 	{ "stalled-cycles-backend", "idle-cycles-backend", HARDWARE(STALLED_CYCLES_BACKEND),
 	  "cycles in which the back end accepted nothing" },
-	{ "ticks", NULL, UPMC_CLASS_TICKS, 0, "wall-clock ticks of the timestamp counter" },
+	{ "ticks", NULL, UPMC_KIND_TIMER, 0, "wall-clock ticks of the timestamp counter" },
 	{ "task-clock", NULL, SOFTWARE(TASK_CLOCK),
 	  "nanoseconds that the thread ran, in user and kernel mode" },
 	{ "cpu-clock", NULL, SOFTWARE(CPU_CLOCK),
@@ -54,17 +54,20 @@ int upmc_resolve_builtin(struct upmc_event *event, char *name)
 		if (++builtin == upmc_builtins + ARRAY_SIZE(upmc_builtins))
 			return UPMC_NOT_MINE;
 
-	event->class = builtin->class;
 	event->resolved = builtin->description;
 	event->perf.config = builtin->config;
-	if (builtin->class != UPMC_CLASS_HARDWARE) {
+	if (builtin->kind == UPMC_KIND_GENERIC) {
+		event->class = UPMC_CLASS_HARDWARE;
+		event->perf.type = PERF_TYPE_HARDWARE;
+		if (builtin->config < UPMC_NR_GENERIC)
+			event->abi.config = builtin->config;
+		else
+			event->perf_only = UPMC_ONLY_PERF_KNOWS;
+	} else if (builtin->kind == UPMC_KIND_SOFTWARE) {
+		event->class = UPMC_CLASS_SOFTWARE;
 		event->perf.type = PERF_TYPE_SOFTWARE;
-		return 0;
+	} else {
+		event->class = UPMC_CLASS_TICKS;
 	}
-	event->perf.type = PERF_TYPE_HARDWARE;
-	if (builtin->config < UPMC_NR_GENERIC)
-		event->abi.config = builtin->config;
-	else
-		event->perf_only = "only perf knows its selector on this CPU";
 	return 0;
 }

@@ -3,9 +3,12 @@
 #ifndef UPMC_EVENTS_EVENT_H
 #define UPMC_EVENTS_EVENT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include <upmc/abi.h>
+
+#define UPMC_NO_CONFIG UINT64_MAX
 
 enum upmc_event_class {
 	UPMC_CLASS_TICKS,
@@ -26,11 +29,15 @@ struct upmc_event {
 	const char *name; /* in its clean spelling */
 	const char *resolved;
 	enum upmc_event_class class;
-	/* For the module. The USER and KERNEL flags hold for every back end. */
+	/*
+	 * For the module. The USER and KERNEL flags hold for every back end. An event that is
+	 * neither raw nor one of the module's generic ones has the config UPMC_NO_CONFIG.
+	 */
 	struct upmc_abi_event abi;
 	/* Why the module cannot program this hardware event, or NULL if it can. */
 	const char *perf_only;
 	struct upmc_perf_selector perf;
+	bool one_core_type; /* @perf.type is the PMU of one of several core types */
 	char *storage; /* holds @resolved where that is no constant */
 };
 
@@ -42,5 +49,8 @@ struct upmc_event_list {
 /* @levels is UPMC_EVENT_USER, UPMC_EVENT_KERNEL or both, for the events that name neither. */
 int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint32_t levels);
 void upmc_event_list_free(struct upmc_event_list *list);
+
+/* Fails with -EOPNOTSUPP: this CPU lacks @event. The message offers the nearest that it has. */
+int upmc_event_absent(const struct upmc_event *event);
 
 #endif /* UPMC_EVENTS_EVENT_H */

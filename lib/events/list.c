@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Event lists: from text as people type it to clean names, and from those to events. */
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <upmc/events.h>
 
 #include "events/resolve.h"
 #include "set/error.h"
@@ -136,22 +136,46 @@ static uint32_t take_levels(const char *name, char **end)
 	}
 }
 
+int upmc_event_describe(struct upmc_event *event, const char *format, ...)
+{
+	va_list args;
+	char *text;
+	int length;
+
+	va_start(args, format);
+	length = vasprintf(&text, format, args);
+	va_end(args);
+	if (length < 0)
+		return upmc_no_memory();
+	event->resolved = event->storage = text;
+	return 0;
+}
+
+int upmc_resolve_fixed(struct upmc_event *event, char *name)
+{
+	int err = upmc_resolve_raw(event, name);
+
+	if (err == UPMC_NOT_MINE)
+		err = upmc_resolve_builtin(event, name);
+	return err == UPMC_NOT_MINE ? upmc_resolve_cache(event, name) : err;
+}
+
 static int resolve(struct upmc_event *event, char *name, char *end, uint32_t levels)
 {
 	uint32_t own = take_levels(name, &end);
 	char suffix = *end;
 	int err;
 
-	*event = (struct upmc_event){ .name = name, .abi.flags = own };
+	*event = (struct upmc_event){ .name = name,
+				      .abi = { .config = UPMC_NO_CONFIG, .flags = own } };
 	*end = '\0';
-	err = upmc_resolve_builtin(event, name);
+	err = upmc_resolve_fixed(event, name);
 	if (err == UPMC_NOT_MINE)
-		err = upmc_resolve_raw(event, name);
-	if (err == UPMC_NOT_MINE)
-		err = upmc_fail(-ENOENT, "unknown event \"%s\"", name);
+		err = strchr(name, '/') ? upmc_resolve_terms(event, name) :
+					  upmc_resolve_named(event, name);
 	*end = suffix;
 
-	if (!(event->abi.flags & (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)))
+	if (!(event->abi.flags & UPMC_BOTH_LEVELS))
 		event->abi.flags |= levels;
 	return err;
 }
@@ -194,31 +218,4 @@ void upmc_event_list_free(struct upmc_event_list *list)
 	for (unsigned int i = 0; i < list->nr; i++)
 		free(list->events[i].storage);
 	free(list);
-}
-
-int upmc_events_split(const char *events, char ***names)
-{
-	struct upmc_event_list *list;
-	size_t size = 0;
-	char *text;
-	int ret;
-
-	*names = NULL;
-	ret = upmc_event_list_parse(&list, events, UPMC_EVENT_USER);
-	if (ret)
-		return ret;
-
-	for (unsigned int i = 0; i < list->nr; i++)
-		size += strlen(list->events[i].name) + 1;
-	*names = calloc(1, (list->nr + 1) * sizeof(**names) + size);
-	if (*names) {
-		text = (char *)(*names + list->nr + 1);
-		for (unsigned int i = 0; i < list->nr; i++) {
-			(*names)[i] = text;
-			text = stpcpy(text, list->events[i].name) + 1;
-		}
-	}
-	ret = *names ? (int)list->nr : upmc_no_memory();
-	upmc_event_list_free(list);
-	return ret;
 }

@@ -8,15 +8,6 @@
 #include "events/resolve.h"
 #include "set/error.h"
 
-void upmc_event_set_raw(struct upmc_event *event, uint64_t config)
-{
-	event->class = UPMC_CLASS_HARDWARE;
-	event->abi.config = config;
-	event->abi.flags |= UPMC_EVENT_RAW;
-	event->perf.type = PERF_TYPE_RAW;
-	event->perf.config = config;
-}
-
 /* Opening a set must be cheap, so this makes do without strtoull() and printf(). */
 int upmc_resolve_raw(struct upmc_event *event, char *name)
 {
@@ -46,6 +37,6 @@ int upmc_resolve_raw(struct upmc_event *event, char *name)
 		return upmc_no_memory();
 	memcpy(mempcpy(event->storage, prefix, sizeof(prefix) - 1), digits, p - digits + 1);
 	event->resolved = event->storage;
-	upmc_event_set_raw(event, config);
-	return 0;
+	event->perf = (struct upmc_perf_selector){ .type = PERF_TYPE_RAW, .config = config };
+	return upmc_selector_apply(event);
 }

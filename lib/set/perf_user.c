@@ -10,6 +10,8 @@
 #define HAS_USER_READ \
 	(UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_ARM64 || UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_X86)
 
+/* Top-down metrics share one register of fractions, which only the kernel turns into counts. */
+#define INTEL_METRICS_INDEX (1U << 29)
 #define ARM64_CONFIG1_RDPMC (1U << 1)
 #define ARM64_PMUSERENR_READS 0xcU /* CR and ER */
 
@@ -63,7 +65,7 @@ static bool read_event(const struct perf_event_mmap_page *page, uint64_t *value)
 
 	upmc_barrier();
 	index = page->index;
-	if (!index || !access_is_granted())
+	if (!index || index & INTEL_METRICS_INDEX || !access_is_granted())
 		return false;
 	upmc_arch_read(upmc_arch_reader(index - 1), &count);
 	/* A counter runs from a negative start up to its overflow, which refreshes the offset. */

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Errors about a name, each with the nearest name that would do. */
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "events/catalog.h"
+#include "events/event.h"
+#include "events/pmu.h"
+#include "set/error.h"
+
+#define MAX_NAME 96
+
+struct nearest {
+	const char *wanted;
+	unsigned int distance;
+	char name[MAX_NAME + 1];
+};
+
+/* People mix up letter case and separators, so neither makes a difference. */
+static int fold(char c)
+{
+	if (c == '-' || c == '.' || c == ':')
+		return '_';
+	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+/* The number of letters to add, drop, change or swap with a neighbour. */
+static unsigned int distance(const char *a, const char *b)
+{
+	size_t length_a = strnlen(a, MAX_NAME), length_b = strnlen(b, MAX_NAME);
+	unsigned int rows[3][MAX_NAME + 1] = { 0 };
+
+	for (size_t i = 0; i <= length_a; i++) {
+		unsigned int *row = rows[i % 3], *above = rows[(i + 2) % 3],
+			     *third = rows[(i + 1) % 3];
+
+		for (size_t j = 0; j <= length_b; j++) {
+			if (!i || !j) {
+				row[j] = i + j;
+				continue;
+			}
+			row[j] = MIN(MIN(above[j], row[j - 1]) + 1,
+				     above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
+			if (i > 1 && j > 1 && fold(a[i - 1]) == fold(b[j - 2]) &&
+			    fold(a[i - 2]) == fold(b[j - 1]))
+				row[j] = MIN(row[j], third[j - 2] + 1);
+		}
+	}
+	return rows[length_a % 3][length_b];
+}
+
+static void consider(struct nearest *nearest, const char *name)
+{
+	unsigned int score = 2 * distance(nearest->wanted, name);
+	size_t length = strlen(nearest->wanted);
+
+	/* An abbreviation such as "instr" is nearer to its word than to any other short name. */
+	if (length >= 3 && !strncasecmp(nearest->wanted, name, length))
+		score = MIN(score, 3);
+	if (score < nearest->distance) {
+		nearest->distance = score;
+		snprintf(nearest->name, sizeof(nearest->name), "%s", name);
+	}
+}
+
+int upmc_unknown_event(const char *name)
+{
+	const struct upmc_catalog *catalog = upmc_catalog();
+	struct nearest nearest = { .wanted = name, .distance = UINT_MAX };
+
+	if (catalog->err)
+		return upmc_no_memory();
+	for (unsigned int i = 0; i < catalog->nr; i++) {
+		const struct upmc_entry *entry = &catalog->entries[i];
+
+		consider(&nearest, entry->info.name);
+		if (entry->info.alias)
+			consider(&nearest, entry->info.alias);
+		for (unsigned int j = 0; j < entry->info.nr_masks; j++) {
+			char both[MAX_NAME + 1];
+
+			snprintf(both, sizeof(both), "%s:%s", entry->info.name,
+				 entry->masks[j].name);
+			consider(&nearest, both);
+		}
+	}
+	return upmc_fail(
+		-ENOENT,
+		"unknown event \"%.200s\" on this CPU; the nearest name is \"%s\", and \"upmc list\" shows all",
+		name, nearest.name);
+}
+
+int upmc_unknown_mask(const struct upmc_entry *entry, const char *name)
+{
+	struct nearest nearest = { .wanted = name, .distance = UINT_MAX };
+
+	if (!entry->info.nr_masks)
+		return upmc_fail(-ENOENT, "\"%s\" has no unit masks, and no modifier \"%.200s\"",
+				 entry->info.name, name);
+	for (unsigned int i = 0; i < entry->info.nr_masks; i++)
+		consider(&nearest, entry->masks[i].name);
+	return upmc_fail(-ENOENT,
+			 "\"%s\" has no unit mask or modifier \"%.200s\"; the nearest is \"%s:%s\"",
+			 entry->info.name, name, entry->info.name, nearest.name);
+}
+
+static int consider_listed(const char *name, const char *terms, void *arg)
+{
+	struct nearest *nearest = arg;
+
+	if (strcasecmp(name, nearest->wanted) != 0)
+		consider(nearest, name);
+	return 0;
+}
+
+/* The kernel lists only what the core has, which libpfm4's tables cannot promise. */
+int upmc_event_absent(const struct upmc_event *event)
+{
+	struct nearest nearest = { .wanted = event->name, .distance = UINT_MAX, .name = "cycles" };
+	struct upmc_pmu_info pmu;
+
+	if (upmc_pmu_of_cpu(&pmu, -1))
+		upmc_pmu_for_each_event(&pmu, consider_listed, &nearest);
+	return upmc_fail(
+		-EOPNOTSUPP,
+		"this CPU cannot count \"%.200s\"; the nearest event that it has is \"%s\", and \"upmc list\" shows all",
+		event->name, nearest.name);
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* What sysfs says about the core PMUs that perf drives. */
+#ifndef UPMC_EVENTS_PMU_H
+#define UPMC_EVENTS_PMU_H
+
+#include <stdbool.h>
+
+#include <upmc/events.h>
+
+#define UPMC_SYSFS_PMUS "/sys/bus/event_source/devices"
+#define UPMC_MAX_TERMS_BYTES 256
+
+/* Returns the number of core PMUs. If there is one, @pmu gets that of @cpu; -1 is the caller's. */
+unsigned int upmc_pmu_of_cpu(struct upmc_pmu_info *pmu, int cpu);
+
+/* Returns false if no core PMU has that name. */
+bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name);
+
+/* Reads a listed event's terms. Those that perf would scale by a factor count as not listed. */
+bool upmc_pmu_event(const struct upmc_pmu_info *pmu, const char *name,
+		    char terms[UPMC_MAX_TERMS_BYTES]);
+
+/* Visits the listed events in the order of their names, until @visit returns non-zero. */
+typedef int upmc_pmu_visit_fn(const char *name, const char *terms, void *arg);
+int upmc_pmu_for_each_event(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg);
+
+/* True if the PMU is known not to have the raw event, which perf would count as zero. */
+bool upmc_pmu_lacks(const struct upmc_pmu_info *pmu, uint64_t config);
+
+/* Arm's architecture gives these numbers one meaning on every core. */
+bool upmc_is_arm_common_event(const struct upmc_pmu_info *pmu, uint64_t config);
+
+/* Encodes terms such as "event=0xc2,umask=1". @pmu is NULL on a machine without a perf driver. */
+struct upmc_perf_selector;
+int upmc_terms_encode(struct upmc_perf_selector *selector, const struct upmc_pmu_info *pmu,
+		      const char *terms);
+
+#endif /* UPMC_EVENTS_PMU_H */
