@@ -84,7 +84,7 @@ run_here() (
 	. selftests/vm/protocol.sh
 	eval "$(test_environment)"
 	export UPMC_TEST_SOURCE=$PWD UPMC_TEST_BUILD=$PWD/$out PATH=$PWD/$out/bin:$PATH
-	unset SUITE TEST GUEST BOOT KERNEL FULL TIMEOUT JOBS LOGS
+	unset SUITE TEST GUEST BOOT KERNEL FULL TIMEOUT JOBS LOGS V WERROR
 	before_step() {
 		[[ $guest != board ]] || last=$(dmesg | tail -n 1)
 	}

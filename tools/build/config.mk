@@ -53,4 +53,4 @@ $(O)/stamp/%: FORCE
 	@mkdir -p $(@D) && echo $(call quote,$($*)) >$@.new && \
 		if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-toolchain := $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS)
+toolchain := $(strip $(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS))
