@@ -42,13 +42,18 @@ static int put_set(struct sk_buff *skb, const struct upmc_set *set)
 	return 0;
 }
 
+/* An error from the dump itself would travel in NLMSG_DONE, which libnl takes for success. */
+static int may_list(struct netlink_callback *cb)
+{
+	if (netlink_capable(cb->skb, CAP_PERFMON) || netlink_capable(cb->skb, CAP_SYS_ADMIN))
+		return 0;
+	return -EPERM;
+}
+
 static int list_sets(struct sk_buff *skb, struct netlink_callback *cb)
 {
 	struct upmc_set *set;
 	unsigned long id;
-
-	if (!netlink_capable(cb->skb, CAP_PERFMON) && !netlink_capable(cb->skb, CAP_SYS_ADMIN))
-		return -EPERM;
 
 	mutex_lock(&upmc_lock);
 	xa_for_each_start(&upmc_sets, id, set, cb->args[0]) {
@@ -101,8 +106,8 @@ void upmc_netlink_cpu(unsigned int cpu, enum upmc_genl_cmd cmd)
 		multicast(cmd, NULL, cpu);
 }
 
-static const struct genl_small_ops ops[] = {
-	{ .cmd = UPMC_CMD_LIST, .dumpit = list_sets },
+static const struct genl_ops ops[] = {
+	{ .cmd = UPMC_CMD_LIST, .start = may_list, .dumpit = list_sets },
 };
 
 static const struct genl_multicast_group groups[] = {
@@ -114,8 +119,8 @@ static struct genl_family family = {
 	.version = UPMC_GENL_VERSION,
 	.module = THIS_MODULE,
 	.parallel_ops = true,
-	.small_ops = ops,
-	.n_small_ops = ARRAY_SIZE(ops),
+	.ops = ops,
+	.n_ops = ARRAY_SIZE(ops),
 	.mcgrps = groups,
 	.n_mcgrps = ARRAY_SIZE(groups),
 };

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Lists the open sets. */
+#include <errno.h>
+
+#include "netlink/family.h"
+#include "set/error.h"
+
+struct listing {
+	upmc_set_fn visit;
+	void *arg;
+	int result;
+	struct upmc_set_record record;
+};
+
+static int take_set(struct nl_msg *message, void *arg)
+{
+	struct listing *listing = arg;
+
+	/* After an early end the rest is still read, because libnl would wait for it. */
+	if (!listing->result)
+		listing->result = upmc_set_record_parse(&listing->record, nlmsg_hdr(message)) ?:
+					  listing->visit(&listing->record.info, listing->arg);
+	return NL_OK;
+}
+
+int upmc_list_sets(upmc_set_fn visit, void *arg)
+{
+	struct listing listing = { .visit = visit, .arg = arg };
+	struct nl_sock *socket;
+	int err, family = upmc_netlink_connect(&socket);
+
+	if (family < 0)
+		return family;
+	nl_socket_modify_cb(socket, NL_CB_VALID, NL_CB_CUSTOM, take_set, &listing);
+	err = genl_send_simple(socket, family, UPMC_CMD_LIST, UPMC_GENL_VERSION, NLM_F_DUMP);
+	if (err >= 0)
+		err = nl_recvmsgs_default(socket);
+	nl_socket_free(socket);
+
+	if (err == -NLE_PERM)
+		return upmc_fail(
+			-EPERM,
+			"listing the open sets needs CAP_PERFMON; run as root or grant that capability");
+	return err < 0 ? upmc_fail_netlink(err) : listing.result;
+}

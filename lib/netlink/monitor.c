@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Receives the module's multicasts. */
+#include <errno.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "netlink/family.h"
+#include "set/error.h"
+
+/* A queued notice takes about 2 KiB, so this outlasts a pause of 0.4 s at the fastest timer. */
+#define QUEUE_BYTES (4 << 20)
+
+struct upmc_monitor {
+	struct nl_sock *socket;
+	int family;
+	bool unloaded;
+	struct upmc_notice notice;
+	struct upmc_set_record record;
+};
+
+static int subscribe(struct nl_sock *socket)
+{
+	int group = genl_ctrl_resolve_grp(socket, UPMC_GENL_NAME, UPMC_GENL_GROUP);
+	int bytes = QUEUE_BYTES, err;
+
+	if (group < 0)
+		return upmc_fail_netlink(group);
+	/* The controller's group, which has its family's number, tells when ours goes away. */
+	err = nl_socket_add_memberships(socket, group, GENL_ID_CTRL, 0) ?:
+		      nl_socket_set_nonblocking(socket);
+	if (err == -NLE_PERM)
+		return upmc_fail(
+			-EPERM,
+			"monitoring the sets needs CAP_NET_ADMIN; run as root or grant that capability");
+	if (err)
+		return upmc_fail_netlink(err);
+	if (setsockopt(nl_socket_get_fd(socket), SOL_SOCKET, SO_RCVBUFFORCE, &bytes, sizeof(bytes)))
+		return upmc_fail(-errno, "cannot enlarge the queue of notices: %m");
+	return 0;
+}
+
+int upmc_monitor_open(struct upmc_monitor **result)
+{
+	struct upmc_monitor *monitor = calloc(1, sizeof(*monitor));
+	int err;
+
+	*result = NULL;
+	if (!monitor)
+		return upmc_no_memory();
+	monitor->family = upmc_netlink_connect(&monitor->socket);
+	err = monitor->family < 0 ? monitor->family : subscribe(monitor->socket);
+	if (err)
+		upmc_monitor_close(monitor);
+	else
+		*result = monitor;
+	return err;
+}
+
+void upmc_monitor_close(struct upmc_monitor *monitor)
+{
+	if (!monitor)
+		return;
+	nl_socket_free(monitor->socket);
+	free(monitor);
+}
+
+int upmc_monitor_fd(const struct upmc_monitor *monitor)
+{
+	return nl_socket_get_fd(monitor->socket);
+}
+
+static int cpu_of(struct nlmsghdr *message)
+{
+	struct nlattr *attr = nlmsg_find_attr(message, GENL_HDRLEN, UPMC_ATTR_CPU);
+
+	return attr ? (int)nla_get_u32(attr) : -1;
+}
+
+static bool is_farewell(const struct upmc_monitor *monitor, struct nlmsghdr *message)
+{
+	struct nlattr *id = nlmsg_find_attr(message, GENL_HDRLEN, CTRL_ATTR_FAMILY_ID);
+
+	return genlmsg_hdr(message)->cmd == CTRL_CMD_DELFAMILY && id &&
+	       nla_get_u16(id) == monitor->family;
+}
+
+/* Returns 1 if it filled in the notice, and 0 for a message that makes none. */
+static int decode(struct upmc_monitor *monitor, struct nlmsghdr *message)
+{
+	struct upmc_notice *notice = &monitor->notice;
+
+	if (message->nlmsg_type == GENL_ID_CTRL)
+		monitor->unloaded = is_farewell(monitor, message);
+	if (message->nlmsg_type != monitor->family)
+		return 0;
+
+	*notice = (struct upmc_notice){
+		.size = sizeof(*notice),
+		.what = genlmsg_hdr(message)->cmd,
+		.cpu = -1,
+	};
+	switch (notice->what) {
+	case UPMC_CMD_OPENED:
+	case UPMC_CMD_CLOSED:
+	case UPMC_CMD_LOST:
+	case UPMC_CMD_COLLECTED:
+		notice->set = &monitor->record.info;
+		return upmc_set_record_parse(&monitor->record, message) ?: 1;
+	case UPMC_CMD_CPU_ONLINE:
+	case UPMC_CMD_CPU_OFFLINE:
+		notice->cpu = cpu_of(message);
+		return 1;
+	default:
+		return 0;
+	}
+}
+
+int upmc_monitor_next(struct upmc_monitor *monitor, const struct upmc_notice **notice)
+{
+	*notice = NULL;
+	while (!monitor->unloaded) {
+		struct sockaddr_nl sender;
+		unsigned char *datagram;
+		int ret;
+
+		/* Each multicast is a datagram of its own. */
+		errno = 0;
+		ret = nl_recv(monitor->socket, &sender, &datagram, NULL);
+		if (!ret || ret == -NLE_AGAIN)
+			return 0;
+		if (ret < 0 && errno == ENOBUFS)
+			return upmc_fail(
+				-ENOBUFS,
+				"notices came faster than they were taken, and some were dropped");
+		if (ret < 0)
+			return upmc_fail_netlink(ret);
+
+		ret = sender.nl_pid ? 0 : decode(monitor, (struct nlmsghdr *)datagram);
+		free(datagram);
+		if (ret > 0)
+			*notice = &monitor->notice;
+		if (ret)
+			return ret;
+	}
+	return upmc_fail(-ENODEV, "the upmc module was unloaded");
+}
