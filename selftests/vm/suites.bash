@@ -60,6 +60,9 @@ runs_here() {
 	listed "$boot" "${settings[$1.boots]}" ||
 		{ [[ -n $like ]] && listed "$like" "${settings[$1.boots]}"; } || return
 	[[ $2 == host ]] || wanted "$2" "${settings[$1.guests]:-}" || return
+	! listed "$1" "$except" || return
+	# The debug kernel is too slow for the time-outs of suites that do not ask for it.
+	[[ $3 != debug || -n ${KERNEL:-}${settings[$1.kernels]:-} ]] || return
 	[[ $2 == host || -z $3 ]] || wanted "$3" "${settings[$1.kernels]:-}" || return
 	[[ -z ${TEST:-} || -n $(suite_tests "$1") ]]
 }

@@ -14,13 +14,14 @@ kernel_names() {
 # Reads a boot's file. These are its variables, with their defaults.
 select_boot() {
 	boot=$1
-	on_host=0 # run on this machine, not in a guest
-	like=     # also run the suites of this other boot
-	full=0    # part of test-full only
+	on_host=0    # run on this machine, not in a guest
+	like=        # also run the suites of this other boot,
+	except=      # but not these
+	full=0       # part of test-full only
 	on_request=0 # run only if BOOT names it
 	only_guests= # the guests that have this boot, if not all
-	variant=  # build in a folder of this name,
-	cflags=   # with these flags added
+	variant=     # build in a folder of this name,
+	cflags=      # with these flags added
 	cpus=1
 	memory=1024
 	module=1      # load /upmc.ko
