@@ -5,8 +5,8 @@
 
 #include "events/resolve.h"
 
-#define HARDWARE(id) UPMC_KIND_GENERIC, PERF_COUNT_HW_##id
-#define SOFTWARE(id) UPMC_KIND_SOFTWARE, PERF_COUNT_SW_##id
+#define HARDWARE(id) UPMC_KIND_GENERIC, PERF_COUNT_HW_##id, "PERF_COUNT_HW_" #id
+#define SOFTWARE(id) UPMC_KIND_SOFTWARE, PERF_COUNT_SW_##id, "PERF_COUNT_SW_" #id
 
 const struct upmc_builtin upmc_builtins[] = {
 	{ "cycles", "cpu-cycles", HARDWARE(CPU_CYCLES), "core clock cycles" },
@@ -23,7 +23,8 @@ const struct upmc_builtin upmc_builtins[] = {
 	  "cycles in which the front end delivered nothing" },
 	{ "stalled-cycles-backend", "idle-cycles-backend", HARDWARE(STALLED_CYCLES_BACKEND),
 	  "cycles in which the back end accepted nothing" },
-	{ "ticks", NULL, UPMC_KIND_TIMER, 0, "wall-clock ticks of the timestamp counter" },
+	{ "ticks", NULL, UPMC_KIND_TIMER, 0, "the timestamp counter",
+	  "wall-clock time, at a constant rate" },
 	{ "task-clock", NULL, SOFTWARE(TASK_CLOCK),
 	  "nanoseconds that the thread ran, in user and kernel mode" },
 	{ "cpu-clock", NULL, SOFTWARE(CPU_CLOCK),
@@ -54,7 +55,7 @@ int upmc_resolve_builtin(struct upmc_event *event, char *name)
 		if (++builtin == upmc_builtins + ARRAY_SIZE(upmc_builtins))
 			return UPMC_NOT_MINE;
 
-	event->resolved = builtin->description;
+	event->resolved = builtin->resolved;
 	event->perf.config = builtin->config;
 	if (builtin->kind == UPMC_KIND_GENERIC) {
 		event->class = UPMC_CLASS_HARDWARE;

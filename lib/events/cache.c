@@ -9,9 +9,9 @@
 	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##op << 8 | \
 	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
 
-#define EVENT(name, config, description)                         \
-	{                                                        \
-		name, NULL, UPMC_KIND_CACHE, config, description \
+#define EVENT(name, config, description)                               \
+	{                                                              \
+		name, NULL, UPMC_KIND_CACHE, config, NULL, description \
 	}
 
 #define PAIR(name, cache, what, op, one, many)                          \
@@ -58,8 +58,9 @@ static const struct equivalent {
 	{ CONFIG(BPU, READ, ACCESS), UPMC_EVENT_RAW, 0x12, "BR_PRED, raw event 0x12" },
 	{ CONFIG(BPU, READ, MISS), UPMC_EVENT_RAW, 0x10, "BR_MIS_PRED, raw event 0x10" },
 #elif defined(__x86_64__) || defined(__i386__)
-	{ CONFIG(BPU, READ, ACCESS), 0, UPMC_GENERIC_BRANCHES, "branches" },
-	{ CONFIG(BPU, READ, MISS), 0, UPMC_GENERIC_BRANCH_MISSES, "branch-misses" },
+	{ CONFIG(BPU, READ, ACCESS), 0, UPMC_GENERIC_BRANCHES,
+	  "PERF_COUNT_HW_BRANCH_INSTRUCTIONS" },
+	{ CONFIG(BPU, READ, MISS), 0, UPMC_GENERIC_BRANCH_MISSES, "PERF_COUNT_HW_BRANCH_MISSES" },
 #endif
 	{ 0 }
 };
@@ -79,12 +80,12 @@ int upmc_resolve_cache(struct upmc_event *event, char *name)
 	event->class = UPMC_CLASS_HARDWARE;
 	event->perf.type = PERF_TYPE_HW_CACHE;
 	event->perf.config = cache->config;
-	if (same->name) {
-		event->abi.config = same->event;
-		event->abi.flags |= same->flags;
-	} else {
+	if (!same->name) {
 		event->perf_only = UPMC_ONLY_PERF_KNOWS;
+		return upmc_event_describe(event, "perf's cache event 0x%x", cache->config);
 	}
-	return upmc_event_describe(event, "perf's cache event 0x%x: %s", cache->config,
-				   same->name ? same->name : cache->description);
+	event->abi.config = same->event;
+	event->abi.flags |= same->flags;
+	event->resolved = same->name;
+	return 0;
 }

@@ -31,5 +31,6 @@ int upmc_catalog_lookup_mask(const struct upmc_entry *entry, const char *name);
 /* These fail with -ENOENT, and offer the nearest valid name. */
 int upmc_unknown_event(const char *name);
 int upmc_unknown_mask(const struct upmc_entry *entry, const char *name);
+int upmc_unknown_term(const struct upmc_pmu_info *pmu, const char *name); /* @pmu may be NULL */
 
 #endif /* UPMC_EVENTS_CATALOG_H */

@@ -116,6 +116,19 @@ static int consider_listed(const char *name, const char *terms, void *arg)
 	return 0;
 }
 
+int upmc_unknown_term(const struct upmc_pmu_info *pmu, const char *name)
+{
+	struct nearest nearest = { .wanted = name, .distance = UINT_MAX };
+
+	consider(&nearest, "event");
+	if (pmu) {
+		upmc_pmu_for_each_format(pmu, consider_listed, &nearest);
+		upmc_pmu_for_each_event(pmu, consider_listed, &nearest);
+	}
+	return upmc_fail(-ENOENT, "this PMU has no term or event \"%.100s\"; the nearest is \"%s\"",
+			 name, nearest.name);
+}
+
 /* The kernel lists only what the core has, which libpfm4's tables cannot promise. */
 int upmc_event_absent(const struct upmc_event *event)
 {

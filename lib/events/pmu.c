@@ -109,21 +109,39 @@ bool upmc_pmu_event(const struct upmc_pmu_info *pmu, const char *name,
 			      pmu->name, name);
 }
 
-int upmc_pmu_for_each_event(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg)
+bool upmc_pmu_format(const struct upmc_pmu_info *pmu, const char *name,
+		     char bits[UPMC_MAX_TERMS_BYTES])
 {
-	char path[PATH_MAX], terms[UPMC_MAX_TERMS_BYTES];
+	return upmc_read_line(bits, UPMC_MAX_TERMS_BYTES, UPMC_SYSFS_PMUS "/%s/format/%s",
+			      pmu->name, name);
+}
+
+static int for_each(const struct upmc_pmu_info *pmu, const char *folder,
+		    typeof(upmc_pmu_event) *load_text, upmc_pmu_visit_fn *visit, void *arg)
+{
+	char path[PATH_MAX], text[UPMC_MAX_TERMS_BYTES];
 	struct dirent **entries = NULL;
 	int nr, ret = 0;
 
-	snprintf(path, sizeof(path), UPMC_SYSFS_PMUS "/%s/events", pmu->name);
+	snprintf(path, sizeof(path), UPMC_SYSFS_PMUS "/%s/%s", pmu->name, folder);
 	nr = scandir(path, &entries, is_plain, versionsort);
 	for (int i = 0; i < nr; i++) {
-		if (!ret && upmc_pmu_event(pmu, entries[i]->d_name, terms))
-			ret = visit(entries[i]->d_name, terms, arg);
+		if (!ret && load_text(pmu, entries[i]->d_name, text))
+			ret = visit(entries[i]->d_name, text, arg);
 		free(entries[i]);
 	}
 	free(entries);
 	return ret;
+}
+
+int upmc_pmu_for_each_event(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg)
+{
+	return for_each(pmu, "events", upmc_pmu_event, visit, arg);
+}
+
+int upmc_pmu_for_each_format(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg)
+{
+	return for_each(pmu, "format", upmc_pmu_format, visit, arg);
 }
 
 /* Apple's and Qualcomm's older PMUs have other names, and numbers of their own. */

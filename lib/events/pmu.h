@@ -20,9 +20,14 @@ bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name);
 bool upmc_pmu_event(const struct upmc_pmu_info *pmu, const char *name,
 		    char terms[UPMC_MAX_TERMS_BYTES]);
 
-/* Visits the listed events in the order of their names, until @visit returns non-zero. */
-typedef int upmc_pmu_visit_fn(const char *name, const char *terms, void *arg);
+/* Reads which bits a term sets, such as "config:8-15". */
+bool upmc_pmu_format(const struct upmc_pmu_info *pmu, const char *name,
+		     char bits[UPMC_MAX_TERMS_BYTES]);
+
+/* These visit all events or all terms in the order of their names, until @visit returns non-zero. */
+typedef int upmc_pmu_visit_fn(const char *name, const char *text, void *arg);
 int upmc_pmu_for_each_event(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg);
+int upmc_pmu_for_each_format(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg);
 
 /* True if the PMU is known not to have the raw event, which perf would count as zero. */
 bool upmc_pmu_lacks(const struct upmc_pmu_info *pmu, uint64_t config);

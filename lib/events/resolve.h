@@ -21,6 +21,7 @@ struct upmc_builtin {
 	const char *alias;
 	enum upmc_event_kind kind;
 	uint32_t config;
+	const char *resolved; /* NULL for cache events */
 	const char *description;
 };
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events/file.h"
+#include "events/catalog.h"
 #include "events/pmu.h"
 #include "events/resolve.h"
 #include "set/error.h"
@@ -59,7 +59,7 @@ static int set_term(struct upmc_perf_selector *selector, const struct upmc_pmu_i
 {
 	const char *format = NULL, *text;
 	uint64_t value, *word;
-	char line[64];
+	char line[UPMC_MAX_TERMS_BYTES];
 
 	if (term[0] == 'r' && parse_number(term + 1, 16, &value)) {
 		selector->config = value;
@@ -73,15 +73,14 @@ static int set_term(struct upmc_perf_selector *selector, const struct upmc_pmu_i
 	word = find_word(selector, term, strlen(term));
 	if (!pmu)
 		format = upmc_selector_format(term);
-	else if (upmc_read_line(line, sizeof(line), UPMC_SYSFS_PMUS "/%s/format/%s", pmu->name,
-				term))
+	else if (upmc_pmu_format(pmu, term, line))
 		format = line;
-	if (!word && !format)
+	if (!word && !format && !strncmp(term, "threshold", strlen("threshold")))
 		return upmc_fail(
-			-ENOENT,
-			"this PMU has no term or event \"%s\"; its terms are \"event\" and those in " UPMC_SYSFS_PMUS
-			"/%s/format",
-			term, pmu ? pmu->name : "*");
+			-EOPNOTSUPP,
+			"a threshold needs Arm's FEAT_PMUv3_TH and Linux 6.8; on x86 use cmask");
+	if (!word && !format)
+		return upmc_unknown_term(pmu, term);
 	if (text && !parse_number(text, 10, &value))
 		return upmc_fail(
 			-EINVAL,
@@ -138,7 +137,7 @@ static int resolve(struct upmc_event *event, const char *pmu_name, const char *t
 			pmu_name, event->name);
 	err = upmc_terms_encode(&event->perf, nr_pmus ? &pmu : NULL, terms);
 	if (err)
-		return upmc_fail(err, "\"%s\": %s", event->name, upmc_errmsg());
+		return upmc_fail(err, "\"%.200s\": %s", event->name, upmc_errmsg());
 
 	if (nr_pmus < 2 || (!pmu_name && upmc_is_arm_common_event(&pmu, event->perf.config))) {
 		event->perf.type = PERF_TYPE_RAW;

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* upmc info: what this user can count here, who holds the counters, and what is in the way. */
+#include <string.h>
+
+#include <upmc.h>
+
+#include "command.h"
+#include "facts.h"
+
+static const struct upmc_opts stopped = { .size = sizeof(stopped), .flags = UPMC_STOPPED };
+
+/* Opens ever larger sets, for as long as @backend serves them. */
+static unsigned int count_free_counters(const char *backend)
+{
+	char events[UPMC_MAX_EVENTS * sizeof("cycles,") + 1], *end = events;
+	unsigned int nr = 0;
+	bool served = true;
+
+	while (served && nr < UPMC_MAX_EVENTS) {
+		struct upmc_set *set;
+
+		end = stpcpy(end, "cycles,");
+		served = !upmc_open(&set, events, &stopped) && !strcmp(upmc_backend(set), backend);
+		upmc_close(set);
+		nr += served;
+	}
+	return nr;
+}
+
+static void add_backend(struct facts *facts)
+{
+	const char *backend = NULL, *reason;
+	struct upmc_set *set;
+	unsigned int nr_free;
+
+	if (!upmc_open(&set, "cycles", &stopped))
+		backend = upmc_backend(set);
+	reason = set ? upmc_fallback_reason(set) : upmc_errmsg();
+	add_fact(facts, "backend", json_text(backend), "back end", "%s%s%s",
+		 backend ? backend : "none", reason ? ": " : "", reason ? reason : "");
+	json_object_set_new(facts->json, "backend_reason", json_text(reason));
+	upmc_close(set);
+
+	nr_free = backend ? count_free_counters(backend) : 0;
+	add_fact(facts, "free_counters", json_integer(nr_free), "free counters", "%u", nr_free);
+}
+
+static void add_holders(struct facts *facts)
+{
+	const struct upmc_abi_info *module = &facts->module;
+
+	if (facts->watchdog == 1 && facts->nr_pmus)
+		add_fact(facts, NULL, NULL, "held by", "the NMI watchdog: one counter on each CPU");
+	if (facts->module_error)
+		return;
+	if (module->flags & UPMC_INFO_OPEN_CYCLES)
+		add_fact(facts, NULL, NULL, "held by", "the open-cycles mode: the cycle counter");
+	if (module->nr_sets)
+		add_fact(facts, NULL, NULL, "held by",
+			 "%u upmc set%s: %d counters for threads, %d for CPUs", module->nr_sets,
+			 module->nr_sets == 1 ? "" : "s",
+			 __builtin_popcount(module->thread_counters),
+			 __builtin_popcount(module->cpu_counters));
+}
+
+static void print_obstacles(const json_t *obstacles)
+{
+	const json_t *obstacle;
+	size_t i;
+
+	json_array_foreach(obstacles, i, obstacle)
+		printf("\n%s\n  %s\n", json_string_value(json_object_get(obstacle, "problem")),
+		       json_string_value(json_object_get(obstacle, "remedy")));
+	if (!json_array_size(obstacles))
+		puts("\nNothing is in the way.");
+}
+
+static int info(int nr_operands, char **operands)
+{
+	struct facts facts;
+	json_t *obstacles;
+
+	gather_facts(&facts);
+	add_holders(&facts);
+	add_backend(&facts);
+	obstacles = find_obstacles(&facts);
+	json_object_set(facts.json, "obstacles", obstacles);
+
+	print_facts(&facts);
+	if (output_format != OUTPUT_JSON)
+		print_obstacles(obstacles);
+	json_decref(obstacles);
+	return EXIT_SUCCESS;
+}
+
+COMMAND(info) = {
+	.name = "info",
+	.summary = "Show the PMU, who holds its counters, and what keeps this user from counting",
+	.run = info,
+};
