@@ -9,7 +9,7 @@ MODULE_DIRS ?= kmod
 .PHONY: module module-if-possible
 
 # Before Linux 6.13 kbuild writes beside the sources, so it is given a tree of links to them.
-# This Makefile's own variables, O above all, mean something else there.
+# This Makefile's own variables, O and EXTRA_CFLAGS above all, mean something else there.
 module: MAKEOVERRIDES :=
 module:
 	@tools/build/check-kernel $(KDIR)
@@ -17,7 +17,7 @@ module:
 	@find include $(MODULE_DIRS) -type f \( -name '*.[chS]' -o -name Kbuild \) -print0 | \
 		xargs -0 sh -c 'for f; do [ -L "$$0/$$f" ] || { mkdir -p "$$0/$${f%/*}" && \
 			ln -s "$$PWD/$$f" "$$0/$$f"; } || exit; done' $(MODULE_O)
-	+@unset O; for dir in $(MODULE_DIRS); do \
+	+@unset O EXTRA_CFLAGS; for dir in $(MODULE_DIRS); do \
 		$(KBUILD) M=$(abspath $(MODULE_O))/$$dir KCFLAGS='$(ERRORS) $(KCFLAGS)' modules || exit; \
 	done
 
