@@ -165,8 +165,7 @@ const size_t *upmc_bench_sample(struct upmc_bench *bench);
 /* It is here so that it is compiled with the same options as the program's blocks. */
 static inline void upmc_bench_empty(struct upmc_bench *bench)
 {
-	UPMC_BENCH_LOOP(bench)
-	{
+	UPMC_BENCH_LOOP(bench) {
 	}
 }
 
@@ -187,6 +186,6 @@ static inline void upmc_bench_empty(struct upmc_bench *bench)
 		for (size_t upmc_n __attribute__((__unused__)) = upmc_bench_size(upmc_runner), \
 				   upmc_once = 1;                                              \
 		     upmc_once; upmc_once = 0)                                                 \
-	UPMC_BENCH_LOOP(upmc_runner)
+			UPMC_BENCH_LOOP(upmc_runner)
 
 #endif /* UPMC_BENCH_H */

@@ -92,6 +92,7 @@ struct upmc_benchmark {
  * @next: the thread's next region, or NULL; a region comes after its parent
  * @parent: the region around it, or NULL
  * @index: its position in the thread's list, from 0
+ * @depth: how many regions are around it
  * @name: its name
  * @calls: how many calls were measured
  * @lost: how many more were dropped because the counters were lost
@@ -108,6 +109,7 @@ struct upmc_region {
 	const struct upmc_region *next;
 	const struct upmc_region *parent;
 	size_t index;
+	size_t depth;
 	const char *name;
 	uint64_t calls, lost, unfinished, open, reads;
 	const uint64_t *total, *self, *min, *max, *last_read;
@@ -230,6 +232,13 @@ int upmc_result_read(struct upmc_result **result, FILE *file, const char *name);
 void upmc_result_free(struct upmc_result *result);
 
 /**
+ * upmc_result_print_conditions() - print a few lines on the machine, the back end and the labels
+ * @file: the stream
+ * @result: the result
+ */
+void upmc_result_print_conditions(FILE *file, const struct upmc_result *result);
+
+/**
  * upmc_pair_find() - look up a condition or a label
  * @list: the list
  * @key: its name
@@ -249,6 +258,13 @@ const struct upmc_metric *upmc_metric_find(const struct upmc_benchmark *benchmar
 					   const char *name);
 
 /**
+ * upmc_sort() - put values in rising order
+ * @values: the values
+ * @n: how many
+ */
+void upmc_sort(double *values, size_t n);
+
+/**
  * upmc_percentile() - take a percentile, interpolating between neighbours
  * @sorted: values in rising order
  * @n: how many, at least 1
@@ -257,6 +273,29 @@ const struct upmc_metric *upmc_metric_find(const struct upmc_benchmark *benchmar
  * Return: the percentile.
  */
 double upmc_percentile(const double *sorted, size_t n, double percent);
+
+/**
+ * upmc_ratio() - work out instructions per cycle or a miss rate
+ * @i: which ratio, from 0
+ * @names: the names of some metrics
+ * @values: their values
+ * @n: how many
+ * @ratio: receives the ratio, or NAN if the metrics do not give it
+ *
+ * Return: its name, such as "IPC" or "branch-miss%", or NULL past the last one.
+ */
+const char *upmc_ratio(size_t i, const char *const *names, const double *values, size_t n,
+		       double *ratio);
+
+/**
+ * upmc_benchmark_ratio() - work out a ratio from a benchmark's medians
+ * @benchmark: the benchmark
+ * @i: which ratio, from 0
+ * @ratio: receives the ratio, or NAN
+ *
+ * Return: as upmc_ratio().
+ */
+const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t i, double *ratio);
 
 /**
  * upmc_effective_mhz() - measure the clock of the calling thread's core, in under a millisecond

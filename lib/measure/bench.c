@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Opening and closing a benchmark runner. */
+#include <errno.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <upmc/events.h>
+
+#include "measure/arguments.h"
+#include "measure/bench.h"
+
+/* More than any kernel is built for; cpu_set_t has room for only 1024. */
+#define MAX_CPUS 8192
+#define CPUS_SIZE CPU_ALLOC_SIZE(MAX_CPUS)
+
+static int pin(struct upmc_bench *bench, uint32_t cpu)
+{
+	cpu_set_t cpus[MAX_CPUS / CPU_SETSIZE];
+
+	bench->old_cpus = CPU_ALLOC(MAX_CPUS);
+	if (!bench->old_cpus)
+		return upmc_no_memory();
+	CPU_ZERO_S(CPUS_SIZE, bench->old_cpus);
+	CPU_ZERO_S(CPUS_SIZE, cpus);
+	CPU_SET_S(cpu, CPUS_SIZE, cpus);
+	if (sched_getaffinity(0, CPUS_SIZE, bench->old_cpus) ||
+	    sched_setaffinity(0, CPUS_SIZE, cpus))
+		return upmc_fail(
+			-ENXIO,
+			"cannot run on CPU %u: it is absent, offline or outside this process's cpuset",
+			cpu);
+	return 0;
+}
+
+/* An event that cannot be counted is refused now, rather than some minutes into a run. */
+static int take_events(struct upmc_bench *bench, const char *list)
+{
+	int nr = upmc_events_split(list, &bench->events);
+
+	for (int i = 0; i < nr; i++) {
+		struct upmc_set *set;
+		int err = upmc_open(&set, bench->events[i], NULL);
+
+		if (err)
+			return err;
+		upmc_close(set);
+	}
+	if (nr < 0)
+		return nr;
+	bench->counting.events = (const char *const *)bench->events;
+	bench->counting.nr_events = nr;
+	return 0;
+}
+
+static int choose_events(struct upmc_bench *bench, const char *option)
+{
+	const char *list = upmc_setting(option, "UPMC_EVENTS");
+
+	if (list)
+		return *list ? take_events(bench, list) : 0;
+	if (take_events(bench, UPMC_DEFAULT_EVENTS))
+		bench->counting.note = upmc_result_text(bench->result, upmc_errmsg());
+	return 0;
+}
+
+static int compile_filter(struct upmc_bench *bench, const char *pattern)
+{
+	int code = regcomp(&bench->filter, pattern, REG_EXTENDED | REG_NOSUB);
+	char reason[128];
+
+	bench->filtered = code == 0;
+	if (code == 0)
+		return 0;
+	regerror(code, &bench->filter, reason, sizeof(reason));
+	return upmc_fail(-EINVAL, "the filter \"%s\" is not a regular expression: %s", pattern,
+			 reason);
+}
+
+int upmc_bench_copy_opts(struct upmc_bench_opts *opts, const struct upmc_bench_opts *given)
+{
+	int err = 0;
+
+	*opts = (struct upmc_bench_opts){ 0 };
+	if (given)
+		err = upmc_copy_sized(opts, sizeof(*opts), given,
+				      given->size ?:
+					      upmc_size_through(struct upmc_bench_opts, filter));
+	opts->size = sizeof(*opts);
+	return err;
+}
+
+static int configure(struct upmc_bench *bench, const struct upmc_bench_opts *given)
+{
+	struct upmc_bench_opts opts;
+	int err = upmc_bench_copy_opts(&opts, given);
+
+	if (err)
+		return err;
+	if (opts.flags & ~UPMC_BENCH_PIN)
+		return upmc_fail(-EINVAL, "opts.flags has the unknown bits %#x",
+				 opts.flags & ~UPMC_BENCH_PIN);
+	if (opts.cpu && !opts.flags)
+		return upmc_fail(-EINVAL, "opts.cpu is set, but opts.flags lacks UPMC_BENCH_PIN");
+	bench->samples = opts.samples;
+	if (opts.filter)
+		err = compile_filter(bench, opts.filter);
+	/* Before the events, whose meaning may depend on the kind of core. */
+	if (!err && opts.flags & UPMC_BENCH_PIN)
+		err = pin(bench, opts.cpu);
+	return err ?: choose_events(bench, opts.events);
+}
+
+int upmc_bench_open(struct upmc_bench **result, const struct upmc_bench_opts *opts)
+{
+	struct upmc_bench *bench = calloc(1, sizeof(*bench));
+	int err;
+
+	*result = NULL;
+	if (!bench)
+		return upmc_no_memory();
+	bench->result = upmc_result_new();
+	err = bench->result ? configure(bench, opts) : upmc_no_memory();
+	if (err) {
+		upmc_bench_close(bench);
+		return err;
+	}
+	bench->tail = &bench->result->benchmarks;
+	*result = bench;
+	return 0;
+}
+
+/* The names belong to the result. */
+static void keep_name(void *name)
+{
+}
+
+void upmc_bench_close(struct upmc_bench *bench)
+{
+	if (!bench)
+		return;
+	upmc_pass_close(bench);
+	upmc_sampler_release(&bench->sampler);
+	if (bench->old_cpus)
+		sched_setaffinity(0, CPUS_SIZE, bench->old_cpus);
+	CPU_FREE(bench->old_cpus);
+	if (bench->filtered)
+		regfree(&bench->filter);
+	tdestroy(bench->names, keep_name);
+	upmc_result_free(bench->result);
+	free(bench->events);
+	free(bench);
+}
+
+int upmc_bench_result(struct upmc_bench *bench, const struct upmc_result **result)
+{
+	upmc_job_abandon(bench);
+	upmc_result_describe(bench->result, &bench->counting);
+	*result = bench->result;
+	if (bench->first_error)
+		return upmc_fail(bench->first_error, "%s", bench->first_message);
+	return upmc_result_check(bench->result);
+}

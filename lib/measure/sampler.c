@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <errno.h>
+#include <stdlib.h>
+
+#include "measure/clock.h"
+#include "measure/sampler.h"
+#include "set/error.h"
+
+#define WARM_UP_NS 10000000
+/* Long beside the reads around a sample, and short enough that most samples see no interrupt. */
+#define SAMPLE_NS 50000
+#define MAX_BATCH (1 << 30)
+
+static void begin_series(struct upmc_sampler *sampler, size_t wanted, bool with_setup)
+{
+	sampler->wanted = wanted;
+	sampler->with_setup = with_setup && sampler->job->setup;
+	sampler->kept = 0;
+	sampler->lost = 0;
+	sampler->taken = 0;
+	sampler->long_in_a_row = 0;
+	sampler->calls = 0;
+	sampler->finished = false;
+	sampler->series_start_ns = upmc_clock_ns(CLOCK_MONOTONIC);
+}
+
+void upmc_sampler_warm_up(struct upmc_sampler *sampler)
+{
+	sampler->batch = sampler->job->batch ?: 1;
+	begin_series(sampler, 0, true);
+}
+
+int upmc_sampler_record(struct upmc_sampler *sampler, size_t wanted, bool with_setup)
+{
+	upmc_sampler_release(sampler);
+	sampler->counts = calloc(wanted, (1 + sampler->nr_events) * sizeof(*sampler->counts));
+	sampler->switched = calloc(wanted, sizeof(*sampler->switched));
+	if (!sampler->counts || !sampler->switched)
+		return upmc_no_memory();
+	begin_series(sampler, wanted, with_setup);
+	return 0;
+}
+
+void upmc_sampler_release(struct upmc_sampler *sampler)
+{
+	free(sampler->counts);
+	free(sampler->switched);
+	sampler->counts = NULL;
+	sampler->switched = NULL;
+}
+
+/* One long sample proves nothing: a page fault or a preemption may have made it so. */
+static void end_warm_up_sample(struct upmc_sampler *sampler, uint64_t now_ns)
+{
+	bool fixed = sampler->job->batch || sampler->job->setup || sampler->batch == MAX_BATCH;
+
+	if (fixed || now_ns - sampler->start[0] >= SAMPLE_NS) {
+		sampler->long_in_a_row++;
+	} else {
+		sampler->long_in_a_row = 0;
+		sampler->batch *= 2;
+	}
+	sampler->sample_ns = now_ns - sampler->setup_start_ns;
+	sampler->finished =
+		sampler->long_in_a_row >= 2 && now_ns - sampler->series_start_ns >= WARM_UP_NS;
+}
+
+static void end_sample(struct upmc_sampler *sampler, const uint64_t *now, bool sound)
+{
+	/* The loop enters its first batch by another path than the rest, and with colder caches. */
+	if (sampler->taken++ == 0)
+		return;
+	if (sound) {
+		for (size_t i = 0; i <= sampler->nr_events; i++)
+			sampler->counts[i * sampler->wanted + sampler->kept] =
+				now[i] - sampler->start[i];
+		sampler->switched[sampler->kept++] =
+			upmc_switches(sampler->set) != sampler->switches;
+	} else {
+		sampler->lost++;
+	}
+	sampler->finished = sampler->kept + sampler->lost == sampler->wanted;
+}
+
+static inline int read_events(struct upmc_sampler *sampler, uint64_t *values)
+{
+	return sampler->nr_events ? upmc_read(sampler->set, values, sampler->nr_events) : 0;
+}
+
+/* From the last read here to the first in the next call, nothing depends on the kind of series. */
+const size_t *upmc_sampler_next(struct upmc_sampler *sampler)
+{
+	uint64_t now[UPMC_MAX_METRICS];
+	int err = read_events(sampler, now + 1);
+
+	now[0] = upmc_clock_ns(CLOCK_MONOTONIC);
+	if (sampler->calls && sampler->wanted)
+		end_sample(sampler, now, !err && !sampler->start_error);
+	else if (sampler->calls)
+		end_warm_up_sample(sampler, now[0]);
+	if (err)
+		upmc_reset(sampler->set);
+
+	sampler->calls = sampler->finished ? 0 : sampler->batch;
+	if (sampler->finished)
+		return &sampler->calls;
+	sampler->setup_start_ns = now[0];
+	if (sampler->with_setup)
+		sampler->job->setup(sampler->job->arg, sampler->job->n);
+	sampler->switches = upmc_switches(sampler->set);
+	sampler->start[0] = upmc_clock_ns(CLOCK_MONOTONIC);
+	sampler->start_error = read_events(sampler, sampler->start + 1);
+	return &sampler->calls;
+}

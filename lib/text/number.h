@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* Figures for people to read. Only a whole number looks like one. */
+#ifndef UPMC_TEXT_NUMBER_H
+#define UPMC_TEXT_NUMBER_H
+
+#include <math.h>
+
+#include "table.h"
+
+static inline int upmc_decimals(double value)
+{
+	if (value == floor(value))
+		return 0;
+	if (value >= 1)
+		return value >= 100 ? 1 : 2;
+	return value >= 0.01 ? 3 : 5;
+}
+
+/* NAN gives a dash. */
+static inline void upmc_table_figure(struct upmc_table *table, double value)
+{
+	if (isnan(value))
+		upmc_table_cell(table, "-");
+	else
+		upmc_table_cell(table, "%.*f", upmc_decimals(value), value);
+}
+
+#endif /* UPMC_TEXT_NUMBER_H */
