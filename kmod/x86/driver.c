@@ -7,6 +7,8 @@
  * counter is near 0 and perf starts its own above 2^47. That also means that ours never overflow,
  * which perf's interrupt handler would not expect.
  */
+#include <linux/nospec.h>
+
 #include "x86.h"
 
 #define TAG BIT_ULL(46)
@@ -115,7 +117,8 @@ static enum upmc_refusal x86_encode(struct upmc_counter *counter, const struct u
 			return UPMC_REFUSAL_SELECTOR;
 		counter->selector = event->config;
 	} else if (type->events[0] & BIT(event->config)) {
-		counter->selector = vendor.generic[event->config];
+		counter->selector =
+			vendor.generic[array_index_nospec((u32)event->config, UPMC_NR_GENERIC)];
 	} else {
 		return UPMC_REFUSAL_ABSENT;
 	}
@@ -154,14 +157,6 @@ static int x86_probe(void)
 	return upmc_x86_perf_init();
 }
 
-static void x86_exit(void)
-{
-}
-
-static void x86_leave(struct upmc_context *ctx)
-{
-}
-
 const struct upmc_pmu upmc_pmu = {
 	.protocol = UPMC_PROTOCOL_X86,
 	.origin = TAG,
@@ -171,7 +166,6 @@ const struct upmc_pmu upmc_pmu = {
 	.offline_loses = true,
 
 	.init = x86_probe,
-	.exit = x86_exit,
 	.info = x86_info,
 	.encode = x86_encode,
 	.attach = upmc_x86_attach,
@@ -181,7 +175,6 @@ const struct upmc_pmu upmc_pmu = {
 
 	.describe = x86_describe,
 	.enter = upmc_x86_enter,
-	.leave = x86_leave,
 	.load = x86_load,
 	.unload = x86_unload,
 	.sample = x86_sample,

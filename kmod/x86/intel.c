@@ -23,35 +23,6 @@ static const u8 missing_bits[UPMC_NR_GENERIC] = {
 	[UPMC_GENERIC_BRANCHES] = 5,	     [UPMC_GENERIC_BRANCH_MISSES] = 6,
 };
 
-/*
- * The events that are silently wrong on some of the first four counters. Neither perf nor libpfm4
- * will tell which. Going by the perfmon version restricts a few events more than their CPU asks
- * for, but it also covers CPUs that are not out yet.
- */
-static const struct constraint {
-	u8 first_version, last_version;
-	u8 event;
-	u8 umask; /* applies if the unit mask has any of these bits; 0 for always */
-	u8 counters;
-} constraints[] = {
-	{ 2, U8_MAX, 0x00, 0x00, 0 }, /* perf's names for the fixed counters */
-	{ 3, 3, 0x48, 0x00, BIT(2) }, /* L1D_PEND_MISS */
-	{ 3, 3, 0xa3, 0x0a, BIT(2) }, /* CYCLE_ACTIVITY with a pending L1D miss */
-	{ 3, 4, 0xc0, 0x01, BIT(1) }, /* INST_RETIRED.PREC_DIST */
-	{ 3, 3, 0xcd, 0x00, BIT(3) }, /* MEM_TRANS_RETIRED */
-	{ 3, 3, 0xd0, 0x00, 0 }, /* these four leak into the sibling thread's counter */
-	{ 3, 3, 0xd1, 0x00, 0 },	   { 3, 3, 0xd2, 0x00, 0 }, { 3, 3, 0xd3, 0x00, 0 },
-	{ 5, U8_MAX, 0xa4, 0x0c, BIT(0) }, /* TOPDOWN's speculation slots */
-	{ 5, U8_MAX, 0xcd, 0x02, BIT(0) }, /* MEM_TRANS_RETIRED.STORE_SAMPLE */
-	{ 5, U8_MAX, 0xce, 0x00, BIT(0) }, /* AMX_OPS_RETIRED */
-	{ 6, U8_MAX, 0x48, 0x01, BIT(2) }, /* L1D_PENDING.LOAD */
-	{ 6, U8_MAX, 0x75, 0x03, 0 }, /* big and small cores disagree */
-	{ 6, U8_MAX, 0xa3, 0x08, BIT(2) }, /* CYCLE_ACTIVITY with a pending L1D miss */
-	{ 6, U8_MAX, 0xa4, 0x10, BIT(3) }, /* TOPDOWN.MEMORY_BOUND_SLOTS */
-	{ 6, U8_MAX, 0xb1, 0x01, BIT(3) }, /* UOPS_EXECUTED.THREAD */
-	{ 6, U8_MAX, 0xd3, 0x20, BIT(0) }, /* the small cores' L3 misses by source */
-};
-
 /* CPUID is slow, above all in a virtual machine. All cores of a machine have the same version. */
 static u8 version;
 
@@ -94,23 +65,25 @@ static int intel_describe(struct upmc_core_type *type)
 	return 0;
 }
 
+/* From Sandy Bridge to Haswell, these events also count into the sibling thread's counter. */
+static bool leaks_to_sibling(u8 event)
+{
+	return version == 3 && event >= 0xd0 && event <= 0xd3;
+}
+
+/* The few events that are tied to a single counter are the caller's to narrow down. */
 static u32 intel_candidates(u64 config)
 {
-	u8 event = config, umask = config >> 8;
-	const struct constraint *constraint;
-	u32 counters = LOW_COUNTERS;
+	u8 event = config & ARCH_PERFMON_EVENTSEL_EVENT;
 	unsigned int i;
 
 	for (i = 0; i < UPMC_NR_GENERIC; i++)
 		if ((u16)config == upmc_intel.generic[i])
 			return U32_MAX;
-
-	for (constraint = constraints; constraint < constraints + ARRAY_SIZE(constraints);
-	     constraint++)
-		if (version >= constraint->first_version && version <= constraint->last_version &&
-		    event == constraint->event && (!constraint->umask || umask & constraint->umask))
-			counters &= constraint->counters;
-	return counters && upmc_x86_selector_suffices(config) ? counters : 0;
+	/* Event 0 is perf's name for the fixed counters. */
+	if (!event || leaks_to_sibling(event) || !upmc_x86_selector_suffices(config))
+		return 0;
+	return LOW_COUNTERS;
 }
 
 static void intel_name(char *name, size_t size)

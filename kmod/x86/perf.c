@@ -102,11 +102,13 @@ bool upmc_x86_selector_suffices(u64 config)
 }
 
 /* As mapping the event would. This makes perf wipe the counters that it has used and left. */
-static void grant_rdpmc(struct perf_event *event, struct mm_struct *mm)
+static int grant_rdpmc(struct perf_event *event, struct mm_struct *mm)
 {
-	mmap_write_lock(mm);
+	if (mmap_write_lock_killable(mm))
+		return -EINTR;
 	event->pmu->event_mapped(event, mm);
 	mmap_write_unlock(mm);
+	return 0;
 }
 
 static void revoke_rdpmc(struct perf_event *event, struct mm_struct *mm)
@@ -193,6 +195,7 @@ static int guard_thread(struct upmc_context *ctx)
 {
 	struct perf_event *guard;
 	unsigned int i;
+	int err;
 
 	for (i = 0; i < nr_pmus; i++) {
 		guard = create_on_thread(pmu_types[i], true);
@@ -202,9 +205,11 @@ static int guard_thread(struct upmc_context *ctx)
 	}
 
 	/* Comes after the guards, so that its wipe includes the counters that they have cleared. */
+	err = grant_rdpmc(ctx->arch.guards[0], current->mm);
+	if (err)
+		return err;
 	ctx->arch.mm = current->mm;
 	mmgrab(ctx->arch.mm);
-	grant_rdpmc(ctx->arch.guards[0], ctx->arch.mm);
 	return 0;
 }
 
@@ -242,11 +247,14 @@ static int flush_wipes(unsigned int cpu)
 
 	if (IS_ERR(event))
 		return PTR_ERR(event);
-	grant_rdpmc(event, current->mm);
+	err = grant_rdpmc(event, current->mm);
+	if (err)
+		goto out;
 	cpus_read_lock();
 	err = cpu_online(cpu) ? smp_call_on_cpu(cpu, visit_mm, current->mm, false) : -ENODEV;
 	cpus_read_unlock();
 	revoke_rdpmc(event, current->mm);
+out:
 	perf_event_release_kernel(event);
 	return err;
 }
