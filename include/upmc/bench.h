@@ -139,8 +139,7 @@ int upmc_bench_print(FILE *file, const struct upmc_benchmark *const *benchmarks,
 /* What UPMC_BENCH() is made of. It is compiled into programs, so it is frozen. */
 struct upmc_bench *upmc_bench_begin(struct upmc_bench *bench, const struct upmc_job *job,
 				    void (*empty)(struct upmc_bench *bench));
-bool upmc_bench_series(struct upmc_bench *bench);
-size_t upmc_bench_size(const struct upmc_bench *bench);
+const size_t *upmc_bench_series(struct upmc_bench *bench);
 const size_t *upmc_bench_sample(struct upmc_bench *bench);
 
 #pragma GCC visibility pop
@@ -153,19 +152,25 @@ const size_t *upmc_bench_sample(struct upmc_bench *bench);
  * next. All batches but the first, which is discarded, are entered by the loop's own jump and
  * load their length from memory. So the loop costs the same around any statement, wherever the
  * compiler aligns it and whichever register it counts in.
+ *
+ * The size is loaded anew each time, if it is used, so that no work on it can leave the loop.
  */
-#define UPMC_BENCH_LOOP(bench)                                                       \
-	for (size_t upmc_left = *upmc_bench_sample(bench), upmc_more = 1; upmc_more; \
-	     upmc_more = __extension__({                                             \
-		     __asm__ __volatile__("" : "+r"(upmc_left) : : "memory");        \
-		     __builtin_expect(--upmc_left != 0, 1) ||                        \
-			     (upmc_left = *upmc_bench_sample(bench));                \
-	     }))
+#define UPMC_BENCH_LOOP(bench, size)                                                     \
+	for (size_t upmc_left = *upmc_bench_sample(bench), upmc_more = 1; upmc_more;     \
+	     upmc_more = __extension__({                                                 \
+		     __asm__ __volatile__("" : : "r"(upmc_left) : "memory");             \
+		     __builtin_expect(--upmc_left != 0, 1) ||                            \
+			     (upmc_left = *upmc_bench_sample(bench));                    \
+	     }))                                                                         \
+		for (size_t upmc_n __attribute__((__unused__)) = *(size), upmc_once = 1; \
+		     upmc_once; upmc_once = 0)
 
 /* It is here so that it is compiled with the same options as the program's blocks. */
 static inline void upmc_bench_empty(struct upmc_bench *bench)
 {
-	UPMC_BENCH_LOOP(bench) {
+	const size_t none = 0, *size = &none;
+
+	UPMC_BENCH_LOOP(bench, size) {
 	}
 }
 
@@ -174,18 +179,16 @@ static inline void upmc_bench_empty(struct upmc_bench *bench)
  * @bench: the runner
  * @...: the arguments of UPMC_JOB()
  *
- * The statement finds the size in upmc_n. It must not leave by break, goto or return. The cost of
- * an empty statement is subtracted, and upmc_bench_result() returns any error.
+ * The statement finds the size in upmc_n. It must not leave by goto or return; break ends one
+ * call. The cost of an empty statement is subtracted, and upmc_bench_result() returns any error.
  */
-#define UPMC_BENCH(bench, ...)                                                                 \
-	for (struct upmc_bench *upmc_runner = __extension__({                                  \
-		     const struct upmc_job upmc_block = UPMC_JOB(__VA_ARGS__);                 \
-		     upmc_bench_begin(bench, &upmc_block, upmc_bench_empty);                   \
-	     });                                                                               \
-	     upmc_bench_series(upmc_runner);)                                                  \
-		for (size_t upmc_n __attribute__((__unused__)) = upmc_bench_size(upmc_runner), \
-				   upmc_once = 1;                                              \
-		     upmc_once; upmc_once = 0)                                                 \
-			UPMC_BENCH_LOOP(upmc_runner)
+#define UPMC_BENCH(bench, ...)                                                               \
+	for (struct upmc_bench *upmc_runner = __extension__({                                \
+		     const struct upmc_job upmc_block = UPMC_JOB(__VA_ARGS__);               \
+		     upmc_bench_begin(bench, &upmc_block, upmc_bench_empty);                 \
+	     });                                                                             \
+	     upmc_runner; upmc_runner = NULL)                                                \
+		for (const size_t *upmc_size; (upmc_size = upmc_bench_series(upmc_runner));) \
+			UPMC_BENCH_LOOP(upmc_runner, upmc_size)
 
 #endif /* UPMC_BENCH_H */

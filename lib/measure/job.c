@@ -31,7 +31,7 @@ void upmc_job_abandon(struct upmc_bench *bench)
 		end_job(bench,
 			upmc_fail(
 				-ECANCELED,
-				"benchmark \"%s\" was cut short by break, goto, return or a benchmark within it",
+				"benchmark \"%s\" was cut short by goto, return or a benchmark within it",
 				bench->job.name));
 }
 
@@ -165,7 +165,7 @@ static int after_pass(struct upmc_bench *bench)
 	return 0;
 }
 
-bool upmc_bench_series(struct upmc_bench *bench)
+const size_t *upmc_bench_series(struct upmc_bench *bench)
 {
 	int err = 0;
 
@@ -179,12 +179,7 @@ bool upmc_bench_series(struct upmc_bench *bench)
 		err = after_pass(bench);
 	if (err)
 		end_job(bench, err);
-	return bench->phase != UPMC_PHASE_NO_JOB;
-}
-
-size_t upmc_bench_size(const struct upmc_bench *bench)
-{
-	return bench->job.n;
+	return bench->phase == UPMC_PHASE_NO_JOB ? NULL : &bench->job.n;
 }
 
 const size_t *upmc_bench_sample(struct upmc_bench *bench)
@@ -200,10 +195,9 @@ static __attribute__((noinline)) void call_in_loop(struct upmc_bench *bench,
 						   void (*run)(void *arg, size_t n))
 {
 	void *arg = bench->job.arg;
-	size_t n = bench->job.n;
 
-	UPMC_BENCH_LOOP(bench)
-		run(arg, n);
+	UPMC_BENCH_LOOP(bench, &bench->job.n)
+		run(arg, upmc_n);
 }
 
 static void nothing(void *arg, size_t n)

@@ -44,14 +44,18 @@ static size_t confidence_rank(size_t n)
 	return rank > 1 ? (size_t)rank - 1 : 0;
 }
 
-/* How far one run's median may be off. */
+/*
+ * How far one run's median may be off. Its samples share the machine's state of the moment, so
+ * however many they are, this is never less than half their spread.
+ */
 static double doubt(const struct upmc_benchmark *run, const struct upmc_metric *metric)
 {
 	size_t rank = confidence_rank(metric->nr_samples);
 	double width = metric->sorted[metric->nr_samples - 1 - rank] - metric->sorted[rank];
 
 	if (metric->spread > 0)
-		return width / 2 + OVERHEAD_DOUBT * (double)metric->overhead / (double)run->batch;
+		return fmax(width, metric->spread) / 2 +
+		       OVERHEAD_DOUBT * (double)metric->overhead / (double)run->batch;
 	return width / 2;
 }
 
