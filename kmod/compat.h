@@ -5,7 +5,7 @@
 
 #include <linux/version.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
+#if !defined(LINUX_VERSION_MAJOR) || LINUX_VERSION_MAJOR * 100 + LINUX_VERSION_PATCHLEVEL < 601
 #error "upmc needs Linux 6.1 or later"
 #elif !defined(CONFIG_PERF_EVENTS)
 #error "upmc needs a kernel with CONFIG_PERF_EVENTS"
@@ -52,7 +52,7 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 static inline bool upmc_perf_would_keep_pmu(struct task_struct *task)
 {
 #ifdef HAVE_PERF_CTX_PER_PMU
-	return !rcu_access_pointer(task->perf_event_ctxp[perf_sw_context]);
+	return !READ_ONCE(task->perf_event_ctxp[perf_sw_context]);
 #else
 	return false;
 #endif

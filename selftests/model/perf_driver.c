@@ -66,7 +66,7 @@ static void move_to(int cpu)
 }
 
 /* Runs the loop on each CPU in turn. */
-static __attribute__((noipa)) uint64_t count_tour(int fd, int cpus, uint64_t turns)
+static __attribute__((noinline)) uint64_t count_tour(int fd, int cpus, uint64_t turns)
 {
 	uint64_t before = read_event(fd).value;
 
@@ -144,7 +144,7 @@ TEST(multiplexed_events_scale_to_the_true_count)
 	}
 }
 
-static __attribute__((noipa)) uint64_t count_by_rdpmc(volatile struct perf_event_mmap_page *page,
+static __attribute__((noinline)) uint64_t count_by_rdpmc(volatile struct perf_event_mmap_page *page,
 						      uint64_t turns)
 {
 	uint64_t count;

@@ -11,7 +11,7 @@ TEST(both_types_are_known_and_share_four_counters)
 	EXPECT_EQ(0xf, info.counters);
 }
 
-static __attribute__((noipa)) int count_tour(struct upmc_set *set, unsigned long rounds,
+static __attribute__((noinline)) int count_tour(struct upmc_set *set, unsigned long rounds,
 					     uint64_t *count)
 {
 	uint64_t before;

@@ -60,7 +60,7 @@ static int churn(void *arg)
 	return 0;
 }
 
-static __attribute__((noipa)) int measure(struct upmc_set *set, uint64_t *counts)
+static __attribute__((noinline)) int measure(struct upmc_set *set, uint64_t *counts)
 {
 	uint64_t before[NR_EVENTS];
 	int err = upmc_read(set, before, NR_EVENTS);

@@ -3,8 +3,6 @@
 #include <linux/irqflags.h>
 #include <linux/module.h>
 
-#include <asm/msr.h>
-
 static int add_to_msr(const char *text, const struct kernel_param *param)
 {
 	u32 msr, low, high;
