@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* What the parts of PAPI's high-level API share. */
+#ifndef UPMC_COMPAT_PAPI_HL_H
+#define UPMC_COMPAT_PAPI_HL_H
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+#include <papi.h>
+#include <upmc/events.h>
+
+/* A sample is a row of metrics: two clocks, then the events. */
+enum {
+	METRIC_TICKS,
+	METRIC_NS,
+	METRIC_EVENTS,
+	MAX_METRICS = METRIC_EVENTS + UPMC_MAX_EVENTS
+};
+
+/* What every thread counts. It is constant after the first begin of the process. */
+struct papi_events {
+	unsigned int nr;
+	char *labels[UPMC_MAX_EVENTS];
+	bool instant[UPMC_MAX_EVENTS];
+	char *list; /* for upmc_open() */
+};
+
+extern struct papi_events upmc_papi_events;
+
+static inline unsigned int papi_nr_metrics(void)
+{
+	return METRIC_EVENTS + upmc_papi_events.nr;
+}
+
+enum papi_state {
+	RECORD_OPEN,
+	RECORD_LOST,
+	RECORD_ENDED
+};
+
+/*
+ * One begin. Its thread may still run while exit writes the records, so it publishes @next and
+ * @state with release stores, and leaves an ended record alone.
+ */
+struct papi_record {
+	_Atomic(struct papi_record *) next;
+	_Atomic enum papi_state state;
+	struct papi_record *parent;
+	size_t id;
+	size_t nr_reads;
+	uint64_t *reads; /* that many samples */
+	uint64_t values[]; /* the sample at the begin, later the result; then the name */
+};
+
+static inline char *papi_record_name(const struct papi_record *record)
+{
+	return (char *)(record->values + papi_nr_metrics());
+}
+
+/* A thread's records outlive it. Others look only at @tid and @first. */
+struct papi_thread {
+	pid_t tid;
+	_Atomic(struct papi_record *) first;
+	struct papi_record *last;
+	struct papi_record *innermost;
+	bool running;
+	struct upmc_set *set; /* NULL when stopped, and if there are no events */
+	uint64_t at_stop[UPMC_MAX_EVENTS];
+};
+
+/* papi_regions.c. @size is that of a Fortran string, padded with blanks, or C_STRING. */
+#define C_STRING (-1)
+int upmc_papi_begin(const char *name, int size);
+int upmc_papi_read(const char *name, int size);
+int upmc_papi_end(const char *name, int size);
+
+/* papi_threads.c */
+extern __thread struct papi_thread *upmc_papi_self __attribute__((tls_model("initial-exec")));
+struct papi_thread *upmc_papi_enrol(void);
+void upmc_papi_stop_at_thread_exit(void);
+
+/* papi_events.c */
+void upmc_papi_choose_events(void);
+
+/* papi_file.c */
+void upmc_papi_choose_directory(void);
+void upmc_papi_write_file(struct papi_thread *const *threads, size_t nr);
+
+/* papi_json.c */
+void upmc_papi_describe_machine(void);
+void upmc_papi_put_string(FILE *file, const char *text);
+void upmc_papi_put_json(FILE *file, struct papi_thread *const *threads, size_t nr);
+
+/* papi_messages.c. @subject is the user's text that a warning is about, or NULL. */
+__attribute__((format(printf, 2, 3))) void upmc_papi_warn(const char *subject, const char *format,
+							  ...);
+__attribute__((format(printf, 1, 2))) void upmc_papi_info(const char *format, ...);
+
+#endif /* UPMC_COMPAT_PAPI_HL_H */

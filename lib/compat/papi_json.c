@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/*
+ * PAPI's JSON, in PAPI's own layout, which scripts pick apart by lines. It is streamed, because a
+ * tree of a million records would take gigabytes. Jansson writes the strings.
+ */
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include <upmc/result.h>
+
+#include "papi_hl.h"
+
+#define FORMAT_VERSION "7.0.0.0"
+
+static char cpu_info[256] = "unknown";
+static uint64_t max_mhz, min_mhz;
+
+struct writer {
+	FILE *file;
+	int depth;
+	bool empty; /* the innermost object has no member yet */
+};
+
+static uint64_t cpufreq_mhz(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char text[32] = "";
+
+	if (!file)
+		return 0;
+	if (!fgets(text, sizeof(text), file))
+		text[0] = '\0';
+	fclose(file);
+	return strtoull(text, NULL, 10) / 1000;
+}
+
+/* This comes before the first region, while a counter is still free to measure the clock. */
+void upmc_papi_describe_machine(void)
+{
+	struct upmc_result *result;
+
+	if (!upmc_result_snapshot(&result)) {
+		snprintf(cpu_info, sizeof(cpu_info), "%s",
+			 upmc_pair_find(result->conditions, "cpu") ?: "unknown");
+		upmc_result_free(result);
+	}
+	max_mhz = cpufreq_mhz("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq");
+	min_mhz = cpufreq_mhz("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_min_freq");
+	if (!max_mhz)
+		max_mhz = min_mhz = llround(upmc_effective_mhz(NULL));
+}
+
+/* JSON cannot hold text that is not UTF-8, so in such text each high byte is spelt as \xNN. */
+static json_t *spell_bytes(const char *text)
+{
+	char *spelt = NULL;
+	size_t size;
+	FILE *file = open_memstream(&spelt, &size);
+	json_t *string;
+
+	if (!file)
+		return NULL;
+	for (const unsigned char *p = (const unsigned char *)text; *p; p++)
+		fprintf(file, *p < 0x80 ? "%c" : "\\x%02x", *p);
+	string = fclose(file) ? NULL : json_string(spelt);
+	free(spelt);
+	return string;
+}
+
+void upmc_papi_put_string(FILE *file, const char *text)
+{
+	json_t *string = json_string(text) ?: spell_bytes(text);
+
+	if (string)
+		json_dumpf(string, file, JSON_ENCODE_ANY);
+	else
+		fputs("\"(out of memory)\"", file);
+	json_decref(string);
+}
+
+static void new_line(struct writer *out)
+{
+	static const char indent[] = "\n                ";
+
+	fwrite(indent, 1, 1 + 2 * out->depth, out->file);
+}
+
+/* Keys need no escaping: an event's label has passed upmc's parser. */
+static void put_key(struct writer *out, const char *key)
+{
+	if (!out->empty)
+		fputc(',', out->file);
+	out->empty = false;
+	new_line(out);
+	fputc('"', out->file);
+	fputs(key, out->file);
+	fputs("\":", out->file);
+}
+
+static void open_object(struct writer *out, const char *key)
+{
+	if (key)
+		put_key(out, key);
+	fputc('{', out->file);
+	out->depth++;
+	out->empty = true;
+}
+
+static void open_numbered(struct writer *out, size_t number)
+{
+	char key[24];
+
+	snprintf(key, sizeof(key), "%zu", number);
+	open_object(out, key);
+}
+
+static void close_object(struct writer *out)
+{
+	out->depth--;
+	out->empty = false;
+	new_line(out);
+	fputc('}', out->file);
+}
+
+static void put_text(struct writer *out, const char *key, const char *text)
+{
+	put_key(out, key);
+	upmc_papi_put_string(out->file, text);
+}
+
+static void put_number(struct writer *out, const char *key, int64_t number)
+{
+	put_key(out, key);
+	fprintf(out->file, "\"%" PRId64 "\"", number);
+}
+
+static void put_metric(struct writer *out, const char *key, const struct papi_record *record,
+		       unsigned int metric)
+{
+	char read_key[32];
+
+	if (!record->nr_reads) {
+		put_number(out, key, record->values[metric]);
+		return;
+	}
+	open_object(out, key);
+	put_number(out, "region_value", record->values[metric]);
+	for (size_t i = 0; i < record->nr_reads; i++) {
+		snprintf(read_key, sizeof(read_key), "read_%zu", i + 1);
+		put_number(out, read_key, record->reads[i * papi_nr_metrics() + metric]);
+	}
+	close_object(out);
+}
+
+static void put_record(struct writer *out, const struct papi_record *record)
+{
+	open_numbered(out, record->id);
+	put_text(out, "name", papi_record_name(record));
+	put_number(out, "parent_region_id", record->parent ? (int64_t)record->parent->id : -1);
+	put_metric(out, "cycles", record, METRIC_TICKS);
+	put_metric(out, "real_time_nsec", record, METRIC_NS);
+	for (unsigned int i = 0; i < upmc_papi_events.nr; i++)
+		put_metric(out, upmc_papi_events.labels[i], record, METRIC_EVENTS + i);
+	close_object(out);
+}
+
+static void put_heading(struct writer *out)
+{
+	put_text(out, "papi_version", FORMAT_VERSION);
+	put_text(out, "cpu_info", cpu_info);
+	put_number(out, "max_cpu_rate_mhz", max_mhz);
+	put_number(out, "min_cpu_rate_mhz", min_mhz);
+	open_object(out, "event_definitions");
+	for (unsigned int i = 0; i < upmc_papi_events.nr; i++) {
+		open_object(out, upmc_papi_events.labels[i]);
+		/* Whatever the back end: papi_hl_output_writer totals no other component. */
+		put_text(out, "component", "perf_event");
+		put_text(out, "type", upmc_papi_events.instant[i] ? "instant" : "delta");
+		close_object(out);
+	}
+	close_object(out);
+}
+
+void upmc_papi_put_json(FILE *file, struct papi_thread *const *threads, size_t nr)
+{
+	struct writer out = { .file = file };
+
+	open_object(&out, NULL);
+	put_heading(&out);
+	open_object(&out, "threads");
+	for (size_t i = 0; i < nr; i++) {
+		open_numbered(&out, i);
+		open_object(&out, "regions");
+		for (const struct papi_record *record = threads[i]->first; record;
+		     record = record->next)
+			if (record->state == RECORD_ENDED)
+				put_record(&out, record);
+		close_object(&out);
+		close_object(&out);
+	}
+	close_object(&out);
+	close_object(&out);
+	fputc('\n', file);
+}

@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/*
+ * PAPI's regions. A begin reads the counters last and the other calls read them first, so a
+ * region counts none of its own bookkeeping.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <upmc/ticks.h>
+
+#include "papi_hl.h"
+
+/* These come from calls that a program may make in a loop. */
+#define WARN_ONCE(...)                                      \
+	do {                                                \
+		static atomic_flag said = ATOMIC_FLAG_INIT; \
+		if (!atomic_flag_test_and_set(&said))       \
+			upmc_papi_warn(__VA_ARGS__);        \
+	} while (0)
+
+static size_t name_length(const char *name, int size)
+{
+	size_t length;
+
+	if (size == C_STRING)
+		return strlen(name);
+	for (length = strnlen(name, size); length && name[length - 1] == ' ';)
+		length--;
+	return length;
+}
+
+static bool has_name(const struct papi_record *record, const char *name, int size)
+{
+	size_t length = name_length(name, size);
+
+	return record && !strncmp(papi_record_name(record), name, length) &&
+	       !papi_record_name(record)[length];
+}
+
+static uint64_t now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+/* No open region can be recorded now. Later ones can, once the counters are free again. */
+static __attribute__((cold)) void lose(struct papi_thread *thread)
+{
+	struct papi_record *record = thread->innermost;
+
+	if (record)
+		WARN_ONCE(papi_record_name(record), "and the regions around it are left out: %s",
+			  upmc_errmsg());
+	for (; record && record->state == RECORD_OPEN; record = record->parent)
+		record->state = RECORD_LOST;
+	if (thread->set)
+		upmc_reset(thread->set);
+}
+
+UPMC_ALWAYS_INLINE int read_events(struct papi_thread *thread, uint64_t *values)
+{
+	if (__builtin_expect(thread->set != NULL, 1))
+		return upmc_read(thread->set, values, upmc_papi_events.nr);
+	memcpy(values, thread->at_stop, upmc_papi_events.nr * sizeof(*values));
+	return 0;
+}
+
+UPMC_ALWAYS_INLINE void take_sample(struct papi_thread *thread, uint64_t *sample)
+{
+	if (read_events(thread, sample + METRIC_EVENTS))
+		lose(thread);
+	sample[METRIC_TICKS] = upmc_ticks_now();
+	sample[METRIC_NS] = now_ns();
+}
+
+/* @result may be the record's own values. */
+static void since_begin(uint64_t *result, const struct papi_record *record, const uint64_t *sample)
+{
+	for (unsigned int i = 0; i < papi_nr_metrics(); i++) {
+		bool instant = i >= METRIC_EVENTS && upmc_papi_events.instant[i - METRIC_EVENTS];
+
+		result[i] = sample[i] - (instant ? 0 : record->values[i]);
+	}
+}
+
+static int start(struct papi_thread *thread)
+{
+	int err = upmc_papi_events.nr ? upmc_open(&thread->set, upmc_papi_events.list, NULL) : 0;
+
+	if (err)
+		return err;
+	/* The new set starts from zero. Regions that were open at the stop keep what they had. */
+	for (struct papi_record *record = thread->innermost; record; record = record->parent)
+		for (unsigned int i = 0; i < upmc_papi_events.nr; i++)
+			record->values[METRIC_EVENTS + i] -= thread->at_stop[i];
+	thread->running = true;
+	upmc_papi_stop_at_thread_exit();
+	return 0;
+}
+
+static struct papi_record *new_record(const char *name, size_t length)
+{
+	struct papi_record *record;
+
+	record = calloc(1, sizeof(*record) + papi_nr_metrics() * sizeof(uint64_t) + length + 1);
+	if (record)
+		memcpy(papi_record_name(record), name, length);
+	return record;
+}
+
+static void enter(struct papi_thread *thread, struct papi_record *record)
+{
+	record->parent = thread->innermost;
+	record->id = thread->last ? thread->last->id + 1 : 0;
+	atomic_store_explicit(thread->last ? &thread->last->next : &thread->first, record,
+			      memory_order_release);
+	thread->last = record;
+	thread->innermost = record;
+}
+
+static __attribute__((cold)) int begin_failed(struct papi_thread *thread, int err)
+{
+	lose(thread);
+	switch (err) {
+	case -ESTALE:
+		return PAPI_ECLOST;
+	case -EBUSY:
+	case -ENOSPC:
+		return PAPI_ECNFLCT;
+	case -EACCES:
+	case -EPERM:
+		return PAPI_EPERM;
+	default:
+		return PAPI_ESYS;
+	}
+}
+
+/* A loss before a begin spoils only the regions around the new one, so it is dealt with first. */
+static int get_ready(struct papi_thread *thread)
+{
+	uint64_t values[UPMC_MAX_EVENTS];
+
+	if (!thread->running)
+		return start(thread);
+	if (read_events(thread, values))
+		lose(thread);
+	return 0;
+}
+
+int upmc_papi_begin(const char *name, int size)
+{
+	struct papi_thread *thread;
+	struct papi_record *record;
+	int err;
+
+	if (!name)
+		return PAPI_EINVAL;
+	thread = upmc_papi_self ?: upmc_papi_enrol();
+	record = thread ? new_record(name, name_length(name, size)) : NULL;
+	if (!record)
+		return PAPI_ENOMEM;
+
+	err = get_ready(thread);
+	enter(thread, record);
+	if (err)
+		return begin_failed(thread, err);
+	record->values[METRIC_NS] = now_ns();
+	record->values[METRIC_TICKS] = upmc_ticks_now();
+	err = read_events(thread, record->values + METRIC_EVENTS);
+	return err ? begin_failed(thread, err) : PAPI_OK;
+}
+
+static int add_read(struct papi_record *record, const uint64_t *sample)
+{
+	size_t nr = record->nr_reads, width = papi_nr_metrics();
+
+	/* The array doubles each time that its length reaches a power of two. */
+	if (!(nr & (nr - 1))) {
+		uint64_t *reads = reallocarray(record->reads, 2 * nr ?: 1, width * sizeof(*reads));
+
+		if (!reads)
+			return PAPI_ENOMEM;
+		record->reads = reads;
+	}
+	since_begin(record->reads + record->nr_reads++ * width, record, sample);
+	return PAPI_OK;
+}
+
+int upmc_papi_read(const char *name, int size)
+{
+	struct papi_thread *thread = upmc_papi_self;
+	uint64_t sample[MAX_METRICS];
+
+	if (!thread)
+		return PAPI_EMISC;
+	take_sample(thread, sample);
+
+	if (!name)
+		return PAPI_EINVAL;
+	if (!has_name(thread->innermost, name, size)) {
+		WARN_ONCE(NULL, "a read names another region than the innermost, and is ignored");
+		return PAPI_OK;
+	}
+	if (thread->innermost->state == RECORD_LOST)
+		return PAPI_ECLOST;
+	return add_read(thread->innermost, sample);
+}
+
+int upmc_papi_end(const char *name, int size)
+{
+	struct papi_thread *thread = upmc_papi_self;
+	uint64_t sample[MAX_METRICS];
+	struct papi_record *record;
+
+	if (!thread)
+		return PAPI_EMISC;
+	take_sample(thread, sample);
+
+	record = thread->innermost;
+	if (!name || !has_name(record, name, size)) {
+		WARN_ONCE(NULL, "an end names another region than the innermost, and is refused");
+		return PAPI_EINVAL;
+	}
+	thread->innermost = record->parent;
+	if (record->state == RECORD_LOST)
+		return PAPI_ECLOST;
+	since_begin(record->values, record, sample);
+	atomic_store_explicit(&record->state, RECORD_ENDED, memory_order_release);
+	return PAPI_OK;
+}
+
+int PAPI_hl_region_begin(const char *region)
+{
+	return upmc_papi_begin(region, C_STRING);
+}
+
+int PAPI_hl_read(const char *region)
+{
+	return upmc_papi_read(region, C_STRING);
+}
+
+int PAPI_hl_region_end(const char *region)
+{
+	return upmc_papi_end(region, C_STRING);
+}
+
+int PAPI_hl_stop(void)
+{
+	struct papi_thread *thread = upmc_papi_self;
+
+	if (!thread || !thread->running)
+		return PAPI_ENOEVNT;
+	if (thread->set && upmc_read(thread->set, thread->at_stop, upmc_papi_events.nr))
+		lose(thread);
+	upmc_close(thread->set);
+	thread->set = NULL;
+	thread->running = false;
+	return PAPI_OK;
+}

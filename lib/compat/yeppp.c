@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The cycle counter of Yeppp!. Each thread keeps one set open from its first use. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include <upmc.h>
+#include <yepLibrary.h>
+
+/* 2^64 over the golden ratio: its multiples lie far apart. */
+#define ORIGIN_STEP 0x9e3779b97f4a7c15ULL
+
+/*
+ * A state is the set's total plus an origin that is new for each set. One from another thread,
+ * or from before a loss or a fork, then stands for a time far in the future, and is refused.
+ */
+static __thread struct {
+	struct upmc_set *set;
+	uint64_t origin;
+} counter __attribute__((tls_model("initial-exec")));
+
+static _Atomic uint64_t nr_origins;
+static pthread_key_t exit_key;
+static int exit_key_err;
+
+static void close_counter(void *unused)
+{
+	upmc_close(counter.set);
+	counter.set = NULL;
+}
+
+static void create_exit_key(void)
+{
+	exit_key_err = pthread_key_create(&exit_key, close_counter);
+}
+
+static enum YepStatus open_counter(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	int err;
+
+	close_counter(NULL);
+	pthread_once(&once, create_exit_key);
+	if (exit_key_err || pthread_setspecific(exit_key, &counter))
+		return YepStatusOutOfMemory;
+	counter.origin = ++nr_origins * ORIGIN_STEP;
+
+	err = upmc_open(&counter.set, "cycles", NULL);
+#if defined(__x86_64__) || defined(__i386__)
+	if (err)
+		err = upmc_open(&counter.set, "ticks", NULL);
+#endif
+	switch (err) {
+	case 0:
+		return YepStatusOk;
+	case -ENODEV:
+	case -EOPNOTSUPP:
+		return YepStatusUnsupportedHardware;
+	case -EACCES:
+	case -EPERM:
+		return YepStatusAccessDenied;
+	case -ENOMEM:
+		return YepStatusOutOfMemory;
+	default:
+		return YepStatusSystemError;
+	}
+}
+
+enum YepStatus yepLibrary_Init(void)
+{
+	return YepStatusOk;
+}
+
+enum YepStatus yepLibrary_Release(void)
+{
+	close_counter(NULL);
+	return YepStatusOk;
+}
+
+enum YepStatus yepLibrary_GetCpuSystemFeatures(Yep64u *features)
+{
+	Yep64u state;
+
+	if (!features)
+		return YepStatusNullPointer;
+	*features = 0;
+	if (yepLibrary_GetCpuCyclesAcquire(&state) == YepStatusOk)
+		*features = YepSystemFeatureCycleCounter | YepSystemFeatureCycleCounter64Bit;
+	return YepStatusOk;
+}
+
+enum YepStatus yepLibrary_GetCpuCyclesAcquire(Yep64u *state)
+{
+	uint64_t now;
+
+	if (!state)
+		return YepStatusNullPointer;
+	/* A new set is the remedy for a loss and for a fork alike. */
+	if (__builtin_expect(!counter.set || upmc_read(counter.set, &now, 1), 0)) {
+		enum YepStatus status = open_counter();
+
+		if (status != YepStatusOk)
+			return status;
+		if (upmc_read(counter.set, &now, 1))
+			return YepStatusSystemError;
+	}
+	*state = counter.origin + now;
+	return YepStatusOk;
+}
+
+enum YepStatus yepLibrary_GetCpuCyclesRelease(Yep64u *state, Yep64u *cycles)
+{
+	uint64_t now = 0, start;
+	int err = counter.set ? upmc_read(counter.set, &now, 1) : 0;
+
+	if (!state || !cycles)
+		return YepStatusNullPointer;
+	if (!*state || !counter.set || err == -ECHILD)
+		return YepStatusInvalidState;
+	start = *state - counter.origin;
+	*state = 0;
+	if (err) {
+		close_counter(NULL);
+		return YepStatusSystemError;
+	}
+	if (start > now)
+		return YepStatusInvalidState;
+	*cycles = now - start;
+	return YepStatusOk;
+}
