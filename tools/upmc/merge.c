@@ -62,7 +62,6 @@ static void add_region(struct tree *tree, struct branch *branch, const struct up
 	ADD(branch->lost, region->lost);
 	ADD(branch->unfinished, region->unfinished);
 	ADD(branch->open, region->open);
-	ADD(branch->reads, region->reads);
 	branch->last_read = region->last_read ?: branch->last_read;
 }
 

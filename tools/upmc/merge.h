@@ -16,7 +16,7 @@ struct branch {
 	struct branch **children;
 	size_t nr_children;
 	void *index; /* of @children by name, for tsearch() */
-	uint64_t threads, calls, lost, unfinished, open, reads;
+	uint64_t threads, calls, lost, unfinished, open;
 	const uint64_t *last_read; /* of any one thread, or NULL */
 	struct sums sums[]; /* per metric */
 };
