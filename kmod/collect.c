@@ -3,6 +3,11 @@
 #include <linux/slab.h>
 #include <linux/timex.h>
 
+#ifdef CONFIG_ARM
+#include <asm/cputype.h>
+#include <clocksource/arm_arch_timer.h>
+#endif
+
 #include "core.h"
 
 /* Keeps the deadline within a ktime_t. */
@@ -71,7 +76,29 @@ static void repay(struct upmc_collection *collection)
 	atomic_sub(collection->cost, &collection->budget->drawn);
 }
 
-/* Under the context's lock, and on its CPU if it has one. */
+/* The clock of the library's "ticks". */
+static u64 ticks_now(void)
+{
+#ifdef CONFIG_ARM
+	/* Here get_cycles() has 32 bits, and may come from any timer of the board, or from none. */
+	if (IS_ENABLED(CONFIG_ARM_ARCH_TIMER) && cpuid_feature_extract(CPUID_EXT_PFR1, 16) > 0 &&
+	    get_cycles())
+		return arch_timer_read_counter();
+	return ktime_get_ns();
+#else
+	return get_cycles();
+#endif
+}
+
+/* This and the next two run under the context's lock, and on its CPU if it has one. */
+void upmc_collect_sample(struct upmc_set *set)
+{
+	struct upmc_collection *collection = &set->collection;
+
+	collection->elapsed_ns = ktime_get_ns() - collection->begin_ns;
+	collection->elapsed_ticks = ticks_now() - collection->begin_ticks;
+}
+
 void upmc_collect_end(struct upmc_set *set, enum upmc_state state)
 {
 	struct upmc_collection *collection = &set->collection;
@@ -79,8 +106,7 @@ void upmc_collect_end(struct upmc_set *set, enum upmc_state state)
 	/* Before the state changes, which lets the next collection draw. */
 	repay(collection);
 	upmc_context_run(set, state);
-	collection->elapsed_ns = ktime_get_ns() - collection->begin_ns;
-	collection->elapsed_ticks = (cycles_t)(get_cycles() - collection->begin_ticks);
+	upmc_collect_sample(set);
 	collection->overdue = false;
 	if (state == UPMC_STATE_COLLECTED)
 		upmc_news_post(set, UPMC_CMD_COLLECTED);
@@ -123,7 +149,7 @@ static int begin(struct upmc_set *set, void *arg)
 	err = upmc_context_zero(set);
 	if (err)
 		return err;
-	collection->begin_ticks = get_cycles();
+	collection->begin_ticks = ticks_now();
 	collection->begin_ns = ktime_get_ns();
 	upmc_context_run(set, UPMC_STATE_COLLECTING);
 	hrtimer_start(&collection->timer, collection->begin_ns + *usec * NSEC_PER_USEC,

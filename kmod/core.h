@@ -59,6 +59,15 @@ struct upmc_collection {
 	u64 elapsed_ns, elapsed_ticks;
 };
 
+struct upmc_news {
+	atomic_t losses, collections; /* still to be sent */
+	enum upmc_loss loss; /* the last one, which a reset may have cleared from the page since */
+	bool announced; /* listeners know of the set */
+	bool posted; /* there has been news */
+	struct irq_work wakeup;
+	struct work_struct report;
+};
+
 struct upmc_set {
 	struct list_head node; /* in ctx->sets */
 	struct upmc_context *ctx;
@@ -72,10 +81,7 @@ struct upmc_set {
 	bool released;
 	struct upmc_collection collection;
 
-	unsigned long news; /* a bit for each UPMC_CMD_* still to be sent */
-	bool posted; /* there has been news */
-	struct irq_work wakeup;
-	struct work_struct report;
+	struct upmc_news news;
 	wait_queue_head_t waiters;
 
 	u32 id;
@@ -126,6 +132,7 @@ void upmc_collect_init(struct upmc_set *set);
 void upmc_collect_free(struct upmc_set *set);
 int upmc_collect_begin(struct upmc_set *set, u64 usec);
 void upmc_collect_end(struct upmc_set *set, enum upmc_state state);
+void upmc_collect_sample(struct upmc_set *set);
 void upmc_collect_overdue(struct upmc_context *ctx);
 
 /* context.c */
@@ -176,11 +183,13 @@ int upmc_open_cycles(bool on);
 /* netlink.c */
 int upmc_netlink_init(void);
 void upmc_netlink_exit(void);
+bool upmc_netlink_has_listeners(void);
 void upmc_netlink_set(const struct upmc_set *set, enum upmc_genl_cmd cmd);
 void upmc_netlink_cpu(unsigned int cpu, enum upmc_genl_cmd cmd);
 
 /* news.c */
 void upmc_news_init(struct upmc_set *set);
+void upmc_news_announce(struct upmc_set *set);
 void upmc_news_post(struct upmc_set *set, enum upmc_genl_cmd cmd);
 void upmc_news_flush(struct upmc_set *set);
 

@@ -250,7 +250,7 @@ int upmc_set_create(struct upmc_set **slot, struct upmc_abi_create *request)
 	if (err)
 		goto err_erase;
 
-	upmc_netlink_set(set, UPMC_CMD_OPENED);
+	upmc_news_announce(set);
 	/* Pairs with the acquire in the file operations, which take no lock to find the set. */
 	smp_store_release(slot, set);
 	mutex_unlock(&upmc_lock);

@@ -23,15 +23,16 @@ static int put_event(struct sk_buff *skb, const struct upmc_counter *counter)
 	return 0;
 }
 
-static int put_set(struct sk_buff *skb, const struct upmc_set *set)
+static int put_set(struct sk_buff *skb, const struct upmc_set *set, enum upmc_genl_cmd cmd)
 {
+	u32 loss = cmd == UPMC_CMD_LOST ? READ_ONCE(set->news.loss) : READ_ONCE(set->page->loss);
 	const struct upmc_counter *counter;
 
 	if (nla_put_u32(skb, UPMC_ATTR_ID, set->id) || nla_put_u32(skb, UPMC_ATTR_PID, set->pid) ||
 	    nla_put_u32(skb, UPMC_ATTR_UID, from_kuid(&init_user_ns, set->uid)) ||
 	    nla_put_string(skb, UPMC_ATTR_COMM, set->comm) ||
 	    nla_put_u32(skb, UPMC_ATTR_STATE, READ_ONCE(set->state)) ||
-	    nla_put_u32(skb, UPMC_ATTR_LOSS, READ_ONCE(set->page->loss)))
+	    nla_put_u32(skb, UPMC_ATTR_LOSS, loss))
 		return -EMSGSIZE;
 	if (set->cpu < 0 ? nla_put_u32(skb, UPMC_ATTR_TID, set->tid) :
 			   nla_put_u32(skb, UPMC_ATTR_CPU, set->cpu))
@@ -62,7 +63,7 @@ static int list_sets(struct sk_buff *skb, struct netlink_callback *cb)
 
 		if (!header)
 			break;
-		if (put_set(skb, set)) {
+		if (put_set(skb, set, UPMC_CMD_LIST)) {
 			genlmsg_cancel(skb, header);
 			break;
 		}
@@ -73,18 +74,23 @@ static int list_sets(struct sk_buff *skb, struct netlink_callback *cb)
 	return skb->len;
 }
 
+bool upmc_netlink_has_listeners(void)
+{
+	return genl_has_listeners(&family, &init_net, 0);
+}
+
 /* Describes @set, or without one @cpu. */
 static void multicast(enum upmc_genl_cmd cmd, const struct upmc_set *set, unsigned int cpu)
 {
 	struct sk_buff *skb;
 	void *header;
 
-	if (!genl_has_listeners(&family, &init_net, 0))
+	if (!upmc_netlink_has_listeners())
 		return;
 
 	skb = genlmsg_new(MESSAGE_SIZE, GFP_KERNEL);
 	header = skb ? genlmsg_put(skb, 0, 0, &family, 0, cmd) : NULL;
-	if (!header || (set ? put_set(skb, set) : nla_put_u32(skb, UPMC_ATTR_CPU, cpu))) {
+	if (!header || (set ? put_set(skb, set, cmd) : nla_put_u32(skb, UPMC_ATTR_CPU, cpu))) {
 		nlmsg_free(skb);
 		/* The listeners must learn that they have missed something. */
 		genl_set_err(&family, &init_net, 0, 0, -ENOBUFS);

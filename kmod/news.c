@@ -7,43 +7,70 @@
 
 #include "core.h"
 
+/* The worker may be several events behind, and each of them gets its message. */
+static void send_pending(struct upmc_set *set, atomic_t *pending, enum upmc_genl_cmd cmd)
+{
+	int nr = atomic_xchg(pending, 0);
+
+	while (nr--) {
+		upmc_netlink_set(set, cmd);
+		cond_resched();
+	}
+}
+
 static void report(struct work_struct *work)
 {
-	struct upmc_set *set = container_of(work, struct upmc_set, report);
+	struct upmc_set *set = container_of(work, struct upmc_set, news.report);
 
-	if (test_and_clear_bit(UPMC_CMD_LOST, &set->news))
-		upmc_netlink_set(set, UPMC_CMD_LOST);
-	if (test_and_clear_bit(UPMC_CMD_COLLECTED, &set->news))
-		upmc_netlink_set(set, UPMC_CMD_COLLECTED);
+	send_pending(set, &set->news.losses, UPMC_CMD_LOST);
+	send_pending(set, &set->news.collections, UPMC_CMD_COLLECTED);
 }
 
 static void wake(struct irq_work *work)
 {
-	struct upmc_set *set = container_of(work, struct upmc_set, wakeup);
+	struct upmc_set *set = container_of(work, struct upmc_set, news.wakeup);
 
 	wake_up_interruptible_poll(&set->waiters, EPOLLIN | EPOLLRDNORM);
-	schedule_work(&set->report);
+	if (atomic_read(&set->news.losses) || atomic_read(&set->news.collections))
+		schedule_work(&set->news.report);
 }
 
 void upmc_news_init(struct upmc_set *set)
 {
 	init_waitqueue_head(&set->waiters);
-	init_irq_work(&set->wakeup, wake);
-	INIT_WORK(&set->report, report);
+	init_irq_work(&set->news.wakeup, wake);
+	INIT_WORK(&set->news.report, report);
 }
 
+/* Listeners hear nothing of a set before this, and so nothing of one that is refused. */
+void upmc_news_announce(struct upmc_set *set)
+{
+	upmc_netlink_set(set, UPMC_CMD_OPENED);
+	WRITE_ONCE(set->news.announced, true);
+}
+
+/* Under the context's lock. */
 void upmc_news_post(struct upmc_set *set, enum upmc_genl_cmd cmd)
 {
-	set_bit(cmd, &set->news);
-	set->posted = true;
-	irq_work_queue(&set->wakeup);
+	struct upmc_news *news = &set->news;
+
+	/* Without a listener, no worker disturbs the CPU that is being measured. */
+	if (READ_ONCE(news->announced) && upmc_netlink_has_listeners()) {
+		if (cmd == UPMC_CMD_LOST)
+			WRITE_ONCE(news->loss, set->page->loss);
+		/* Orders the cause before the count, and pairs with the worker's exchange. */
+		atomic_inc_return_release(cmd == UPMC_CMD_LOST ? &news->losses :
+								 &news->collections);
+	}
+	news->posted = true;
+	irq_work_queue(&news->wakeup);
 }
 
 /* The set has left its context, so nothing more is posted. */
 void upmc_news_flush(struct upmc_set *set)
 {
-	if (!set->posted)
+	if (!set->news.posted)
 		return;
-	irq_work_sync(&set->wakeup);
-	flush_work(&set->report);
+	irq_work_sync(&set->news.wakeup);
+	flush_work(&set->news.report);
 }

@@ -64,6 +64,8 @@ static int read(struct upmc_set *set, void *arg)
 	unsigned int i;
 
 	upmc_context_sample(set);
+	if (set->state == UPMC_STATE_COLLECTING)
+		upmc_collect_sample(set);
 	result->state = set->state;
 	result->loss = set->page->loss;
 	result->elapsed_ns = set->collection.elapsed_ns;

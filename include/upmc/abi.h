@@ -176,7 +176,7 @@ enum upmc_state {
  * @flags: UPMC_READ_*
  * @state: receives an &enum upmc_state
  * @loss: receives an &enum upmc_loss; unless that is none, @values are zero
- * @elapsed_ns: receives the length of the last timed collection that has ended
+ * @elapsed_ns: receives the length of the last timed collection, so far if it is under way
  * @elapsed_ticks: receives the same in ticks of the TSC or the generic timer
  * @values: receives the totals
  */

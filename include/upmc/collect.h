@@ -12,6 +12,7 @@ extern "C" {
 
 /**
  * struct upmc_collection - the result of a timed collection
+ * @size: of this structure, which may grow
  * @set: the set, whose accessors name the events
  * @opts: the options that it was opened with
  * @requested_us: the time that was asked for
@@ -20,9 +21,10 @@ extern "C" {
  * @nr_events: how many
  * @error: 0, or -ESTALE after a loss; then @values are zero and upmc_errmsg() gives the cause
  *
- * The library owns it, and keeps it until the set's next collection or its close.
+ * The library owns it, and keeps it until the set's next result, its next collection or its close.
  */
 struct upmc_collection {
+	uint32_t size;
 	struct upmc_set *set;
 	const struct upmc_opts *opts;
 	uint64_t requested_us;
@@ -66,6 +68,17 @@ int upmc_collect_fd(const struct upmc_set *set);
  * to deliver, or a negative errno.
  */
 int upmc_collect_poll(struct upmc_set *set);
+
+/**
+ * upmc_collect_peek() - look at a collection without ending it
+ * @set: the set
+ * @partial: receives the totals so far, and the time at which they were taken
+ *
+ * The differences between successive results divide a collection into intervals with no gaps.
+ *
+ * Return: 0, or -EINVAL if no collection is under way.
+ */
+int upmc_collect_peek(struct upmc_set *set, const struct upmc_collection **partial);
 
 /**
  * upmc_collect_cancel() - end a collection now, without its callback

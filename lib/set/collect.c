@@ -53,7 +53,6 @@ int upmc_collect(struct upmc_set *public, uint64_t usec, upmc_collect_fn done, v
 {
 	struct upmc_abi_collect args = { .size = sizeof(args), .usec = usec };
 	struct upmc_full_set *set = upmc_full(public);
-	struct upmc_source *ticks = set->sources[UPMC_CLASS_TICKS];
 	int fd = upmc_check_idle(set) ?: upmc_collect_fd(public);
 	struct upmc_collector *collector = set->collector;
 
@@ -69,6 +68,7 @@ int upmc_collect(struct upmc_set *public, uint64_t usec, upmc_collect_fn done, v
 		return fail_collect(usec);
 
 	collector->result = (struct upmc_collection){
+		.size = sizeof(collector->result),
 		.set = public,
 		.opts = &set->opts,
 		.requested_us = usec,
@@ -78,35 +78,52 @@ int upmc_collect(struct upmc_set *public, uint64_t usec, upmc_collect_fn done, v
 	collector->done = done;
 	collector->arg = arg;
 	set->collecting = true;
-	/* These serve reads meanwhile. The result takes its ticks from the module. */
-	return ticks ? ticks->ops->reset(ticks) ?: ticks->ops->start(ticks) : 0;
+	return 0;
 }
 
-static const struct upmc_collection *finish(struct upmc_full_set *set,
+/* Ticks come from the module too, so that they stop with the counters. */
+static int unpack(const struct upmc_full_set *set, const struct upmc_abi_read *read,
+		  uint64_t *values, unsigned int n)
+{
+	unsigned int i, slot = 0;
+
+	for (i = 0; i < n; i++) {
+		if (set->list->events[i].class == UPMC_CLASS_HARDWARE)
+			values[i] = read->values[slot++];
+		else
+			values[i] = read->loss ? 0 : read->elapsed_ticks;
+	}
+	return read->loss ? upmc_fail_loss(read->loss) : 0;
+}
+
+int upmc_collect_read(const struct upmc_full_set *set, uint64_t *values, unsigned int n)
+{
+	struct upmc_abi_read read;
+
+	return upmc_module_fetch(set->sources[UPMC_CLASS_HARDWARE], &read, 0) ?:
+		       unpack(set, &read, values, n);
+}
+
+static const struct upmc_collection *record(struct upmc_full_set *set,
 					    const struct upmc_abi_read *read)
 {
 	struct upmc_collector *collector = set->collector;
-	unsigned int i, slot = 0;
 
-	set->collecting = false;
+	collector->result.elapsed_ns = read->elapsed_ns;
+	collector->result.error = unpack(set, read, collector->values, set->list->nr);
+	return &collector->result;
+}
+
+static void finish(struct upmc_full_set *set, const struct upmc_abi_read *read)
+{
 	if (set->sources[UPMC_CLASS_TICKS])
 		upmc_ticks_stop_at(set->sources[UPMC_CLASS_TICKS], read->elapsed_ticks);
-
-	for (i = 0; i < set->list->nr; i++) {
-		if (set->list->events[i].class == UPMC_CLASS_HARDWARE)
-			collector->values[i] = read->values[slot++];
-		else
-			collector->values[i] = read->loss ? 0 : read->elapsed_ticks;
-	}
-	collector->result.elapsed_ns = read->elapsed_ns;
-	collector->result.error = read->loss ? upmc_fail_loss(read->loss) : 0;
-	return &collector->result;
+	set->collecting = false;
 }
 
 int upmc_collect_poll(struct upmc_set *public)
 {
 	struct upmc_full_set *set = upmc_full(public);
-	const struct upmc_collection *result;
 	struct upmc_abi_read read;
 	int err;
 
@@ -118,29 +135,47 @@ int upmc_collect_poll(struct upmc_set *public)
 	if (err || read.state != UPMC_STATE_COLLECTED)
 		return err;
 
-	result = finish(set, &read);
+	finish(set, &read);
 	if (set->collector->done)
-		set->collector->done(result, set->collector->arg);
+		set->collector->done(record(set, &read), set->collector->arg);
 	return 1;
+}
+
+static int check_collecting(const struct upmc_full_set *set)
+{
+	if (set->inherited)
+		return upmc_fail_inherited();
+	return set->collecting ? 0 : upmc_fail(-EINVAL, "no timed collection is under way");
+}
+
+int upmc_collect_peek(struct upmc_set *public, const struct upmc_collection **partial)
+{
+	struct upmc_full_set *set = upmc_full(public);
+	struct upmc_abi_read read;
+	int err;
+
+	err = check_collecting(set) ?:
+				      upmc_module_fetch(set->sources[UPMC_CLASS_HARDWARE], &read, 0);
+	if (!err)
+		*partial = record(set, &read);
+	return err;
 }
 
 int upmc_collect_cancel(struct upmc_set *public, const struct upmc_collection **partial)
 {
 	struct upmc_full_set *set = upmc_full(public);
 	struct upmc_source *source = set->sources[UPMC_CLASS_HARDWARE];
-	const struct upmc_collection *result;
 	struct upmc_abi_read read;
 	int err;
 
-	if (set->inherited)
-		return upmc_fail_inherited();
-	if (!set->collecting)
-		return upmc_fail(-EINVAL, "the set has no timed collection to cancel");
+	err = check_collecting(set);
+	if (err)
+		return err;
 	err = source->ops->stop(source) ?: upmc_module_fetch(source, &read, 0);
 	if (err)
 		return err;
-	result = finish(set, &read);
+	finish(set, &read);
 	if (partial)
-		*partial = result;
+		*partial = record(set, &read);
 	return 0;
 }

@@ -79,6 +79,8 @@ int upmc_read_slow(struct upmc_set *public, uint64_t *values, unsigned int n)
 
 	for (i = 0; i < n; i++)
 		wanted |= 1U << set->list->events[i].class;
+	if (set->collecting && wanted & 1U << UPMC_CLASS_TICKS)
+		return upmc_collect_read(set, values, n);
 	for (class = UPMC_NR_CLASSES - 1; class >= 0; class --) {
 		struct upmc_source *source = set->sources[class];
 

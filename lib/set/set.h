@@ -36,6 +36,9 @@ static inline struct upmc_full_set *upmc_full(const struct upmc_set *set)
 /* backend.c */
 int upmc_backend_open(struct upmc_full_set *set, const struct upmc_request *request);
 
+/* collect.c */
+int upmc_collect_read(const struct upmc_full_set *set, uint64_t *values, unsigned int n);
+
 /* owner.c */
 int upmc_owner_add(struct upmc_full_set *set);
 void upmc_owner_remove(struct upmc_full_set *set);
