@@ -178,10 +178,10 @@ static int upmc_mmap(struct file *file, struct vm_area_struct *vma)
 		return -EBADFD;
 	if (vma->vm_pgoff || vma_pages(vma) != 1)
 		return -EINVAL;
-	if (vma->vm_flags & (VM_WRITE | VM_EXEC))
+	if (vma->vm_flags & VM_WRITE)
 		return -EACCES;
 
-	vm_flags_clear(vma, VM_MAYWRITE | VM_MAYEXEC);
+	vm_flags_clear(vma, VM_MAYWRITE);
 	/* Without VM_IO, madvise() could undo VM_DONTCOPY. */
 	vm_flags_set(vma, VM_DONTCOPY | VM_DONTEXPAND | VM_DONTDUMP | VM_IO);
 	return vm_insert_page(vma, vma->vm_start, virt_to_page(set->page));

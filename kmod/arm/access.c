@@ -8,21 +8,29 @@
 
 struct access {
 	u32 wanted[UPMC_NR_GRANTEES];
-	bool lent; /* perf's driver is running, and the register holds its wishes alone */
+	bool lent; /* to perf's driver or to KVM, and the register is theirs alone */
 };
 
 static DEFINE_PER_CPU(struct access, accesses);
 
-void upmc_access_set(enum upmc_grantee grantee, u32 bits)
+static void write_union(const struct access *access)
 {
-	u32 *wanted = this_cpu_ptr(&accesses)->wanted;
+	const u32 *wanted = access->wanted;
 
-	wanted[grantee] = bits;
 	pmu_write(pmuserenr,
 		  wanted[UPMC_FOR_PERF] | wanted[UPMC_FOR_THREAD] | wanted[UPMC_FOR_ALL]);
 }
 
-/* Shows perf the register as it left it. Returns false in an NMI that interrupted such a loan. */
+void upmc_access_set(enum upmc_grantee grantee, u32 bits)
+{
+	struct access *access = this_cpu_ptr(&accesses);
+
+	access->wanted[grantee] = bits;
+	if (!access->lent)
+		write_union(access);
+}
+
+/* Puts the register back as perf left it. Returns false if it is on loan already. */
 bool upmc_access_lend(void)
 {
 	struct access *access = this_cpu_ptr(&accesses);
@@ -38,7 +46,10 @@ bool upmc_access_lend(void)
 /* Ends the loan: notes what perf wants now, and adds what we do. */
 void upmc_access_repair(void)
 {
-	upmc_access_set(UPMC_FOR_PERF, pmu_read(pmuserenr));
+	struct access *access = this_cpu_ptr(&accesses);
+
+	access->wanted[UPMC_FOR_PERF] = pmu_read(pmuserenr);
+	write_union(access);
 	barrier(); /* and none before here takes our bits for perf's */
-	__this_cpu_write(accesses.lent, false);
+	access->lent = false;
 }

@@ -106,17 +106,21 @@ static void arm_info(struct upmc_abi_info *info)
 
 static int arm_init(void)
 {
-	int err = upmc_arm_check_version() ?: upmc_arm_perf_init();
+	int err = upmc_arm_check_version();
 
-	if (!err)
-		upmc_arm_probes_init();
+	if (err)
+		return err;
+	upmc_arm_probes_init();
+	err = upmc_arm_perf_init();
+	if (err)
+		upmc_arm_probes_exit();
 	return err;
 }
 
 static void arm_exit(void)
 {
-	upmc_arm_probes_exit();
 	upmc_arm_perf_exit();
+	upmc_arm_probes_exit();
 }
 
 const struct upmc_pmu upmc_pmu = {

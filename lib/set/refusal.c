@@ -17,8 +17,7 @@ int upmc_fail_ioctl(const char *action)
 int upmc_fail_refusal(int err, const struct upmc_abi_create *create,
 		      const struct upmc_request *request)
 {
-	const char *name =
-		request->events[create->culprit < request->nr ? create->culprit : 0]->name;
+	const struct upmc_event *event = request->events[create->culprit];
 
 	switch (create->refusal) {
 	case UPMC_REFUSAL_PRIVILEGE:
