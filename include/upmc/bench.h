@@ -25,6 +25,7 @@ struct upmc_bench;
  * @events: up to 64. NULL takes UPMC_EVENTS, else "cycles,instructions" where those can be
  *	counted. Time is always measured, and "" measures nothing else.
  * @filter: an extended regular expression; only benchmarks whose names match it run
+ * @warm_up_us: how long each benchmark runs before it is measured; 10,000 by default
  */
 struct upmc_bench_opts {
 	uint32_t size;
@@ -33,6 +34,7 @@ struct upmc_bench_opts {
 	uint32_t samples;
 	const char *events;
 	const char *filter;
+	size_t warm_up_us;
 };
 
 /**

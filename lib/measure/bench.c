@@ -10,6 +10,8 @@
 #include "measure/arguments.h"
 #include "measure/bench.h"
 
+#define WARM_UP_US 10000
+
 /* More than any kernel is built for; cpu_set_t has room for only 1024. */
 #define MAX_CPUS 8192
 #define CPUS_SIZE CPU_ALLOC_SIZE(MAX_CPUS)
@@ -83,9 +85,9 @@ int upmc_bench_copy_opts(struct upmc_bench_opts *opts, const struct upmc_bench_o
 
 	*opts = (struct upmc_bench_opts){ 0 };
 	if (given)
-		err = upmc_copy_sized(opts, sizeof(*opts), given,
-				      given->size ?:
-					      upmc_size_through(struct upmc_bench_opts, filter));
+		err = upmc_copy_sized(
+			opts, sizeof(*opts), given,
+			given->size ?: upmc_size_through(struct upmc_bench_opts, warm_up_us));
 	opts->size = sizeof(*opts);
 	return err;
 }
@@ -103,6 +105,7 @@ static int configure(struct upmc_bench *bench, const struct upmc_bench_opts *giv
 	if (opts.cpu && !opts.flags)
 		return upmc_fail(-EINVAL, "opts.cpu is set, but opts.flags lacks UPMC_BENCH_PIN");
 	bench->samples = opts.samples;
+	bench->sampler.warm_up_ns = 1000ULL * (opts.warm_up_us ?: WARM_UP_US);
 	if (opts.filter)
 		err = compile_filter(bench, opts.filter);
 	/* Before the events, whose meaning may depend on the kind of core. */

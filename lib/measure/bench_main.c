@@ -20,15 +20,21 @@ static const char help[] =
 	"  -c, --cpu N            stay on this CPU\n"
 	"  -e, --events LIST      count these; the default is $UPMC_EVENTS or cycles,instructions\n"
 	"  -n, --samples N        take this many samples\n"
+	"  -w, --warm-up N        first run each benchmark for N microseconds, not 10000\n"
 	"  -o, --output PATH      write a result file, or a new one in a directory (PATH/)\n"
 	"  -l, --label KEY=VALUE  record a label, such as commit=1a2b3c; may be repeated\n"
 	"  -h, --help             print this\n";
 
 static const struct option options[] = {
-	{ "filter", required_argument, NULL, 'f' }, { "cpu", required_argument, NULL, 'c' },
-	{ "events", required_argument, NULL, 'e' }, { "samples", required_argument, NULL, 'n' },
-	{ "output", required_argument, NULL, 'o' }, { "label", required_argument, NULL, 'l' },
-	{ "help", no_argument, NULL, 'h' },	    { 0 },
+	{ "filter", required_argument, NULL, 'f' },
+	{ "cpu", required_argument, NULL, 'c' },
+	{ "events", required_argument, NULL, 'e' },
+	{ "samples", required_argument, NULL, 'n' },
+	{ "warm-up", required_argument, NULL, 'w' },
+	{ "output", required_argument, NULL, 'o' },
+	{ "label", required_argument, NULL, 'l' },
+	{ "help", no_argument, NULL, 'h' },
+	{ 0 },
 };
 
 struct request {
@@ -52,6 +58,9 @@ static int parse_number(const char *option, unsigned long least, unsigned long m
 
 static int parse_option(struct request *request, int letter, const char *word)
 {
+	uint32_t us = 0;
+	int err;
+
 	switch (letter) {
 	case 'f':
 		request->opts.filter = optarg;
@@ -64,6 +73,10 @@ static int parse_option(struct request *request, int letter, const char *word)
 		return 0;
 	case 'n':
 		return parse_number("--samples", 1, MAX_SAMPLES_OPTION, &request->opts.samples);
+	case 'w':
+		err = parse_number("--warm-up", 1, INT_MAX, &us);
+		request->opts.warm_up_us = us;
+		return err;
 	case 'o':
 		request->output = optarg;
 		return *optarg ? 0 : upmc_fail(-EINVAL, "--output needs a path");
@@ -86,7 +99,7 @@ static int parse(struct request *request, int argc, char **argv)
 	int letter, err = 0;
 
 	optind = 0; /* the program may have used getopt itself */
-	while (!err && (letter = getopt_long(argc, argv, ":f:c:e:n:o:l:h", options, NULL)) != -1)
+	while (!err && (letter = getopt_long(argc, argv, ":f:c:e:n:w:o:l:h", options, NULL)) != -1)
 		err = parse_option(request, letter, argv[optind - 1]);
 	if (!err && optind < argc)
 		return upmc_fail(-EINVAL, "\"%s\" is not an option; see --help", argv[optind]);

@@ -16,6 +16,14 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define RARE __attribute__((cold, noinline))
 
+/* Adds the number of events to a call: as a constant if it is small, so that loops unroll. */
+#define WITH_NR_EVENTS(thread, call, ...)                  \
+	((thread)->nr_events == 2 ? call(__VA_ARGS__, 2) : \
+	 (thread)->nr_events == 1 ? call(__VA_ARGS__, 1) : \
+	 (thread)->nr_events == 4 ? call(__VA_ARGS__, 4) : \
+	 (thread)->nr_events == 3 ? call(__VA_ARGS__, 3) : \
+				    call(__VA_ARGS__, (thread)->nr_events))
+
 /* Where the CPUs' timestamps disagree, a migration must not make time go back. */
 UPMC_ALWAYS_INLINE uint64_t read_ticks(struct upmc_live_thread *thread)
 {
@@ -33,10 +41,9 @@ static RARE void spoil(struct upmc_live_thread *thread, struct upmc_node *node)
 	upmc_reset(thread->set);
 }
 
-UPMC_ALWAYS_INLINE void read_now(struct upmc_live_thread *thread, uint64_t *now)
+UPMC_ALWAYS_INLINE void read_now(struct upmc_live_thread *thread, uint64_t *now, unsigned int nr)
 {
-	if (likely(thread->nr_events) &&
-	    unlikely(upmc_read(thread->set, now + 1, thread->nr_events)))
+	if (likely(nr) && unlikely(upmc_read(thread->set, now + 1, nr)))
 		spoil(thread, thread->current);
 	now[0] = read_ticks(thread);
 }
@@ -50,13 +57,10 @@ static RARE int begin_after_loss(struct upmc_live_thread *thread, struct upmc_no
 	return 0;
 }
 
-UPMC_ALWAYS_INLINE int enter(struct upmc_live_thread *thread, struct upmc_node *node)
+UPMC_ALWAYS_INLINE int read_start(struct upmc_live_thread *thread, struct upmc_node *node,
+				  unsigned int nr)
 {
-	upmc_publish(thread->current, node);
-	thread->guess = &node->after_begin;
-	node->start[0] = read_ticks(thread);
-	if (likely(thread->nr_events) &&
-	    unlikely(upmc_read(thread->set, node->start + 1, thread->nr_events)))
+	if (likely(nr) && unlikely(upmc_read(thread->set, node->start + 1, nr)))
 		return begin_after_loss(thread, node);
 	return 0;
 }
@@ -86,7 +90,10 @@ int upmc_region_begin(const char *name)
 		thread = upmc_this_thread;
 		node = *thread->guess;
 	}
-	return enter(thread, node);
+	upmc_publish(thread->current, node);
+	thread->guess = &node->after_begin;
+	node->start[0] = read_ticks(thread);
+	return WITH_NR_EVENTS(thread, read_start, thread, node);
 }
 
 UPMC_ALWAYS_INLINE void bump_sequence(struct upmc_node *node)
@@ -100,29 +107,26 @@ UPMC_ALWAYS_INLINE void step_out(struct upmc_live_thread *thread, struct upmc_no
 	thread->guess = &node->after_end;
 }
 
-/* Ends the innermost call, and turns @now into what it took. */
-UPMC_ALWAYS_INLINE void leave(struct upmc_live_thread *thread, uint64_t *now)
+UPMC_ALWAYS_INLINE void leave(struct upmc_live_thread *thread, const uint64_t *now, unsigned int nr)
 {
 	struct upmc_node *node = thread->current;
-	struct upmc_meter *meter = node->meters, *outer = node->parent->meters;
-	size_t n = 1 + thread->nr_events, i = 0;
+	struct upmc_meter *meters = upmc_meters(node, nr), *outer = upmc_meters(node->parent, nr);
 
 	bump_sequence(node);
-	do {
+#pragma GCC unroll 5
+	for (size_t i = 0; i <= nr; i++) {
+		struct upmc_meter *meter = &meters[i];
 		uint64_t count = now[i] - node->start[i];
+		uint64_t total = meter->total + count, inner = meter->inner;
 
-		now[i] = count;
-		outer->inner += count;
-		upmc_publish(meter->total, meter->total + count);
-		upmc_publish(meter->self, meter->self + count - meter->inner);
-		meter->inner = 0;
 		if (unlikely(count < meter->min))
 			upmc_publish(meter->min, count);
 		if (unlikely(count > meter->max))
 			upmc_publish(meter->max, count);
-		meter++;
-		outer++;
-	} while (++i < n);
+		upmc_publish(meter->total, total);
+		upmc_publish(meter->settled, inner);
+		outer[i].inner += count;
+	}
 	upmc_publish(node->calls, node->calls + 1);
 	bump_sequence(node);
 	step_out(thread, node);
@@ -138,9 +142,10 @@ static RARE int fail_lost(const struct upmc_node *node)
 static RARE int leave_spoiled(struct upmc_live_thread *thread)
 {
 	struct upmc_node *node = thread->current;
+	struct upmc_meter *meters = upmc_meters(node, thread->nr_events);
 
 	for (size_t i = 0; i <= thread->nr_events; i++)
-		node->meters[i].inner = 0;
+		meters[i].inner = meters[i].settled;
 	node->spoiled = false;
 	upmc_publish(node->lost, node->lost + 1);
 	step_out(thread, node);
@@ -172,34 +177,40 @@ static RARE int fail_too_many(struct upmc_live_thread *thread, unsigned int n)
 			  thread->nr_events));
 }
 
-UPMC_ALWAYS_INLINE int end(const char *name, uint64_t *values, unsigned int n)
+UPMC_ALWAYS_INLINE int end(struct upmc_live_thread *thread, const char *name, uint64_t *values,
+			   unsigned int n, unsigned int nr)
 {
-	struct upmc_live_thread *thread = upmc_this_thread;
 	uint64_t now[UPMC_MAX_METRICS];
 
-	if (unlikely(!thread || !thread->current->level))
-		return fail_outside(thread, name);
-	read_now(thread, now);
+	read_now(thread, now, nr);
 	if (unlikely(!name || strcmp(thread->current->name, name) != 0))
 		return fail_mismatch(thread, "end", name);
-	if (unlikely(n > thread->nr_events))
+	if (unlikely(n > nr))
 		return fail_too_many(thread, n);
 	if (unlikely(thread->current->spoiled))
 		return leave_spoiled(thread);
-	leave(thread, now);
 	for (unsigned int i = 0; i < n; i++)
-		values[i] = now[1 + i];
+		values[i] = now[1 + i] - thread->current->start[1 + i];
+	leave(thread, now, nr);
 	return 0;
 }
 
 int upmc_region_end(const char *name)
 {
-	return end(name, NULL, 0);
+	struct upmc_live_thread *thread = upmc_this_thread;
+
+	if (unlikely(!thread || !thread->current->level))
+		return fail_outside(thread, name);
+	return WITH_NR_EVENTS(thread, end, thread, name, NULL, 0);
 }
 
 int upmc_region_end_read(const char *name, uint64_t *values, unsigned int n)
 {
-	return end(name, values, n);
+	struct upmc_live_thread *thread = upmc_this_thread;
+
+	if (unlikely(!thread || !thread->current->level))
+		return fail_outside(thread, name);
+	return end(thread, name, values, n, thread->nr_events);
 }
 
 int upmc_region_read(const char *name, uint64_t *values, unsigned int n)
@@ -210,7 +221,7 @@ int upmc_region_read(const char *name, uint64_t *values, unsigned int n)
 
 	if (!thread || !thread->current->level)
 		return fail_outside(thread, name);
-	read_now(thread, now);
+	read_now(thread, now, thread->nr_events);
 	for (node = thread->current; node->level && (!name || strcmp(node->name, name) != 0);)
 		node = node->parent;
 	if (!node->level)
@@ -222,31 +233,11 @@ int upmc_region_read(const char *name, uint64_t *values, unsigned int n)
 
 	bump_sequence(node);
 	for (size_t i = 0; i <= thread->nr_events; i++)
-		upmc_publish(node->meters[i].last_read, now[i] - node->start[i]);
+		upmc_publish(upmc_meters(node, thread->nr_events)[i].last_read,
+			     now[i] - node->start[i]);
 	upmc_publish(node->reads, node->reads + 1);
 	bump_sequence(node);
 	for (unsigned int i = 0; i < n; i++)
-		values[i] = node->meters[1 + i].last_read;
-	return 0;
-}
-
-struct upmc_set *upmc_region_set(void)
-{
-	return upmc_this_thread ? upmc_this_thread->set : NULL;
-}
-
-int upmc_region_stop(void)
-{
-	struct upmc_live_thread *thread = upmc_this_thread;
-
-	if (!thread || !thread->running)
-		return upmc_fail(-ENOENT, "this thread has no regions to stop");
-	while (thread->current->level) {
-		struct upmc_node *node = thread->current;
-
-		if (upmc_region_end(node->name) == 0)
-			upmc_publish(node->unfinished, node->unfinished + 1);
-	}
-	upmc_thread_stop(thread);
+		values[i] = now[1 + i] - node->start[1 + i];
 	return 0;
 }

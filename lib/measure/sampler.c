@@ -6,7 +6,6 @@
 #include "measure/sampler.h"
 #include "set/error.h"
 
-#define WARM_UP_NS 10000000
 /* Long beside the reads around a sample, and short enough that most samples see no interrupt. */
 #define SAMPLE_NS 50000
 #define MAX_BATCH (1 << 30)
@@ -61,8 +60,8 @@ static void end_warm_up_sample(struct upmc_sampler *sampler, uint64_t now_ns)
 		sampler->batch *= 2;
 	}
 	sampler->sample_ns = now_ns - sampler->setup_start_ns;
-	sampler->finished =
-		sampler->long_in_a_row >= 2 && now_ns - sampler->series_start_ns >= WARM_UP_NS;
+	sampler->finished = sampler->long_in_a_row >= 2 &&
+			    now_ns - sampler->series_start_ns >= sampler->warm_up_ns;
 }
 
 static void end_sample(struct upmc_sampler *sampler, const uint64_t *now, bool sound)

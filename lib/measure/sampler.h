@@ -12,6 +12,7 @@ struct upmc_sampler {
 	const struct upmc_job *job; /* its n is the size to measure now */
 	struct upmc_set *set;
 	unsigned int nr_events; /* with none, the set only tells of context switches */
+	uint64_t warm_up_ns;
 
 	/* What the warm-up found. */
 	size_t batch;

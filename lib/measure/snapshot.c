@@ -26,16 +26,18 @@ enum column {
 static void load_node(struct upmc_region *region, uint64_t *columns, const struct upmc_node *node,
 		      size_t n)
 {
+	const struct upmc_meter *meters = upmc_meters(node, n - 1);
+
 	region->calls = upmc_peek(node->calls);
 	region->lost = upmc_peek(node->lost);
 	region->unfinished = upmc_peek(node->unfinished);
 	region->reads = upmc_peek(node->reads);
 	for (size_t i = 0; i < n; i++) {
-		columns[TOTAL * n + i] = upmc_peek(node->meters[i].total);
-		columns[SELF * n + i] = upmc_peek(node->meters[i].self);
-		columns[MIN * n + i] = region->calls ? upmc_peek(node->meters[i].min) : 0;
-		columns[MAX * n + i] = upmc_peek(node->meters[i].max);
-		columns[LAST_READ * n + i] = upmc_peek(node->meters[i].last_read);
+		columns[TOTAL * n + i] = upmc_peek(meters[i].total);
+		columns[SELF * n + i] = columns[TOTAL * n + i] - upmc_peek(meters[i].settled);
+		columns[MIN * n + i] = region->calls ? upmc_peek(meters[i].min) : 0;
+		columns[MAX * n + i] = upmc_peek(meters[i].max);
+		columns[LAST_READ * n + i] = upmc_peek(meters[i].last_read);
 	}
 }
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* A thread's life with regions: its set, its tree of call paths, its exit. */
+/* A thread's life with regions: its set, its errors, its exit. */
 #include <errno.h>
 #include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -10,7 +9,6 @@
 
 #include <upmc/events.h>
 
-#include "measure/arguments.h"
 #include "measure/conditions.h"
 #include "measure/process.h"
 #include "measure/result.h"
@@ -44,68 +42,6 @@ bool upmc_list_at_fault(int err)
 {
 	return err == -ENOENT || err == -EOPNOTSUPP || err == -ENOSPC || err == -E2BIG ||
 	       err == -EINVAL;
-}
-
-static struct upmc_node *new_node(const char *name, unsigned int nr_events)
-{
-	size_t n = 1 + nr_events, length = strlen(name) + 1;
-	struct upmc_node *node = calloc(
-		1, sizeof(*node) + n * (sizeof(*node->start) + sizeof(*node->meters)) + length);
-
-	if (!node)
-		return NULL;
-	node->meters = (struct upmc_meter *)&node->start[n];
-	node->name = memcpy(&node->meters[n], name, length);
-	for (size_t i = 0; i < n; i++)
-		node->meters[i].min = UINT64_MAX;
-	return node;
-}
-
-static int compare_nodes(const void *a, const void *b)
-{
-	return strcmp(((const struct upmc_node *)a)->name, ((const struct upmc_node *)b)->name);
-}
-
-static int add_node(struct upmc_live_thread *thread, const char *name, struct upmc_node **result)
-{
-	struct upmc_node *parent = thread->current, *node;
-
-	if (parent->level == UPMC_REGION_MAX_DEPTH)
-		return upmc_fail(-E2BIG, "region \"%s\" would nest more than %d deep", name,
-				 UPMC_REGION_MAX_DEPTH);
-	if (thread->nr_nodes == UPMC_REGION_MAX_PATHS)
-		return upmc_fail(
-			-E2BIG,
-			"region \"%s\" is past the limit of %d distinct regions in a thread", name,
-			UPMC_REGION_MAX_PATHS);
-	node = new_node(name, thread->nr_events);
-	if (!node || !tsearch(node, &parent->children, compare_nodes)) {
-		free(node);
-		return upmc_no_memory();
-	}
-	node->parent = parent;
-	node->level = parent->level + 1;
-	node->index = thread->nr_nodes;
-	thread->last->next = node;
-	thread->last = node;
-	upmc_publish(thread->nr_nodes, node->index + 1);
-	*result = node;
-	return 0;
-}
-
-int upmc_thread_find(struct upmc_live_thread *thread, const char *name, struct upmc_node **node)
-{
-	const struct upmc_node key = { .name = name };
-	int err = upmc_check_name("region", name);
-	struct upmc_node **found;
-
-	if (err)
-		return err;
-	found = tfind(&key, &thread->current->children, compare_nodes);
-	if (!found)
-		return add_node(thread, name, node);
-	*node = *found;
-	return 0;
 }
 
 int upmc_thread_refuse(struct upmc_live_thread *thread, int err)
@@ -171,7 +107,7 @@ static int create_thread(const char *events, bool chosen)
 	if (!thread)
 		return upmc_no_memory();
 	err = *events ? first_open(thread, events, chosen) : 0;
-	thread->root = err ? NULL : new_node("", thread->nr_events);
+	thread->root = err ? NULL : upmc_node_new("", thread->nr_events);
 	if (!thread->root) {
 		upmc_close(thread->set);
 		free(thread->events);
@@ -217,13 +153,29 @@ int upmc_thread_start(void)
 	return 0;
 }
 
-void upmc_thread_stop(struct upmc_live_thread *thread)
+struct upmc_set *upmc_region_set(void)
 {
+	return upmc_this_thread ? upmc_this_thread->set : NULL;
+}
+
+int upmc_region_stop(void)
+{
+	struct upmc_live_thread *thread = upmc_this_thread;
+
+	if (!thread || !thread->running)
+		return upmc_fail(-ENOENT, "this thread has no regions to stop");
+	while (thread->current->level) {
+		struct upmc_node *node = thread->current;
+
+		if (upmc_region_end(node->name) == 0)
+			upmc_publish(node->unfinished, node->unfinished + 1);
+	}
 	upmc_close(thread->set);
 	thread->set = NULL;
 	thread->running = false;
 	/* This guess stays empty, so the next begin takes the path that starts the thread. */
 	thread->guess = &thread->root->after_end;
+	return 0;
 }
 
 void upmc_threads_forget(void)

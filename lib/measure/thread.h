@@ -15,8 +15,10 @@
 
 /* One metric of a call path. The first metric is time, in ticks; the events follow. */
 struct upmc_meter {
-	uint64_t inner; /* what the regions within the open call have taken */
-	uint64_t total, self, min, max, last_read;
+	uint64_t total;
+	uint64_t inner; /* what the regions within it took, also in the open call */
+	uint64_t settled; /* the part of @inner that is in @total */
+	uint64_t min, max, last_read;
 };
 
 /* A call path. It is open at most once at a time, so it also holds the state of that call. */
@@ -33,9 +35,13 @@ struct upmc_node {
 	bool spoiled; /* the counters were lost during the open call */
 	unsigned int sequence; /* odd while the figures below change */
 	uint64_t calls, lost, unfinished, reads;
-	struct upmc_meter *meters;
-	uint64_t start[];
+	uint64_t start[]; /* per metric; the meters and the name follow */
 };
+
+static inline struct upmc_meter *upmc_meters(const struct upmc_node *node, size_t nr_events)
+{
+	return (struct upmc_meter *)&node->start[1 + nr_events];
+}
 
 struct upmc_live_thread {
 	struct upmc_node *current; /* the innermost open region, or the root */
@@ -71,7 +77,8 @@ bool upmc_list_at_fault(int err);
 
 /* Makes upmc_this_thread a running thread. */
 int upmc_thread_start(void);
-void upmc_thread_stop(struct upmc_live_thread *thread);
+
+struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events);
 
 /* Finds or creates the region @name within the current one. */
 int upmc_thread_find(struct upmc_live_thread *thread, const char *name, struct upmc_node **node);

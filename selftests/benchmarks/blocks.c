@@ -4,7 +4,9 @@
 
 TEST(blocks_count_their_own_length)
 {
-	const struct upmc_bench_opts opts = { .events = "instructions", .samples = 5 };
+	const struct upmc_bench_opts opts = { .events = "instructions",
+					      .samples = 5,
+					      .warm_up_us = 1 };
 	static const double lengths[] = { 0, 1, 37, 0, 300 };
 	struct upmc_bench *bench;
 

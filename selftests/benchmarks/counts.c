@@ -29,7 +29,9 @@ FIXTURE(runner)
 
 static FIXTURE_SETUP(runner)
 {
-	const struct upmc_bench_opts opts = { .events = "cycles,instructions", .samples = 9 };
+	const struct upmc_bench_opts opts = { .events = "cycles,instructions",
+					      .samples = 9,
+					      .warm_up_us = 1 };
 
 	ASSERT_OK(upmc_bench_open(&self->bench, &opts));
 }
@@ -135,7 +137,9 @@ static struct upmc_set *leave_four_counters(struct __test_metadata *_metadata)
 
 TEST(twelve_events_take_extra_passes)
 {
-	const struct upmc_bench_opts opts = { .events = FOUR "," FOUR "," FOUR, .samples = 5 };
+	const struct upmc_bench_opts opts = { .events = FOUR "," FOUR "," FOUR,
+					      .samples = 5,
+					      .warm_up_us = 1 };
 	bool module = !getenv("UPMC_BACKEND");
 	struct upmc_set *others = module ? leave_four_counters(_metadata) : NULL;
 	const struct upmc_benchmark *benchmark;

@@ -4,7 +4,7 @@
 . ../support/tap.sh
 
 run() {
-	PLANTED=$1 ./helpers/planted --samples 9 --output "$2"
+	PLANTED=$1 ./helpers/planted --samples 9 --warm-up 1 --output "$2"
 }
 
 # verdict CHANGE STATUS TEXT

@@ -24,7 +24,7 @@ count() {
 }
 
 demo() {
-	run demo --samples 5 --filter '/64$' --output "$UPMC_OUTPUT/"
+	run demo --samples 5 --warm-up 1 --filter '/64$' --output "$UPMC_OUTPUT/"
 	contains "$out" "$1"
 	contains "$out" /byte
 	slow=$(column crc32-by-bit/64 "$2" 13)
@@ -33,7 +33,7 @@ demo() {
 }
 
 sorting() {
-	run sort --samples 5 --output "$UPMC_OUTPUT/"
+	run sort --samples 5 --warm-up 1 --output "$UPMC_OUTPUT/"
 	contains "$out" /element
 	[ "$(column qsort/256 instructions 13)" -gt $((16 * $(column qsort/16 instructions 13))) ]
 }
