@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* The source that the module serves: one open /dev/upmc, and for a thread its page. */
 #include <errno.h>
+#include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -127,7 +128,10 @@ static int create(const struct module_source *module, const struct upmc_request 
 		events[i] = request->events[i]->abi;
 	if (!ioctl(module->fd, UPMC_IOC_CREATE, &args))
 		return 0;
-	*refusal = args.refusal;
+	/* For a portable cache event, perf may know one of this core's own that we do not. */
+	if (args.refusal != UPMC_REFUSAL_ABSENT ||
+	    request->events[args.culprit]->perf.type != PERF_TYPE_HW_CACHE)
+		*refusal = args.refusal;
 	return upmc_fail_refusal(-errno, &args, request);
 }
 

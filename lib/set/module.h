@@ -14,7 +14,7 @@ int upmc_fail_refusal(int err, const struct upmc_abi_create *create,
 		      const struct upmc_request *request);
 int upmc_fail_loss(enum upmc_loss loss);
 
-/* module.c; @refusal is none where the module never got to weigh the request. */
+/* module.c; @refusal is none where the module had no last word on the request. */
 int upmc_module_open(struct upmc_source **source, const struct upmc_request *request,
 		     enum upmc_refusal *refusal);
 /* NULL unless the owner can read the counters itself. */

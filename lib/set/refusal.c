@@ -24,11 +24,10 @@ int upmc_fail_refusal(int err, const struct upmc_abi_create *create,
 		return upmc_fail(err, "%s needs CAP_PERFMON; run as root or grant that capability",
 				 request->cpu < 0 ? "counting kernel mode" : "a CPU set");
 	case UPMC_REFUSAL_ABSENT:
-		return upmc_fail(
-			err, "this CPU cannot count \"%s\"; \"upmc list\" shows what it can", name);
+		return upmc_event_absent(event);
 	case UPMC_REFUSAL_SELECTOR:
 		return upmc_fail(err, "\"%s\" has selector bits that the module does not program",
-				 name);
+				 event->name);
 	case UPMC_REFUSAL_CORE_TYPE:
 		return upmc_fail(
 			err,
