@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The inline reads leave whatever they do not know to the library. */
+#include <signal.h>
+#include <sys/time.h>
+
+#include <kselftest_harness.h>
+
+#include "machine.h"
+#include "workload.h"
+
+TEST(an_unknown_mode_goes_through_the_library)
+{
+	uint64_t counts[2], raw;
+	struct upmc_set *set;
+
+	ASSERT_OK(upmc_open(&set, "instructions,cycles", NULL));
+	ASSERT_TRUE(upmc_read_inline(set, counts, 2));
+
+	/* What a later library would leave: its own protocol, with other meanings for the rest. */
+	set->mode[0] = set->mode[1] = (upmc_owner & ~0xffULL) | 9;
+	set->cycles_mode = 1U << 9;
+	set->reader[0] = set->reader[1] = set->cycles_reader = UINTPTR_MAX;
+	set->cycles_base = NULL;
+	set->page = NULL;
+
+	ASSERT_OK(measure_spin(set, 1000, counts, 2));
+	EXPECT_COUNT(counts[0], 1000 * SPIN_LENGTH);
+	raw = upmc_cycles_raw(set);
+	spin(1000);
+	EXPECT_GT(upmc_cycles_raw(set) - raw, counts[1] / 2);
+}
+
+/* On arm64 only the first has PMCCNTR. */
+TEST(raw_cycles_from_two_sets)
+{
+	struct upmc_set *first, *second;
+	uint64_t outer, inner;
+
+	ASSERT_OK(upmc_open(&first, "cycles", NULL));
+	ASSERT_OK(upmc_open(&second, "instructions,cycles", NULL));
+	EXPECT_STREQ("module", upmc_backend(second));
+	outer = upmc_cycles_raw(first);
+	inner = upmc_cycles_raw(second);
+	spin(100000);
+	inner = upmc_cycles_raw(second) - inner;
+	outer = upmc_cycles_raw(first) - outer;
+	EXPECT_GT(outer, inner);
+	EXPECT_GT(inner, outer - outer / 100);
+}
+
+static struct upmc_set *shared;
+static volatile sig_atomic_t resets;
+
+static void reset_shared(int signal)
+{
+	upmc_reset(shared);
+	resets++;
+}
+
+/* A reset between the two counters of a read would leave the second below the first. */
+TEST(an_interrupted_read_is_never_torn)
+{
+	struct itimerval often = { { 0, 100 }, { 0, 100 } };
+	uint64_t counts[2];
+
+	ASSERT_OK(upmc_open(&shared, "instructions,instructions", NULL));
+	signal(SIGALRM, reset_shared);
+	ASSERT_EQ(0, setitimer(ITIMER_REAL, &often, NULL));
+	while (resets < 100) {
+		if (upmc_read_relaxed(shared, counts, 2) || counts[1] < counts[0])
+			break;
+	}
+	EXPECT_GE(resets, 100)
+	TH_LOG("read %llu and %llu", (unsigned long long)counts[0], (unsigned long long)counts[1]);
+}
+
+TEST_HARNESS_MAIN
