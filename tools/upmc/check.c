@@ -29,6 +29,8 @@ static const struct loop loops[] = {
 #define LONG_LOOP 1
 #define NR_LOOPS ARRAY_SIZE(loops)
 
+static bool quick;
+
 /* What upmc or perf gave on one CPU. */
 struct run {
 	size_t nr_done; /* loops */
@@ -180,12 +182,12 @@ static json_t *describe(const struct cpu_check *check)
 		"failures", check->failures, "notes", check->notes);
 }
 
-static json_t *check_cpu(int cpu, bool first)
+static json_t *check_cpu(int cpu, bool wrap)
 {
 	struct cpu_check check = { .cpu = cpu, .failures = json_array(), .notes = json_array() };
 	cpu_set_t only[MAX_CPUS / CPU_SETSIZE] = { 0 };
 
-	while (check.nr_loops < NR_LOOPS && (first || !loops[check.nr_loops].first_cpu_only))
+	while (check.nr_loops < NR_LOOPS && (wrap || !loops[check.nr_loops].first_cpu_only))
 		check.nr_loops++;
 	CPU_SET_S(cpu, sizeof(only), only);
 	if (sched_setaffinity(0, sizeof(only), only)) {
@@ -219,7 +221,7 @@ static int check(int nr_operands, char **operands)
 
 		if (!CPU_ISSET_S(cpu, sizeof(allowed), allowed))
 			continue;
-		result = check_cpu(cpu, !json_array_size(cpus));
+		result = check_cpu(cpu, !quick && !json_array_size(cpus));
 		nr_failed += json_is_false(json_object_get(result, "passed"));
 		json_array_append_new(cpus, result);
 	}
@@ -240,5 +242,9 @@ COMMAND(check) = {
 	.details =
 		"It checks each CPU that it may run on; taskset narrows that. The exit status is\n"
 		"1 if a count is wrong or cannot be taken. The output suits a bug report.",
+	.options = {
+		{ .name = "quick", .letter = 'q', .flag = &quick,
+		  .help = "leave out the loop of more than 2^32 instructions" },
+	},
 	.run = check,
 };

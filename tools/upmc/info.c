@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include <upmc.h>
+#include <upmc/monitor.h>
 
 #include "command.h"
 #include "facts.h"
@@ -45,12 +46,28 @@ static void add_backend(struct facts *facts)
 	add_fact(facts, "free_counters", json_integer(nr_free), "free counters", "%u", nr_free);
 }
 
+static int add_set(const struct upmc_set_info *set, void *arg)
+{
+	struct facts *facts = arg;
+
+	json_array_append_new(json_object_get(facts->json, "sets"),
+			      json_pack("{sisosIsosi}", "pid", set->pid, "command",
+					json_text(set->command), "uid", (json_int_t)set->uid, "cpu",
+					set->cpu < 0 ? json_null() : json_integer(set->cpu),
+					"counters", set->nr_events));
+	add_fact(facts, NULL, NULL, "", "%s (pid %d, uid %u): %u on %s %d", set->command, set->pid,
+		 set->uid, set->nr_events, set->cpu < 0 ? "thread" : "CPU",
+		 set->cpu < 0 ? set->tid : set->cpu);
+	return 0;
+}
+
 static void add_holders(struct facts *facts)
 {
 	const struct upmc_abi_info *module = &facts->module;
 
 	if (facts->watchdog == 1 && facts->nr_pmus)
 		add_fact(facts, NULL, NULL, "held by", "the NMI watchdog: one counter on each CPU");
+	json_object_set_new(facts->json, "sets", json_null());
 	if (facts->module_error)
 		return;
 	if (module->flags & UPMC_INFO_OPEN_CYCLES)
@@ -61,6 +78,9 @@ static void add_holders(struct facts *facts)
 			 module->nr_sets == 1 ? "" : "s",
 			 __builtin_popcount(module->thread_counters),
 			 __builtin_popcount(module->cpu_counters));
+	json_object_set_new(facts->json, "sets", json_array());
+	if (module->nr_sets && upmc_list_sets(add_set, facts) < 0)
+		add_fact(facts, "sets", json_null(), "", "%s", upmc_errmsg());
 }
 
 static void print_obstacles(const json_t *obstacles)

@@ -62,7 +62,7 @@ static void check_loading(json_t *obstacles)
 	    "Run \"sudo modprobe upmc\". If that fails, \"sudo dmesg | grep upmc\" says why.");
 	if (signature)
 		add(obstacles, "secure-boot", signature,
-		    "Install the module through DKMS, which signs it. Then run \"sudo mokutil --import /var/lib/dkms/mok.pub\", reboot, and confirm the key.");
+		    "Install the module through DKMS, which signs it. Then run \"sudo mokutil --import /var/lib/dkms/mok.pub\" (on Ubuntu, /var/lib/shim-signed/mok/MOK.der), reboot, and enrol the key.");
 }
 
 static void check_module(json_t *obstacles, const struct facts *facts)

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# The harness declares no prototypes for a fixture.
+$(out)/access: TEST_CFLAGS += -Wno-missing-prototypes
