@@ -125,11 +125,12 @@ static int perf_reset(struct upmc_source *source)
 	int err = 0;
 
 	pthread_mutex_lock(&perf->lock);
-	clear(perf);
 	if (perf->loss || fetch(perf, &reading)) {
-		/* The first round only takes the group out of perf's error state. */
+		/* The first round takes the group out of its error, and forgives what it missed. */
 		upmc_perf_rehearse(perf);
 		loss = upmc_perf_rehearse(perf);
+	} else {
+		clear(perf);
 	}
 	perf->loss = loss;
 	if (perf->started)

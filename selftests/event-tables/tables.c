@@ -22,6 +22,7 @@
 
 struct tally {
 	unsigned int module, perf_only, refused;
+	unsigned int extra_register; /* among those for perf only */
 };
 
 static void compare(struct __test_metadata *_metadata, struct tally *tally, const char *name)
@@ -46,6 +47,7 @@ static void compare(struct __test_metadata *_metadata, struct tally *tally, cons
 	EXPECT_EQ(codes[0] & SELECTOR_BITS, ours.config) TH_LOG("%s", name);
 	EXPECT_EQ(codes[1], ours.config1) TH_LOG("%s", name);
 	EXPECT_TRUE(theirs.count == 1 || ours.perf_only) TH_LOG("%s", name);
+	tally->extra_register += theirs.count > 1;
 	*(ours.perf_only ? &tally->perf_only : &tally->module) += 1;
 }
 
@@ -79,7 +81,7 @@ static void compare_table(struct __test_metadata *_metadata, const char *table)
 	TH_LOG("%s: %u for the module, %u for perf only, %u refused", table, tally.module,
 	       tally.perf_only, tally.refused);
 	EXPECT_LT(50 * tally.refused, tally.module + tally.perf_only);
-	EXPECT_LT(2 * tally.perf_only, tally.module);
+	EXPECT_LT(8 * (tally.perf_only - tally.extra_register), tally.module);
 }
 
 TEST(older_table)

@@ -114,25 +114,25 @@ struct attempt {
 	const char *events;
 	uint32_t flags;
 	long highest_level; /* of perf_event_paranoid that allows it */
-	long level;
 };
 
 /* Returns 0 if the attempt counts where it is allowed, and elsewhere is told what it needs. */
 static int attempt_as_nobody(void *arg)
 {
 	const struct attempt *attempt = arg;
+	long level;
 	const struct upmc_opts opts = { .flags = attempt->flags };
 	struct upmc_set *set;
 	uint64_t count = 0;
 	char remedy[64];
 	int err;
 
-	if (drop_privileges())
+	if (read_setting(PARANOID, &level) || drop_privileges())
 		return 2;
 	err = upmc_open(&set, attempt->events, &opts);
 	snprintf(remedy, sizeof(remedy), "perf_event_paranoid at %ld or less",
 		 attempt->highest_level);
-	if (attempt->level > attempt->highest_level)
+	if (level > attempt->highest_level)
 		return err != -EACCES || !strstr(upmc_errmsg(), remedy);
 
 	*(char *)mmap(NULL, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1;
@@ -153,7 +153,6 @@ TEST_F(settings, an_ordinary_user_counts_or_is_told_why_not)
 	for (long level = 0; level <= (self->paranoid > 2 ? 3 : 2); level++) {
 		ASSERT_EQ(0, write_setting(PARANOID, level));
 		for (size_t i = 0; i < ARRAY_SIZE(attempts); i++) {
-			attempts[i].level = level;
 			EXPECT_EQ(0, reap(spawn(attempt_as_nobody, &attempts[i])))
 			TH_LOG("%s with flags %u at level %ld", attempts[i].events,
 			       attempts[i].flags, level);

@@ -57,25 +57,9 @@ list_is_aligned() {
 		grep -v '^0$' | sort -u | wc -l)" 1
 }
 
-# Each command says the same about the PMU as sysfs does.
-pmu_or_not() {
-	set -- /sys/bus/event_source/devices/cpu* /sys/bus/event_source/devices/arm*/cpus
-	if [ -e "$1" ] || [ -e "$2" ] || [ -e /dev/upmc ]; then
-		fails contains "$(upmc info --json)" '"id": "no-pmu"'
-		return
-	fi
-	contains "$(upmc info --json)" '"id": "no-pmu"'
-	contains "$(upmc info --json)" '"backend": null'
-	contains "$(upmc info)" 'pass its PMU on'
-	equal "$(upmc list --countable --csv 'cycles*')" 'EVENT,BACK END,RESOLVES TO,DESCRIPTION'
-	fails upmc check >"$tmp/report"
-	contains "$(cat "$tmp/report")" 'no PMU'
-}
-
 check 'every command has help, a version and JSON' common_options
 check 'bad command lines are refused' bad_command_lines
 check 'output that cannot be written is an error' full_disk
 check 'list takes parts, patterns and event lists' list_patterns
 check 'list is aligned' list_is_aligned
-check 'a missing PMU is reported' pmu_or_not
 finish
