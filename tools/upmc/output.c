@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "../../lib/text/json.h"
 #include "command.h"
 #include "output.h"
 
@@ -68,19 +69,7 @@ void print_table(struct upmc_table *table)
 
 json_t *json_text(const char *text)
 {
-	json_t *string = text ? json_string(text) : json_null();
-	char *escaped;
-	size_t size;
-	FILE *file;
-
-	if (string)
-		return string;
-	file = must(open_memstream(&escaped, &size));
-	upmc_put_text(file, text);
-	fclose(file);
-	string = json_string(must(escaped));
-	free(escaped);
-	return string;
+	return text ? must(upmc_json_text(text)) : json_null();
 }
 
 static void dump(json_t *object, size_t flags)
