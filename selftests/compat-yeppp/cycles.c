@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <kselftest_harness.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <upmc/ticks.h>
+#include <yepLibrary.h>
+
+#include "machine.h"
+#include "workload.h"
+
+#define acquire yepLibrary_GetCpuCyclesAcquire
+#define release yepLibrary_GetCpuCyclesRelease
+
+_Static_assert(YepStatusOk == 0 && YepStatusNullPointer == 1 && YepStatusMisalignedPointer == 2 &&
+		       YepStatusInvalidArgument == 3 && YepStatusInvalidData == 4 &&
+		       YepStatusInvalidState == 5 && YepStatusUnsupportedHardware == 6 &&
+		       YepStatusUnsupportedSoftware == 7 && YepStatusInsufficientBuffer == 8 &&
+		       YepStatusOutOfMemory == 9 && YepStatusSystemError == 10 &&
+		       YepStatusAccessDenied == 11,
+	       "the statuses of Yeppp!");
+_Static_assert(sizeof(Yep16u) == 2 && sizeof(Yep64u) == 8 && sizeof(Yep64f) == 8 &&
+		       sizeof(YepSize) == sizeof(size_t),
+	       "the types of Yeppp!");
+
+/* What the pair should use here: "module", "perf", "ticks", or "" for nothing. */
+static const char *source(void)
+{
+	struct upmc_set *set;
+	const char *backend;
+
+	if (!upmc_open(&set, "cycles", NULL)) {
+		backend = strcmp(upmc_backend(set), "module") ? "perf" : "module";
+		upmc_close(set);
+		return backend;
+	}
+#ifdef __x86_64__
+	return "ticks";
+#else
+	return "";
+#endif
+}
+
+static bool has_exact_cycles(void)
+{
+	return getenv("UPMC_TEST_EXACT") && *source() && strcmp(source(), "ticks") != 0;
+}
+
+TEST(features_say_whether_the_pair_works)
+{
+	Yep64u features = 99, state = 99;
+
+	EXPECT_EQ(YepStatusOk, yepLibrary_Init());
+	EXPECT_EQ(YepStatusNullPointer, yepLibrary_GetCpuSystemFeatures(NULL));
+	EXPECT_EQ(YepStatusOk, yepLibrary_GetCpuSystemFeatures(&features));
+	if (*source()) {
+		EXPECT_EQ(1, features & YepSystemFeatureCycleCounter);
+		EXPECT_EQ(2, features & YepSystemFeatureCycleCounter64Bit);
+	} else {
+		EXPECT_EQ(0, features);
+		EXPECT_EQ(YepStatusUnsupportedHardware, acquire(&state));
+		EXPECT_EQ(99, state);
+	}
+	EXPECT_EQ(YepStatusOk, yepLibrary_Release());
+}
+
+FIXTURE(pair)
+{
+	Yep64u state, cycles;
+};
+
+FIXTURE_SETUP(pair)
+{
+}
+
+FIXTURE_TEARDOWN(pair)
+{
+}
+
+#define NEED(condition)                                    \
+	do {                                               \
+		if (!(condition))                          \
+			SKIP(return, "needs " #condition); \
+	} while (0)
+
+TEST_F(pair, counts_the_work_and_nests)
+{
+	Yep64u inner;
+
+	NEED(has_exact_cycles());
+	ASSERT_OK(acquire(&self->state));
+	spin(1000);
+	usleep(10000);
+	ASSERT_OK(acquire(&inner));
+	spin(2000);
+	ASSERT_OK(release(&inner, &inner));
+	ASSERT_OK(release(&self->state, &self->cycles));
+	EXPECT_LE(2000 * SPIN_LENGTH, inner);
+	EXPECT_GT(2000 * SPIN_LENGTH + 1000, inner);
+	EXPECT_LE(3000 * SPIN_LENGTH, self->cycles);
+	EXPECT_GT(3000 * SPIN_LENGTH + 2000, self->cycles);
+}
+
+TEST_F(pair, counts_past_32_bits)
+{
+	const uint64_t rounds = (1ULL << 32) / SPIN_LENGTH + 100000;
+
+	NEED(has_exact_cycles() && sizeof(long) == 4 && !strcmp(source(), "module"));
+	ASSERT_OK(acquire(&self->state));
+	spin(rounds);
+	ASSERT_OK(release(&self->state, &self->cycles));
+	EXPECT_LE(rounds * SPIN_LENGTH, self->cycles);
+	EXPECT_GT(rounds * SPIN_LENGTH + 100000, self->cycles);
+}
+
+/* Cycles stand still while the thread sleeps, and the timestamp counter does not. */
+TEST_F(pair, takes_the_timestamp_counter_last)
+{
+	uint64_t ticks = upmc_ticks_hz() / 50, before = upmc_ticks_now();
+
+	NEED(*source());
+	ASSERT_OK(acquire(&self->state));
+	usleep(21000);
+	ASSERT_OK(release(&self->state, &self->cycles));
+	if (!strcmp(source(), "ticks")) {
+		EXPECT_LE(ticks, self->cycles);
+		EXPECT_GE(upmc_ticks_now() - before, self->cycles);
+	} else {
+		EXPECT_GT(1000000, self->cycles);
+	}
+}
+
+TEST_F(pair, a_state_serves_once)
+{
+	Yep64u invented = 0x123456789;
+
+	NEED(*source());
+	EXPECT_EQ(YepStatusInvalidState, release(&self->state, &self->cycles));
+	EXPECT_EQ(YepStatusNullPointer, acquire(NULL));
+	ASSERT_OK(acquire(&self->state));
+	EXPECT_EQ(YepStatusNullPointer, release(NULL, &self->cycles));
+	EXPECT_EQ(YepStatusNullPointer, release(&self->state, NULL));
+	ASSERT_OK(release(&self->state, &self->cycles));
+	EXPECT_EQ(0, self->state);
+	EXPECT_NE(0, self->cycles);
+
+	self->cycles = 7;
+	EXPECT_EQ(YepStatusInvalidState, release(&self->state, &self->cycles));
+	EXPECT_EQ(YepStatusInvalidState, release(&invented, &self->cycles));
+	EXPECT_EQ(7, self->cycles);
+}
+
+/* Returns 0 if the state is refused and a pair of the caller's own works. */
+static int release_foreign(void *state)
+{
+	Yep64u own, foreign = *(Yep64u *)state, cycles;
+
+	if (acquire(&own))
+		return 1;
+	spin(1000);
+	return release(&foreign, &cycles) != YepStatusInvalidState || release(&own, &cycles);
+}
+
+static void *release_in_thread(void *state)
+{
+	return release_foreign(state) ? NULL : state;
+}
+
+static int next_descriptor(void)
+{
+	int fd = dup(0);
+
+	close(fd);
+	return fd;
+}
+
+TEST_F(pair, a_state_belongs_to_its_thread)
+{
+	pthread_t thread;
+	void *result;
+	int fd;
+
+	NEED(*source());
+	ASSERT_OK(acquire(&self->state));
+	fd = next_descriptor();
+	ASSERT_EQ(0, pthread_create(&thread, NULL, release_in_thread, &self->state));
+	ASSERT_EQ(0, pthread_join(thread, &result));
+	EXPECT_TRUE(result);
+	EXPECT_EQ(fd, next_descriptor());
+	EXPECT_EQ(0, reap(spawn(release_foreign, &self->state)));
+	ASSERT_OK(release(&self->state, &self->cycles));
+}
+
+TEST_F(pair, library_release_frees_the_counter)
+{
+	int fd = next_descriptor();
+
+	NEED(*source());
+	ASSERT_OK(acquire(&self->state));
+	ASSERT_OK(yepLibrary_Release());
+	EXPECT_EQ(fd, next_descriptor());
+	EXPECT_EQ(0, release_foreign(&self->state));
+}
+
+/* Strict seccomp would also switch the TSC off, hence a filter. */
+static int loop_without_system_calls(void *unused)
+{
+	struct sock_filter only_exit[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+	};
+	struct sock_fprog filter = { ARRAY_SIZE(only_exit), only_exit };
+	Yep64u state;
+	int status;
+
+	status = acquire(&state) || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+		 prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+	for (int i = 0; i < 10000 && !status; i++)
+		status = acquire(&state) || release(&state, &state) || !state;
+	return (int)syscall(SYS_exit_group, status);
+}
+
+TEST_F(pair, makes_no_system_call)
+{
+	NEED(*source() && strcmp(source(), "perf") != 0);
+	EXPECT_EQ(0, reap(spawn(loop_without_system_calls, NULL)));
+}
+
+TEST_HARNESS_MAIN
