@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* What other threads' sets cost: the time of a switch among 1,000 of them, and kernel memory. */
+#include <err.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <upmc.h>
+
+#include "ruler.h"
+
+#define CROWD 1000
+#define STACK_SIZE (128 << 10)
+#define MAX_BYTES_PER_SET 16384
+/* Allows for a timer interrupt more or less in a batch. */
+#define SAME_COST 1.02
+
+static sem_t asked, answered;
+static volatile bool yielding;
+static struct upmc_set *sets[CROWD];
+
+static void open_set(struct upmc_set **set)
+{
+	static const struct upmc_opts opts = { sizeof(opts), .backend = UPMC_BACKEND_MODULE };
+
+	if (upmc_open(set, "cycles,instructions", &opts))
+		errx(1, "%s", upmc_errmsg());
+}
+
+static void *hold_set(void *set)
+{
+	/* The C library's heap for this thread is no part of the set. */
+	free(*(void *volatile *)set = malloc(1));
+	sem_post(&answered);
+	sem_wait(&asked);
+	open_set(set);
+	sem_post(&answered);
+	pause();
+	return NULL;
+}
+
+static void *yield(void *unused)
+{
+	while (yielding)
+		sched_yield();
+	return NULL;
+}
+
+static pthread_t start_thread(void *(*fn)(void *), void *arg)
+{
+	pthread_attr_t attr;
+	pthread_t thread;
+
+	pthread_attr_init(&attr);
+	pthread_attr_setstacksize(&attr, STACK_SIZE);
+	if (pthread_create(&thread, &attr, fn, arg))
+		errx(1, "cannot start a thread");
+	return thread;
+}
+
+/* All that the machine has given out, less the programs' own memory. */
+static long kernel_bytes(void)
+{
+	FILE *file = fopen("/proc/meminfo", "r");
+	char line[128];
+	long kib = 0;
+
+	while (file && fgets(line, sizeof(line), file))
+		if (!strncmp(line, "MemFree:", 8) || !strncmp(line, "AnonPages:", 10))
+			kib -= strtol(strchr(line, ':') + 1, NULL, 10);
+	if (!file || fclose(file))
+		err(1, "/proc/meminfo");
+	return kib * 1024;
+}
+
+/* Under FIFO scheduling, each yield is a switch to the partner and one back. */
+static double switch_cost(void)
+{
+	pthread_t partner;
+	double cost;
+
+	yielding = true;
+	partner = start_thread(yield, NULL);
+	cost = COST(100, sched_yield());
+	yielding = false;
+	pthread_join(partner, NULL);
+	return cost;
+}
+
+int main(void)
+{
+	struct sched_param param = { .sched_priority = 1 };
+	struct rlimit files = { 2 * CROWD, 2 * CROWD };
+	struct upmc_set *own;
+	double alone;
+	long bytes;
+	bool met;
+	int i;
+
+	if (setrlimit(RLIMIT_NOFILE, &files) || sched_setscheduler(0, SCHED_FIFO, &param))
+		err(1, "this needs root");
+	sem_init(&asked, 0, 0);
+	sem_init(&answered, 0, 0);
+	open_set(&own);
+	for (i = 0; i < CROWD; i++) {
+		start_thread(hold_set, &sets[i]);
+		sem_wait(&answered);
+	}
+
+	alone = switch_cost();
+	bytes = kernel_bytes();
+	for (i = 0; i < CROWD; i++) {
+		sem_post(&asked);
+		sem_wait(&answered);
+	}
+	bytes = (kernel_bytes() - bytes) / CROWD;
+
+	printf("A switch out and in with %d other threads holding sets; the peer is with none\n",
+	       CROWD);
+	report_ratio_heading();
+	met = report_ratio("switch in a crowd", switch_cost(), alone, SAME_COST);
+	printf("kernel memory for a thread's first set: %ld bytes, target %d  %s\n", bytes,
+	       MAX_BYTES_PER_SET, bytes <= MAX_BYTES_PER_SET ? "met" : "MISSED");
+	return !met || bytes > MAX_BYTES_PER_SET;
+}
