@@ -41,10 +41,13 @@ static void follow(void *unused)
 
 	if (READ_ONCE(is_open) == cycles->running || !__this_cpu_read(upmc_cpus.up))
 		return;
-	if (cycles->running)
-		stop(cycles);
-	else
+	if (!cycles->running) {
 		start(cycles);
+		return;
+	}
+	stop(cycles);
+	/* ARMv7 programs could write too, and old ones set the divider, which perf would inherit. */
+	pmu_write(pmcr, pmu_read(pmcr) & ~PMCR_D);
 }
 
 void upmc_arm_power_up(void)

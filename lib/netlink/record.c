@@ -65,8 +65,10 @@ int upmc_set_record_parse(struct upmc_set_record *record, struct nlmsghdr *messa
 		.events = record->events,
 		.counters = record->counters,
 	};
-	nlmsg_for_each_attr(attr, message, GENL_HDRLEN,
-			    left) if (!err && nla_type(attr) == UPMC_ATTR_EVENT) err =
-		add_event(record, attr);
+	attr = nlmsg_attrdata(message, GENL_HDRLEN);
+	left = nlmsg_attrlen(message, GENL_HDRLEN);
+	for (; !err && nla_ok(attr, left); attr = nla_next(attr, &left))
+		if (nla_type(attr) == UPMC_ATTR_EVENT)
+			err = add_event(record, attr);
 	return err ? upmc_fail_netlink(err) : 0;
 }

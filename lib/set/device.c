@@ -35,11 +35,22 @@ int upmc_module_info(struct upmc_abi_info *info)
 	return err;
 }
 
-static int fail_open_cycles(void)
+#if defined(__aarch64__) || defined(__arm__)
+#define HAS_PMCCNTR true
+#else
+#define HAS_PMCCNTR false
+#endif
+
+static int fail_open_cycles(int cause)
 {
-	switch (errno) {
+	switch (cause) {
 	case EPERM:
 		return upmc_fail(-EPERM, "switching open cycles needs CAP_SYS_ADMIN; run as root");
+	case EACCES:
+		return upmc_fail(
+			-EACCES,
+			"switching open cycles needs CAP_SYS_ADMIN and access to %s; run as root",
+			UPMC_DEVICE);
 	case EBUSY:
 		return upmc_fail(
 			-EBUSY,
@@ -58,13 +69,13 @@ int upmc_open_cycles(bool on)
 	int err, fd = upmc_device_open();
 
 	if (fd == -EACCES)
-		return upmc_fail(
-			fd,
-			"switching open cycles needs CAP_SYS_ADMIN and access to %s; run as root",
-			UPMC_DEVICE);
+		return fail_open_cycles(EACCES);
+	/* Loading the module would not help. */
+	if (fd == -ENODEV && on && !HAS_PMCCNTR)
+		return fail_open_cycles(EOPNOTSUPP);
 	if (fd < 0)
 		return fd;
-	err = ioctl(fd, UPMC_IOC_OPEN_CYCLES, (unsigned long)on) ? fail_open_cycles() : 0;
+	err = ioctl(fd, UPMC_IOC_OPEN_CYCLES, (unsigned long)on) ? fail_open_cycles(errno) : 0;
 	close(fd);
 	return err;
 }
