@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "command.h"
+#include "output.h"
+#include "values.h"
+
+#define BLANKS " \t\r\n\"'"
+#define ONLINE_CPUS "/sys/devices/system/cpu/online"
+#define MAX_YEARS 100
+#define MAX_US (MAX_YEARS * 365 * 24 * 3600e6)
+
+static const char *skip(const char *text, const char *characters)
+{
+	return text + strspn(text, characters);
+}
+
+bool is_word(const char *text, const char *word)
+{
+	text = skip(text, BLANKS);
+	return !strncasecmp(text, word, strlen(word)) && !*skip(text + strlen(word), BLANKS);
+}
+
+static bool take_number(const char **text, unsigned long *number)
+{
+	char *end;
+
+	if (!isdigit((unsigned char)**text))
+		return false;
+	*number = strtoul(*text, &end, 10);
+	*text = skip(end, BLANKS);
+	return true;
+}
+
+static bool take_range(const char **text, unsigned long *first, unsigned long *last)
+{
+	if (!take_number(text, first))
+		return false;
+	*last = *first;
+	if (**text != '-')
+		return true;
+	*text = skip(*text + 1, BLANKS);
+	return take_number(text, last) && *first <= *last;
+}
+
+static int parse_ranges(const char *option, const char *text, bool *cpus)
+{
+	const char *rest = skip(text, BLANKS ",");
+	unsigned long first, last;
+
+	do {
+		if (!take_range(&rest, &first, &last))
+			return usage_error("%s takes a list such as 0,2-3 or all, not \"%s\"",
+					   option, text);
+		if (last >= MAX_CPUS)
+			return usage_error("%s \"%s\" is past CPU %d, the last that Linux can have",
+					   option, text, MAX_CPUS - 1);
+		while (first <= last)
+			cpus[first++] = true;
+		rest = skip(rest, BLANKS ",");
+	} while (*rest);
+	return 0;
+}
+
+int parse_cpu_list(const char *option, const char *text, bool *cpus)
+{
+	char *online = NULL;
+	size_t size = 0;
+	FILE *file;
+	int status;
+
+	if (!is_word(text, "all"))
+		return parse_ranges(option, text, cpus);
+
+	file = fopen(ONLINE_CPUS, "re");
+	if (file && getline(&online, &size, file) > 0)
+		status = parse_ranges(option, online, cpus);
+	else
+		status = fail("cannot read %s: %m; name the CPUs with %s", ONLINE_CPUS, option);
+	free(online);
+	if (file)
+		fclose(file);
+	return status;
+}
+
+/* Returns the microseconds in the unit, or 0 for an unknown one. */
+static double unit_us(const char *text)
+{
+	static const struct {
+		double usec;
+		const char *names[6];
+	} units[] = {
+		{ 1, { "us", "usec", "\xc2\xb5s", "\xce\xbcs", "microsecond", "microseconds" } },
+		{ 1e3, { "ms", "msec", "millisecond", "milliseconds" } },
+		{ 1e6, { "s", "sec", "secs", "second", "seconds" } },
+		{ 60e6, { "m", "min", "mins", "minute", "minutes" } },
+		{ 3600e6, { "h", "hr", "hour", "hours" } },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		for (size_t j = 0; j < ARRAY_SIZE(units[i].names) && units[i].names[j]; j++)
+			if (is_word(text, units[i].names[j]))
+				return units[i].usec;
+	return 0;
+}
+
+int parse_time(const char *option, const char *text, uint64_t min_us, uint64_t *usec)
+{
+	const char *start = skip(text, BLANKS);
+	char *end;
+	double time = strtod(start, &end), unit = unit_us(end);
+
+	if (end == start || !unit || isnan(time))
+		return usage_error(
+			"%s takes a number and a unit (us, ms, s, min or h), such as 200ms, not \"%s\"",
+			option, text);
+	time = round(time * unit);
+	if (time < (double)min_us || time > MAX_US)
+		return usage_error("%s must be from %" PRIu64 "us to %d years, not \"%s\"", option,
+				   min_us, MAX_YEARS, text);
+	*usec = (uint64_t)time;
+	return 0;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* Values on the command line, as people type them: in any case, with spaces and quotes. */
+#ifndef UPMC_TOOL_VALUES_H
+#define UPMC_TOOL_VALUES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define MAX_CPUS 8192
+
+bool is_word(const char *text, const char *word);
+
+/* These return 0, or an exit status after a message that names @option. */
+
+/* Reads "0,2-3", or "all" for the online CPUs, into MAX_CPUS flags that start clear. */
+int parse_cpu_list(const char *option, const char *text, bool *cpus);
+/* Reads "200ms" or "1.5 s". */
+int parse_time(const char *option, const char *text, uint64_t min_us, uint64_t *usec);
+
+#endif /* UPMC_TOOL_VALUES_H */
