@@ -88,13 +88,11 @@ void upmc_papi_choose_directory(void)
 {
 	const char *base = secure_getenv("PAPI_OUTPUT_DIRECTORY") ?: "";
 	char *cwd = *base == '/' ? NULL : getcwd(NULL, 0);
+	const char *here = *base ? "" : ".";
 	struct stat status;
 
-	if (asprintf(&directory, "%s%s%s/papi_hl_output",
-		     cwd	   ?:
-			     *base ? "" :
-				     ".",
-		     cwd && *base ? "/" : "", base) < 0)
+	if (asprintf(&directory, "%s%s%s/papi_hl_output", cwd ?: here, cwd && *base ? "/" : "",
+		     base) < 0)
 		directory = NULL;
 	free(cwd);
 	if (directory && !stat(directory, &status) && S_ISDIR(status.st_mode) &&

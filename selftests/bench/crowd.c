@@ -10,7 +10,7 @@
 
 #include <upmc.h>
 
-#include "ruler.h"
+#include "switch.h"
 
 #define CROWD 1000
 #define STACK_SIZE (128 << 10)
@@ -19,7 +19,6 @@
 #define SAME_COST 1.02
 
 static sem_t asked, answered;
-static volatile bool yielding;
 static struct upmc_set *sets[CROWD];
 
 static void open_set(struct upmc_set **set)
@@ -39,13 +38,6 @@ static void *hold_set(void *set)
 	open_set(set);
 	sem_post(&answered);
 	pause();
-	return NULL;
-}
-
-static void *yield(void *unused)
-{
-	while (yielding)
-		sched_yield();
 	return NULL;
 }
 
@@ -76,20 +68,6 @@ static long kernel_bytes(void)
 	return kib * 1024;
 }
 
-/* Under FIFO scheduling, each yield is a switch to the partner and one back. */
-static double switch_cost(void)
-{
-	pthread_t partner;
-	double cost;
-
-	yielding = true;
-	partner = start_thread(yield, NULL);
-	cost = COST(100, sched_yield());
-	yielding = false;
-	pthread_join(partner, NULL);
-	return cost;
-}
-
 int main(void)
 {
 	struct sched_param param = { .sched_priority = 1 };
@@ -110,7 +88,7 @@ int main(void)
 		sem_wait(&answered);
 	}
 
-	alone = switch_cost();
+	alone = per_switch(ruler_now);
 	bytes = kernel_bytes();
 	for (i = 0; i < CROWD; i++) {
 		sem_post(&asked);
@@ -121,7 +99,7 @@ int main(void)
 	printf("A switch out and in with %d other threads holding sets; the peer is with none\n",
 	       CROWD);
 	report_ratio_heading();
-	met = report_ratio("switch in a crowd", switch_cost(), alone, SAME_COST);
+	met = report_ratio("switch in a crowd", per_switch(ruler_now), alone, SAME_COST);
 	printf("kernel memory for a thread's first set: %ld bytes, target %d  %s\n", bytes,
 	       MAX_BYTES_PER_SET, bytes <= MAX_BYTES_PER_SET ? "met" : "MISSED");
 	return !met || bytes > MAX_BYTES_PER_SET;

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #include "machine.h"
+#include "peer.h"
 #include "results.h"
 #include "ruler.h"
 
@@ -22,10 +23,6 @@ struct contest {
 	uint64_t inside; /* the instructions that an empty region of upmc counts */
 };
 
-/* PAPI wants distinct names, and the guests have few events. */
-#define PAPI_FOUR \
-	"perf::INSTRUCTIONS,perf::CYCLES,perf::PERF_COUNT_HW_INSTRUCTIONS,perf::CPU-CYCLES"
-
 static int time_upmc(void *arg)
 {
 	struct contest *contest = arg;
@@ -38,7 +35,7 @@ static int time_upmc(void *arg)
 		return 1;
 	}
 	region = region_at(snapshot()->threads, NAME);
-	contest->inside = region->min[1];
+	contest->inside = region->min[contest->nr_events];
 	return region->calls != (uint64_t)RULER_BATCHES * REPEATS;
 }
 
@@ -80,7 +77,7 @@ int main(void)
 		  .target = 0.07 },
 		{ .what = "region begin + end, 4 events",
 		  .nr_events = 4,
-		  .upmc_events = "instructions,cycles,instructions,cycles",
+		  .upmc_events = UPMC_FOUR,
 		  .papi_events = PAPI_FOUR,
 		  .target = 0.08 },
 	};

@@ -40,8 +40,9 @@ TEST(bad_cpu_lists)
 	const char *const *text = TEXTS("", ",", "-1", "1-", "3-2", "1-2-3", "0x1", "1.5", "one", "all,1", "8192",
 		      "0-4294967296", "99999999999999999999999");
 
-	for (; *text; text++)
+	for (; *text; text++) {
 		EXPECT_EQ(USAGE, parse_cpu_list("--cpu", *text, cpus)) TH_LOG("%s", *text);
+	}
 }
 
 TEST(times)
@@ -65,8 +66,9 @@ TEST(bad_times)
 		      "nans", "infs", "1e30h");
 
 	EXPECT_EQ(0, parse_time("--time", "0.1ms", 100, &usec));
-	for (; *text; text++)
+	for (; *text; text++) {
 		EXPECT_EQ(USAGE, parse_time("--time", *text, 100, &usec)) TH_LOG("%s", *text);
+	}
 }
 
 TEST_HARNESS_MAIN

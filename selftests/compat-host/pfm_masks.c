@@ -17,7 +17,7 @@ FIXTURE_VARIANT(table)
 FIXTURE_VARIANT_ADD(table, skylake){ "skl", PFM_PMU_INTEL_SKL };
 FIXTURE_VARIANT_ADD(table, zen2){ "amd64_fam17h_zen2", PFM_PMU_AMD64_FAM17H_ZEN2 };
 
-FIXTURE_SETUP(table)
+static FIXTURE_SETUP(table)
 {
 	setenv("LIBPFM_FORCE_PMU", variant->name, 1);
 	ASSERT_EQ(PFM_SUCCESS, pfm_initialize());
@@ -25,7 +25,7 @@ FIXTURE_SETUP(table)
 	ASSERT_EQ(PFM_SUCCESS, pfm_get_pmu_info(variant->id, &self->pmu));
 }
 
-FIXTURE_TEARDOWN(table)
+static FIXTURE_TEARDOWN(table)
 {
 }
 

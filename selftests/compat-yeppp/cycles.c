@@ -71,11 +71,11 @@ FIXTURE(pair)
 	Yep64u state, cycles;
 };
 
-FIXTURE_SETUP(pair)
+static FIXTURE_SETUP(pair)
 {
 }
 
-FIXTURE_TEARDOWN(pair)
+static FIXTURE_TEARDOWN(pair)
 {
 }
 

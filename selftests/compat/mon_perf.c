@@ -33,13 +33,13 @@ FIXTURE(mon)
 	int calls;
 };
 
-FIXTURE_SETUP(mon)
+static FIXTURE_SETUP(mon)
 {
 	memset(&self->control, 0xa5, sizeof(self->control));
 	ASSERT_OK(MON_perf_init(&self->control));
 }
 
-FIXTURE_TEARDOWN(mon)
+static FIXTURE_TEARDOWN(mon)
 {
 	MON_perf_shutdown(&self->control);
 }

@@ -18,7 +18,7 @@ FIXTURE(random)
 	char list[2 * UPMC_MAX_LIST_BYTES];
 };
 
-FIXTURE_SETUP(random)
+static FIXTURE_SETUP(random)
 {
 	unsigned long seed = strtoul(getenv("UPMC_TEST_SEED") ?: "1", NULL, 0);
 
@@ -33,7 +33,7 @@ FIXTURE_SETUP(random)
 	ASSERT_NE(NULL, upmc_catalog_table());
 }
 
-FIXTURE_TEARDOWN(random)
+static FIXTURE_TEARDOWN(random)
 {
 }
 

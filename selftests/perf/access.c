@@ -20,13 +20,13 @@ FIXTURE(settings)
 	long knob;
 };
 
-FIXTURE_SETUP(settings)
+static FIXTURE_SETUP(settings)
 {
 	ASSERT_EQ(0, read_setting(PARANOID, &self->paranoid));
 	read_setting(USER_READ_KNOB, &self->knob);
 }
 
-FIXTURE_TEARDOWN(settings)
+static FIXTURE_TEARDOWN(settings)
 {
 	write_setting(PARANOID, self->paranoid);
 	write_setting(USER_READ_KNOB, self->knob);

@@ -54,9 +54,9 @@ static int measure(struct upmc_set *set, void (*work)(unsigned long), unsigned l
 	int err;
 
 	/* The first pass binds any symbols that the reads need. */
-	err = bracket(set, work, 1, constant, n)	 ?:
-		      bracket(set, work, 1, constant, n) ?:
-							   bracket(set, work, rounds + 1, counts, n);
+	err = bracket(set, work, 1, constant, n);
+	err = err ?: bracket(set, work, 1, constant, n);
+	err = err ?: bracket(set, work, rounds + 1, counts, n);
 	for (i = 0; !err && i < n; i++)
 		counts[i] -= constant[i];
 	return err;

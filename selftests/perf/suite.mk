@@ -1,3 +1,0 @@
-# SPDX-License-Identifier: MIT OR GPL-2.0-only
-# The harness declares no prototypes for a fixture.
-$(out)/access: TEST_CFLAGS += -Wno-missing-prototypes
