@@ -46,7 +46,7 @@ same_counts() {
 				excess = theirs[i] - $i
 				if (i % 4 == 2)
 					overhead = excess
-				if (i % 4 != 1 && (overhead <= 0 || (excess - overhead) ^ 2 > 100 ^ 2))
+				if (i % 4 != 1 && (overhead <= 0 || excess - overhead > 100 || overhead - excess > 100))
 					exit 1
 			}
 		}'

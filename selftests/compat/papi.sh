@@ -109,7 +109,7 @@ events_past_the_counters_are_dropped() {
 verbose_names_the_back_end() {
 	export PAPI_HL_VERBOSE=
 	fresh helpers/client ba ea
-	contains "$statuses" 'PAPI-HL Info: PAPI_TOT_INS counts instructions retired (back end: module)'
+	contains "$statuses" 'PAPI-HL Info: PAPI_TOT_INS counts PERF_COUNT_HW_INSTRUCTIONS (back end: module)'
 }
 
 # The Arm guests lack these events, and say so. The x86 ones have them.
