@@ -31,10 +31,20 @@ reads_are_functions_too() {
 	equal "$(exported "$lib/libupmc.so" | grep -cxE 'upmc_(read|read_relaxed|cycles_raw)')" 3
 }
 
+# The example counts cycles and instructions. Without a PMU it fails, but only after the look-up.
+counting_needs_little() {
+	echo 'int __wrap_pfm_initialize(void) { __builtin_trap(); }' >"$tmp/trap.c"
+	cc -static -I"$UPMC_TEST_SOURCE/include" -o "$tmp/count" "$tmp/trap.c" \
+		"$UPMC_TEST_SOURCE/Documentation/examples/count.c" "$lib/libupmc.a" -lpfm \
+		-Wl,--wrap=pfm_initialize
+	"$tmp/count" || equal $? 1
+}
+
 for archive in "$lib"/*.a; do
 	name=$(basename "$archive" .a)
 	check "version_script_of_$name" version_script_is_complete "$name"
 done
 check names_are_prefixed names_are_prefixed
 check reads_are_functions_too reads_are_functions_too
+check counting_needs_no_netlink_json_or_tables counting_needs_little
 finish

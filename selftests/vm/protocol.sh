@@ -4,12 +4,25 @@
 #
 #   @@upmc begin NAME SECONDS   a step starts, and may take this long
 #   @@upmc stderr TEXT          a line of its standard error, where that is kept apart
-#   @@upmc kernel TEXT          a line that the kernel logged meanwhile
+#   @@upmc kernel TEXT          a line that the kernel or a sanitizer logged meanwhile
 #   @@upmc end STATUS           its exit status
 #   @@upmc done                 the job is over
 #   @@upmc hung                 the host's watchdog ended the guest
 #
-# A mark may follow an unfinished line. Whoever sources this defines before_step and kernel_log.
+# A mark may follow an unfinished line. Whoever sources this defines before_step and kernel_log,
+# and has set $scratch to a folder.
+
+# A test may hide a program's output or expect it to fail, so sanitizers report to files.
+# shellcheck disable=SC2154
+reports=$scratch/sanitizer
+export ASAN_OPTIONS="log_path=$reports:handle_segv=0:allocator_may_return_null=1"
+export TSAN_OPTIONS="log_path=$reports" UBSAN_OPTIONS="log_path=$reports:print_stacktrace=1"
+
+sanitizer_log() {
+	for report in "$reports".*; do
+		[ ! -f "$report" ] || { cat "$report" && rm "$report"; }
+	done
+}
 
 mark() {
 	echo "@@upmc $*"
@@ -21,7 +34,7 @@ step() {
 	shift 2
 	step_status=0
 	before_step && "$@" </dev/null || step_status=$?
-	kernel_log | sed 's/^/@@upmc kernel /'
+	{ kernel_log; sanitizer_log; } | sed 's/^/@@upmc kernel /'
 	mark end $step_status
 	return $step_status
 }

@@ -80,9 +80,9 @@ suite_job() {
 
 # Runs $run_dir/job on this machine. Only on a board is the kernel's log upmc's business.
 run_here() (
-	local job last
+	local scratch last
 
-	job=$(realpath "$run_dir/job")
+	scratch=$(realpath "$run_dir")
 	# shellcheck source=selftests/vm/protocol.sh
 	. selftests/vm/protocol.sh
 	eval "$(test_environment)"
@@ -96,7 +96,7 @@ run_here() (
 	}
 	cd "$out/selftests"
 	# shellcheck source=/dev/null
-	. "$job"
+	. "$scratch/job"
 	mark 'done'
 )
 

@@ -21,7 +21,7 @@ select_boot() {
 	on_request=0 # run only if BOOT names it
 	only_guests= # the guests that have this boot, if not all
 	variant=     # build in a folder of this name,
-	cflags=      # with these flags added
+	sanitizers=  # with clang and these sanitizers
 	cpus=1
 	memory=1024
 	module=1      # load /upmc.ko
@@ -55,6 +55,7 @@ select_guest() {
 	fi
 
 	case $arch in
+	host) triplet= ;;
 	arm64) triplet=aarch64-linux-gnu kernel_arch=arm64 flavour=arm64 ;;
 	armhf) triplet=arm-linux-gnueabihf kernel_arch=arm flavour=armmp ;;
 	amd64) triplet=x86_64-linux-gnu kernel_arch=x86 flavour=amd64 ;;
@@ -66,6 +67,7 @@ select_guest() {
 # The host packages that the selected guest needs.
 guest_needs() {
 	packages host selftests/vm/packages
+	[[ -z $sanitizers ]] || echo clang libclang-rt-dev
 	printf '%s\n' "${host_packages[@]}"
 	[[ $arch == host || $arch == "$(dpkg --print-architecture)" ]] ||
 		echo "gcc-${triplet//_/-}" "libc6-dev-$arch-cross"
@@ -97,19 +99,24 @@ set_up() {
 
 # build [VARIABLE=VALUE...] TARGET...: make, for the selected guest.
 build() {
-	local cross=() libs toolchain
+	local tools=() cc=$triplet-gcc cflags='' libs toolchain
 
+	if [[ -n $sanitizers ]]; then
+		# Unlike gcc, clang has one run-time library for them all, and so one place for reports.
+		tools=(CC=clang) cc="clang --target=$triplet --gcc-toolchain=/usr -Qunused-arguments"
+		cflags="-fsanitize=$sanitizers -fno-sanitize-recover=all"
+	fi
 	if [[ $arch != host ]]; then
 		# Debian's cross compilers prefer their own C library to the sysroot's.
 		libs=$sysroot/usr/lib/$triplet
 		toolchain="--sysroot=$sysroot -B$libs -L$libs -Wl,-rpath-link,$libs"
 		toolchain+=" -isystem $sysroot/usr/include/$triplet -isystem $sysroot/usr/include"
-		cross=("CC=$triplet-gcc $toolchain" "FC=$triplet-gfortran $toolchain" "AR=$triplet-ar"
+		tools=("CC=$cc $toolchain" "FC=$triplet-gfortran $toolchain" "AR=$triplet-ar"
 			"PKG_CONFIG=PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$libs/pkgconfig pkg-config")
 	fi
 	mkdir -p "$out"
 	flock "$out/lock" make -s -j"$(nproc)" O="$out" ARCH_NAME="$arch" \
-		EXTRA_CFLAGS="$cflags ${EXTRA_CFLAGS:-}" "${cross[@]}" "$@" >&2
+		EXTRA_CFLAGS="$cflags ${EXTRA_CFLAGS:-}" "${tools[@]}" "$@" >&2
 }
 
 # build_modules [VARIABLE=VALUE...]: the module, or those in MODULE_DIRS, for the selected kernel.

@@ -145,4 +145,52 @@ TEST_F(x86, a_throttled_event_keeps_its_counter)
 	ASSERT_EQ(0, write_setting(SAMPLE_RATE, rate));
 }
 
+/*
+ * Closing one event and opening another makes perf pack its events onto the lowest counters. It
+ * moves a throttled one without loading the new counter, and a read before the next tick then takes
+ * whatever that holds for the event's count. Returns how many of ten such reads were absurd.
+ */
+static int misreads_of_a_moved_event(void)
+{
+	struct perf_event_attr counting = {
+		.size = sizeof(counting),
+		.config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
+		.pinned = 1,
+		.exclude_kernel = 1,
+	}, sampling = counting;
+	int misreads = 0;
+
+	sampling.sample_period = 16;
+	for (int i = 0; i < 10; i++) {
+		int first = open_perf_event(&counting, -1, 0, -1);
+		int throttled = open_perf_event(&sampling, -1, 0, -1), next;
+		uint64_t count = 0;
+
+		spin(1000);
+		close(first);
+		next = open_perf_event(&counting, -1, 0, -1);
+		misreads += read(throttled, &count, sizeof(count)) > 0 && count > 1ULL << 40;
+		close(next);
+		close(throttled);
+	}
+	return misreads;
+}
+
+TEST_F(x86, perf_misreads_a_moved_throttled_event_with_or_without_a_set)
+{
+	int without, with;
+	long rate;
+
+	ASSERT_EQ(0, read_setting(SAMPLE_RATE, &rate));
+	ASSERT_EQ(0, write_setting(SAMPLE_RATE, 1000));
+	without = misreads_of_a_moved_event();
+	ASSERT_OK(upmc_open(&self->set, "instructions", MODULE_OPTS()));
+	with = misreads_of_a_moved_event();
+	ASSERT_EQ(0, write_setting(SAMPLE_RATE, rate));
+
+	TH_LOG("%d misreads without a set, %d with one", without, with);
+	EXPECT_EQ(without > 0, with > 0);
+	EXPECT_EXACT(self->set);
+}
+
 TEST_HARNESS_MAIN

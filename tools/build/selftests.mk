@@ -69,7 +69,7 @@ $(O)/papi/papi.h: $(O)/stamp/PAPI_ROOT
 
 bench_programs := $(patsubst %.c,$(O)/%,$(wildcard selftests/bench/*.c))
 $(bench_programs): $(O)/papi/papi.h
-$(bench_programs): TEST_CFLAGS += -isystem $(O)/papi
+$(bench_programs): TEST_CFLAGS += -I$(O)/papi
 $(bench_programs): TEST_LDLIBS += $(PAPI_LIBRARY) -Wl,--allow-shlib-undefined
 src := selftests/bench
 out := $(O)/selftests/bench

@@ -1,0 +1,40 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# Over its three boots, a guest makes a million measurements and a million fuzzed calls.
+. ../support/tap.sh
+
+leaks=/sys/kernel/debug/kmemleak
+
+# Shows the output as it comes, so that a crash does not take the seed with it.
+run() {
+	"$@" | awk '{ print "# " $0; fflush() }' >&3
+}
+
+# An object is reported once it is five seconds old, and has looked the same in two scans.
+nothing_leaked() {
+	rmmod upmc
+	sleep 6
+	echo scan >$leaks
+	echo scan >$leaks
+	equal "$(cat $leaks)" ''
+}
+
+exec 3>&1
+# shellcheck disable=SC3040 # busybox has it
+set -o pipefail
+case $UPMC_TEST_BOOT in
+exact)
+	check stress run helpers/mix 200000
+	check faults run helpers/inject
+	check reloads run helpers/reload 1000
+	;;
+smp)
+	check stress run helpers/mix 400000
+	check fuzz run helpers/fuzz 1000000
+	;;
+quad)
+	check stress run helpers/mix 400000
+	;;
+esac
+check nothing_leaked nothing_leaked
+finish
