@@ -144,7 +144,7 @@ UPMC_INLINE uint64_t upmc_cycles_raw(struct upmc_set *set)
 {
 	uint64_t cycles;
 
-	if (__builtin_expect(upmc_cycles_inline(set, &cycles), 1))
+	if (__builtin_expect(upmc_arch_cycles(set, &cycles), 1))
 		return cycles;
 	return upmc_cycles_slow(set);
 }

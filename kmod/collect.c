@@ -8,7 +8,7 @@
 #include <clocksource/arm_arch_timer.h>
 #endif
 
-#include "core.h"
+#include "call.h"
 
 /* Keeps the deadline within a ktime_t. */
 #define MAX_COLLECT_US (BIT_ULL(52) - 1)
@@ -166,7 +166,7 @@ int upmc_collect_begin(struct upmc_set *set, u64 usec)
 	err = upmc_set_recover(set) ?: draw(set, usec);
 	if (err)
 		return err;
-	err = upmc_context_call(set, begin, &usec);
+	err = upmc_call(set, begin, &usec);
 	if (err)
 		repay(&set->collection);
 	return err;

@@ -3,8 +3,8 @@
  * Moves sets on and off the hardware, and keeps their pages true.
  *
  * A counter goes back into the same register with the value that it left with, so a reader in
- * user space cannot tell that it was preempted or migrated. Except for upmc_context_call(), all
- * of this runs under the context's lock, and on its CPU if it has one.
+ * user space cannot tell that it was preempted or migrated. All of this runs
+ * under the context's lock, and on its CPU if it has one.
  */
 #include <linux/smp.h>
 
@@ -32,9 +32,15 @@ static void lose(struct upmc_set *set, enum upmc_loss loss)
 	upmc_news_post(set, UPMC_CMD_LOST);
 }
 
-static bool near_wrap(const struct upmc_set *set, const struct upmc_counter *counter)
+/* Also gives readers notice, when the counter is half way there. */
+static bool near_wrap(struct upmc_set *set, const struct upmc_counter *counter)
 {
-	return counter->raw - upmc_pmu.origin >= upmc_pmu.span && set->narrow & BIT(counter->index);
+	u64 counted = counter->raw - upmc_pmu.origin;
+
+	if (likely(counted < upmc_pmu.span / 2) || !(set->narrow & BIT(counter->index)))
+		return false;
+	set->page->steady = UPMC_PROTOCOL_NONE;
+	return counted >= upmc_pmu.span;
 }
 
 static void load_set(struct upmc_set *set)
@@ -70,7 +76,7 @@ static void unload_set(struct upmc_set *set)
 }
 
 /* Loses a loaded set. */
-static void evict(struct upmc_set *set, enum upmc_loss loss)
+void upmc_context_evict(struct upmc_set *set, enum upmc_loss loss)
 {
 	upmc_pmu.unload(set);
 	lose(set, loss);
@@ -138,7 +144,7 @@ void upmc_context_lose(struct upmc_context *ctx, enum upmc_loss loss)
 
 	list_for_each_entry(set, &ctx->sets, node) {
 		if (upmc_set_loaded(set))
-			evict(set, loss);
+			upmc_context_evict(set, loss);
 		else if (!set->page->loss)
 			lose(set, loss);
 	}
@@ -153,7 +159,7 @@ void upmc_context_sample(struct upmc_set *set)
 		return;
 	loss = upmc_pmu.sample(set);
 	if (loss)
-		evict(set, loss);
+		upmc_context_evict(set, loss);
 }
 
 static void refresh_set(struct upmc_set *set)
@@ -185,18 +191,6 @@ void upmc_context_refresh(struct upmc_context *ctx)
 	}
 }
 
-void upmc_context_run(struct upmc_set *set, enum upmc_state state)
-{
-	enum upmc_loss loss;
-
-	WRITE_ONCE(set->state, state);
-	if (!upmc_set_loaded(set))
-		return;
-	loss = upmc_pmu.run(set);
-	if (unlikely(loss))
-		evict(set, loss);
-}
-
 static int load_from_zero(struct upmc_set *set)
 {
 	unsigned int i;
@@ -206,6 +200,7 @@ static int load_from_zero(struct upmc_set *set)
 		set->page->base[i] = -upmc_pmu.origin;
 	}
 	set->page->loss = UPMC_LOSS_NONE;
+	set->page->steady = upmc_pmu.protocol;
 	publish(set->page);
 	enter_set(set);
 	return set->page->loss ? -ESTALE : 0;
@@ -237,38 +232,4 @@ int upmc_context_remove(struct upmc_set *set, void *unused)
 	if (upmc_pmu.leave && ctx->on_cpu >= 0 && list_empty(&ctx->sets))
 		upmc_pmu.leave(ctx);
 	return 0;
-}
-
-struct call {
-	struct upmc_set *set;
-	int (*fn)(struct upmc_set *set, void *arg);
-	void *arg;
-	int result;
-	int elsewhere; /* the CPU to try next, or -1 when done */
-};
-
-static __always_inline void try_call(void *data)
-{
-	struct call *call = data;
-	struct upmc_context *ctx = call->set->ctx;
-	unsigned long flags;
-
-	raw_spin_lock_irqsave(&ctx->lock, flags);
-	call->elsewhere = ctx->on_cpu == smp_processor_id() ? -1 : ctx->on_cpu;
-	if (likely(call->elsewhere < 0))
-		call->result = call->fn(call->set, call->arg);
-	raw_spin_unlock_irqrestore(&ctx->lock, flags);
-}
-
-/* Runs @fn under the lock of the set's context, on the CPU where that is loaded, if any. */
-int upmc_context_call(struct upmc_set *set, int (*fn)(struct upmc_set *set, void *arg), void *arg)
-{
-	struct call call = { .set = set, .fn = fn, .arg = arg };
-
-	do {
-		try_call(&call);
-		if (unlikely(call.elsewhere >= 0))
-			smp_call_function_single(call.elsewhere, try_call, &call, true);
-	} while (unlikely(call.elsewhere >= 0));
-	return call.result;
 }

@@ -141,12 +141,23 @@ void upmc_context_load(struct upmc_context *ctx);
 void upmc_context_unload(struct upmc_context *ctx);
 void upmc_context_lose(struct upmc_context *ctx, enum upmc_loss loss);
 void upmc_context_refresh(struct upmc_context *ctx);
-int upmc_context_call(struct upmc_set *set, int (*fn)(struct upmc_set *set, void *arg), void *arg);
 int upmc_context_add(struct upmc_set *set, void *unused);
 int upmc_context_remove(struct upmc_set *set, void *unused);
 int upmc_context_zero(struct upmc_set *set);
 void upmc_context_sample(struct upmc_set *set);
-void upmc_context_run(struct upmc_set *set, enum upmc_state state);
+void upmc_context_evict(struct upmc_set *set, enum upmc_loss loss);
+
+static inline void upmc_context_run(struct upmc_set *set, enum upmc_state state)
+{
+	enum upmc_loss loss;
+
+	WRITE_ONCE(set->state, state);
+	if (!upmc_set_loaded(set))
+		return;
+	loss = upmc_pmu.run(set);
+	if (unlikely(loss))
+		upmc_context_evict(set, loss);
+}
 
 /* counters.c */
 enum upmc_refusal upmc_counters_assign(struct upmc_set *set, u32 *nr_free);
@@ -195,7 +206,7 @@ void upmc_news_flush(struct upmc_set *set);
 
 /* set.c */
 int upmc_set_start(struct upmc_set *set);
-void upmc_set_stop(struct upmc_set *set);
+int upmc_set_stop(struct upmc_set *set);
 int upmc_set_recover(struct upmc_set *set);
 int upmc_set_reset(struct upmc_set *set);
 void upmc_set_read(struct upmc_set *set, struct upmc_abi_read *result);

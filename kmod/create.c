@@ -5,7 +5,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "core.h"
+#include "call.h"
 
 #define EVENT_LEVELS (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
 
@@ -167,7 +167,7 @@ static void put_context(struct upmc_context *ctx)
 
 static void unplace(struct upmc_set *set)
 {
-	upmc_context_call(set, upmc_context_remove, NULL);
+	upmc_call(set, upmc_context_remove, NULL);
 	upmc_news_flush(set);
 	upmc_counters_return(set);
 }
@@ -183,7 +183,7 @@ static int place(struct upmc_set *set, struct upmc_abi_create *request)
 	for (i = 0; i < set->nr; i++)
 		set->page->index[i] = set->counters[i].index;
 
-	if (!upmc_context_call(set, upmc_context_add, NULL))
+	if (!upmc_call(set, upmc_context_add, NULL))
 		return 0;
 	refusal = set->page->loss == UPMC_LOSS_CORE_TYPE ? UPMC_REFUSAL_CORE_TYPE :
 							   UPMC_REFUSAL_PINNED;

@@ -120,20 +120,20 @@ static int ioctl_set(struct upmc_set *set, unsigned int cmd, unsigned long arg)
 {
 	if (set->released)
 		return -EBADFD;
+	/* These two come first, since a set may count what they execute. */
+	if (cmd == UPMC_IOC_START && !arg)
+		return upmc_set_start(set);
+	if (cmd == UPMC_IOC_STOP && !arg)
+		return upmc_set_stop(set);
 	if (cmd == UPMC_IOC_READ)
 		return ioctl_read(set, (void __user *)arg);
 	if (cmd == UPMC_IOC_COLLECT)
 		return ioctl_collect(set, (const void __user *)arg);
 	if (arg)
 		return -EINVAL;
-	if (cmd == UPMC_IOC_START)
-		return upmc_set_start(set);
 	if (cmd == UPMC_IOC_RESET)
 		return upmc_set_reset(set);
-	if (cmd == UPMC_IOC_STOP)
-		upmc_set_stop(set);
-	else
-		upmc_set_release(set);
+	upmc_set_release(set);
 	return 0;
 }
 

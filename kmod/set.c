@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* What can be done with a set. The callers hold its mutex. */
-#include "core.h"
+#include "call.h"
 
 static int start(struct upmc_set *set, void *unused)
 {
@@ -12,7 +12,7 @@ static int start(struct upmc_set *set, void *unused)
 
 int upmc_set_start(struct upmc_set *set)
 {
-	return upmc_context_call(set, start, NULL);
+	return upmc_call(set, start, NULL);
 }
 
 /* Returns whether it cancelled a collection. */
@@ -26,10 +26,11 @@ static int stop(struct upmc_set *set, void *unused)
 	return false;
 }
 
-void upmc_set_stop(struct upmc_set *set)
+int upmc_set_stop(struct upmc_set *set)
 {
-	if (upmc_context_call(set, stop, NULL))
+	if (upmc_call(set, stop, NULL))
 		hrtimer_cancel(&set->collection.timer);
+	return 0;
 }
 
 /* Prepares for zeroing the set. */
@@ -55,7 +56,7 @@ static int reset(struct upmc_set *set, void *unused)
 
 int upmc_set_reset(struct upmc_set *set)
 {
-	return upmc_set_recover(set) ?: upmc_context_call(set, reset, NULL);
+	return upmc_set_recover(set) ?: upmc_call(set, reset, NULL);
 }
 
 static int read(struct upmc_set *set, void *arg)
@@ -78,5 +79,5 @@ static int read(struct upmc_set *set, void *arg)
 void upmc_set_read(struct upmc_set *set, struct upmc_abi_read *result)
 {
 	memset(result->values, 0, sizeof(result->values));
-	upmc_context_call(set, read, result);
+	upmc_call(set, read, result);
 }

@@ -58,10 +58,12 @@ enum upmc_loss {
  * struct upmc_abi_page - the read-only page of a thread set, which its owner maps at offset 0
  * @protocol: an &enum upmc_protocol
  * @loss: an &enum upmc_loss
+ * @switches: how often the thread has been switched in since the set was created
+ * @steady: equals @protocol from a reset until long before a base first changes, and is then 0.
+ *	On x86 that notice is 2^44 events. Whoever needs only differences may skip the bases so long.
+ * @reserved: zero
  * @head: changes whenever @base does
  * @tail: equals @head unless the set is lost
- * @switches: how often the thread has been switched in since the set was created
- * @reserved: zero
  * @base: what to add to each event's counter to get its total
  * @index: each event's counter, fixed for the life of the set
  *
@@ -72,10 +74,11 @@ enum upmc_loss {
 struct upmc_abi_page {
 	__u32 protocol;
 	__u32 loss;
+	__u32 switches;
+	__u32 steady;
+	__u32 reserved[2];
 	__u32 head;
 	__u32 tail;
-	__u32 switches;
-	__u32 reserved[3];
 	__aligned_u64 base[UPMC_MAX_EVENTS];
 	__u32 index[UPMC_MAX_EVENTS];
 };

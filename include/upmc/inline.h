@@ -26,14 +26,16 @@ struct upmc_set {
 	uint32_t cycles_mode;
 	uintptr_t cycles_reader;
 	const __u64 *cycles_base;
+	/* The page's @steady while @cycles_mode has a bit, and else a word that is 0. */
+	const volatile __u32 *cycles_steady;
 
 	const struct upmc_abi_page *page;
+	uintptr_t reader[UPMC_MAX_EVENTS];
 	/*
 	 * mode[i] equals upmc_owner if this thread may read events 0 to i inline. That one
 	 * comparison covers the owner, the protocol, the back end and the number of events.
 	 */
 	uint64_t mode[UPMC_MAX_EVENTS];
-	uintptr_t reader[UPMC_MAX_EVENTS];
 };
 
 /*
@@ -44,8 +46,10 @@ struct upmc_set {
  * upmc_arch_read()	reads a counter, and returns whether the value is sound
  * upmc_arch_has_cycles() says whether the next one can read the counter of that index
  * upmc_arch_cycles()	reads "cycles" as cheaply as it can, or returns false
+ *
+ * It may also bring a quicker upmc_read_page() than the one below.
  */
-#if defined(__aarch64__) && defined(__LP64__)
+#if defined(__AARCH64EL__) && defined(__LP64__)
 #include <upmc/arch/arm64.h>
 #elif defined(__arm__) && __ARM_ARCH >= 7
 #include <upmc/arch/armv7.h>
@@ -74,6 +78,7 @@ uint64_t upmc_cycles_slow(struct upmc_set *set);
 }
 #endif
 
+#ifndef upmc_read_page
 /* One attempt at the protocol that struct upmc_abi_page describes. */
 UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const uintptr_t *reader,
 				       uint64_t *values, unsigned int n)
@@ -92,6 +97,7 @@ UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const u
 	upmc_barrier();
 	return page->tail == head;
 }
+#endif
 
 UPMC_ALWAYS_INLINE bool upmc_read_inline(const struct upmc_set *set, uint64_t *values,
 					 unsigned int n)
@@ -99,11 +105,6 @@ UPMC_ALWAYS_INLINE bool upmc_read_inline(const struct upmc_set *set, uint64_t *v
 	if (__builtin_expect(n - 1 >= UPMC_MAX_EVENTS || set->mode[n - 1] != upmc_owner, 0))
 		return false;
 	return upmc_read_page(set->page, set->reader, values, n);
-}
-
-UPMC_ALWAYS_INLINE bool upmc_cycles_inline(const struct upmc_set *set, uint64_t *cycles)
-{
-	return (set->cycles_mode & (1U << UPMC_ARCH_PROTOCOL)) && upmc_arch_cycles(set, cycles);
 }
 
 #endif /* UPMC_INLINE_H */

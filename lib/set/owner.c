@@ -38,7 +38,7 @@ static void in_child(void)
 		if (set->inherited)
 			continue;
 		set->inherited = true;
-		set->public.cycles_mode = 0;
+		upmc_disable_inline_cycles(&set->public);
 		for (i = 0; i < UPMC_NR_CLASSES; i++)
 			if (set->sources[i] && set->sources[i]->ops->disown)
 				set->sources[i]->ops->disown(set->sources[i]);

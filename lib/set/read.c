@@ -22,6 +22,14 @@ static int find_cycles(const struct upmc_event_list *list)
 	return -1;
 }
 
+void upmc_disable_inline_cycles(struct upmc_set *set)
+{
+	static const __u32 never = UPMC_PROTOCOL_NONE;
+
+	set->cycles_mode = 0;
+	set->cycles_steady = &never;
+}
+
 void upmc_enable_inline(struct upmc_full_set *set)
 {
 	struct upmc_set *public = &set->public;
@@ -29,6 +37,7 @@ void upmc_enable_inline(struct upmc_full_set *set)
 	unsigned int i, slot = 0;
 
 	set->cycles = find_cycles(set->list);
+	upmc_disable_inline_cycles(public);
 	if (set->fallback)
 		return;
 	page = upmc_module_page(set->sources[UPMC_CLASS_HARDWARE]);
@@ -48,6 +57,8 @@ void upmc_enable_inline(struct upmc_full_set *set)
 			public->cycles_mode = 1U << UPMC_ARCH_PROTOCOL;
 			public->cycles_reader = upmc_arch_reader(page->index[slot]);
 			public->cycles_base = &page->base[slot];
+			public->cycles_steady = &page->steady;
+			set->cycles_origin = -page->base[slot];
 		}
 		slot++;
 	}
@@ -103,7 +114,9 @@ uint64_t upmc_cycles_slow(struct upmc_set *set)
 		upmc_set_errmsg("upmc_cycles_raw() needs a set with the event \"cycles\"");
 		return 0;
 	}
-	return upmc_read_relaxed(set, values, position + 1) ? 0 : values[position];
+	if (upmc_read_relaxed(set, values, position + 1))
+		return 0;
+	return upmc_full(set)->cycles_origin + values[position];
 }
 
 uint32_t upmc_switches(const struct upmc_set *set)

@@ -140,14 +140,18 @@ int upmc_check_idle(const struct upmc_full_set *set)
 	return 0;
 }
 
-/* The hardware events start last and stop first, so that they do not count the other sources. */
+/*
+ * The hardware events start last and stop first, so that they do not count the other sources.
+ * What these two execute is counted, hence the unrolling.
+ */
 int upmc_start(struct upmc_set *set)
 {
 	struct upmc_source **sources = upmc_full(set)->sources;
 	int i, err = upmc_check_idle(upmc_full(set));
 
-	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
-		if (sources[i])
+#pragma GCC unroll 4
+	for (i = 0; i < UPMC_NR_CLASSES; i++)
+		if (sources[i] && !err)
 			err = sources[i]->ops->start(sources[i]);
 	return err;
 }
@@ -157,8 +161,9 @@ int upmc_stop(struct upmc_set *set)
 	struct upmc_source **sources = upmc_full(set)->sources;
 	int i, err = upmc_check_idle(upmc_full(set));
 
-	for (i = UPMC_NR_CLASSES - 1; !err && i >= 0; i--)
-		if (sources[i])
+#pragma GCC unroll 4
+	for (i = UPMC_NR_CLASSES - 1; i >= 0; i--)
+		if (sources[i] && !err)
 			err = sources[i]->ops->stop(sources[i]);
 	return err;
 }

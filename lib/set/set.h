@@ -23,6 +23,7 @@ struct upmc_full_set {
 	struct upmc_source *sources[UPMC_NR_CLASSES]; /* NULL for a class with no events */
 	char *fallback; /* why the module does not serve the hardware events; NULL if it does */
 	int cycles; /* the position of "cycles", or -1 */
+	uint64_t cycles_origin; /* what its counter starts from, which an inline raw read includes */
 
 	struct upmc_collector *collector; /* made by the first timed collection */
 	bool collecting;
@@ -45,6 +46,7 @@ void upmc_owner_remove(struct upmc_full_set *set);
 int upmc_fail_inherited(void);
 
 /* read.c */
+void upmc_disable_inline_cycles(struct upmc_set *set);
 void upmc_enable_inline(struct upmc_full_set *set);
 
 /* set.c */

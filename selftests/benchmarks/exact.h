@@ -11,7 +11,9 @@
 
 #include "workload.h"
 
-#define NOPS(n) __asm__ __volatile__(".rept " #n "\nnop\n.endr")
+/* The compiler chooses Thumb's short branches by the number of lines, hence the empty ones. */
+#define TIMES4(text) text text text text
+#define NOPS(n) __asm__ __volatile__(".rept " #n "\nnop\n.endr" TIMES4(TIMES4(TIMES4("\n\n\n"))))
 
 /* Every "instructions" of @benchmark must come to @length. Gives how many there are. */
 static inline int expect_length(struct __test_metadata *_metadata,

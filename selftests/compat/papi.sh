@@ -99,7 +99,8 @@ native_and_software_events() {
 events_past_the_counters_are_dropped() {
 	PAPI_EVENTS=PAPI_TOT_INS,instructions,instructions:u,perf::INSTRUCTIONS,perf::INSTRUCTIONS:u
 	PAPI_EVENTS=$PAPI_EVENTS,instructions:u=1,instructions:k=0,perf::INSTRUCTIONS:k=0
-	export PAPI_MULTIPLEX=1
+	# Perf has fixed counters too, and would take one event more.
+	export PAPI_MULTIPLEX=1 UPMC_BACKEND=module
 	fresh helpers/client ba w1000 ea
 	contains "$warnings" 'PAPI_MULTIPLEX is ignored'
 	contains "$warnings" '"perf::INSTRUCTIONS:k=0" is dropped: too many events'

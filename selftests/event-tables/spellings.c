@@ -54,7 +54,7 @@ static const struct spelling amd[] = {
 	{ "retired_uops:c=3:i", .config = 0x038000c1 },
 	{ "RETIRED_FUSED_INSTRUCTIONS", .config = 0x1000000d0 },
 	{ "cpu/event=0x1d0/", .config = 0x1000000d0 },
-	{ "RETIRED_SSE_AVX_FLOPS:ANY", .config = 0xff03, .perf_only = "pair of counters" },
+	{ "RETIRED_SSE_AVX_FLOPS:ANY", .config = 0x0f03, .perf_only = "pair of counters" },
 	{ "RETIRED_INSTRUCTIONS:g", .err = ENOENT, .message = "modifier \"g\"" },
 	{ "r100000000c0", .err = EINVAL, .message = "0x10000000000" },
 	{ "MEM_LOAD_RETIRED:L1_MISS", .err = ENOENT, .message = "on this CPU" },

@@ -19,6 +19,7 @@ TEST(an_unknown_mode_goes_through_the_library)
 	/* What a later library would leave: its own protocol, with other meanings for the rest. */
 	set->mode[0] = set->mode[1] = (upmc_owner & ~0xffULL) | 9;
 	set->cycles_mode = 1U << 9;
+	set->cycles_steady = &(const __u32){ 9 };
 	set->reader[0] = set->reader[1] = set->cycles_reader = UINTPTR_MAX;
 	set->cycles_base = NULL;
 	set->page = NULL;

@@ -19,8 +19,12 @@ all_is_well() {
 	info=$(upmc info --json)
 	equal "$(echo "$info" | obstacles)" ''
 	contains "$info" '"backend": "module"'
-	equal "$(echo "$info" | sed -n 's/.*"free_counters": \([0-9]*\).*/\1/p')" \
-		"$(echo "$info" | sed -n 's/.*"counters": \([0-9]*\).*/\1/p')"
+	free=$(echo "$info" | sed -n 's/.*"counters": \([0-9]*\).*/\1/p')
+	# With no fixed counters, the module's guard and the watchdog take a general one each.
+	if grep -q AuthenticAMD /proc/cpuinfo; then
+		free=$((free - 1 - $(cat /proc/sys/kernel/nmi_watchdog)))
+	fi
+	contains "$info" "\"free_counters\": $free,"
 	upmc list --countable instructions | grep -q '^instructions  *module '
 }
 

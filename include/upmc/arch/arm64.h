@@ -50,6 +50,51 @@ UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
 	return true;
 }
 
+/* The assembly keeps loads and stores next to each other, so that they go in pairs. */
+#define upmc_read_page upmc_read_page
+UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const uintptr_t *reader,
+				       uint64_t *values, unsigned int n)
+{
+	uint64_t head, even, odd;
+	unsigned int i;
+
+	if (__builtin_constant_p(n) && n == 1) {
+		/* The first base lies beside the head, and no interrupt can part their loads. */
+		__asm__ __volatile__("ldp %0, %1, [%2, %4]\n"
+				     "blr %3\n"
+				     "add %1, %1, x17"
+				     : "=&r"(head), "=&r"(even)
+				     : "r"(page), "r"(reader[0]),
+				       "i"(__builtin_offsetof(struct upmc_abi_page, head))
+				     : "x17", "x30", "memory");
+		values[0] = even;
+		return page->tail == (uint32_t)head;
+	}
+
+	head = page->head;
+	upmc_barrier();
+#pragma GCC unroll 4
+	for (i = 0; i + 1 < n; i += 2) {
+		even = page->base[i];
+		odd = page->base[i + 1];
+		__asm__ __volatile__("blr %2\n"
+				     "add %0, %0, x17\n"
+				     "blr %3\n"
+				     "add %1, %1, x17"
+				     : "+&r"(even), "+&r"(odd)
+				     : "r"(reader[i]), "r"(reader[i + 1])
+				     : "x17", "x30");
+		values[i] = even;
+		values[i + 1] = odd;
+	}
+	if (i < n) {
+		upmc_arch_read(reader[i], &even);
+		values[i] = page->base[i] + even;
+	}
+	upmc_barrier();
+	return page->tail == (uint32_t)head;
+}
+
 static inline bool upmc_arch_has_cycles(uint32_t index)
 {
 	return index == 31;
@@ -59,7 +104,8 @@ UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *c
 {
 	uint64_t count;
 
-	(void)set;
+	if (!(set->cycles_mode & 1U << UPMC_ARCH_PROTOCOL))
+		return false;
 	__asm__ __volatile__("mrs %0, pmccntr_el0" : "=r"(count));
 	*cycles = count;
 	return true;

@@ -40,9 +40,12 @@ static inline bool upmc_arch_has_cycles(uint32_t index)
 UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *cycles)
 {
 	const struct upmc_abi_page *page = set->page;
-	uint32_t head = page->head;
+	uint32_t head;
 	bool sound;
 
+	if (!(set->cycles_mode & 1U << UPMC_ARCH_PROTOCOL))
+		return false;
+	head = page->head;
 	upmc_barrier();
 	sound = upmc_arch_read(set->cycles_reader, cycles);
 	*cycles += *set->cycles_base;

@@ -31,16 +31,19 @@ static inline bool upmc_arch_has_cycles(uint32_t index)
 	return true;
 }
 
+/* The base is steady for the first 2^44 events after a reset: an hour or more. */
 UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *cycles)
 {
-	const __u64 *base = set->cycles_base;
-	uint64_t before = *base;
+	bool steady;
 
-	upmc_barrier();
+	/* In C, this volatile load would not be folded into the comparison. */
+	__asm__ __volatile__("cmpl %2, %1"
+			     : "=@cce"(steady)
+			     : "m"(*set->cycles_steady), "i"(UPMC_ARCH_PROTOCOL));
+	if (!steady)
+		return false;
 	upmc_arch_read(set->cycles_reader, cycles);
-	*cycles += before;
-	upmc_barrier();
-	return *base == before;
+	return true;
 }
 
 #endif /* UPMC_ARCH_X86_H */
