@@ -23,7 +23,8 @@ struct upmc_full_set {
 	struct upmc_source *sources[UPMC_NR_CLASSES]; /* NULL for a class with no events */
 	char *fallback; /* why the module does not serve the hardware events; NULL if it does */
 	int cycles; /* the position of "cycles", or -1 */
-	uint64_t cycles_origin; /* what its counter starts from, which an inline raw read includes */
+	uint64_t
+		cycles_origin; /* what its counter starts from, which an inline raw read includes */
 
 	struct upmc_collector *collector; /* made by the first timed collection */
 	bool collecting;

@@ -38,7 +38,7 @@ static const struct contest {
 /* Each side runs in a process of its own, and leaves its figures here. */
 static struct {
 	struct costs idle, upmc, perf;
-} *found;
+} * found;
 
 static uint64_t values[1 + MAX_PEER_EVENTS];
 
@@ -142,7 +142,8 @@ static int time_perf(void *arg)
 	struct group opened, group;
 	bool failed = false;
 
-	found->perf.life = COST(SLOW_REPEATS, group_open(&opened, contest->nr), group_close(&opened));
+	found->perf.life =
+		COST(SLOW_REPEATS, group_open(&opened, contest->nr), group_close(&opened));
 	group_open(&opened, contest->nr);
 	/* The compiler can keep a private copy in registers, as it does upmc's pointer. */
 	group = opened;
@@ -150,10 +151,11 @@ static int time_perf(void *arg)
 		found->perf.relaxed = COST(REPEATS, read_group(group, 1));
 	else
 		found->perf.relaxed = COST(REPEATS, read_group(group, MAX_PEER_EVENTS));
-	found->perf.syscall = COST(REPEATS, failed |= read(group.fds[0], values, sizeof(values)) < 0);
-	found->perf.pause = COST(SLOW_REPEATS,
-				 failed |= ioctl(group.fds[0], PERF_EVENT_IOC_DISABLE, 0),
-				 failed |= ioctl(group.fds[0], PERF_EVENT_IOC_ENABLE, 0));
+	found->perf.syscall =
+		COST(REPEATS, failed |= read(group.fds[0], values, sizeof(values)) < 0);
+	found->perf.pause =
+		COST(SLOW_REPEATS, failed |= ioctl(group.fds[0], PERF_EVENT_IOC_DISABLE, 0),
+		     failed |= ioctl(group.fds[0], PERF_EVENT_IOC_ENABLE, 0));
 	time_switch(&found->perf);
 	return failed;
 }
@@ -205,7 +207,8 @@ int main(void)
 {
 	bool met = true;
 
-	found = mmap(NULL, sizeof(*found), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	found = mmap(NULL, sizeof(*found), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
+		     0);
 	if (found == MAP_FAILED || reap(spawn(time_idle, NULL)))
 		return 1;
 	for (size_t i = 0; i < sizeof(contests) / sizeof(*contests); i++) {

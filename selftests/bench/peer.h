@@ -23,8 +23,8 @@
 #if defined(__aarch64__)
 #define ASK_FOR_USER_READ 2 /* in config1 */
 
-#define COUNTER_CASE(n)                                               \
-	case n:                                                       \
+#define COUNTER_CASE(n)                                                   \
+	case n:                                                           \
 		asm volatile("mrs %0, pmevcntr" #n "_el0" : "=r"(value)); \
 		break;
 

@@ -12,7 +12,8 @@
 
 #define ROUNDS 1000ULL
 
-FIXTURE(smp) {
+FIXTURE(smp)
+{
 	long watchdog;
 	struct upmc_set *set;
 	struct upmc_monitor *monitor;
@@ -54,7 +55,8 @@ TEST_F(smp, timer_stops_a_thread_on_another_cpu)
 		ASSERT_OK(upmc_collect(self->set, 50000 << attempt, keep_result, &self->kept));
 		ASSERT_EQ(0, pin_thread(0, 1));
 		switches = upmc_switches(self->set);
-		for (; !is_readable(upmc_collect_fd(self->set), 0) && time(NULL) < deadline; rounds++)
+		for (; !is_readable(upmc_collect_fd(self->set), 0) && time(NULL) < deadline;
+		     rounds++)
 			ASSERT_OK(measure_oracle(self->set, ROUNDS, &counted, 1));
 		shown = rounds > 1 && switches == upmc_switches(self->set);
 		ASSERT_EQ(1, upmc_collect_poll(self->set));

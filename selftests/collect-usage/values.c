@@ -12,8 +12,8 @@
 TEST(cpu_lists)
 {
 	static const bool wanted[MAX_CPUS] = { [0] = true, [2] = true, [3] = true, [10] = true };
-	const char *const *text = TEXTS("0,2-3,10", " 0, 2 - 3, 10, ", "10 3 2 0", "\"0,2-3,10\"\r\n",
-		      "0,,2,2-3,3-3,010");
+	const char *const *text = TEXTS("0,2-3,10", " 0, 2 - 3, 10, ", "10 3 2 0",
+					"\"0,2-3,10\"\r\n", "0,,2,2-3,3-3,010");
 
 	for (; *text; text++) {
 		bool cpus[MAX_CPUS] = { false };
@@ -37,8 +37,8 @@ TEST(all_is_the_online_cpus)
 TEST(bad_cpu_lists)
 {
 	bool cpus[MAX_CPUS];
-	const char *const *text = TEXTS("", ",", "-1", "1-", "3-2", "1-2-3", "0x1", "1.5", "one", "all,1", "8192",
-		      "0-4294967296", "99999999999999999999999");
+	const char *const *text = TEXTS("", ",", "-1", "1-", "3-2", "1-2-3", "0x1", "1.5", "one",
+					"all,1", "8192", "0-4294967296", "99999999999999999999999");
 
 	for (; *text; text++) {
 		EXPECT_EQ(USAGE, parse_cpu_list("--cpu", *text, cpus)) TH_LOG("%s", *text);
@@ -47,8 +47,8 @@ TEST(bad_cpu_lists)
 
 TEST(times)
 {
-	const char *const *text = TEXTS("90s", "90000ms", "90000000us", "1.5min", "1.5m", ".025h", " 90 S ",
-		      "'90 Seconds'\r\n", "9e7\xc2\xb5s");
+	const char *const *text = TEXTS("90s", "90000ms", "90000000us", "1.5min", "1.5m", ".025h",
+					" 90 S ", "'90 Seconds'\r\n", "9e7\xc2\xb5s");
 
 	for (; *text; text++) {
 		uint64_t usec = 0;
@@ -62,8 +62,8 @@ TEST(bad_times)
 {
 	uint64_t usec;
 
-	const char *const *text = TEXTS("", "200", "ms", "99us", "0s", "-1s", "1,5s", "1s1", "2 fortnights",
-		      "nans", "infs", "1e30h");
+	const char *const *text = TEXTS("", "200", "ms", "99us", "0s", "-1s", "1,5s", "1s1",
+					"2 fortnights", "nans", "infs", "1e30h");
 
 	EXPECT_EQ(0, parse_time("--time", "0.1ms", 100, &usec));
 	for (; *text; text++) {

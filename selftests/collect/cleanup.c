@@ -31,17 +31,20 @@ static int count_counters(void)
 {
 	struct upmc_abi_info info = { .size = sizeof(info) };
 
-	return upmc_module_info(&info) ?: __builtin_popcount(info.thread_counters | info.cpu_counters);
+	return upmc_module_info(&info) ?:
+					 __builtin_popcount(info.thread_counters | info.cpu_counters);
 }
 
-FIXTURE(owner) {
+FIXTURE(owner)
+{
 	long watchdog;
 	struct upmc_set *set;
 	uint32_t flags;
-	void (*leave)(struct upmc_set *set);
+	void (*leave)(struct upmc_set * set);
 };
 
-FIXTURE_VARIANT(owner) {
+FIXTURE_VARIANT(owner)
+{
 	uint32_t flags;
 };
 

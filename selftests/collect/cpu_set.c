@@ -11,7 +11,8 @@
 #define ROUNDS 8000
 #define WORK (ROUNDS * SPIN_LENGTH)
 
-FIXTURE(cpu) {
+FIXTURE(cpu)
+{
 	long watchdog;
 	struct upmc_set *set;
 };

@@ -11,7 +11,8 @@
 #define NR_SETS 2
 #define OTHER_USER 1234
 
-FIXTURE(limits) {
+FIXTURE(limits)
+{
 	struct upmc_set *sets[NR_SETS];
 };
 

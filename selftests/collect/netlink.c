@@ -128,7 +128,8 @@ TEST(another_network_namespace_is_told_why)
 	EXPECT_ERROR(upmc_list_sets(see, &seen), ENODEV, "network namespace");
 }
 
-FIXTURE(notices) {
+FIXTURE(notices)
+{
 	struct upmc_monitor *monitor;
 	struct upmc_set *set;
 };

@@ -17,7 +17,8 @@
 #define SYSCTL_PARANOID "/proc/sys/kernel/perf_event_paranoid"
 #define NOBODY 65534
 
-FIXTURE(user) {
+FIXTURE(user)
+{
 	struct stat device;
 	long watchdog;
 	long paranoid;

@@ -14,8 +14,8 @@
 #define MS 1000000ULL
 #define PAST_32_BITS 4400000000ULL
 
-#define EXPECT_NEAR(value, expected)                                                \
-	do {                                                                        \
+#define EXPECT_NEAR(value, expected)                                                   \
+	do {                                                                           \
 		EXPECT_GE((uint64_t)(value), (uint64_t)(expected) - (expected) / 100); \
 		EXPECT_LE((uint64_t)(value), (uint64_t)(expected) + (expected) / 100); \
 	} while (0)
@@ -30,7 +30,8 @@ static uint64_t in_ticks(uint64_t ns)
 	return (uint64_t)((double)ns * (double)upmc_ticks_hz() / 1e9);
 }
 
-FIXTURE(timed) {
+FIXTURE(timed)
+{
 	struct upmc_set *set;
 	struct kept kept;
 };

@@ -145,7 +145,7 @@ TEST(multiplexed_events_scale_to_the_true_count)
 }
 
 static __attribute__((noinline)) uint64_t count_by_rdpmc(volatile struct perf_event_mmap_page *page,
-						      uint64_t turns)
+							 uint64_t turns)
 {
 	uint64_t count;
 	uint32_t lock;

@@ -74,7 +74,8 @@ static bool has_perf(void)
 	return strcmp(getenv("UPMC_TEST_BOOT") ?: "", "nodriver") != 0;
 }
 
-FIXTURE(open) {
+FIXTURE(open)
+{
 	struct reader *readers;
 	int nr_cpus;
 	long user_access;

@@ -7,7 +7,8 @@
 
 int regions_in_memory(const char *events)
 {
-	const struct upmc_region_opts opts = { .flags = UPMC_REGION_NO_FILE | UPMC_REGION_QUIET, .events = events };
+	const struct upmc_region_opts opts = { .flags = UPMC_REGION_NO_FILE | UPMC_REGION_QUIET,
+					       .events = events };
 
 	return upmc_region_configure(&opts);
 }
@@ -28,10 +29,12 @@ const struct upmc_region *region_at(const struct upmc_thread *thread, const char
 {
 	const struct upmc_region *parent = NULL;
 
-	for (const struct upmc_region *region = thread ? thread->regions : NULL; region; region = region->next) {
+	for (const struct upmc_region *region = thread ? thread->regions : NULL; region;
+	     region = region->next) {
 		size_t length = strcspn(path, "/");
 
-		if (region->parent != parent || strlen(region->name) != length || strncmp(region->name, path, length) != 0)
+		if (region->parent != parent || strlen(region->name) != length ||
+		    strncmp(region->name, path, length) != 0)
 			continue;
 		if (!path[length])
 			return region;

@@ -15,9 +15,9 @@
 #endif
 
 /* For a test that needs one instruction to take one cycle and one nanosecond. */
-#define NEED_EXACT_TIME()                                                    \
-	do {                                                                 \
-		if (strcmp(getenv("UPMC_TEST_EXACT") ?: "", "1") != 0)       \
+#define NEED_EXACT_TIME()                                                      \
+	do {                                                                   \
+		if (strcmp(getenv("UPMC_TEST_EXACT") ?: "", "1") != 0)         \
 			SKIP(return, "time does not follow the instructions"); \
 	} while (0)
 

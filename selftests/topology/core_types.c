@@ -71,8 +71,10 @@ TEST(cores_of_one_type_may_differ_in_counters)
 {
 	struct upmc_topology topology = {};
 
-	ASSERT_EQ(0, upmc_topology_add(&topology, &(struct upmc_core_type){ .id = 7, .counters = 0xff }));
-	ASSERT_EQ(0, upmc_topology_add(&topology, &(struct upmc_core_type){ .id = 7, .counters = 0x0f }));
+	ASSERT_EQ(0, upmc_topology_add(&topology,
+				       &(struct upmc_core_type){ .id = 7, .counters = 0xff }));
+	ASSERT_EQ(0, upmc_topology_add(&topology,
+				       &(struct upmc_core_type){ .id = 7, .counters = 0x0f }));
 	EXPECT_EQ(1, upmc_topology_scope(&topology, 1, true));
 	EXPECT_EQ(0x0f, upmc_topology_common(&topology, 1).counters);
 }

@@ -12,7 +12,7 @@ TEST(both_types_are_known_and_share_four_counters)
 }
 
 static __attribute__((noinline)) int count_tour(struct upmc_set *set, unsigned long rounds,
-					     uint64_t *count)
+						uint64_t *count)
 {
 	uint64_t before;
 	int err = upmc_read(set, &before, 1);

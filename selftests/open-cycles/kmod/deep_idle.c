@@ -11,11 +11,11 @@
 #define PMU_READ(name, crm, op2) read_sysreg(name##_el0)
 #define PMU_WRITE(name, crm, op2, value) write_sysreg(value, name##_el0)
 #else
-#define PMU_READ(name, crm, op2)                                                          \
-	({                                                                            \
-		u32 value_;                                                           \
+#define PMU_READ(name, crm, op2)                                                     \
+	({                                                                           \
+		u32 value_;                                                          \
 		asm volatile("mrc p15, 0, %0, c9, c" #crm ", " #op2 : "=r"(value_)); \
-		value_;                                                               \
+		value_;                                                              \
 	})
 #define PMU_WRITE(name, crm, op2, value) \
 	asm volatile("mcr p15, 0, %0, c9, c" #crm ", " #op2 : : "r"((u32)(value)))
