@@ -69,7 +69,7 @@ static inline unsigned int upmc_arm_pmu_bit(unsigned int index)
 }
 
 #ifdef CONFIG_X86
-#if __has_include(<asm/cpuid/api.h>)
+#ifdef HAVE_CPUID_API
 #include <asm/cpuid/api.h>
 #endif
 

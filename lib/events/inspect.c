@@ -35,29 +35,29 @@ int upmc_events_split(const char *events, char ***names)
 	return ret;
 }
 
-int upmc_event_encode(const char *text, struct upmc_encoding *encoding)
+int upmc_event_encode(const char *event, struct upmc_encoding *encoding)
 {
-	const struct upmc_event *event;
+	const struct upmc_event *first;
 	struct upmc_event_list *list;
 	int err;
 
 	if (encoding->size < sizeof(*encoding))
 		return upmc_fail(-EINVAL, "set the size of struct upmc_encoding first");
-	err = upmc_event_list_parse(&list, text, 0);
+	err = upmc_event_list_parse(&list, event, 0);
 	if (err)
 		return err;
 
-	event = &list->events[0];
+	first = &list->events[0];
 	if (list->nr == 1) {
 		memset(&encoding->type, 0, encoding->size - offsetof(struct upmc_encoding, type));
-		encoding->type = event->perf.type;
-		encoding->config = event->perf.config;
-		encoding->config1 = event->perf.config1;
-		encoding->config2 = event->perf.config2;
-		encoding->levels = event->abi.flags & UPMC_BOTH_LEVELS;
-		encoding->counters = event->abi.counters;
-		encoding->perf_only = event->perf_only;
-		snprintf(encoding->resolved, sizeof(encoding->resolved), "%s", event->resolved);
+		encoding->type = first->perf.type;
+		encoding->config = first->perf.config;
+		encoding->config1 = first->perf.config1;
+		encoding->config2 = first->perf.config2;
+		encoding->levels = first->abi.flags & UPMC_BOTH_LEVELS;
+		encoding->counters = first->abi.counters;
+		encoding->perf_only = first->perf_only;
+		snprintf(encoding->resolved, sizeof(encoding->resolved), "%s", first->resolved);
 	} else {
 		err = upmc_fail(-EINVAL, "expected one event, not a list of %u", list->nr);
 	}

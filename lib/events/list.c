@@ -180,34 +180,34 @@ static int resolve(struct upmc_event *event, char *name, char *end, uint32_t lev
 	return err;
 }
 
-int upmc_event_list_parse(struct upmc_event_list **result, const char *text, uint32_t levels)
+int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint32_t levels)
 {
-	struct upmc_event_list *list;
+	struct upmc_event_list *parsed;
 	struct names names;
 	char *name;
 	int err;
 
-	*result = NULL;
+	*list = NULL;
 	err = split(&names, text);
 	if (err)
 		return err;
 
-	list = malloc(sizeof(*list) + names.nr * sizeof(list->events[0]) + names.size);
-	if (!list)
+	parsed = malloc(sizeof(*parsed) + names.nr * sizeof(parsed->events[0]) + names.size);
+	if (!parsed)
 		return upmc_no_memory();
-	name = memcpy(&list->events[names.nr], names.text, names.size);
+	name = memcpy(&parsed->events[names.nr], names.text, names.size);
 
-	for (list->nr = 0; list->nr < names.nr;) {
+	for (parsed->nr = 0; parsed->nr < names.nr;) {
 		char *end = name + strlen(name);
 
-		err = resolve(&list->events[list->nr++], name, end, levels);
+		err = resolve(&parsed->events[parsed->nr++], name, end, levels);
 		if (err) {
-			upmc_event_list_free(list);
+			upmc_event_list_free(parsed);
 			return err;
 		}
 		name = end + 1;
 	}
-	*result = list;
+	*list = parsed;
 	return 0;
 }
 

@@ -37,19 +37,25 @@ enum vendor {
 	AMD_EARLIER
 };
 
+static enum vendor ask_cpuid(void)
+{
+	unsigned int a = 0, b = 0, c = 0, d = 0;
+
+	__get_cpuid(0, &a, &b, &c, &d);
+	if (b != signature_AMD_ebx && memcmp(&b, "Hygo", 4) != 0)
+		return INTEL;
+	__get_cpuid(1, &a, &b, &c, &d);
+	return (a >> 8 & 0xf) + (a >> 20 & 0xff) >= 0x17 ? AMD_ZEN : AMD_EARLIER;
+}
+
 /* Kept, because CPUID is very slow in a virtual machine. */
 static enum vendor vendor(void)
 {
-	static _Atomic enum vendor known;
-	unsigned int a = 0, b = 0, c = 0, d = 0;
+	static _Atomic int known;
 
-	if (known)
-		return known;
-	__get_cpuid(0, &a, &b, &c, &d);
-	if (b != signature_AMD_ebx && memcmp(&b, "Hygo", 4) != 0)
-		return known = INTEL;
-	__get_cpuid(1, &a, &b, &c, &d);
-	return known = (a >> 8 & 0xf) + (a >> 20 & 0xff) >= 0x17 ? AMD_ZEN : AMD_EARLIER;
+	if (!known)
+		known = ask_cpuid();
+	return known;
 }
 
 #define ANY_UMASK 0

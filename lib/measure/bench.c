@@ -114,22 +114,22 @@ static int configure(struct upmc_bench *bench, const struct upmc_bench_opts *giv
 	return err ?: choose_events(bench, opts.events);
 }
 
-int upmc_bench_open(struct upmc_bench **result, const struct upmc_bench_opts *opts)
+int upmc_bench_open(struct upmc_bench **bench, const struct upmc_bench_opts *opts)
 {
-	struct upmc_bench *bench = calloc(1, sizeof(*bench));
+	struct upmc_bench *opened = calloc(1, sizeof(*opened));
 	int err;
 
-	*result = NULL;
-	if (!bench)
+	*bench = NULL;
+	if (!opened)
 		return upmc_no_memory();
-	bench->result = upmc_result_new();
-	err = bench->result ? configure(bench, opts) : upmc_no_memory();
+	opened->result = upmc_result_new();
+	err = opened->result ? configure(opened, opts) : upmc_no_memory();
 	if (err) {
-		upmc_bench_close(bench);
+		upmc_bench_close(opened);
 		return err;
 	}
-	bench->tail = &bench->result->benchmarks;
-	*result = bench;
+	opened->tail = &opened->result->benchmarks;
+	*bench = opened;
 	return 0;
 }
 

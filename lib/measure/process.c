@@ -148,15 +148,15 @@ static int check_unused(void)
 		       0;
 }
 
-int upmc_region_configure(const struct upmc_region_opts *given)
+int upmc_region_configure(const struct upmc_region_opts *opts)
 {
-	struct upmc_region_opts opts = { 0 };
+	struct upmc_region_opts copy = { 0 };
 	char *new_events, *new_directory;
 	int err = 0;
 
-	if (given)
-		err = upmc_copy_sized(&opts, sizeof(opts), given,
-				      given->size ?:
+	if (opts)
+		err = upmc_copy_sized(&copy, sizeof(copy), opts,
+				      opts->size ?:
 					      upmc_size_through(struct upmc_region_opts, output));
 	upmc_process_lock();
 	err = err ?: check_unused();
@@ -164,12 +164,12 @@ int upmc_region_configure(const struct upmc_region_opts *given)
 	if (err)
 		return err;
 
-	new_events = opts.events ? strdup(opts.events) : NULL;
-	new_directory = absolute(opts.output);
-	if (!new_directory || (opts.events && !new_events))
+	new_events = copy.events ? strdup(copy.events) : NULL;
+	new_directory = absolute(copy.output);
+	if (!new_directory || (copy.events && !new_events))
 		err = upmc_no_memory();
 	else
-		err = check_options(&opts, new_directory);
+		err = check_options(&copy, new_directory);
 
 	upmc_process_lock();
 	err = err ?: check_unused();
@@ -178,7 +178,7 @@ int upmc_region_configure(const struct upmc_region_opts *given)
 	if (!err) {
 		events = new_events;
 		directory = new_directory;
-		flags = opts.flags;
+		flags = copy.flags;
 	}
 	upmc_process_unlock();
 	return err;

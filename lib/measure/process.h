@@ -13,7 +13,7 @@ void upmc_process_unlock(void);
  * Under the lock: fixes the options, now that a region needs them, and gives its events.
  * @chosen tells whether the user chose those.
  */
-int upmc_process_events(const char **events, bool *chosen);
+int upmc_process_events(const char **list, bool *chosen);
 
 /* Under the lock: notes that there is something to write at exit. */
 int upmc_process_expect_file(void);

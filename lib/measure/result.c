@@ -20,7 +20,9 @@ struct owner {
 
 struct upmc_result *upmc_result_new(void)
 {
-	return calloc(1, sizeof(struct owner));
+	struct owner *owner = calloc(1, sizeof(*owner));
+
+	return owner ? &owner->result : NULL;
 }
 
 void *upmc_result_alloc(struct upmc_result *result, size_t n, size_t size)

@@ -39,20 +39,20 @@ static int subscribe(struct nl_sock *socket)
 	return 0;
 }
 
-int upmc_monitor_open(struct upmc_monitor **result)
+int upmc_monitor_open(struct upmc_monitor **monitor)
 {
-	struct upmc_monitor *monitor = calloc(1, sizeof(*monitor));
+	struct upmc_monitor *opened = calloc(1, sizeof(*opened));
 	int err;
 
-	*result = NULL;
-	if (!monitor)
+	*monitor = NULL;
+	if (!opened)
 		return upmc_no_memory();
-	monitor->family = upmc_netlink_connect(&monitor->socket);
-	err = monitor->family < 0 ? monitor->family : subscribe(monitor->socket);
+	opened->family = upmc_netlink_connect(&opened->socket);
+	err = opened->family < 0 ? opened->family : subscribe(opened->socket);
 	if (err)
-		upmc_monitor_close(monitor);
+		upmc_monitor_close(opened);
 	else
-		*result = monitor;
+		*monitor = opened;
 	return err;
 }
 

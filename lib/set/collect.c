@@ -18,20 +18,20 @@ struct upmc_collector {
 	uint64_t values[];
 };
 
-int upmc_collect_fd(const struct upmc_set *public)
+int upmc_collect_fd(const struct upmc_set *set)
 {
-	const struct upmc_full_set *set = upmc_full(public);
+	const struct upmc_full_set *full = upmc_full(set);
 
-	if (set->inherited)
+	if (full->inherited)
 		return upmc_fail_inherited();
-	if (set->fallback)
+	if (full->fallback)
 		return upmc_fail(-EOPNOTSUPP, "timed collection needs the module, but %s",
-				 set->fallback);
-	if (set->sources[UPMC_CLASS_SOFTWARE])
+				 full->fallback);
+	if (full->sources[UPMC_CLASS_SOFTWARE])
 		return upmc_fail(
 			-EOPNOTSUPP,
 			"the module's timer cannot stop software events; leave them out of a timed collection");
-	return upmc_module_fd(set->sources[UPMC_CLASS_HARDWARE]);
+	return upmc_module_fd(full->sources[UPMC_CLASS_HARDWARE]);
 }
 
 static int fail_collect(uint64_t usec)
@@ -49,35 +49,35 @@ static int fail_collect(uint64_t usec)
 	return upmc_fail_ioctl("collect");
 }
 
-int upmc_collect(struct upmc_set *public, uint64_t usec, upmc_collect_fn done, void *arg)
+int upmc_collect(struct upmc_set *set, uint64_t usec, upmc_collect_fn done, void *arg)
 {
 	struct upmc_abi_collect args = { .size = sizeof(args), .usec = usec };
-	struct upmc_full_set *set = upmc_full(public);
-	int fd = upmc_check_idle(set) ?: upmc_collect_fd(public);
-	struct upmc_collector *collector = set->collector;
+	struct upmc_full_set *full = upmc_full(set);
+	int fd = upmc_check_idle(full) ?: upmc_collect_fd(set);
+	struct upmc_collector *collector = full->collector;
 
 	if (fd < 0)
 		return fd;
 	if (!collector) {
-		collector = calloc(1, sizeof(*collector) + set->list->nr * sizeof(uint64_t));
+		collector = calloc(1, sizeof(*collector) + full->list->nr * sizeof(uint64_t));
 		if (!collector)
 			return upmc_no_memory();
-		set->collector = collector;
+		full->collector = collector;
 	}
 	if (ioctl(fd, UPMC_IOC_COLLECT, &args))
 		return fail_collect(usec);
 
 	collector->result = (struct upmc_collection){
 		.size = sizeof(collector->result),
-		.set = public,
-		.opts = &set->opts,
+		.set = set,
+		.opts = &full->opts,
 		.requested_us = usec,
 		.values = collector->values,
-		.nr_events = set->list->nr,
+		.nr_events = full->list->nr,
 	};
 	collector->done = done;
 	collector->arg = arg;
-	set->collecting = true;
+	full->collecting = true;
 	return 0;
 }
 
@@ -121,23 +121,23 @@ static void finish(struct upmc_full_set *set, const struct upmc_abi_read *read)
 	set->collecting = false;
 }
 
-int upmc_collect_poll(struct upmc_set *public)
+int upmc_collect_poll(struct upmc_set *set)
 {
-	struct upmc_full_set *set = upmc_full(public);
+	struct upmc_full_set *full = upmc_full(set);
 	struct upmc_abi_read read;
 	int err;
 
-	if (set->inherited)
+	if (full->inherited)
 		return upmc_fail_inherited();
-	if (!set->collecting)
+	if (!full->collecting)
 		return 0;
-	err = upmc_module_fetch(set->sources[UPMC_CLASS_HARDWARE], &read, UPMC_READ_CONSUME);
+	err = upmc_module_fetch(full->sources[UPMC_CLASS_HARDWARE], &read, UPMC_READ_CONSUME);
 	if (err || read.state != UPMC_STATE_COLLECTED)
 		return err;
 
-	finish(set, &read);
-	if (set->collector->done)
-		set->collector->done(record(set, &read), set->collector->arg);
+	finish(full, &read);
+	if (full->collector->done)
+		full->collector->done(record(full, &read), full->collector->arg);
 	return 1;
 }
 
@@ -148,34 +148,34 @@ static int check_collecting(const struct upmc_full_set *set)
 	return set->collecting ? 0 : upmc_fail(-EINVAL, "no timed collection is under way");
 }
 
-int upmc_collect_peek(struct upmc_set *public, const struct upmc_collection **partial)
+int upmc_collect_peek(struct upmc_set *set, const struct upmc_collection **partial)
 {
-	struct upmc_full_set *set = upmc_full(public);
+	struct upmc_full_set *full = upmc_full(set);
 	struct upmc_abi_read read;
 	int err;
 
-	err = check_collecting(set) ?:
-				      upmc_module_fetch(set->sources[UPMC_CLASS_HARDWARE], &read, 0);
+	err = check_collecting(full) ?:
+		      upmc_module_fetch(full->sources[UPMC_CLASS_HARDWARE], &read, 0);
 	if (!err)
-		*partial = record(set, &read);
+		*partial = record(full, &read);
 	return err;
 }
 
-int upmc_collect_cancel(struct upmc_set *public, const struct upmc_collection **partial)
+int upmc_collect_cancel(struct upmc_set *set, const struct upmc_collection **partial)
 {
-	struct upmc_full_set *set = upmc_full(public);
-	struct upmc_source *source = set->sources[UPMC_CLASS_HARDWARE];
+	struct upmc_full_set *full = upmc_full(set);
+	struct upmc_source *source = full->sources[UPMC_CLASS_HARDWARE];
 	struct upmc_abi_read read;
 	int err;
 
-	err = check_collecting(set);
+	err = check_collecting(full);
 	if (err)
 		return err;
 	err = source->ops->stop(source) ?: upmc_module_fetch(source, &read, 0);
 	if (err)
 		return err;
-	finish(set, &read);
+	finish(full, &read);
 	if (partial)
-		*partial = record(set, &read);
+		*partial = record(full, &read);
 	return 0;
 }

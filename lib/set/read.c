@@ -65,42 +65,42 @@ void upmc_enable_inline(struct upmc_full_set *set)
 }
 
 /* Puts one source's totals where the first @n events of the set have them. */
-static void scatter(const struct upmc_full_set *set, enum upmc_event_class class,
+static void scatter(const struct upmc_full_set *set, enum upmc_event_class which,
 		    const uint64_t *totals, uint64_t *values, unsigned int n)
 {
 	unsigned int i;
 
 	for (i = 0; i < n; i++)
-		if (set->list->events[i].class == class)
+		if (set->list->events[i].class == which)
 			values[i] = *totals++;
 }
 
-int upmc_read_slow(struct upmc_set *public, uint64_t *values, unsigned int n)
+int upmc_read_slow(struct upmc_set *set, uint64_t *values, unsigned int n)
 {
-	const struct upmc_full_set *set = upmc_full(public);
+	const struct upmc_full_set *full = upmc_full(set);
 	uint64_t totals[UPMC_MAX_EVENTS];
 	unsigned int i, wanted = 0;
-	int class, err;
+	int which, err;
 
-	if (set->inherited)
+	if (full->inherited)
 		return upmc_fail_inherited();
-	if (n > set->list->nr)
+	if (n > full->list->nr)
 		return upmc_fail(-EINVAL, "cannot read %u events from a set of %u", n,
-				 set->list->nr);
+				 full->list->nr);
 
 	for (i = 0; i < n; i++)
-		wanted |= 1U << set->list->events[i].class;
-	if (set->collecting && wanted & 1U << UPMC_CLASS_TICKS)
-		return upmc_collect_read(set, values, n);
-	for (class = UPMC_NR_CLASSES - 1; class >= 0; class --) {
-		struct upmc_source *source = set->sources[class];
+		wanted |= 1U << full->list->events[i].class;
+	if (full->collecting && wanted & 1U << UPMC_CLASS_TICKS)
+		return upmc_collect_read(full, values, n);
+	for (which = UPMC_NR_CLASSES - 1; which >= 0; which--) {
+		struct upmc_source *source = full->sources[which];
 
-		if (!(wanted & 1U << class))
+		if (!(wanted & 1U << which))
 			continue;
-		err = source->ops->read(source, totals, set->owner == upmc_owner);
+		err = source->ops->read(source, totals, full->owner == upmc_owner);
 		if (err)
 			return err;
-		scatter(set, class, totals, values, n);
+		scatter(full, which, totals, values, n);
 	}
 	return 0;
 }
@@ -114,6 +114,7 @@ uint64_t upmc_cycles_slow(struct upmc_set *set)
 		upmc_set_errmsg("upmc_cycles_raw() needs a set with the event \"cycles\"");
 		return 0;
 	}
+	values[position] = 0;
 	if (upmc_read_relaxed(set, values, position + 1))
 		return 0;
 	return upmc_full(set)->cycles_origin + values[position];

@@ -94,30 +94,30 @@ static int fill_set(struct upmc_full_set *set, const char *events, const struct 
 	return err ?: upmc_owner_add(set);
 }
 
-int upmc_open(struct upmc_set **result, const char *events, const struct upmc_opts *opts)
+int upmc_open(struct upmc_set **set, const char *events, const struct upmc_opts *opts)
 {
-	struct upmc_full_set *set;
+	struct upmc_full_set *full;
 	int err;
 
-	if (!result)
-		return upmc_fail(-EINVAL, "upmc_open() needs somewhere to store the set");
-	*result = NULL;
-	set = calloc(1, sizeof(*set));
 	if (!set)
+		return upmc_fail(-EINVAL, "upmc_open() needs somewhere to store the set");
+	*set = NULL;
+	full = calloc(1, sizeof(*full));
+	if (!full)
 		return upmc_no_memory();
-	err = fill_set(set, events ?: "", opts);
+	err = fill_set(full, events ?: "", opts);
 	if (err) {
-		free_set(set);
+		free_set(full);
 		return err;
 	}
 
-	upmc_enable_inline(set);
-	*result = &set->public;
+	upmc_enable_inline(full);
+	*set = &full->public;
 	/* Last of all, so that the set counts next to none of its own opening. */
-	err = set->opts.flags & UPMC_STOPPED ? 0 : upmc_start(*result);
+	err = full->opts.flags & UPMC_STOPPED ? 0 : upmc_start(*set);
 	if (err) {
-		upmc_close(*result);
-		*result = NULL;
+		upmc_close(*set);
+		*set = NULL;
 	}
 	return err;
 }

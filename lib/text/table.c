@@ -132,6 +132,8 @@ int upmc_table_print_csv(struct upmc_table *table, FILE *file)
 
 	if (table->failed)
 		return upmc_no_memory();
+	if (!table->nr_columns)
+		return 0;
 
 	for (i = 0, cell = next(table, NULL); cell; i++, cell = next(table, cell)) {
 		bool heading = i < table->nr_columns && !table->continued;

@@ -15,7 +15,8 @@ release_is_served() {
 	"$check_abi" "$tmp/$1/prefix" "$tmp/today"
 }
 
-for commit in $(sed 's/#.*//' "$source/tools/packaging/released"); do
+commits=$(sed 's/#.*//' "$source/tools/packaging/released")
+for commit in $commits; do
 	check "release_$commit" release_is_served "$commit"
 done
 

@@ -87,10 +87,10 @@ offline_in_mid_collection() {
 	monitor=$!
 	upmc collect -t 1h -e cycles --json >"$tmp/out" 2>"$tmp/err" &
 	await is_collecting
-	echo 0 >$cpu1
-	echo 1 >$cpu1
-	kill -INT $! $monitor
-	wait $monitor
+	echo 0 >"$cpu1"
+	echo 1 >"$cpu1"
+	kill -INT $! "$monitor"
+	wait "$monitor"
 	contains "$(cat "$tmp/notices")" '"what":"cpu-offline","cpu":1,"version":1}'
 	contains "$(cat "$tmp/notices")" '"what":"cpu-online","cpu":1,"version":1}'
 	if $arm; then
@@ -173,7 +173,7 @@ module_parameter() {
 }
 
 watchdog_is_named() {
-	echo 1 >$watchdog
+	echo 1 >"$watchdog"
 	contains "$(exits 1 upmc collect)" kernel.nmi_watchdog=0
 }
 

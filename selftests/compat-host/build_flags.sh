@@ -25,7 +25,7 @@ fortran_client() {
 	printf '%s\n' "include 'f90papi.h'" "call PAPIf_hl_region_begin('f', i)" \
 		"call PAPIf_hl_region_end('f ', i)" 'if (i /= PAPI_OK) stop 1' end >"$tmp/f.f90"
 	for spelling in -funderscoring -fno-underscoring; do
-		gfortran $spelling -o "$tmp/f" "$tmp/f.f90" $(pkg-config --cflags --libs upmc-compat)
+		gfortran "$spelling" -o "$tmp/f" "$tmp/f.f90" $(pkg-config --cflags --libs upmc-compat)
 		fresh "$tmp/f"
 		equal "$(values name)" f
 	done

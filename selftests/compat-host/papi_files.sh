@@ -18,9 +18,9 @@ rank_is_the_first_variable_set() {
 	rank=4
 	for variable in SLURM_PROCID PMI_RANK ALPS_APP_PE OMPI_COMM_WORLD_RANK; do
 		rank=$((rank - 1))
-		export $variable=$rank
+		export "$variable"="$rank"
 		fresh ./client ba ea
-		equal "$(files)" /rank_00000$rank.json
+		equal "$(files)" /rank_00000"$rank".json
 	done
 }
 

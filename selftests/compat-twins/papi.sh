@@ -55,7 +55,7 @@ same_counts() {
 same_report() {
 	export PAPI_REPORT=1
 	for client in papi upmc; do
-		fresh ./client-$client ba ea
+		fresh ./client-"$client" ba ea
 		echo "$statuses" | sed '1,/^PAPI-HL Output:$/d' | diff "$output"/rank_*.json -
 	done
 }

@@ -90,7 +90,7 @@ native_and_software_events() {
 	PAPI_EVENTS="papi_tot_ins, $native ,perf::TASK-CLOCK,cycles"
 	fresh helpers/client ba w1000 ea ba w2000 ea
 	equal "$warnings" ''
-	set -- $(values PAPI_TOT_INS) $(values $native) $(values perf::TASK-CLOCK) $(values perf::cycles)
+	set -- $(values PAPI_TOT_INS) $(values "$native") $(values perf::TASK-CLOCK) $(values perf::cycles)
 	equal "$(($2 - $1)) $(($4 - $3))" '250000 250000'
 	within 500000 "$6" 1000000
 	within 500000 "$8" 4000000
@@ -119,7 +119,8 @@ presets_resolve() {
 	export PAPI_HL_VERBOSE=1
 	fresh helpers/client ba ea
 	for preset in PAPI_BR_INS PAPI_BR_MSP PAPI_L1_ICM; do
-		case $UPMC_TEST_GUEST in
+		case $UPMC_TEST_GUEST/$preset in
+		armhf/PAPI_L1_ICM) contains "$statuses" "$preset counts " ;; # ARMv7 lists no events
 		arm*) contains "$warnings" "\"$preset\" is dropped: this CPU cannot count" ;;
 		*) contains "$statuses" "$preset counts " ;;
 		esac

@@ -105,7 +105,7 @@ TEST_F(random, a_typo_is_refused_with_a_name_of_the_catalogue)
 
 		/* No name has "qq", so this is never another event. */
 		snprintf(self->list, sizeof(self->list), "%s", right);
-		memcpy(self->list + random() % (strlen(right) - 1), "qq", 2);
+		memset(self->list + random() % (strlen(right) - 1), 'q', 2);
 		ASSERT_EQ(-ENOENT, upmc_events_split(self->list, &names)) TH_LOG("%s", self->list);
 		ASSERT_NE(NULL, strcasestr(upmc_errmsg(), self->list));
 		ASSERT_EQ(1, sscanf(strstr(upmc_errmsg(), "nearest"),

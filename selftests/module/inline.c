@@ -54,7 +54,7 @@ static volatile sig_atomic_t resets;
 
 static void reset_shared(int signal)
 {
-	upmc_reset(shared);
+	upmc_reset(shared); /* NOLINT(bugprone-signal-handler): on a module set, one ioctl */
 	resets++;
 }
 

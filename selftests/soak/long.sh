@@ -14,9 +14,9 @@ run() {
 nothing_leaked() {
 	rmmod upmc
 	sleep 6
-	echo scan >$leaks
-	echo scan >$leaks
-	equal "$(cat $leaks)" ''
+	echo scan >"$leaks"
+	echo scan >"$leaks"
+	equal "$(cat "$leaks")" ''
 }
 
 exec 3>&1

@@ -99,7 +99,9 @@ static int64_t count_faults(struct upmc_set *set)
 	uint64_t before, after;
 
 	madvise(memory, PAGES * page, MADV_NOHUGEPAGE);
-	if (upmc_read(set, &before, 1) || upmc_read(set, &before, 1))
+	/* The first read takes any page faults of its own. */
+	upmc_read(set, &before, 1);
+	if (upmc_read(set, &before, 1))
 		return -1;
 	for (size_t i = 0; i < PAGES; i++)
 		memory[i * page] = 1;

@@ -41,7 +41,7 @@ struct kept {
 	uint64_t values[UPMC_MAX_EVENTS];
 };
 
-void keep_result(const struct upmc_collection *result, void *kept);
+void keep_result(const struct upmc_collection *result, void *arg);
 
 bool is_readable(int fd, int timeout_ms);
 

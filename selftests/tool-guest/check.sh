@@ -24,11 +24,11 @@ passes_on_perf() {
 
 # skewed EVENT PERCENT: the check, on the system calls of the perf back end.
 skewed() {
-	knob=$(cat $rdpmc 2>/dev/null) && echo 0 >$rdpmc
+	knob=$(cat "$rdpmc" 2>/dev/null) && echo 0 >"$rdpmc"
 	status=0
 	SKEW_EVENT=$1 SKEW_PERCENT=$2 UPMC_BACKEND=perf LD_PRELOAD=$PWD/helpers/skew \
 		upmc check --quick >"$tmp/report" || status=$?
-	[ -z "$knob" ] || echo "$knob" >$rdpmc
+	[ -z "$knob" ] || echo "$knob" >"$rdpmc"
 	return "$status"
 }
 

@@ -35,14 +35,14 @@ holders() {
 }
 
 ordinary_user() {
-	before=$(cat $paranoid) mode=$(stat -c %a /dev/upmc)
+	before=$(cat "$paranoid") mode=$(stat -c %a /dev/upmc)
 	trap 'echo "$before" >$paranoid; chmod "$mode" /dev/upmc' EXIT
 	chmod 600 /dev/upmc
-	echo 3 >$paranoid
+	echo 3 >"$paranoid"
 	equal "$(as_nobody info --json | obstacles)" 'permission paranoid'
 	contains "$(as_nobody info)" 'usermod -aG upmc'
 	contains "$(as_nobody info --json)" '"backend": null'
-	echo 1 >$paranoid
+	echo 1 >"$paranoid"
 	equal "$(as_nobody info --json | obstacles)" permission
 	contains "$(as_nobody info --json)" '"backend": "perf"'
 	chmod 666 /dev/upmc
@@ -51,9 +51,9 @@ ordinary_user() {
 }
 
 rdpmc_knob() {
-	before=$(cat $rdpmc) mode=$(stat -c %a /dev/upmc)
+	before=$(cat "$rdpmc") mode=$(stat -c %a /dev/upmc)
 	trap 'echo "$before" >$rdpmc; chmod "$mode" /dev/upmc' EXIT
-	echo 0 >$rdpmc
+	echo 0 >"$rdpmc"
 	equal "$(upmc info --json | obstacles)" rdpmc
 	chmod 666 /dev/upmc
 	contains "$(as_nobody info --json | obstacles)" rdpmc
@@ -75,9 +75,9 @@ secure_boot() {
 	trap 'umount /sys/firmware' EXIT
 	mkdir -p /sys/firmware/efi/efivars
 	variable=/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c
-	printf '\006\000\000\000\000' >$variable
+	printf '\006\000\000\000\000' >"$variable"
 	equal "$(upmc info --json | obstacles)" not-loaded
-	printf '\006\000\000\000\001' >$variable
+	printf '\006\000\000\000\001' >"$variable"
 	equal "$(upmc info --json | obstacles)" 'not-loaded secure-boot'
 	contains "$(upmc info)" 'Secure Boot is on'
 	contains "$(upmc info)" mokutil

@@ -29,6 +29,10 @@ ERRORS := $(if $(filter 1,$(WERROR)),-Werror)
 DEP_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags \
 	jansson libnl-genl-3.0))
 DEP_LIBS := -lpfm -ljansson -lnl-genl-3 -lnl-3 -lm -pthread
+# Some 32-bit CPUs have no 64-bit atomic instructions.
+ifneq ($(shell echo __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 | $(CC) $(CFLAGS) -E -P - 2>/dev/null),1)
+DEP_LIBS += -latomic
+endif
 
 BASE_CFLAGS := -std=gnu11 -D_GNU_SOURCE -pthread -Iinclude $(DEP_CFLAGS)
 ALL_CFLAGS := $(BASE_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)

@@ -50,8 +50,10 @@ static int take_option(struct parser *parser, int code)
 	const struct command_option *option;
 	int i = 0;
 
-	while (code != FIRST_LONG + i && code != parser->options[i]->letter)
+	while (i < parser->nr && code != FIRST_LONG + i && code != parser->options[i]->letter)
 		i++;
+	if (i >= parser->nr)
+		return usage_error("there is no option -%c", code);
 	option = parser->options[i];
 
 	if (option->parse)

@@ -132,7 +132,7 @@ static int report(int nr_operands, char **operands)
 		if (!results_add(&results, operands[i]))
 			status = EXIT_FAILURE;
 	}
-	if (status == EXIT_SUCCESS)
+	if (status == EXIT_SUCCESS && results.nr)
 		status = show(&results);
 	results_free(&results);
 	return status;

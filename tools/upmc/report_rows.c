@@ -87,7 +87,7 @@ static void emit_benchmark(struct output *out, const struct result_file *file,
 
 static json_t *call_path(const struct branch *branch)
 {
-	const char *names[UPMC_REGION_MAX_DEPTH];
+	const char *names[UPMC_REGION_MAX_DEPTH] = { 0 };
 	size_t depth = branch->depth, size;
 	char *path = NULL;
 	FILE *file = must(open_memstream(&path, &size));

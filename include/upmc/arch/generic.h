@@ -3,7 +3,7 @@
 #ifndef UPMC_ARCH_GENERIC_H
 #define UPMC_ARCH_GENERIC_H
 
-#define UPMC_ARCH_PROTOCOL UPMC_PROTOCOL_NONE
+#define UPMC_ARCH_PROTOCOL ((__u32)UPMC_PROTOCOL_NONE)
 
 /* The system call behind each read is the fence. */
 UPMC_ALWAYS_INLINE void upmc_arch_fence(void)

@@ -3,7 +3,7 @@
 #ifndef UPMC_ARCH_X86_H
 #define UPMC_ARCH_X86_H
 
-#define UPMC_ARCH_PROTOCOL UPMC_PROTOCOL_X86
+#define UPMC_ARCH_PROTOCOL ((__u32)UPMC_PROTOCOL_X86)
 
 UPMC_ALWAYS_INLINE void upmc_arch_fence(void)
 {

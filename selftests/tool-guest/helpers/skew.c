@@ -11,6 +11,7 @@
 #define HEADER_WORDS 3
 #define NR_EVENTS 2
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 ssize_t read(int fd, void *buffer, size_t size)
 {
 	ssize_t length = syscall(SYS_read, fd, buffer, size);
