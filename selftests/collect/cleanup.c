@@ -179,7 +179,7 @@ TEST(a_thread_that_ends_leaves_its_result_to_the_others)
 	ASSERT_OK(await_collection(set));
 	EXPECT_EQ(0, kept.result.error);
 	EXPECT_GE(kept.values[0], 4000 * SPIN_LENGTH);
-	EXPECT_LE(kept.values[0], 4040 * SPIN_LENGTH);
+	EXPECT_LE(kept.values[0], 4040 * SPIN_LENGTH * (getenv("UPMC_TEST_SANITIZED") ? 2 : 1));
 	upmc_close(set);
 	expect_nothing_left(_metadata);
 }

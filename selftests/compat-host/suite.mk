@@ -2,6 +2,5 @@
 $(out)/%: LIBUPMC = $(LIBUPMC_COMPAT)
 
 files += $(out)/client
-$(out)/client: TEST_CFLAGS += -fopenmp
 $(out)/client: selftests/compat/helpers/client.c $(program_needs)
 	$(build_program)

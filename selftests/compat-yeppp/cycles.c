@@ -51,11 +51,12 @@ static bool has_exact_cycles(void)
 TEST(features_say_whether_the_pair_works)
 {
 	Yep64u features = 99, state = 99;
+	bool has_source = *source(); /* asked first: on ARMv7, perf has one counter for cycles */
 
 	EXPECT_EQ(YepStatusOk, yepLibrary_Init());
 	EXPECT_EQ(YepStatusNullPointer, yepLibrary_GetCpuSystemFeatures(NULL));
 	EXPECT_EQ(YepStatusOk, yepLibrary_GetCpuSystemFeatures(&features));
-	if (*source()) {
+	if (has_source) {
 		EXPECT_EQ(1, features & YepSystemFeatureCycleCounter);
 		EXPECT_EQ(2, features & YepSystemFeatureCycleCounter64Bit);
 	} else {

@@ -5,6 +5,11 @@
 . ../support/tap.sh
 . ../support/papi.sh
 
+if [ -n "${UPMC_TEST_SANITIZED:-}" ]; then
+	skip counts "they would include the sanitizer's instructions"
+	finish
+fi
+
 export PAPI_EVENTS=PAPI_TOT_INS
 
 counts_are_exact() {

@@ -7,10 +7,12 @@ boot_timeout=${BOOT_TIMEOUT:-180}
 
 # Lets the guest's file turn the boot's variables into the command $qemu, and $exact.
 choose_machine() {
+	local threads=single # with several, a CPU can miss the kernel's patches to its own code
+
 	qemu=()
 	customise_image
 	machine
-	qemu+=(-smp "$cpus" -m "$memory" -accel 'tcg,thread=single' -nodefaults -nic none
+	qemu+=(-smp "$cpus" -m "$memory" -accel "tcg,thread=$threads" -nodefaults -nic none
 		-display none -no-reboot -serial stdio "${qemu_args[@]}")
 }
 

@@ -20,7 +20,7 @@ export TSAN_OPTIONS="log_path=$reports" UBSAN_OPTIONS="log_path=$reports:print_s
 
 sanitizer_log() {
 	for report in "$reports".*; do
-		[ ! -f "$report" ] || { cat "$report" && rm "$report"; }
+		[ ! -f "$report" ] || { awk 1 "$report" && rm "$report"; }
 	done
 }
 

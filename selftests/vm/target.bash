@@ -105,6 +105,7 @@ build() {
 		# Unlike gcc, clang has one run-time library for them all, and so one place for reports.
 		tools=(CC=clang) cc="clang --target=$triplet --gcc-toolchain=/usr -Qunused-arguments"
 		cflags="-fsanitize=$sanitizers -fno-sanitize-recover=all"
+		cflags+=" -Wno-pointer-integer-compare" # the harness's EXPECT_TRUE does that
 	fi
 	if [[ $arch != host ]]; then
 		# Debian's cross compilers prefer their own C library to the sysroot's.

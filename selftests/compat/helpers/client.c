@@ -13,13 +13,16 @@
  *	t	lets pinned perf events take every counter
  *	g	gives them back
  */
-#include <omp.h>
 #include <papi.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 #include "machine.h"
 #include "neighbour.h"
@@ -139,8 +142,12 @@ int main(int argc, char **argv)
 		for (int i = 0; i < NR_THREADS; i++)
 			pthread_join(threads[i], NULL);
 	} else if (openmp) {
+#ifdef _OPENMP
 #pragma omp parallel num_threads(NR_THREADS)
 		run_all(&workers[omp_get_thread_num()]);
+#else
+		abort();
+#endif
 	} else {
 		run_all(workers);
 	}
