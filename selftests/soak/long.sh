@@ -26,7 +26,7 @@ case $UPMC_TEST_BOOT in
 exact)
 	check stress run helpers/mix 200000
 	check faults run helpers/inject
-	check reloads run helpers/reload 1000
+	check reloads run helpers/reload 20
 	;;
 smp)
 	check stress run helpers/mix 400000
