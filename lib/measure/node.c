@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* A thread's tree of call paths. */
 #include <errno.h>
+#include <link.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,18 @@
 #include "measure/arguments.h"
 #include "measure/thread.h"
 #include "set/error.h"
+
+/* Looks at the first object alone: that is the program, which cannot be unloaded. */
+static int find_in_read_only(struct dl_phdr_info *object, size_t size, void *text)
+{
+	for (const ElfW(Phdr) *segment = object->dlpi_phdr;
+	     segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
+		if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W) &&
+		    (uintptr_t)text - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+			return 1;
+	}
+	return -1;
+}
 
 struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events)
 {
@@ -20,6 +33,7 @@ struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events)
 		return NULL;
 	meters = upmc_meters(node, nr_events);
 	node->name = memcpy(&meters[n], name, length);
+	node->literal = dl_iterate_phdr(find_in_read_only, (void *)name) > 0 ? name : node->name;
 	for (size_t i = 0; i < n; i++)
 		meters[i].min = UINT64_MAX;
 	return node;

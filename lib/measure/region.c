@@ -24,6 +24,11 @@
 	 (thread)->nr_events == 3 ? call(__VA_ARGS__, 3) : \
 				    call(__VA_ARGS__, (thread)->nr_events))
 
+UPMC_ALWAYS_INLINE bool is_named(const struct upmc_node *node, const char *name)
+{
+	return likely(name == node->literal) || (name && strcmp(node->name, name) == 0);
+}
+
 /* Where the CPUs' timestamps disagree, a migration must not make time go back. */
 UPMC_ALWAYS_INLINE uint64_t read_ticks(struct upmc_live_thread *thread)
 {
@@ -82,7 +87,7 @@ int upmc_region_begin(const char *name)
 	struct upmc_live_thread *thread = upmc_this_thread;
 	struct upmc_node *node = thread ? *thread->guess : NULL;
 
-	if (unlikely(!node || !name || strcmp(node->name, name) != 0)) {
+	if (unlikely(!node || !is_named(node, name))) {
 		int err = learn(name);
 
 		if (err)
@@ -183,7 +188,7 @@ UPMC_ALWAYS_INLINE int end(struct upmc_live_thread *thread, const char *name, ui
 	uint64_t now[UPMC_MAX_METRICS];
 
 	read_now(thread, now, nr);
-	if (unlikely(!name || strcmp(thread->current->name, name) != 0))
+	if (unlikely(!is_named(thread->current, name)))
 		return fail_mismatch(thread, "end", name);
 	if (unlikely(n > nr))
 		return fail_too_many(thread, n);
@@ -222,7 +227,7 @@ int upmc_region_read(const char *name, uint64_t *values, unsigned int n)
 	if (!thread || !thread->current->level)
 		return fail_outside(thread, name);
 	read_now(thread, now, thread->nr_events);
-	for (node = thread->current; node->level && (!name || strcmp(node->name, name) != 0);)
+	for (node = thread->current; node->level && !is_named(node, name);)
 		node = node->parent;
 	if (!node->level)
 		return fail_mismatch(thread, "read", name);

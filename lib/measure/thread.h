@@ -24,6 +24,7 @@ struct upmc_meter {
 /* A call path. It is open at most once at a time, so it also holds the state of that call. */
 struct upmc_node {
 	const char *name;
+	const char *literal; /* the caller's own string if that can never change, else @name */
 	struct upmc_node *parent;
 	struct upmc_node *next; /* in the order of creation */
 	size_t index; /* in that order */

@@ -24,6 +24,9 @@ struct module_source {
 	uintptr_t reader[];
 };
 
+/* Where a page last was. As a hint, it spares the kernel the search for a free address. */
+static void *_Atomic vacated;
+
 static struct module_source *to_module(const struct upmc_source *source)
 {
 	return (struct module_source *)source;
@@ -91,8 +94,8 @@ static void module_close(struct upmc_source *source)
 {
 	struct module_source *module = to_module(source);
 
-	if (module->page)
-		munmap((void *)module->page, sizeof(*module->page));
+	if (module->page && !munmap((void *)module->page, sizeof(*module->page)))
+		vacated = (void *)module->page;
 	if (module->fd >= 0) {
 		/* A child that is on its way to exec() may still hold the file. */
 		ioctl(module->fd, UPMC_IOC_RELEASE, 0UL);
@@ -143,7 +146,7 @@ static int map_page(struct module_source *module)
 
 	if (UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_NONE)
 		return 0;
-	page = mmap(NULL, sizeof(*page), PROT_READ, MAP_SHARED, module->fd, 0);
+	page = mmap(vacated, sizeof(*page), PROT_READ, MAP_SHARED, module->fd, 0);
 	if (page == MAP_FAILED)
 		return upmc_fail(-errno, "cannot map the set's page: %m");
 	if (page->protocol != UPMC_ARCH_PROTOCOL) {
@@ -169,11 +172,10 @@ int upmc_module_open(struct upmc_source **source, const struct upmc_request *req
 			return upmc_fail(-EOPNOTSUPP, "the module cannot count \"%s\": %s",
 					 request->events[i]->name, request->events[i]->perf_only);
 
-	module = calloc(1, sizeof(*module) + request->nr * sizeof(*module->reader));
+	module = malloc(sizeof(*module) + request->nr * sizeof(*module->reader));
 	if (!module)
 		return upmc_no_memory();
-	module->source.ops = &module_ops;
-	module->nr = request->nr;
+	*module = (struct module_source){ .source.ops = &module_ops, .nr = request->nr };
 	module->fd = upmc_device_open();
 	err = module->fd < 0 ? module->fd : create(module, request, refusal);
 	if (!err && request->cpu < 0)

@@ -20,6 +20,7 @@ struct contest {
 	const char *upmc_events, *papi_events;
 	double target;
 	double upmc, papi;
+	double variable; /* upmc, with a name that is no string literal */
 	uint64_t inside; /* the instructions that an empty region of upmc counts */
 };
 
@@ -27,9 +28,11 @@ static int time_upmc(void *arg)
 {
 	struct contest *contest = arg;
 	const struct upmc_region *region;
+	char variable[] = "variable";
 	int err = regions_in_memory(contest->upmc_events);
 
 	contest->upmc = COST(REPEATS, upmc_region_begin(NAME), upmc_region_end(NAME));
+	contest->variable = COST(REPEATS, upmc_region_begin(variable), upmc_region_end(variable));
 	if (err || !upmc_region_set() || strcmp(upmc_backend(upmc_region_set()), "module") != 0) {
 		fprintf(stderr, "the module did not count: %s\n", upmc_errmsg());
 		return 1;
@@ -97,6 +100,7 @@ int main(void)
 		if (reap(spawn(time_upmc, shared)) || reap(spawn(time_papi, shared)))
 			return 1;
 		met &= report_ratio(shared->what, shared->upmc, shared->papi, shared->target);
+		printf("%-36s %9.0f\n", "  with a name that is no literal", shared->variable);
 		printf("%-36s %9llu\n", "  counted by an empty region",
 		       (unsigned long long)shared->inside);
 	}
