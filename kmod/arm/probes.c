@@ -7,7 +7,10 @@
 
 #include "arm.h"
 
-/* Writing 0 to kernel.perf_user_access zeroes the register on every CPU. */
+/* Writing 0 to kernel.perf_user_access has this function zero the register on every CPU. */
+#define SYSCTL_FUNCTION "armv8pmu_disable_user_access_ipi"
+#define MSR_PMUSERENR_XZR 0xd51b9e1f
+
 static int sysctl_written(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	upmc_access_set(UPMC_FOR_PERF, 0);
@@ -15,9 +18,31 @@ static int sysctl_written(struct kretprobe_instance *instance, struct pt_regs *r
 }
 
 static struct kretprobe sysctl_probe = {
-	.kp.symbol_name = "armv8pmu_disable_user_access_ipi",
+	.kp.symbol_name = SYSCTL_FUNCTION,
 	.handler = sysctl_written,
 };
+
+/* Without function tracing it starts with the MSR, which cannot be probed. What follows can. */
+static int past_the_msr(struct kprobe *probe, struct pt_regs *regs)
+{
+	return sysctl_written(NULL, regs);
+}
+
+static struct kprobe msr_probe = {
+	.symbol_name = SYSCTL_FUNCTION,
+	.offset = sizeof(u32),
+	.pre_handler = past_the_msr,
+};
+
+static bool probe_msr(void)
+{
+	if (register_kprobe(&msr_probe))
+		return false;
+	if (le32_to_cpup((__le32 __force *)msr_probe.addr - 1) == MSR_PMUSERENR_XZR)
+		return true;
+	unregister_kprobe(&msr_probe);
+	return false;
+}
 
 /*
  * While a virtual CPU is loaded, KVM has its own value in the register and saves the host's. It
@@ -52,7 +77,7 @@ static struct kretprobe put_probe = {
 	.handler = vcpu_was_put,
 };
 
-static bool sysctl_probed, kvm_probed;
+static bool sysctl_probed, msr_probed, kvm_probed;
 
 /* In this order, no loan begins that would not end. */
 static bool probe_kvm(void)
@@ -70,7 +95,8 @@ void upmc_arm_probes_init(void)
 	if (!IS_ENABLED(CONFIG_ARM64))
 		return;
 	sysctl_probed = !register_kretprobe(&sysctl_probe);
-	if (!sysctl_probed)
+	msr_probed = !sysctl_probed && probe_msr();
+	if (upmc_arm_sysctl_faults())
 		pr_warn("no kprobe: writing kernel.perf_user_access will fault readers\n");
 
 	if (!IS_ENABLED(CONFIG_KVM))
@@ -88,9 +114,11 @@ void upmc_arm_probes_exit(void)
 	}
 	if (sysctl_probed)
 		unregister_kretprobe(&sysctl_probe);
+	if (msr_probed)
+		unregister_kprobe(&msr_probe);
 }
 
 bool upmc_arm_sysctl_faults(void)
 {
-	return IS_ENABLED(CONFIG_ARM64) && !sysctl_probed;
+	return IS_ENABLED(CONFIG_ARM64) && !sysctl_probed && !msr_probed;
 }
