@@ -10,6 +10,12 @@ run() {
 	"$@" | awk '{ print "# " $0; fflush() }' >&3
 }
 
+# The kernel reports some of its own injected failures with a stack trace. The rest goes to the judge.
+faults() {
+	run helpers/inject
+	dmesg -c | sed '/vmalloc error\|allocation failure/,/pages reserved/d; s/^/@@upmc kernel /' >&3
+}
+
 # An object is reported once it is five seconds old, and has looked the same in two scans.
 nothing_leaked() {
 	rmmod upmc
@@ -25,7 +31,7 @@ set -o pipefail
 case $UPMC_TEST_BOOT in
 exact)
 	check stress run helpers/mix 200000
-	check faults run helpers/inject
+	check faults faults
 	check reloads run helpers/reload 20
 	;;
 smp)
