@@ -10,10 +10,20 @@ run() {
 	"$@" | awk '{ print "# " $0; fflush() }' >&3
 }
 
-# The kernel reports some of its own injected failures with a stack trace. The rest goes to the judge.
+# The kernel's module loader reports some of its own failed allocations with a stack trace. All
+# else in the log goes to the judge.
 faults() {
 	run helpers/inject
-	dmesg -c | sed '/vmalloc error\|allocation failure/,/pages reserved/d; s/^/@@upmc kernel /' >&3
+	dmesg -c | awk '
+		/cut here|vmalloc error/ { in_report = 1 }
+		{ text = text "@@upmc kernel " $0 "\n" }
+		/end trace|pages reserved/ { in_report = 0 }
+		!in_report {
+			if (text !~ /vmalloc error|WARNING: .* jump_label_module_notify/)
+				printf "%s", text
+			text = ""
+		}
+		END { printf "%s", text }' >&3
 }
 
 # An object is reported once it is five seconds old, and has looked the same in two scans.
