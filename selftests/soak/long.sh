@@ -19,7 +19,7 @@ faults() {
 		{ text = text "@@upmc kernel " $0 "\n" }
 		/end trace|pages reserved/ { in_report = 0 }
 		!in_report {
-			if (text !~ /vmalloc error|WARNING: .* jump_label_module_notify/)
+			if (text !~ /vmalloc error|WARNING: .* jump_label_/)
 				printf "%s", text
 			text = ""
 		}

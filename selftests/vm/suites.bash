@@ -21,7 +21,7 @@ read_settings() {
 			case $key in
 			boots | guests) choices=$(names "selftests/vm/$key") ;;
 			kernels) choices=$(kernel_names) ;;
-			full) choices='0 1' ;;
+			full | board) choices='0 1' ;;
 			timeout) choices=$(grep -x '[1-9][0-9]*' <<<"$value") || choices= ;;
 			*) die "$file: there is no setting '$key'." ;;
 			esac
