@@ -81,7 +81,6 @@ static u32 core_types_in_reach(const struct upmc_set *set)
 static int encode_events(struct upmc_set *set, struct upmc_abi_create *request)
 {
 	struct upmc_counter *counter;
-	enum upmc_refusal refusal;
 	struct upmc_core_type type;
 	bool raw = false;
 	int err;
@@ -101,9 +100,9 @@ static int encode_events(struct upmc_set *set, struct upmc_abi_create *request)
 
 	for_each_counter(counter, set) {
 		request->culprit = counter - set->counters;
-		refusal = upmc_pmu.encode(counter, &type);
-		if (refusal)
-			return refuse(request, refusal);
+		err = upmc_pmu.encode(counter, &type);
+		if (err)
+			return err < 0 ? err : refuse(request, err);
 		if (counter->event.counters)
 			counter->candidates &= counter->event.counters;
 	}

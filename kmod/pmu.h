@@ -26,7 +26,7 @@ struct upmc_set;
  *
  * @init: takes the driver up, or logs why not. Runs before any of the others.
  * @exit: (?) takes it down, after all the others
- * @encode: sets a counter's selector and candidates for an event, or refuses it
+ * @encode: sets a counter's selector and candidates for an event. Returns as @attach does.
  * @info: fills in the name and the driver's flags
  * @attach: (?) prepares a context for a new set, its first if it has no users. Returns 0, a
  *	negative errno or an &enum upmc_refusal. For a thread, the caller is that thread, hooked.
@@ -61,8 +61,7 @@ struct upmc_pmu {
 
 	int (*init)(void);
 	void (*exit)(void);
-	enum upmc_refusal (*encode)(struct upmc_counter *counter,
-				    const struct upmc_core_type *type);
+	int (*encode)(struct upmc_counter *counter, const struct upmc_core_type *type);
 	void (*info)(struct upmc_abi_info *info);
 	int (*attach)(struct upmc_context *ctx);
 	void (*detach)(struct upmc_context *ctx);

@@ -73,7 +73,7 @@ void upmc_access_repair(void);
 /* events.c */
 int upmc_arm_check_version(void);
 int upmc_arm_describe(struct upmc_core_type *type);
-enum upmc_refusal upmc_arm_encode(struct upmc_counter *counter, const struct upmc_core_type *type);
+int upmc_arm_encode(struct upmc_counter *counter, const struct upmc_core_type *type);
 
 /* open_cycles.c */
 int upmc_arm_open_cycles(bool on);

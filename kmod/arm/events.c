@@ -131,7 +131,7 @@ static bool implements(const struct upmc_core_type *type, u32 event)
 	return true;
 }
 
-enum upmc_refusal upmc_arm_encode(struct upmc_counter *counter, const struct upmc_core_type *type)
+int upmc_arm_encode(struct upmc_counter *counter, const struct upmc_core_type *type)
 {
 	u64 event = counter->event.config;
 

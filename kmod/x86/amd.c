@@ -39,11 +39,11 @@ bool upmc_amd_takes_pair(u64 config)
 	       (config & AMD64_EVENTSEL_EVENT) == EVENT_FLOPS;
 }
 
-static u32 amd_candidates(u64 config)
+static int amd_candidates(u64 config)
 {
 	if (upmc_amd_takes_pair(config) || (config & AMD64_EVENTSEL_EVENT) == EVENT_MERGE)
 		return 0;
-	return U32_MAX;
+	return ANY_COUNTER;
 }
 
 static void amd_name(char *name, size_t size)

@@ -104,15 +104,20 @@ static enum upmc_loss x86_run(struct upmc_set *set)
 	return UPMC_LOSS_NONE;
 }
 
-static enum upmc_refusal x86_encode(struct upmc_counter *counter, const struct upmc_core_type *type)
+static int x86_encode(struct upmc_counter *counter, const struct upmc_core_type *type)
 {
 	const struct upmc_abi_event *event = &counter->event;
 
 	counter->candidates = type->counters;
 	if (event->flags & UPMC_EVENT_RAW) {
+		int candidates;
+
 		if (event->config & ~type->config)
 			return UPMC_REFUSAL_SELECTOR;
-		counter->candidates &= vendor.candidates(event->config);
+		candidates = vendor.candidates(event->config);
+		if (candidates < 0)
+			return candidates;
+		counter->candidates &= candidates;
 		if (!counter->candidates)
 			return UPMC_REFUSAL_SELECTOR;
 		counter->selector = event->config;

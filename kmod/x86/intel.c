@@ -72,17 +72,21 @@ static bool leaks_to_sibling(u8 event)
 }
 
 /* The few events that are tied to a single counter are the caller's to narrow down. */
-static u32 intel_candidates(u64 config)
+static int intel_candidates(u64 config)
 {
 	u8 event = config & ARCH_PERFMON_EVENTSEL_EVENT;
 	unsigned int i;
+	int err;
 
 	for (i = 0; i < UPMC_NR_GENERIC; i++)
 		if ((u16)config == upmc_intel.generic[i])
-			return U32_MAX;
+			return ANY_COUNTER;
 	/* Event 0 is perf's name for the fixed counters. */
-	if (!event || leaks_to_sibling(event) || !upmc_x86_selector_suffices(config))
+	if (!event || leaks_to_sibling(event))
 		return 0;
+	err = upmc_x86_check_selector(config);
+	if (err)
+		return err == -ENOMEM ? err : 0;
 	return LOW_COUNTERS;
 }
 

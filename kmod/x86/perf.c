@@ -84,21 +84,21 @@ int upmc_x86_perf_init(void)
 	return 0;
 }
 
-/* Asks perf whether a raw event can do without any MSR besides its selector. */
-bool upmc_x86_selector_suffices(u64 config)
+/* Fails if perf refuses a raw event, or says that it needs an MSR besides its selector. */
+int upmc_x86_check_selector(u64 config)
 {
-	bool suffices = true;
 	unsigned int i;
+	int err = 0;
 
-	for (i = 0; i < nr_pmus && suffices; i++) {
+	for (i = 0; i < nr_pmus && !err; i++) {
 		struct perf_event *event = create_event(pmu_types[i], config, -1, false);
 
 		if (IS_ERR(event))
-			return false;
-		suffices = !event->hw.extra_reg.reg;
+			return PTR_ERR(event);
+		err = event->hw.extra_reg.reg ? -EOPNOTSUPP : 0;
 		perf_event_release_kernel(event);
 	}
-	return suffices;
+	return err;
 }
 
 /* As mapping the event would. This makes perf wipe the counters that it has used and left. */

@@ -13,6 +13,8 @@
 	(ARCH_PERFMON_EVENTSEL_EVENT | ARCH_PERFMON_EVENTSEL_UMASK | ARCH_PERFMON_EVENTSEL_EDGE | \
 	 ARCH_PERFMON_EVENTSEL_INV | ARCH_PERFMON_EVENTSEL_CMASK)
 
+#define ANY_COUNTER INT_MAX
+
 /**
  * struct upmc_x86_vendor - what differs between Intel and AMD
  * @selector_msr: the first general counter's selector
@@ -20,7 +22,7 @@
  * @stride: the distance from one counter's MSRs to the next one's
  * @generic: the selector of each &enum upmc_generic
  * @describe: as in &struct upmc_pmu; bit N of events[0] says that generic event N exists
- * @candidates: returns the counters that count a raw event correctly, if any do. May sleep.
+ * @candidates: returns the counters that count a raw event correctly, or -ENOMEM. May sleep.
  * @name: writes the PMU's name
  */
 struct upmc_x86_vendor {
@@ -29,7 +31,7 @@ struct upmc_x86_vendor {
 	u32 stride;
 	u16 generic[UPMC_NR_GENERIC];
 	int (*describe)(struct upmc_core_type *type);
-	u32 (*candidates)(u64 config);
+	int (*candidates)(u64 config);
 	void (*name)(char *name, size_t size);
 };
 
@@ -45,6 +47,6 @@ void upmc_x86_detach(struct upmc_context *ctx);
 int upmc_x86_recover(struct upmc_context *ctx);
 u32 upmc_x86_busy(struct upmc_context *ctx);
 enum upmc_loss upmc_x86_enter(struct upmc_context *ctx);
-bool upmc_x86_selector_suffices(u64 config);
+int upmc_x86_check_selector(u64 config);
 
 #endif /* UPMC_X86_H */

@@ -27,13 +27,24 @@ faults() {
 }
 
 # An object is reported once it is five seconds old, and has looked the same in two scans.
-nothing_leaked() {
+scan_without_the_module() {
 	rmmod upmc
 	sleep 6
 	echo scan >"$leaks"
 	echo scan >"$leaks"
+}
+
+nothing_leaked() {
+	scan_without_the_module
 	equal "$(cat "$leaks")" ''
 }
+
+# What the kernel has leaked while it booted is not the module's.
+echo scan=off >"$leaks"
+scan_without_the_module
+echo clear >"$leaks"
+dmesg -c | grep -v 'kmemleak: ' | sed 's/^/@@upmc kernel /'
+insmod "$UPMC_TEST_MODULE"
 
 exec 3>&1
 # shellcheck disable=SC3040 # busybox has it
