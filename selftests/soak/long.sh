@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
-# Over its three boots, a guest makes a million measurements and a million fuzzed calls.
+# Over its three boots, a guest makes a million measurements.
 . ../support/tap.sh
 
 leaks=/sys/kernel/debug/kmemleak
@@ -52,12 +52,14 @@ set -o pipefail
 case $UPMC_TEST_BOOT in
 exact)
 	check stress run helpers/mix 200000
+	check fuzz run helpers/fuzz 1000000
 	check faults faults
 	check reloads run helpers/reload 20
 	;;
 smp)
 	check stress run helpers/mix 400000
-	check fuzz run helpers/fuzz 1000000
+	# QEMU runs one CPU at a time, so each wait for the other takes a tenth of a second.
+	check fuzz run helpers/fuzz 10000
 	;;
 quad)
 	check stress run helpers/mix 400000
