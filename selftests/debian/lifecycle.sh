@@ -48,8 +48,9 @@ module_loads_at_boot() {
 	device_belongs_to_the_group
 }
 
+# The headers bring that about. Their kernel itself would take long to unpack.
 new_kernel_gets_the_module() {
-	dpkg -i /upgrade/*.deb
+	dpkg -i --force-depends /upgrade/*.deb
 	contains "$(modinfo -F vermagic /lib/modules/6.12*/updates/dkms/upmc.ko*)" 6.12
 }
 
