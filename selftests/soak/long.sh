@@ -52,14 +52,14 @@ set -o pipefail
 case $UPMC_TEST_BOOT in
 exact)
 	check stress run helpers/mix 200000
-	check fuzz run helpers/fuzz 1000000
+	check fuzz run helpers/fuzz 40000
 	check faults faults
 	check reloads run helpers/reload 20
 	;;
 smp)
 	check stress run helpers/mix 400000
 	# QEMU runs one CPU at a time, so each wait for the other takes a tenth of a second.
-	check fuzz run helpers/fuzz 10000
+	check fuzz run helpers/fuzz 2000
 	;;
 quad)
 	check stress run helpers/mix 400000

@@ -2,5 +2,6 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
 . ../support/tap.sh
 
-check perf_is_as_before ./reload 1000
+check a_million_fuzzed_calls ./fuzz 1000000
+check a_thousand_reloads ./reload 1000
 finish
