@@ -30,9 +30,10 @@ same_file() {
 	structure | diff "$tmp/expected" -
 }
 
-# PAPI's count of a region exceeds upmc's by as much as it does for an empty one.
+# PAPI's count of a region exceeds upmc's by as much as it does for an empty one. That depends on
+# how many threads PAPI knows, so all begin a region and wait for the others first.
 same_counts() {
-	set -- "$@" bwarm ewarm ba w1 ea ba w1000 ea ba w2000 ea
+	set -- "$@" bwarm ewarm z200000 ba w1 ea ba w1000 ea ba w2000 ea
 	fresh ./client-papi "$@"
 	theirs=$(values PAPI_TOT_INS)
 	fresh ./client-upmc "$@"
