@@ -13,7 +13,7 @@
 
 #define AN_HOUR_US 3600000000ULL
 
-static int count_timers(void)
+static int scan_timers(void)
 {
 	FILE *list = fopen("/proc/timer_list", "re");
 	char line[256];
@@ -27,12 +27,24 @@ static int count_timers(void)
 	return nr;
 }
 
+/* The kernel lists timers by position, and so skips or repeats one if another comes or goes. */
+static int count_timers(void)
+{
+	int last, nr = scan_timers();
+
+	do {
+		last = nr;
+		nr = scan_timers();
+	} while (nr != last);
+	return nr;
+}
+
 static int count_counters(void)
 {
 	struct upmc_abi_info info = { .size = sizeof(info) };
+	int err = upmc_module_info(&info);
 
-	return upmc_module_info(&info) ?:
-					 __builtin_popcount(info.thread_counters | info.cpu_counters);
+	return err ?: __builtin_popcount(info.thread_counters | info.cpu_counters);
 }
 
 FIXTURE(owner)
