@@ -157,10 +157,12 @@ static int misreads_of_a_moved_event(void)
 		.config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
 		.pinned = 1,
 		.exclude_kernel = 1,
-	}, sampling = counting;
+	}, sampling = counting, flexible = counting;
 	int misreads = 0;
 
 	sampling.sample_period = 16;
+	/* A pinned newcomer would have perf restart the others. */
+	flexible.pinned = 0;
 	for (int i = 0; i < 10; i++) {
 		int first = open_perf_event(&counting, -1, 0, -1);
 		int throttled = open_perf_event(&sampling, -1, 0, -1), next;
@@ -168,7 +170,7 @@ static int misreads_of_a_moved_event(void)
 
 		spin(1000);
 		close(first);
-		next = open_perf_event(&counting, -1, 0, -1);
+		next = open_perf_event(&flexible, -1, 0, -1);
 		misreads += read(throttled, &count, sizeof(count)) > 0 && count > 1ULL << 40;
 		close(next);
 		close(throttled);
@@ -176,7 +178,7 @@ static int misreads_of_a_moved_event(void)
 	return misreads;
 }
 
-TEST_F(x86, perf_misreads_a_moved_throttled_event_with_or_without_a_set)
+TEST_F(x86, a_set_adds_no_misreads_of_a_moved_throttled_event)
 {
 	int without, with;
 	long rate;
@@ -189,7 +191,7 @@ TEST_F(x86, perf_misreads_a_moved_throttled_event_with_or_without_a_set)
 	ASSERT_EQ(0, write_setting(SAMPLE_RATE, rate));
 
 	TH_LOG("%d misreads without a set, %d with one", without, with);
-	EXPECT_EQ(without > 0, with > 0);
+	EXPECT_LE(with, without);
 	EXPECT_EXACT(self->set);
 }
 
