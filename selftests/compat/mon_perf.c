@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <sched.h>
 #include <MON/MON_perf.h>
 #include <kselftest_harness.h>
 #include <upmc/ticks.h>
@@ -95,6 +96,9 @@ TEST_F(mon, collect_calls_back_once_from_a_late_poll)
 {
 	MON_Perf_Config config = four;
 
+	/* Lets the kernel finish cleaning up after earlier tests, and keeps other tasks away. */
+	sleep(3);
+	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }));
 	ASSERT_OK(MON_perf_collect(&self->control, &config, 10000, &self->stats, count_call,
 				   &self->calls));
 	config.event_1 = MON_PERF_EVENT_NONE;
