@@ -5,7 +5,7 @@
 
 #include <linux/smp.h>
 
-#include "core.h"
+#include "set.h"
 
 typedef int (*upmc_call_fn)(struct upmc_set *set, void *arg);
 

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Timed collection: a timer stops the set, wherever its thread is by then. */
 #include <linux/slab.h>
-#include <linux/timex.h>
-
-#ifdef CONFIG_ARM
-#include <asm/cputype.h>
-#include <clocksource/arm_arch_timer.h>
-#endif
 
 #include "call.h"
+#include "collect.h"
+#include "cpu.h"
+#include "create.h"
 
 /* Keeps the deadline within a ktime_t. */
 #define MAX_COLLECT_US (BIT_ULL(52) - 1)
@@ -24,7 +21,7 @@ struct upmc_budget {
 	struct list_head node;
 	kuid_t uid;
 	unsigned int users;
-	atomic_t drawn;
+	atomic_t charged;
 };
 
 static LIST_HEAD(budgets); /* under upmc_lock, as their users are */
@@ -48,11 +45,11 @@ static struct upmc_budget *get_budget(kuid_t uid)
 	return budget;
 }
 
-static int draw(struct upmc_set *set, u64 usec)
+static int charge(struct upmc_set *set, u64 usec)
 {
 	struct upmc_collection *collection = &set->collection;
 	unsigned int cost = DIV64_U64_ROUND_UP(1000ULL * USEC_PER_SEC, usec);
-	int drawn;
+	int charged;
 
 	if (!collection->budget) {
 		mutex_lock(&upmc_lock);
@@ -62,61 +59,47 @@ static int draw(struct upmc_set *set, u64 usec)
 			return -ENOMEM;
 	}
 
-	drawn = atomic_read(&collection->budget->drawn);
+	charged = atomic_read(&collection->budget->charged);
 	do {
-		if (drawn + cost > BUDGET)
+		if (charged + cost > BUDGET)
 			return -EAGAIN;
-	} while (!atomic_try_cmpxchg(&collection->budget->drawn, &drawn, drawn + cost));
+	} while (!atomic_try_cmpxchg(&collection->budget->charged, &charged, charged + cost));
 	collection->cost = cost;
 	return 0;
 }
 
-static void repay(struct upmc_collection *collection)
+static void uncharge(struct upmc_collection *collection)
 {
-	atomic_sub(collection->cost, &collection->budget->drawn);
+	atomic_sub(collection->cost, &collection->budget->charged);
 }
 
-/* The clock of the library's "ticks". */
-static u64 ticks_now(void)
-{
-#ifdef CONFIG_ARM
-	/* Here get_cycles() has 32 bits, and may come from any timer of the board, or from none. */
-	if (IS_ENABLED(CONFIG_ARM_ARCH_TIMER) && cpuid_feature_extract(CPUID_EXT_PFR1, 16) > 0 &&
-	    get_cycles())
-		return arch_timer_read_counter();
-	return ktime_get_ns();
-#else
-	return get_cycles();
-#endif
-}
-
-/* This and the next two run under the context's lock, and on its CPU if it has one. */
+/* Sampling and ending a collection need the context's lock, and its CPU if it has one. */
 void upmc_collect_sample(struct upmc_set *set)
 {
 	struct upmc_collection *collection = &set->collection;
 
 	collection->elapsed_ns = ktime_get_ns() - collection->begin_ns;
-	collection->elapsed_ticks = ticks_now() - collection->begin_ticks;
+	collection->elapsed_ticks = upmc_arch_ticks() - collection->begin_ticks;
 }
 
 void upmc_collect_end(struct upmc_set *set, enum upmc_state state)
 {
 	struct upmc_collection *collection = &set->collection;
 
-	/* Before the state changes, which lets the next collection draw. */
-	repay(collection);
-	upmc_context_run(set, state);
+	/* Before the state changes, which lets the next collection be charged. */
+	uncharge(collection);
+	upmc_set_state(set, state);
 	upmc_collect_sample(set);
 	collection->overdue = false;
 	if (state == UPMC_STATE_COLLECTED)
-		upmc_news_post(set, UPMC_CMD_COLLECTED);
+		upmc_notify_post(set, UPMC_CMD_COLLECTED);
 }
 
 void upmc_collect_overdue(struct upmc_context *ctx)
 {
 	struct upmc_set *set;
 
-	list_for_each_entry(set, &ctx->sets, node)
+	list_for_each_entry(set, &ctx->hw.sets, hw.node)
 		if (set->collection.overdue)
 			upmc_collect_end(set, UPMC_STATE_COLLECTED);
 }
@@ -149,9 +132,9 @@ static int begin(struct upmc_set *set, void *arg)
 	err = upmc_context_zero(set);
 	if (err)
 		return err;
-	collection->begin_ticks = ticks_now();
+	collection->begin_ticks = upmc_arch_ticks();
 	collection->begin_ns = ktime_get_ns();
-	upmc_context_run(set, UPMC_STATE_COLLECTING);
+	upmc_set_state(set, UPMC_STATE_COLLECTING);
 	hrtimer_start(&collection->timer, collection->begin_ns + *usec * NSEC_PER_USEC,
 		      HRTIMER_MODE_ABS_PINNED_HARD);
 	return 0;
@@ -163,12 +146,12 @@ int upmc_collect_begin(struct upmc_set *set, u64 usec)
 
 	if (usec < UPMC_MIN_COLLECT_US || usec > MAX_COLLECT_US)
 		return -ERANGE;
-	err = upmc_set_recover(set) ?: draw(set, usec);
+	err = upmc_set_recover(set) ?: charge(set, usec);
 	if (err)
 		return err;
 	err = upmc_call(set, begin, &usec);
 	if (err)
-		repay(&set->collection);
+		uncharge(&set->collection);
 	return err;
 }
 

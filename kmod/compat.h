@@ -5,19 +5,22 @@
 
 #include <linux/version.h>
 
-#if !defined(LINUX_VERSION_MAJOR) || LINUX_VERSION_MAJOR * 100 + LINUX_VERSION_PATCHLEVEL < 601
-#error "upmc needs Linux 6.1 or later"
+#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 10, 0)
+#error "upmc needs Linux 5.10 or later"
 #elif !defined(CONFIG_PERF_EVENTS)
 #error "upmc needs a kernel with CONFIG_PERF_EVENTS"
-#elif (defined(CONFIG_ARM) || defined(CONFIG_ARM64)) && !defined(CONFIG_ARM_PMU)
-#error "upmc needs a kernel with CONFIG_ARM_PMU, although no PMU has to be bound to it"
 #endif
 
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
 #include <linux/perf_event.h>
 #include <linux/sched.h>
+#include <linux/smp.h>
 #include <net/genetlink.h>
+
+#ifndef INIT_CSD
+#define INIT_CSD(csd, fn, arg) (*(csd) = (call_single_data_t){ .func = (fn), .info = (arg) })
+#endif
 
 #ifndef HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
@@ -41,8 +44,34 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 }
 #endif
 
-#ifndef GENL_MCAST_CAP_NET_ADMIN
-#define GENL_MCAST_CAP_NET_ADMIN GENL_UNS_ADMIN_PERM
+/* Early 5.10 kernels cannot keep a multicast group from unprivileged users, so they get none. */
+#if defined(GENL_MCAST_CAP_NET_ADMIN)
+#define UPMC_GENL_ADMIN_ONLY .flags = GENL_MCAST_CAP_NET_ADMIN
+#elif defined(HAVE_GENL_MCAST_FLAGS)
+#define UPMC_GENL_ADMIN_ONLY .flags = GENL_UNS_ADMIN_PERM
+#else
+#define UPMC_GENL_ADMIN_ONLY
+#define UPMC_GENL_NR_GROUPS 0
+#endif
+#ifndef UPMC_GENL_NR_GROUPS
+#define UPMC_GENL_NR_GROUPS 1
+#endif
+
+/* Perf can remove an event at exec from 5.13 on. */
+#ifdef HAVE_REMOVE_ON_EXEC
+#define UPMC_PERF_REMOVES_ON_EXEC true
+#define UPMC_PERF_REMOVE_ON_EXEC .remove_on_exec = 1
+#else
+#define UPMC_PERF_REMOVES_ON_EXEC false
+#define UPMC_PERF_REMOVE_ON_EXEC
+#endif
+
+/* Both came with 5.17. Before, x86 kept a flag of that meaning private. */
+#ifdef PERF_EVENT_FLAG_USER_READ_CNT
+#define UPMC_HAS_PERF_USER_ACCESS true
+#else
+#define UPMC_HAS_PERF_USER_ACCESS false
+#define PERF_EVENT_FLAG_USER_READ_CNT 0
 #endif
 
 /*
@@ -58,6 +87,13 @@ static inline bool upmc_perf_would_keep_pmu(struct task_struct *task)
 #endif
 }
 
+/* The count is an atomic_t, which newer kernels wrap in a refcount_t. */
+static inline bool upmc_perf_event_is_mapped(const struct perf_event *event)
+{
+	BUILD_BUG_ON(sizeof(event->mmap_count) != sizeof(atomic_t));
+	return atomic_read((const atomic_t *)&event->mmap_count);
+}
+
 /* An Arm counter's bit in perf's used_mask. Until 6.12, PMCCNTR (index 31) came first. */
 static inline unsigned int upmc_arm_pmu_bit(unsigned int index)
 {
@@ -68,9 +104,37 @@ static inline unsigned int upmc_arm_pmu_bit(unsigned int index)
 #endif
 }
 
+/* Whether perf's Arm driver knows PMCCNTR to be unsound on its core type. */
+#ifdef HAVE_ARM_PMU_AVOID_PMCCNTR
+#define upmc_arm_pmu_avoids_pmccntr(pmu) ((pmu)->avoid_pmccntr)
+#else
+#define upmc_arm_pmu_avoids_pmccntr(pmu) false
+#endif
+
 #ifdef CONFIG_X86
 #ifdef HAVE_CPUID_API
 #include <asm/cpuid/api.h>
+#endif
+
+#include <asm/cpufeature.h>
+
+/* A hybrid CPU has two core types whether or not the kernel knows. The other two need its help. */
+#ifdef X86_FEATURE_HYBRID_CPU
+#define upmc_x86_is_hybrid() boot_cpu_has(X86_FEATURE_HYBRID_CPU)
+#else
+#define upmc_x86_is_hybrid() (boot_cpu_data.cpuid_level >= 7 && cpuid_edx(7) & BIT(15))
+#endif
+
+#ifdef X86_FEATURE_PERFMON_V2
+#define upmc_amd_uses_perfmon_v2() boot_cpu_has(X86_FEATURE_PERFMON_V2)
+#else
+#define upmc_amd_uses_perfmon_v2() false
+#endif
+
+#ifdef X86_FEATURE_RTM_ALWAYS_ABORT
+#define upmc_intel_always_aborts() boot_cpu_has(X86_FEATURE_RTM_ALWAYS_ABORT)
+#else
+#define upmc_intel_always_aborts() false
 #endif
 
 #ifndef HAVE_WRMSRQ
@@ -84,21 +148,22 @@ static inline unsigned int upmc_arm_pmu_bit(unsigned int index)
 #define upmc_leave_mm() leave_mm()
 #endif
 
-/* The event groups that are pinned to this CPU and active on @pmu. */
-static inline struct list_head *upmc_perf_pinned_events(struct pmu *pmu)
-{
-#ifdef HAVE_PERF_CTX_PER_PMU
-	return &this_cpu_ptr(pmu->pmu_cpu_context)->ctx.pinned_active;
-#else
-	void *slot = this_cpu_ptr((char __percpu __force *)pmu->cpu_pmu_context);
-	struct perf_cpu_pmu_context *context = slot;
+#include <linux/syscore_ops.h>
 
-	/* 6.15, and stable trees since, put a pointer where the context had been. */
-	if (sizeof(*pmu->cpu_pmu_context) == sizeof(void *))
-		context = *(void **)slot;
-	return &context->epc.pinned_active;
+/* Defines @name for register_syscore(), to call @fn on the boot CPU when the machine wakes up. */
+#ifdef HAVE_SYSCORE_DATA
+#define UPMC_DEFINE_RESUME(name, fn)                                                \
+	static void name##_callback(void *unused)                                   \
+	{                                                                           \
+		fn();                                                               \
+	}                                                                           \
+	static const struct syscore_ops name##_ops = { .resume = name##_callback }; \
+	static struct syscore name = { .ops = &name##_ops }
+#else
+#define UPMC_DEFINE_RESUME(name, fn) static struct syscore_ops name = { .resume = fn }
+#define register_syscore register_syscore_ops
+#define unregister_syscore unregister_syscore_ops
 #endif
-}
 #endif /* CONFIG_X86 */
 
 #endif /* UPMC_COMPAT_H */

@@ -8,12 +8,14 @@
  */
 #include <linux/smp.h>
 
-#include "core.h"
+#include "context.h"
+#include "cpu.h"
+#include "set.h"
 
 void upmc_context_init(struct upmc_context *ctx)
 {
 	raw_spin_lock_init(&ctx->lock);
-	INIT_LIST_HEAD(&ctx->sets);
+	INIT_LIST_HEAD(&ctx->hw.sets);
 	ctx->on_cpu = -1;
 }
 
@@ -29,18 +31,27 @@ static void lose(struct upmc_set *set, enum upmc_loss loss)
 {
 	set->page->loss = loss;
 	publish(set->page);
-	upmc_news_post(set, UPMC_CMD_LOST);
+	upmc_notify_post(set, UPMC_CMD_LOST);
 }
 
-/* Also gives readers notice, when the counter is half way there. */
-static bool near_wrap(struct upmc_set *set, const struct upmc_counter *counter)
+/* Whether a counter that could wrap is at least @distance past its origin. */
+static bool has_passed(const struct upmc_set *set, const struct upmc_pmc *pmc, u64 distance)
 {
-	u64 counted = counter->raw - upmc_pmu.origin;
+	return unlikely(pmc->raw - upmc_pmu.origin >= distance) && set->narrow & BIT(pmc->index);
+}
 
-	if (likely(counted < upmc_pmu.span / 2) || !(set->narrow & BIT(counter->index)))
-		return false;
+/* Tells readers that skip the bases to stop doing so, long before a base changes. */
+static void withdraw_steady(struct upmc_set *set)
+{
 	set->page->steady = UPMC_PROTOCOL_NONE;
-	return counted >= upmc_pmu.span;
+}
+
+/* Moves a saved count into its base. A read that is under way must then start again. */
+static void rebase(struct upmc_set *set, struct upmc_pmc *pmc)
+{
+	set->page->base[pmc - set->hw.pmcs] += pmc->raw - upmc_pmu.origin;
+	pmc->raw = upmc_pmu.origin;
+	publish(set->page);
 }
 
 static void load_set(struct upmc_set *set)
@@ -49,73 +60,69 @@ static void load_set(struct upmc_set *set)
 	enum upmc_loss loss = UPMC_LOSS_CORE_TYPE;
 
 	if (likely(set->core_types & cpu->core_type))
-		loss = upmc_pmu.load(set);
+		loss = upmc_pmu.load(&set->hw);
 	if (unlikely(loss))
 		lose(set, loss);
 	else if (set->narrow && !cpu->refreshing)
 		upmc_cpu_arm_refresh(cpu);
 }
 
-/* Also moves counts from the counters into their bases, which makes a reader retry: so, rarely. */
 static void unload_set(struct upmc_set *set)
 {
-	enum upmc_loss loss = upmc_pmu.unload(set);
-	struct upmc_counter *counter;
+	enum upmc_loss loss = upmc_pmu.unload(&set->hw);
+	struct upmc_pmc *pmc;
 
 	if (unlikely(loss)) {
 		lose(set, loss);
 		return;
 	}
-	for_each_counter(counter, set) {
-		if (likely(!near_wrap(set, counter)))
+	for_each_pmc(pmc, &set->hw) {
+		if (!has_passed(set, pmc, upmc_pmu.span / 2))
 			continue;
-		set->page->base[counter - set->counters] += counter->raw - upmc_pmu.origin;
-		counter->raw = upmc_pmu.origin;
-		publish(set->page);
+		withdraw_steady(set);
+		if (has_passed(set, pmc, upmc_pmu.span))
+			rebase(set, pmc);
 	}
 }
 
 /* Loses a loaded set. */
 void upmc_context_evict(struct upmc_set *set, enum upmc_loss loss)
 {
-	upmc_pmu.unload(set);
+	upmc_pmu.unload(&set->hw);
 	lose(set, loss);
 }
 
 /* Loads one more set into a context that may be on this CPU already. */
 static void enter_set(struct upmc_set *set)
 {
-	enum upmc_loss loss;
+	struct upmc_context *ctx = set->ctx;
 
-	if (set->ctx->on_cpu < 0)
-		return;
-	loss = upmc_pmu.enter(set->ctx);
-	if (loss)
-		lose(set, loss);
-	else
+	if (ctx->on_cpu >= 0) {
+		if (upmc_pmu.enter)
+			upmc_pmu.enter(&ctx->hw);
 		load_set(set);
+	} else if (upmc_pmu.offline_loses && set->cpu >= 0 &&
+		   !READ_ONCE(per_cpu(upmc_cpus, set->cpu).up)) {
+		lose(set, UPMC_LOSS_OFFLINE);
+	}
 }
 
 void upmc_context_load(struct upmc_context *ctx)
 {
 	struct upmc_set *set;
-	enum upmc_loss loss;
 
 	if (ctx->on_cpu >= 0)
 		return;
 
 	ctx->on_cpu = smp_processor_id();
-	if (list_empty(&ctx->sets))
+	if (list_empty(&ctx->hw.sets))
 		return;
 
-	loss = upmc_pmu.enter(ctx);
-	list_for_each_entry(set, &ctx->sets, node) {
+	if (upmc_pmu.enter)
+		upmc_pmu.enter(&ctx->hw);
+	list_for_each_entry(set, &ctx->hw.sets, hw.node) {
 		set->page->switches++;
-		if (unlikely(set->page->loss))
-			continue;
-		if (unlikely(loss))
-			lose(set, loss);
-		else
+		if (likely(!set->page->loss))
 			load_set(set);
 	}
 }
@@ -127,14 +134,14 @@ void upmc_context_unload(struct upmc_context *ctx)
 	if (ctx->on_cpu < 0)
 		return;
 
-	list_for_each_entry(set, &ctx->sets, node) {
+	list_for_each_entry(set, &ctx->hw.sets, hw.node) {
 		if (unlikely(set->collection.overdue))
 			upmc_collect_end(set, UPMC_STATE_COLLECTED);
 		if (likely(!set->page->loss))
 			unload_set(set);
 	}
-	if (upmc_pmu.leave && !list_empty(&ctx->sets))
-		upmc_pmu.leave(ctx);
+	if (upmc_pmu.leave && !list_empty(&ctx->hw.sets))
+		upmc_pmu.leave(&ctx->hw);
 	ctx->on_cpu = -1;
 }
 
@@ -142,7 +149,7 @@ void upmc_context_lose(struct upmc_context *ctx, enum upmc_loss loss)
 {
 	struct upmc_set *set;
 
-	list_for_each_entry(set, &ctx->sets, node) {
+	list_for_each_entry(set, &ctx->hw.sets, hw.node) {
 		if (upmc_set_loaded(set))
 			upmc_context_evict(set, loss);
 		else if (!set->page->loss)
@@ -157,18 +164,21 @@ void upmc_context_sample(struct upmc_set *set)
 
 	if (!upmc_set_loaded(set))
 		return;
-	loss = upmc_pmu.sample(set);
+	loss = upmc_pmu.sample(&set->hw);
 	if (loss)
 		upmc_context_evict(set, loss);
 }
 
 static void refresh_set(struct upmc_set *set)
 {
-	struct upmc_counter *counter;
+	struct upmc_pmc *pmc;
 
 	upmc_context_sample(set);
-	for_each_counter(counter, set) {
-		if (!upmc_set_loaded(set) || !near_wrap(set, counter))
+	for_each_pmc(pmc, &set->hw) {
+		if (!upmc_set_loaded(set) || !has_passed(set, pmc, upmc_pmu.span / 2))
+			continue;
+		withdraw_steady(set);
+		if (!has_passed(set, pmc, upmc_pmu.span))
 			continue;
 		unload_set(set);
 		if (!set->page->loss)
@@ -182,7 +192,7 @@ void upmc_context_refresh(struct upmc_context *ctx)
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
 	struct upmc_set *set;
 
-	list_for_each_entry(set, &ctx->sets, node) {
+	list_for_each_entry(set, &ctx->hw.sets, hw.node) {
 		if (!set->narrow || !upmc_set_loaded(set))
 			continue;
 		refresh_set(set);
@@ -195,8 +205,8 @@ static int load_from_zero(struct upmc_set *set)
 {
 	unsigned int i;
 
-	for (i = 0; i < set->nr; i++) {
-		set->counters[i].raw = upmc_pmu.origin;
+	for (i = 0; i < set->hw.nr; i++) {
+		set->hw.pmcs[i].raw = upmc_pmu.origin;
 		set->page->base[i] = -upmc_pmu.origin;
 	}
 	set->page->loss = UPMC_LOSS_NONE;
@@ -209,14 +219,14 @@ static int load_from_zero(struct upmc_set *set)
 int upmc_context_zero(struct upmc_set *set)
 {
 	if (upmc_set_loaded(set))
-		upmc_pmu.unload(set);
+		upmc_pmu.unload(&set->hw);
 	return load_from_zero(set);
 }
 
 /* Adds the set even if it is lost at once. */
 int upmc_context_add(struct upmc_set *set, void *unused)
 {
-	list_add_tail(&set->node, &set->ctx->sets);
+	list_add_tail(&set->hw.node, &set->ctx->hw.sets);
 	return load_from_zero(set);
 }
 
@@ -225,11 +235,11 @@ int upmc_context_remove(struct upmc_set *set, void *unused)
 	struct upmc_context *ctx = set->ctx;
 
 	if (upmc_set_loaded(set))
-		upmc_pmu.unload(set);
+		upmc_pmu.unload(&set->hw);
 	/* A mapping may outlast the set, and no read of it may succeed. */
 	set->page->tail = set->page->head + 1;
-	list_del(&set->node);
-	if (upmc_pmu.leave && ctx->on_cpu >= 0 && list_empty(&ctx->sets))
-		upmc_pmu.leave(ctx);
+	list_del(&set->hw.node);
+	if (upmc_pmu.leave && ctx->on_cpu >= 0 && list_empty(&ctx->hw.sets))
+		upmc_pmu.leave(&ctx->hw);
 	return 0;
 }

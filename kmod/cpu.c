@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Each CPU's part: its core type, hotplug, deep idle, and the timer that forestalls wraps. */
+/* Each CPU's part: its core type, hotplug, deep idle, and the timer that keeps counters from wrapping. */
 #include <linux/cpu_pm.h>
 #include <linux/cpuhotplug.h>
 #include <linux/smp.h>
 
-#include "core.h"
+#include "cpu.h"
+#include "netlink.h"
 
 DEFINE_PER_CPU(struct upmc_cpu, upmc_cpus);
-struct upmc_topology upmc_topology;
+
+/* Guards @topology, which grows when a CPU of a new type comes online. */
+static DEFINE_SPINLOCK(topology_lock);
+static struct upmc_topology topology;
 
 static enum cpuhp_state hotplug_state;
 
@@ -38,7 +42,7 @@ static enum hrtimer_restart refresh(struct hrtimer *timer)
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
 
-	/* Hotplug moves timers. One that has moved stays down until cpu_arrive() resets it. */
+	/* Hotplug moves timers. One that has moved stays down until upmc_cpu_online() resets it. */
 	if (timer == &cpu->refresh) {
 		cpu->refreshing = false;
 		for_local_contexts(upmc_context_refresh);
@@ -60,6 +64,41 @@ void upmc_cpu_kick(unsigned int nr)
 
 	if (!atomic_xchg(&cpu->kicked, 1))
 		smp_call_function_single_async(nr, &cpu->kick);
+}
+
+bool upmc_cpu_is_up(void)
+{
+	return __this_cpu_read(upmc_cpus.up);
+}
+
+void upmc_cpu_lose_thread(enum upmc_loss loss)
+{
+	struct upmc_context *ctx = __this_cpu_read(upmc_cpus.thread);
+
+	if (!ctx)
+		return;
+	raw_spin_lock(&ctx->lock);
+	upmc_context_lose(ctx, loss);
+	raw_spin_unlock(&ctx->lock);
+}
+
+void upmc_cpu_unload_sets(void)
+{
+	struct upmc_context *ctx = this_cpu_ptr(&upmc_cpus.ctx);
+
+	raw_spin_lock_irq(&ctx->lock);
+	upmc_context_unload(ctx);
+	raw_spin_unlock_irq(&ctx->lock);
+}
+
+void upmc_cpu_load_sets(void)
+{
+	struct upmc_context *ctx = this_cpu_ptr(&upmc_cpus.ctx);
+
+	raw_spin_lock_irq(&ctx->lock);
+	if (upmc_cpu_is_up())
+		upmc_context_load(ctx);
+	raw_spin_unlock_irq(&ctx->lock);
 }
 
 static void power_up(void)
@@ -93,46 +132,85 @@ static int power_event(struct notifier_block *block, unsigned long action, void 
 /* The priority puts it after perf's notifier, which resets the PMU on the way up. */
 static struct notifier_block power_notifier = { .notifier_call = power_event, .priority = -1 };
 
-static int learn_core_type(struct upmc_cpu *cpu)
+void upmc_cpus_get_topology(struct upmc_topology *copy)
+{
+	spin_lock(&topology_lock);
+	*copy = topology;
+	spin_unlock(&topology_lock);
+}
+
+/* Reading a counter that the CPU lacks is a signal, so sets keep to those that every CPU must have. */
+static u32 doubtful_counters(void)
+{
+	unsigned int nr;
+	u32 doubtful = 0;
+
+	for_each_present_cpu(nr)
+		if (upmc_pmu.doubtful && !cpu_online(nr) && !per_cpu(upmc_cpus, nr).seen)
+			doubtful |= upmc_pmu.doubtful(nr);
+	return doubtful;
+}
+
+static int detect_core_type(unsigned int nr)
 {
 	struct upmc_core_type type = {};
+	u32 doubtful;
 	int err;
 
+	err = upmc_pmu.online ? upmc_pmu.online(nr) : 0;
+	if (err)
+		return err;
+	local_irq_disable();
 	err = upmc_pmu.describe(&type);
-	/* Sets rely on the topology, so it takes in only the CPUs that are online at load time. */
-	if (!err && !hotplug_state)
-		err = upmc_topology_add(&upmc_topology, &type);
-	cpu->core_type = upmc_topology_find(&upmc_topology, type.id);
+	local_irq_enable();
+	if (err)
+		return err;
+	if (!type.counters) {
+		pr_err("no counter of CPU %u counts\n", nr);
+		return -ENODEV;
+	}
+
+	doubtful = doubtful_counters();
+	spin_lock(&topology_lock);
+	err = upmc_topology_add(&topology, &type);
+	topology.doubtful = doubtful;
+	this_cpu_write(upmc_cpus.core_type, upmc_topology_find(&topology, type.id));
+	spin_unlock(&topology_lock);
+	this_cpu_write(upmc_cpus.seen, true);
 	return err;
 }
 
-static int cpu_arrive(unsigned int nr)
+static int upmc_cpu_online(unsigned int nr)
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
-	int err;
+	int err = detect_core_type(nr);
+
+	/* A CPU that cannot count keeps the module from loading, but is never kept offline itself. */
+	if (err && !hotplug_state)
+		return err;
+	if (err) {
+		pr_warn("sets cannot count on CPU %u: error %d\n", nr, err);
+		cpu->core_type = 0;
+	}
 
 	hrtimer_cancel(&cpu->refresh);
 	local_irq_disable();
 	cpu->refreshing = false;
-	err = learn_core_type(cpu);
-	if (!err) {
-		cpu->up = true;
-		power_up();
-	}
+	WRITE_ONCE(cpu->up, true);
+	power_up();
 	local_irq_enable();
 
-	if (!err)
-		upmc_netlink_cpu(nr, UPMC_CMD_CPU_ONLINE);
-	return err;
+	upmc_netlink_cpu(nr, UPMC_CMD_CPU_ONLINE);
+	return 0;
 }
 
-static int cpu_depart(unsigned int nr)
+static int upmc_cpu_offline(unsigned int nr)
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
 
 	local_irq_disable();
 	power_down();
-	cpu->up = false;
+	WRITE_ONCE(cpu->up, false);
 	if (upmc_pmu.offline_loses) {
 		raw_spin_lock(&cpu->ctx.lock);
 		upmc_context_lose(&cpu->ctx, UPMC_LOSS_OFFLINE);
@@ -153,13 +231,14 @@ int upmc_cpus_init(void)
 		struct upmc_cpu *cpu = per_cpu_ptr(&upmc_cpus, nr);
 
 		upmc_context_init(&cpu->ctx);
-		cpu->ctx.cpu = nr;
+		cpu->ctx.hw.cpu = nr;
 		hrtimer_setup(&cpu->refresh, refresh, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);
 		INIT_CSD(&cpu->kick, kicked, NULL);
 	}
 
-	ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "upmc:online", cpu_arrive, cpu_depart);
+	ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "upmc:online", upmc_cpu_online,
+				upmc_cpu_offline);
 	if (ret < 0)
 		return ret;
 	hotplug_state = ret;

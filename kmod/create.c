@@ -2,10 +2,17 @@
 /* The life of a set: checks a request, finds it a context and counters, and undoes that. */
 #include <linux/capability.h>
 #include <linux/cred.h>
+#include <linux/random.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "assign.h"
 #include "call.h"
+#include "cpu.h"
+#include "create.h"
+#include "encode.h"
+#include "hook.h"
+#include "netlink.h"
 
 #define EVENT_LEVELS (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
 
@@ -15,11 +22,12 @@ DEFINE_XARRAY_FLAGS(upmc_sets, XA_FLAGS_ALLOC | XA_FLAGS_ACCOUNT);
 static int refuse(struct upmc_abi_create *request, enum upmc_refusal refusal)
 {
 	static const int errors[] = {
-		[UPMC_REFUSAL_PRIVILEGE] = -EPERM, [UPMC_REFUSAL_ABSENT] = -EOPNOTSUPP,
-		[UPMC_REFUSAL_SELECTOR] = -EINVAL, [UPMC_REFUSAL_CORE_TYPE] = -EXDEV,
-		[UPMC_REFUSAL_COUNTERS] = -ENOSPC, [UPMC_REFUSAL_PINNED] = -EBUSY,
-		[UPMC_REFUSAL_WATCHDOG] = -EBUSY,  [UPMC_REFUSAL_RDPMC] = -EACCES,
-		[UPMC_REFUSAL_OFFLINE] = -ENXIO,
+		[UPMC_REFUSAL_PRIVILEGE] = -EPERM,   [UPMC_REFUSAL_ABSENT] = -EOPNOTSUPP,
+		[UPMC_REFUSAL_SELECTOR] = -EINVAL,   [UPMC_REFUSAL_CORE_TYPE] = -EXDEV,
+		[UPMC_REFUSAL_COUNTERS] = -ENOSPC,   [UPMC_REFUSAL_PINNED] = -EBUSY,
+		[UPMC_REFUSAL_RDPMC] = -EACCES,	     [UPMC_REFUSAL_OFFLINE] = -ENXIO,
+		[UPMC_REFUSAL_OWN_EVENTS] = -ENOSPC, [UPMC_REFUSAL_MODE] = -EOPNOTSUPP,
+		[UPMC_REFUSAL_WRITABLE] = -EBUSY,
 	};
 
 	request->refusal = refusal;
@@ -29,8 +37,10 @@ static int refuse(struct upmc_abi_create *request, enum upmc_refusal refusal)
 /* Kernel counters bypass perf's own permission checks, so the ones here are all that there is. */
 static int check_request(struct upmc_abi_create *request)
 {
+	if (request->reserved)
+		return -E2BIG;
 	if (request->flags & ~UPMC_CREATE_CPU || !request->nr_events ||
-	    request->event_size < sizeof(struct upmc_abi_event))
+	    request->event_size < offsetofend(struct upmc_abi_event, counters))
 		return -EINVAL;
 	if (request->nr_events > UPMC_MAX_EVENTS || request->event_size > PAGE_SIZE)
 		return -E2BIG;
@@ -64,54 +74,23 @@ static int fetch_event(struct upmc_abi_event *event, struct upmc_abi_create *req
 	return 0;
 }
 
-static u32 core_types_in_reach(const struct upmc_set *set)
-{
-	unsigned int cpu;
-	u32 reach = 0;
-
-	if (set->cpu >= 0)
-		return per_cpu(upmc_cpus, set->cpu).core_type;
-	if (upmc_topology.nr == 1)
-		return upmc_topology_all(&upmc_topology);
-	for_each_cpu_and(cpu, &current->cpus_mask, cpu_online_mask)
-		reach |= per_cpu(upmc_cpus, cpu).core_type;
-	return reach;
-}
-
 static int encode_events(struct upmc_set *set, struct upmc_abi_create *request)
 {
-	struct upmc_counter *counter;
-	struct upmc_core_type type;
-	bool raw = false;
-	int err;
+	struct upmc_pmc *pmc;
+	int ret;
 
-	for_each_counter(counter, set) {
-		err = fetch_event(&counter->event, request, counter - set->counters);
-		if (err)
-			return err;
-		raw |= counter->event.flags & UPMC_EVENT_RAW;
+	for_each_pmc(pmc, &set->hw) {
+		ret = fetch_event(&pmc->event, request, pmc - set->hw.pmcs);
+		if (ret)
+			return ret;
 	}
-
-	set->core_types = upmc_topology_scope(&upmc_topology, core_types_in_reach(set), raw);
-	if (!set->core_types)
-		return refuse(request, UPMC_REFUSAL_CORE_TYPE);
-	type = upmc_topology_common(&upmc_topology, set->core_types);
-	set->narrow = ~type.wide;
-
-	for_each_counter(counter, set) {
-		request->culprit = counter - set->counters;
-		err = upmc_pmu.encode(counter, &type);
-		if (err)
-			return err < 0 ? err : refuse(request, err);
-		if (counter->event.counters)
-			counter->candidates &= counter->event.counters;
-	}
-	return 0;
+	ret = upmc_encode_set(set, &request->culprit);
+	return ret > 0 ? refuse(request, ret) : ret;
 }
 
 static void free_context(struct upmc_context *ctx)
 {
-	if (!ctx->task)
+	if (!ctx->hw.task)
 		return;
 	upmc_hook_detach(ctx);
 	kfree(ctx);
@@ -144,7 +123,7 @@ static int get_context(struct upmc_set *set, struct upmc_abi_create *request)
 	ctx = set->cpu < 0 ? thread_context() : &per_cpu(upmc_cpus, set->cpu).ctx;
 	if (IS_ERR(ctx))
 		return PTR_ERR(ctx);
-	ret = upmc_pmu.attach ? upmc_pmu.attach(ctx) : 0;
+	ret = upmc_pmu.attach ? upmc_pmu.attach(&ctx->hw, !ctx->users) : 0;
 	if (ret) {
 		if (!ctx->users)
 			free_context(ctx);
@@ -160,34 +139,42 @@ static void put_context(struct upmc_context *ctx)
 	if (--ctx->users)
 		return;
 	if (upmc_pmu.detach)
-		upmc_pmu.detach(ctx);
+		upmc_pmu.detach(&ctx->hw);
 	free_context(ctx);
 }
 
 static void unplace(struct upmc_set *set)
 {
 	upmc_call(set, upmc_context_remove, NULL);
-	upmc_news_flush(set);
+	upmc_notify_flush(set);
 	upmc_counters_return(set);
 }
 
 static int place(struct upmc_set *set, struct upmc_abi_create *request)
 {
-	enum upmc_refusal refusal = upmc_counters_assign(set, &request->nr_free);
+	int ret = upmc_counters_assign(set, &request->nr_free);
+	enum upmc_loss loss;
 	unsigned int i;
 
-	if (refusal)
-		return refuse(request, refusal);
-	set->narrow &= set->mask;
-	for (i = 0; i < set->nr; i++)
-		set->page->index[i] = set->counters[i].index;
+	if (ret)
+		return ret < 0 ? ret : refuse(request, ret);
+	ret = upmc_pmu.prepare ? upmc_pmu.prepare() : 0;
+	if (ret) {
+		upmc_counters_return(set);
+		return ret;
+	}
+	set->narrow &= set->hw.mask;
+	for (i = 0; i < set->hw.nr; i++)
+		set->page->index[i] = set->hw.pmcs[i].index;
 
 	if (!upmc_call(set, upmc_context_add, NULL))
 		return 0;
-	refusal = set->page->loss == UPMC_LOSS_CORE_TYPE ? UPMC_REFUSAL_CORE_TYPE :
-							   UPMC_REFUSAL_PINNED;
+	loss = set->page->loss;
 	unplace(set);
-	return refuse(request, refusal);
+	if (loss == UPMC_LOSS_OFFLINE)
+		return refuse(request, UPMC_REFUSAL_OFFLINE);
+	return refuse(request,
+		      loss == UPMC_LOSS_CORE_TYPE ? UPMC_REFUSAL_CORE_TYPE : UPMC_REFUSAL_PINNED);
 }
 
 static void free_memory(struct upmc_set *set)
@@ -200,7 +187,7 @@ static struct upmc_set *alloc_set(const struct upmc_abi_create *request)
 {
 	struct upmc_set *set;
 
-	set = kzalloc(struct_size(set, counters, request->nr_events), GFP_KERNEL_ACCOUNT);
+	set = kzalloc(struct_size(set, hw.pmcs, request->nr_events), GFP_KERNEL_ACCOUNT);
 	if (!set)
 		return NULL;
 	set->page = (void *)get_zeroed_page(GFP_KERNEL_ACCOUNT);
@@ -210,14 +197,15 @@ static struct upmc_set *alloc_set(const struct upmc_abi_create *request)
 	}
 
 	set->page->protocol = upmc_pmu.protocol;
-	set->nr = request->nr_events;
+	set->hw.nr = request->nr_events;
 	set->cpu = request->flags & UPMC_CREATE_CPU ? request->cpu : -1;
+	set->cookie = get_random_u32() | BIT(30);
 	set->pid = task_tgid_nr(current);
 	set->tid = task_pid_nr(current);
 	set->uid = current_uid();
 	get_task_comm(set->comm, current);
 	mutex_init(&set->mutex);
-	upmc_news_init(set);
+	upmc_notify_init(set);
 	upmc_collect_init(set);
 	return set;
 }
@@ -249,7 +237,8 @@ int upmc_set_create(struct upmc_set **slot, struct upmc_abi_create *request)
 	if (err)
 		goto err_erase;
 
-	upmc_news_announce(set);
+	request->cookie = set->cookie;
+	upmc_notify_announce(set);
 	/* Pairs with the acquire in the file operations, which take no lock to find the set. */
 	smp_store_release(slot, set);
 	mutex_unlock(&upmc_lock);

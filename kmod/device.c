@@ -6,7 +6,11 @@
 #include <linux/poll.h>
 #include <linux/uaccess.h>
 
-#include "core.h"
+#include "assign.h"
+#include "create.h"
+#include "device.h"
+#include "encode.h"
+#include "main.h"
 
 static struct upmc_set **slot_of(struct file *file)
 {
@@ -19,47 +23,49 @@ static struct upmc_set *set_of(struct file *file)
 	return smp_load_acquire(slot_of(file));
 }
 
-/* No argument has grown yet, so each one's size is also the least that a caller may give. */
-static int copy_argument(void *argument, size_t size, const void __user *from)
+/* Copies in an argument that starts with its size, which is @first_size at the least. */
+static int copy_in(void *argument, size_t size, size_t first_size, const void __user *from)
 {
 	u32 given;
+	int err;
 
 	if (get_user(given, (const u32 __user *)from))
 		return -EFAULT;
-	if (given < size)
+	if (given < first_size)
 		return -EINVAL;
 	if (given > PAGE_SIZE)
 		return -E2BIG;
-	return copy_struct_from_user(argument, size, from, given);
+	err = copy_struct_from_user(argument, size, from, given);
+	/* The caller may have changed its size meanwhile. */
+	*(u32 *)argument = given;
+	return err;
 }
+
+/* @last is the last member of the structure's first release. */
+#define copy_argument(argument, last, from) \
+	copy_in(argument, sizeof(*(argument)), offsetofend(typeof(*(argument)), last), from)
+
+/* Copies back no more than the caller's version of the structure holds. */
+#define copy_result(to, result) \
+	(copy_to_user(to, result, min_t(size_t, (result)->size, sizeof(*(result)))) ? -EFAULT : 0)
 
 static int ioctl_info(void __user *user)
 {
-	struct upmc_core_type type;
 	struct upmc_abi_info info;
 	struct upmc_set *set;
 	unsigned long id;
-	unsigned int i;
 	int err;
 
-	err = copy_argument(&info, sizeof(info), user);
+	err = copy_argument(&info, name, user);
 	if (err)
 		return err;
 
-	type = upmc_topology_common(&upmc_topology, upmc_topology_all(&upmc_topology));
 	info = (struct upmc_abi_info){
 		.size = info.size,
 		.version = UPMC_ABI_VERSION,
 		.protocol = upmc_pmu.protocol,
-		.nr_core_types = upmc_topology.nr,
-		.counters = type.counters,
 	};
-	for (i = 0; i < UPMC_NR_GENERIC; i++) {
-		struct upmc_counter counter = { .event = { i, UPMC_EVENT_USER } };
-
-		if (!upmc_pmu.encode(&counter, &type))
-			info.generic |= BIT(i);
-	}
+	upmc_encode_info(&info);
 
 	mutex_lock(&upmc_lock);
 	upmc_pmu.info(&info);
@@ -67,7 +73,7 @@ static int ioctl_info(void __user *user)
 	xa_for_each(&upmc_sets, id, set)
 		info.nr_sets++;
 	mutex_unlock(&upmc_lock);
-	return copy_to_user(user, &info, sizeof(info)) ? -EFAULT : 0;
+	return copy_result(user, &info);
 }
 
 static int ioctl_create(struct file *file, void __user *user)
@@ -75,16 +81,24 @@ static int ioctl_create(struct file *file, void __user *user)
 	struct upmc_abi_create request;
 	int err;
 
-	err = copy_argument(&request, sizeof(request), user);
+	err = copy_argument(&request, nr_free, user);
 	if (err)
 		return err;
 	request.refusal = UPMC_REFUSAL_NONE;
 	request.culprit = 0;
 	request.nr_free = 0;
 	err = upmc_set_create(slot_of(file), &request);
-	if (err && copy_to_user(user, &request, sizeof(request)))
-		return -EFAULT;
-	return err;
+	if (err)
+		return copy_result(user, &request) ?: err;
+	/* A caller that cannot receive the cookie does without: the set exists, so this must not fail. */
+	if (request.size >= offsetofend(typeof(request), cookie))
+		put_user(request.cookie, &((struct upmc_abi_create __user *)user)->cookie);
+	return 0;
+}
+
+static __always_inline bool is_for(const struct upmc_set *set, u64 cookie)
+{
+	return cookie == set->cookie || !cookie;
 }
 
 static noinline_for_stack int ioctl_read(struct upmc_set *set, void __user *user)
@@ -92,13 +106,13 @@ static noinline_for_stack int ioctl_read(struct upmc_set *set, void __user *user
 	struct upmc_abi_read result;
 	int err;
 
-	err = copy_argument(&result, sizeof(result), user);
+	err = copy_argument(&result, values, user);
 	if (err)
 		return err;
-	if (result.flags & ~UPMC_READ_CONSUME)
+	if (result.flags & ~UPMC_READ_CONSUME || !is_for(set, result.cookie))
 		return -EINVAL;
 	upmc_set_read(set, &result);
-	if (copy_to_user(user, &result, sizeof(result)))
+	if (copy_result(user, &result))
 		return -EFAULT;
 	if (result.flags & UPMC_READ_CONSUME && result.state == UPMC_STATE_COLLECTED)
 		upmc_set_stop(set);
@@ -110,34 +124,62 @@ static noinline_for_stack int ioctl_collect(struct upmc_set *set, const void __u
 	struct upmc_abi_collect request;
 	int err;
 
-	err = copy_argument(&request, sizeof(request), user);
+	err = copy_argument(&request, usec, user);
 	if (err)
 		return err;
-	return request.flags ? -EINVAL : upmc_collect_begin(set, request.usec);
-}
-
-static int ioctl_set(struct upmc_set *set, unsigned int cmd, unsigned long arg)
-{
-	if (set->released)
-		return -EBADFD;
-	/* These two come first, since a set may count what they execute. */
-	if (cmd == UPMC_IOC_START && !arg)
-		return upmc_set_start(set);
-	if (cmd == UPMC_IOC_STOP && !arg)
-		return upmc_set_stop(set);
-	if (cmd == UPMC_IOC_READ)
-		return ioctl_read(set, (void __user *)arg);
-	if (cmd == UPMC_IOC_COLLECT)
-		return ioctl_collect(set, (const void __user *)arg);
-	if (arg)
+	if (request.flags || !is_for(set, request.cookie))
 		return -EINVAL;
-	if (cmd == UPMC_IOC_RESET)
-		return upmc_set_reset(set);
-	upmc_set_release(set);
-	return 0;
+	return upmc_collect_begin(set, request.usec);
 }
 
-static noinline_for_stack int ioctl_file(struct file *file, unsigned int cmd, unsigned long arg)
+static int ioctl_open_cycles(unsigned long mode)
+{
+	if (mode && (mode & ~(unsigned long)UPMC_OPEN_CYCLES_WRITABLE) != UPMC_OPEN_CYCLES_ON)
+		return -EINVAL;
+	return capable(CAP_SYS_ADMIN) ? upmc_open_cycles(mode) : -EPERM;
+}
+
+static __always_inline int ioctl_locked(struct upmc_set *set, unsigned int cmd, unsigned long arg)
+{
+	switch (cmd) {
+	case UPMC_IOC_START:
+		return is_for(set, arg) ? upmc_set_start(set) : -EINVAL;
+	case UPMC_IOC_STOP:
+		if (!is_for(set, arg))
+			return -EINVAL;
+		upmc_set_stop(set);
+		return 0;
+	case UPMC_IOC_RESET:
+		return is_for(set, arg) ? upmc_set_reset(set) : -EINVAL;
+	case UPMC_IOC_READ:
+		return ioctl_read(set, (void __user *)arg);
+	case UPMC_IOC_COLLECT:
+		return ioctl_collect(set, (const void __user *)arg);
+	case UPMC_IOC_RELEASE:
+		if (!is_for(set, arg))
+			return -EINVAL;
+		upmc_set_release(set);
+		return 0;
+	default:
+		return -ENOTTY;
+	}
+}
+
+/* Inline, so that a constant @cmd leaves only its own case. */
+static __always_inline int ioctl_set(struct file *file, unsigned int cmd, unsigned long arg)
+{
+	struct upmc_set *set = set_of(file);
+	int err;
+
+	if (!set)
+		return -EBADFD;
+	mutex_lock(&set->mutex);
+	err = set->released ? -EBADFD : ioctl_locked(set, cmd, arg);
+	mutex_unlock(&set->mutex);
+	return err;
+}
+
+static noinline_for_stack int ioctl_other(struct file *file, unsigned int cmd, unsigned long arg)
 {
 	switch (cmd) {
 	case UPMC_IOC_INFO:
@@ -145,29 +187,28 @@ static noinline_for_stack int ioctl_file(struct file *file, unsigned int cmd, un
 	case UPMC_IOC_CREATE:
 		return ioctl_create(file, (void __user *)arg);
 	case UPMC_IOC_OPEN_CYCLES:
-		if (arg > 1)
-			return -EINVAL;
-		return capable(CAP_SYS_ADMIN) ? upmc_open_cycles(arg) : -EPERM;
+		return ioctl_open_cycles(arg);
+	case UPMC_IOC_RESET:
+	case UPMC_IOC_READ:
+	case UPMC_IOC_COLLECT:
+	case UPMC_IOC_RELEASE:
+		return ioctl_set(file, cmd, arg);
 	default:
 		return -ENOTTY;
 	}
 }
 
+/* Start and stop take the shortest path, since a set may count what they execute. */
 static long upmc_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 {
-	struct upmc_set *set;
-	int err;
-
-	if (cmd < UPMC_IOC_RELEASE || cmd > UPMC_IOC_COLLECT)
-		return ioctl_file(file, cmd, arg);
-
-	set = set_of(file);
-	if (!set)
-		return -EBADFD;
-	mutex_lock(&set->mutex);
-	err = ioctl_set(set, cmd, arg);
-	mutex_unlock(&set->mutex);
-	return err;
+	switch (cmd) {
+	case UPMC_IOC_START:
+		return ioctl_set(file, UPMC_IOC_START, arg);
+	case UPMC_IOC_STOP:
+		return ioctl_set(file, UPMC_IOC_STOP, arg);
+	default:
+		return ioctl_other(file, cmd, arg);
+	}
 }
 
 static int upmc_mmap(struct file *file, struct vm_area_struct *vma)

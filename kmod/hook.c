@@ -6,8 +6,25 @@
  * deletes that event at every switch, after switch_mm() and its own driver have done with the
  * registers, ends it at exit and exec, and lets any thread release it. Neither preempt notifiers
  * nor tracepoints offer all of that. The callbacks run under scheduler locks.
+ *
+ * An older perf cannot end an event at exec, but it can enable one. There a second event, which is
+ * first added at that moment, ends the hook's work.
  */
-#include "core.h"
+#include "cpu.h"
+#include "hook.h"
+
+/* The events' configurations. */
+enum {
+	SWITCH_HOOK,
+	EXEC_HOOK
+};
+
+static struct pmu hook_pmu;
+
+static bool has_execed(const struct upmc_context *ctx)
+{
+	return !UPMC_PERF_REMOVES_ON_EXEC && ctx->has_execed;
+}
 
 /* Never called: it marks the events that are ours. */
 static void hook_overflow(struct perf_event *event, struct perf_sample_data *data,
@@ -17,20 +34,40 @@ static void hook_overflow(struct perf_event *event, struct perf_sample_data *dat
 
 static int hook_event_init(struct perf_event *event)
 {
-	if (event->attr.type != upmc_hook_pmu.type || event->overflow_handler != hook_overflow)
+	if (event->attr.type != hook_pmu.type || event->overflow_handler != hook_overflow)
 		return -ENOENT;
-	/* Else perf could keep the hook out as it does a hardware event, for an exclusive one. */
+	/* Without this, an exclusive event would keep the hook off the CPU. */
 	event->event_caps |= PERF_EV_CAP_SOFTWARE;
 	return 0;
 }
 
+static void hook_del(struct perf_event *event, int flags)
+{
+	struct upmc_context *ctx = event->overflow_handler_context;
+
+	/* The thread's new program may have a context of its own by now. */
+	if (has_execed(ctx))
+		return;
+	raw_spin_lock(&ctx->lock);
+	upmc_context_unload(ctx);
+	raw_spin_unlock(&ctx->lock);
+	__this_cpu_write(upmc_cpus.thread, NULL);
+}
+
 static int hook_add(struct perf_event *event, int flags)
 {
-	__this_cpu_write(upmc_cpus.thread, (struct upmc_context *)event->overflow_handler_context);
+	struct upmc_context *ctx = event->overflow_handler_context;
+
+	if (!UPMC_PERF_REMOVES_ON_EXEC && event->attr.config == EXEC_HOOK) {
+		hook_del(event, flags);
+		ctx->has_execed = true;
+	}
+	if (!has_execed(ctx))
+		__this_cpu_write(upmc_cpus.thread, ctx);
 	return 0;
 }
 
-/* The sets are loaded here, not in add(), which runs before perf has placed its own events. */
+/* The sets are loaded here, not in add(), so that they start as late in a switch as they can. */
 static void hook_enable(struct pmu *pmu)
 {
 	struct upmc_context *ctx = __this_cpu_read(upmc_cpus.thread);
@@ -40,16 +77,6 @@ static void hook_enable(struct pmu *pmu)
 	raw_spin_lock(&ctx->lock);
 	upmc_context_load(ctx);
 	raw_spin_unlock(&ctx->lock);
-}
-
-static void hook_del(struct perf_event *event, int flags)
-{
-	struct upmc_context *ctx = event->overflow_handler_context;
-
-	raw_spin_lock(&ctx->lock);
-	upmc_context_unload(ctx);
-	raw_spin_unlock(&ctx->lock);
-	__this_cpu_write(upmc_cpus.thread, NULL);
 }
 
 static void hook_disable(struct pmu *pmu)
@@ -64,8 +91,11 @@ static void hook_read(struct perf_event *event)
 {
 }
 
-struct pmu upmc_hook_pmu = {
-	.module = THIS_MODULE,
+/*
+ * Each event belongs to an open file, which pins the module. So this names no owner: if it did, perf
+ * would fail everyone's events while it offers them to us during unloading.
+ */
+static struct pmu hook_pmu = {
 	.task_ctx_nr = perf_sw_context,
 	.capabilities = PERF_PMU_CAP_NO_INTERRUPT,
 	.event_init = hook_event_init,
@@ -78,44 +108,92 @@ struct pmu upmc_hook_pmu = {
 	.read = hook_read,
 };
 
+static struct perf_event *create_event(struct perf_event_attr attr, struct upmc_context *ctx)
+{
+	attr.size = sizeof(attr);
+	return perf_event_create_kernel_counter(&attr, -1, current, ctx ? hook_overflow : NULL,
+						ctx);
+}
+
+/* A pinned event would make perf reschedule the CPU's at each switch. */
+static int create_hooks(struct upmc_context *ctx)
+{
+	const struct perf_event_attr on_switch = { .type = hook_pmu.type,
+						   .config = SWITCH_HOOK,
+						   UPMC_PERF_REMOVE_ON_EXEC };
+	const struct perf_event_attr on_exec = {
+		.type = hook_pmu.type, .config = EXEC_HOOK, .disabled = 1, .enable_on_exec = 1
+	};
+
+	ctx->hook = create_event(on_switch, ctx);
+	if (UPMC_PERF_REMOVES_ON_EXEC || IS_ERR(ctx->hook))
+		return PTR_ERR_OR_ZERO(ctx->hook);
+	ctx->exec_hook = create_event(on_exec, ctx);
+	if (IS_ERR(ctx->exec_hook))
+		perf_event_release_kernel(ctx->hook);
+	return PTR_ERR_OR_ZERO(ctx->exec_hook);
+}
+
 /* Hooks the calling thread. */
 int upmc_hook_attach(struct upmc_context *ctx)
 {
-	struct perf_event_attr attr = { .size = sizeof(attr) };
+	const struct perf_event_attr dummy = { .type = PERF_TYPE_SOFTWARE,
+					       .config = PERF_COUNT_SW_DUMMY,
+					       .disabled = 1 };
 	struct perf_event *first = NULL;
+	int err;
 
 	if (upmc_perf_would_keep_pmu(current)) {
-		attr.type = PERF_TYPE_SOFTWARE;
-		attr.config = PERF_COUNT_SW_DUMMY;
-		attr.disabled = 1;
-		first = perf_event_create_kernel_counter(&attr, -1, current, NULL, NULL);
+		first = create_event(dummy, NULL);
 		if (IS_ERR(first))
 			return PTR_ERR(first);
 	}
-
-	attr.type = upmc_hook_pmu.type;
-	attr.config = 0;
-	attr.disabled = 0;
-	attr.pinned = 1;
-	attr.remove_on_exec = 1;
-	ctx->task = current;
-	ctx->hook = perf_event_create_kernel_counter(&attr, -1, current, hook_overflow, ctx);
+	ctx->hw.task = current;
+	err = create_hooks(ctx);
 	if (first)
 		perf_event_release_kernel(first);
-	return PTR_ERR_OR_ZERO(ctx->hook);
+	return err;
 }
 
 void upmc_hook_detach(struct upmc_context *ctx)
 {
+	if (ctx->exec_hook)
+		perf_event_release_kernel(ctx->exec_hook);
 	perf_event_release_kernel(ctx->hook);
+}
+
+/* No header promises that perf calls pmu_enable() after add(), nor del() when an event goes. */
+static int check_hook(void)
+{
+	struct upmc_context ctx = {};
+	bool loaded;
+	int err;
+
+	upmc_context_init(&ctx);
+	err = upmc_hook_attach(&ctx);
+	if (err)
+		return err;
+	loaded = READ_ONCE(ctx.on_cpu) >= 0;
+	upmc_hook_detach(&ctx);
+	if (loaded && ctx.on_cpu < 0)
+		return 0;
+	pr_err("this kernel's perf does not call the context-switch hook as upmc expects\n");
+	return -ENODEV;
 }
 
 int upmc_hook_init(void)
 {
-	return perf_pmu_register(&upmc_hook_pmu, "upmc_hook", -1);
+	int err = perf_pmu_register(&hook_pmu, "upmc_hook", -1);
+
+	if (err)
+		return err;
+	err = check_hook();
+	if (err)
+		perf_pmu_unregister(&hook_pmu);
+	return err;
 }
 
 void upmc_hook_exit(void)
 {
-	perf_pmu_unregister(&upmc_hook_pmu);
+	perf_pmu_unregister(&hook_pmu);
 }

@@ -3,21 +3,22 @@
 #include <linux/capability.h>
 #include <linux/module.h>
 
-#include "core.h"
+#include "create.h"
+#include "netlink.h"
 
 /* Holds the largest set: 32 events of about 40 bytes, and its description. */
 #define MESSAGE_SIZE 2048
 
 static struct genl_family family;
 
-static int put_event(struct sk_buff *skb, const struct upmc_counter *counter)
+static int put_event(struct sk_buff *skb, const struct upmc_pmc *pmc)
 {
 	struct nlattr *nest = nla_nest_start(skb, UPMC_ATTR_EVENT);
 
 	if (!nest ||
-	    nla_put_u64_64bit(skb, UPMC_ATTR_EVENT_CONFIG, counter->event.config, UPMC_ATTR_PAD) ||
-	    nla_put_u32(skb, UPMC_ATTR_EVENT_FLAGS, counter->event.flags) ||
-	    nla_put_u32(skb, UPMC_ATTR_EVENT_COUNTER, counter->index))
+	    nla_put_u64_64bit(skb, UPMC_ATTR_EVENT_CONFIG, pmc->event.config, UPMC_ATTR_PAD) ||
+	    nla_put_u32(skb, UPMC_ATTR_EVENT_FLAGS, pmc->event.flags) ||
+	    nla_put_u32(skb, UPMC_ATTR_EVENT_COUNTER, pmc->index))
 		return -EMSGSIZE;
 	nla_nest_end(skb, nest);
 	return 0;
@@ -25,8 +26,8 @@ static int put_event(struct sk_buff *skb, const struct upmc_counter *counter)
 
 static int put_set(struct sk_buff *skb, const struct upmc_set *set, enum upmc_genl_cmd cmd)
 {
-	u32 loss = cmd == UPMC_CMD_LOST ? READ_ONCE(set->news.loss) : READ_ONCE(set->page->loss);
-	const struct upmc_counter *counter;
+	u32 loss = cmd == UPMC_CMD_LOST ? READ_ONCE(set->notify.loss) : READ_ONCE(set->page->loss);
+	const struct upmc_pmc *pmc;
 
 	if (nla_put_u32(skb, UPMC_ATTR_ID, set->id) || nla_put_u32(skb, UPMC_ATTR_PID, set->pid) ||
 	    nla_put_u32(skb, UPMC_ATTR_UID, from_kuid(&init_user_ns, set->uid)) ||
@@ -37,8 +38,8 @@ static int put_set(struct sk_buff *skb, const struct upmc_set *set, enum upmc_ge
 	if (set->cpu < 0 ? nla_put_u32(skb, UPMC_ATTR_TID, set->tid) :
 			   nla_put_u32(skb, UPMC_ATTR_CPU, set->cpu))
 		return -EMSGSIZE;
-	for_each_counter(counter, set)
-		if (put_event(skb, counter))
+	for_each_pmc(pmc, &set->hw)
+		if (put_event(skb, pmc))
 			return -EMSGSIZE;
 	return 0;
 }
@@ -76,7 +77,7 @@ static int list_sets(struct sk_buff *skb, struct netlink_callback *cb)
 
 bool upmc_netlink_has_listeners(void)
 {
-	return genl_has_listeners(&family, &init_net, 0);
+	return UPMC_GENL_NR_GROUPS && genl_has_listeners(&family, &init_net, 0);
 }
 
 /* Describes @set, or without one @cpu. */
@@ -117,7 +118,7 @@ static const struct genl_ops ops[] = {
 };
 
 static const struct genl_multicast_group groups[] = {
-	{ .name = UPMC_GENL_GROUP, .flags = GENL_MCAST_CAP_NET_ADMIN },
+	{ .name = UPMC_GENL_GROUP, UPMC_GENL_ADMIN_ONLY },
 };
 
 static struct genl_family family = {
@@ -128,7 +129,7 @@ static struct genl_family family = {
 	.ops = ops,
 	.n_ops = ARRAY_SIZE(ops),
 	.mcgrps = groups,
-	.n_mcgrps = ARRAY_SIZE(groups),
+	.n_mcgrps = UPMC_GENL_NR_GROUPS,
 };
 
 int upmc_netlink_init(void)

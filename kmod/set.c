@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* What can be done with a set. The callers hold its mutex. */
 #include "call.h"
+#include "create.h"
+#include "set.h"
 
 static int start(struct upmc_set *set, void *unused)
 {
 	if (set->state == UPMC_STATE_COLLECTING)
 		return -EBUSY;
-	upmc_context_run(set, UPMC_STATE_RUNNING);
+	upmc_set_state(set, UPMC_STATE_RUNNING);
 	return 0;
 }
 
@@ -22,15 +24,14 @@ static int stop(struct upmc_set *set, void *unused)
 		upmc_collect_end(set, UPMC_STATE_STOPPED);
 		return true;
 	}
-	upmc_context_run(set, UPMC_STATE_STOPPED);
+	upmc_set_state(set, UPMC_STATE_STOPPED);
 	return false;
 }
 
-int upmc_set_stop(struct upmc_set *set)
+void upmc_set_stop(struct upmc_set *set)
 {
 	if (upmc_call(set, stop, NULL))
 		hrtimer_cancel(&set->collection.timer);
-	return 0;
 }
 
 /* Prepares for zeroing the set. */
@@ -41,10 +42,10 @@ int upmc_set_recover(struct upmc_set *set)
 	/* Only the holder of the mutex can begin a collection. */
 	if (READ_ONCE(set->state) == UPMC_STATE_COLLECTING)
 		return -EBUSY;
-	if (!upmc_pmu.recover)
+	if (!upmc_pmu.prepare)
 		return 0;
 	mutex_lock(&upmc_lock);
-	err = upmc_pmu.recover(set->ctx);
+	err = upmc_pmu.prepare();
 	mutex_unlock(&upmc_lock);
 	return err;
 }
@@ -71,8 +72,8 @@ static int read(struct upmc_set *set, void *arg)
 	result->loss = set->page->loss;
 	result->elapsed_ns = set->collection.elapsed_ns;
 	result->elapsed_ticks = set->collection.elapsed_ticks;
-	for (i = 0; i < set->nr && !result->loss; i++)
-		result->values[i] = set->page->base[i] + set->counters[i].raw;
+	for (i = 0; i < set->hw.nr && !result->loss; i++)
+		result->values[i] = set->page->base[i] + set->hw.pmcs[i].raw;
 	return 0;
 }
 

@@ -16,23 +16,26 @@ struct upmc_core_type {
 	__u32 counters; /* those that sets can use */
 	__u32 wide; /* those of them that hold 64 bits */
 	__u64 config; /* the bits that a raw event may have */
-	__u64 events[2]; /* those that exist, in the driver's own numbering */
+	__u64 events[3]; /* those that exist, in the driver's own numbering */
 };
 
 /* Masks of core types have bit N for types[N]. */
 struct upmc_topology {
 	unsigned int nr;
+	__u32 doubtful; /* the counters that a type which has not been online yet may lack */
 	struct upmc_core_type types[UPMC_MAX_CORE_TYPES];
 };
 
 static inline void upmc_core_type_intersect(struct upmc_core_type *type,
 					    const struct upmc_core_type *other)
 {
+	unsigned int i;
+
 	type->counters &= other->counters;
 	type->wide &= other->wide;
 	type->config &= other->config;
-	type->events[0] &= other->events[0];
-	type->events[1] &= other->events[1];
+	for (i = 0; i < sizeof(type->events) / sizeof(*type->events); i++)
+		type->events[i] &= other->events[i];
 }
 
 static inline __u32 upmc_topology_all(const struct upmc_topology *topology)
@@ -77,24 +80,13 @@ static inline struct upmc_core_type upmc_topology_common(const struct upmc_topol
 	struct upmc_core_type common = topology->types[__builtin_ctz(scope)];
 	unsigned int i;
 
+	common.counters &= ~topology->doubtful;
 	for (i = 0; i < topology->nr; i++) {
 		if (scope & (1U << i))
 			upmc_core_type_intersect(&common, &topology->types[i]);
 		common.counters &= topology->types[i].counters;
 	}
 	return common;
-}
-
-/*
- * Returns the core types that a set will count on, or 0 to refuse it. Generic events mean the same
- * everywhere; raw ones are tied to the one type that the target can reach now.
- */
-static inline __u32 upmc_topology_scope(const struct upmc_topology *topology, __u32 reach,
-					_Bool raw)
-{
-	if (!raw)
-		return upmc_topology_all(topology);
-	return reach & (reach - 1) ? 0 : reach;
 }
 
 #endif /* UPMC_TOPOLOGY_H */

@@ -17,7 +17,7 @@
 #include <linux/types.h>
 
 #define UPMC_DEVICE "/dev/upmc"
-#define UPMC_ABI_VERSION 1 /* rises when something is added; nothing is ever removed */
+#define UPMC_ABI_VERSION 2 /* rises when something is added; nothing is ever removed */
 #define UPMC_MAX_EVENTS 64
 #define UPMC_MIN_COLLECT_US 100
 #define UPMC_MAX_EXPIRY_RATE 10000 /* timed collections per second and user */
@@ -40,7 +40,7 @@ enum upmc_protocol {
  * enum upmc_loss - why a set's totals are void until UPMC_IOC_RESET succeeds
  * @UPMC_LOSS_NONE: they are sound
  * @UPMC_LOSS_TAKEN: perf took or wiped a counter
- * @UPMC_LOSS_CROWDED: a pinned perf event or a CPU set kept the set off a CPU
+ * @UPMC_LOSS_CROWDED: perf events that cannot wait were on its counters when it came to a CPU
  * @UPMC_LOSS_CORE_TYPE: the thread ran on a core type that its events were not chosen for
  * @UPMC_LOSS_OFFLINE: the CPU of a CPU set went offline
  * @UPMC_LOSS_VCPU: the thread ran a virtual CPU
@@ -120,10 +120,14 @@ struct upmc_abi_event {
  * @UPMC_REFUSAL_SELECTOR: EINVAL, the event is not on the allow-list
  * @UPMC_REFUSAL_CORE_TYPE: EXDEV, the events cannot be counted on every core type in reach
  * @UPMC_REFUSAL_COUNTERS: ENOSPC, too few counters are free
- * @UPMC_REFUSAL_PINNED: EBUSY, a pinned perf event or a CPU set is in the way
- * @UPMC_REFUSAL_WATCHDOG: EBUSY, a CPU set beside the NMI watchdog or another pinned event
+ * @UPMC_REFUSAL_PINNED: EBUSY, a pinned perf event is in the way
+ * @UPMC_REFUSAL_WATCHDOG: EBUSY, a CPU set beside the NMI watchdog; only from the module of 1.0.0
  * @UPMC_REFUSAL_RDPMC: EACCES, the rdpmc setting in sysfs is 0
  * @UPMC_REFUSAL_OFFLINE: ENXIO, the CPU is offline or does not exist
+ * @UPMC_REFUSAL_OWN_EVENTS: ENOSPC, too few are free, and the thread has perf events of its own
+ *	that a pinned perf group would starve
+ * @UPMC_REFUSAL_MODE: EOPNOTSUPP, this PMU counts user and kernel mode only together
+ * @UPMC_REFUSAL_WRITABLE: EBUSY, a CPU set while every process may write the PMU
  */
 enum upmc_refusal {
 	UPMC_REFUSAL_NONE = 0,
@@ -136,6 +140,9 @@ enum upmc_refusal {
 	UPMC_REFUSAL_WATCHDOG = 7,
 	UPMC_REFUSAL_RDPMC = 8,
 	UPMC_REFUSAL_OFFLINE = 9,
+	UPMC_REFUSAL_OWN_EVENTS = 10,
+	UPMC_REFUSAL_MODE = 11,
+	UPMC_REFUSAL_WRITABLE = 12,
 };
 
 #define UPMC_CREATE_CPU (1U << 0) /* needs CAP_PERFMON */
@@ -151,6 +158,9 @@ enum upmc_refusal {
  * @refusal: on failure, receives an &enum upmc_refusal
  * @culprit: on failure, receives the position of the event at fault, if one is
  * @nr_free: with UPMC_REFUSAL_COUNTERS, receives the number of counters that the set could have
+ * @cookie: on success, receives a random number that is not 0. The set's other ioctls may pass
+ *	it back, and get EINVAL if the file holds another set.
+ * @reserved: 0
  */
 struct upmc_abi_create {
 	__u32 size;
@@ -162,6 +172,8 @@ struct upmc_abi_create {
 	__u32 refusal;
 	__u32 culprit;
 	__u32 nr_free;
+	__u32 cookie;
+	__u32 reserved;
 };
 
 enum upmc_state {
@@ -182,6 +194,7 @@ enum upmc_state {
  * @elapsed_ns: receives the length of the last timed collection, so far if it is under way
  * @elapsed_ticks: receives the same in ticks of the TSC or the generic timer
  * @values: receives the totals
+ * @cookie: 0, or the set's
  */
 struct upmc_abi_read {
 	__u32 size;
@@ -191,6 +204,7 @@ struct upmc_abi_read {
 	__aligned_u64 elapsed_ns;
 	__aligned_u64 elapsed_ticks;
 	__aligned_u64 values[UPMC_MAX_EVENTS];
+	__aligned_u64 cookie;
 };
 
 /**
@@ -198,6 +212,7 @@ struct upmc_abi_read {
  * @size: of this structure
  * @flags: 0
  * @usec: at least UPMC_MIN_COLLECT_US, and less than 2^52, or the call gets ERANGE
+ * @cookie: 0, or the set's
  *
  * UPMC_IOC_STOP cancels the collection; START, RESET and COLLECT get EBUSY until it ends. The
  * call gets EAGAIN if the user's collections, repeated, would exceed UPMC_MAX_EXPIRY_RATE.
@@ -206,11 +221,13 @@ struct upmc_abi_collect {
 	__u32 size;
 	__u32 flags;
 	__aligned_u64 usec;
+	__aligned_u64 cookie;
 };
 
 #define UPMC_INFO_HAS_OPEN_CYCLES (1U << 0)
 #define UPMC_INFO_OPEN_CYCLES (1U << 1) /* it is on */
 #define UPMC_INFO_SYSCTL_FAULTS (1U << 2) /* writing kernel.perf_user_access faults readers */
+#define UPMC_INFO_WRITABLE (1U << 3) /* open cycles lets every process write the PMU */
 
 /**
  * struct upmc_abi_info - describe the module and the PMU; all but @size is output
@@ -240,20 +257,27 @@ struct upmc_abi_info {
 	char name[32];
 };
 
+/* The argument of UPMC_IOC_OPEN_CYCLES is 0 to end that mode, or these. */
+#define UPMC_OPEN_CYCLES_ON (1U << 0) /* every process may read a running PMCCNTR */
+#define UPMC_OPEN_CYCLES_WRITABLE (1U << 1) /* with ON: a thread without a set may write the PMU */
+
 /* The numbers hold no size, so that they stay the same when an argument grows. */
 #define UPMC_IOC_TYPE 0xb9
 #define UPMC_IOC_INFO _IO(UPMC_IOC_TYPE, 0x40) /* struct upmc_abi_info * */
 #define UPMC_IOC_CREATE _IO(UPMC_IOC_TYPE, 0x41) /* struct upmc_abi_create *; EEXIST if repeated */
-/* These get EBADFD on a file that has no set, or whose set was released. */
-#define UPMC_IOC_RELEASE _IO(UPMC_IOC_TYPE, 0x42) /* 0 */
-#define UPMC_IOC_START _IO(UPMC_IOC_TYPE, 0x43) /* 0 */
-#define UPMC_IOC_STOP _IO(UPMC_IOC_TYPE, 0x44) /* 0 */
-#define UPMC_IOC_RESET _IO(UPMC_IOC_TYPE, 0x45) /* 0; ESTALE if the set is lost again at once */
+/*
+ * These get EBADFD on a file that has no set, or whose set was released. The first four take 0, or
+ * the set's cookie.
+ */
+#define UPMC_IOC_RELEASE _IO(UPMC_IOC_TYPE, 0x42)
+#define UPMC_IOC_START _IO(UPMC_IOC_TYPE, 0x43)
+#define UPMC_IOC_STOP _IO(UPMC_IOC_TYPE, 0x44)
+#define UPMC_IOC_RESET _IO(UPMC_IOC_TYPE, 0x45) /* ESTALE if the set is lost again at once */
 #define UPMC_IOC_READ _IO(UPMC_IOC_TYPE, 0x46) /* struct upmc_abi_read * */
 #define UPMC_IOC_COLLECT _IO(UPMC_IOC_TYPE, 0x47) /* struct upmc_abi_collect * */
 /*
- * 1 lets every process read a running PMCCNTR, 0 ends that. Needs CAP_SYS_ADMIN. EBUSY while a
- * set or a pinned perf event holds that counter; EOPNOTSUPP on x86.
+ * Takes UPMC_OPEN_CYCLES_*, and needs CAP_SYS_ADMIN. EBUSY while a set or a pinned perf event holds
+ * PMCCNTR, or if the PMU would become writable beside a CPU set; EOPNOTSUPP on x86.
  */
 #define UPMC_IOC_OPEN_CYCLES _IO(UPMC_IOC_TYPE, 0x48)
 
@@ -265,11 +289,11 @@ struct upmc_abi_info {
 enum upmc_genl_cmd {
 	UPMC_CMD_UNSPEC = 0,
 	UPMC_CMD_LIST = 1, /* a dump, with one message per set */
-	UPMC_CMD_OPENED = 2, /* this and the next three describe a set, as LIST does */
+	UPMC_CMD_OPENED = 2, /* OPENED, CLOSED, LOST and COLLECTED describe a set, as LIST does */
 	UPMC_CMD_CLOSED = 3,
 	UPMC_CMD_LOST = 4,
 	UPMC_CMD_COLLECTED = 5,
-	UPMC_CMD_CPU_ONLINE = 6, /* this and the next carry UPMC_ATTR_CPU alone */
+	UPMC_CMD_CPU_ONLINE = 6, /* CPU_ONLINE and CPU_OFFLINE carry UPMC_ATTR_CPU alone */
 	UPMC_CMD_CPU_OFFLINE = 7,
 };
 
@@ -277,14 +301,14 @@ enum upmc_genl_attr {
 	UPMC_ATTR_UNSPEC = 0,
 	UPMC_ATTR_PAD = 1,
 	UPMC_ATTR_ID = 2, /* u32, unique among open sets */
-	UPMC_ATTR_PID = 3, /* u32, the creator, in the initial namespace like the next two */
+	UPMC_ATTR_PID = 3, /* u32, the creator, in the initial namespace like UID and TID */
 	UPMC_ATTR_UID = 4, /* u32 */
 	UPMC_ATTR_TID = 5, /* u32, the target of a thread set */
 	UPMC_ATTR_CPU = 6, /* u32, the target of a CPU set */
 	UPMC_ATTR_COMM = 7, /* string, the creator's name */
 	UPMC_ATTR_STATE = 8, /* u32, enum upmc_state */
 	UPMC_ATTR_LOSS = 9, /* u32, enum upmc_loss */
-	UPMC_ATTR_EVENT = 10, /* nested, once per event, with the next three in it */
+	UPMC_ATTR_EVENT = 10, /* nested, once per event, with the UPMC_ATTR_EVENT_* in it */
 	UPMC_ATTR_EVENT_CONFIG = 11, /* u64 */
 	UPMC_ATTR_EVENT_FLAGS = 12, /* u32, UPMC_EVENT_* */
 	UPMC_ATTR_EVENT_COUNTER = 13, /* u32, its index */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* The driver for PMUv3 on arm64, and for PMUv2 and PMUv3 on 32-bit Arm. */
+/* The driver for PMUv3 on arm64, and for PMUv1 to PMUv3 on 32-bit Arm. */
 #ifndef UPMC_ARM_H
 #define UPMC_ARM_H
 
-#include "core.h"
+#include "driver.h"
 #include "version.h"
 
 #define CYCLE_COUNTER 31
@@ -11,12 +11,14 @@
 #define PMCR_E BIT(0)
 #define PMCR_D BIT(3) /* PMCCNTR counts every 64th cycle */
 #define PMCR_LC BIT(6)
+#define PMCR_FZO BIT(9) /* an overflow freezes the event counters */
 #define PMCR_N GENMASK(15, 11)
 
 #define PMUSERENR_EN BIT(0)
 #define PMUSERENR_SW BIT(1)
 #define PMUSERENR_CR BIT(2)
 #define PMUSERENR_ER BIT(3)
+#define PMUSERENR_UEN BIT(4) /* PMUv3p9: a counter that PMUACR lacks reads as zero */
 
 #define SELECTOR_EVENT GENMASK(15, 0)
 #define SELECTOR_EL2 BIT(27)
@@ -33,6 +35,15 @@
 #define EVENT_CHAIN 0x1e
 #define EVENT_BR_RETIRED 0x21
 #define EVENT_BR_MIS_PRED_RETIRED 0x22
+#define NR_COMMON_EVENTS 64
+#define EXTENDED_EVENTS 0x4000 /* as many common ones start here */
+
+/* The words of upmc_core_type::events. */
+enum {
+	EVENTS_COMMON,
+	EVENTS_EXTENDED,
+	EVENTS_SUBSTITUTED, /* generic events for which an ARMv7 core has one of its own */
+};
 
 #ifdef CONFIG_ARM64
 #include "regs_arm64.h"
@@ -40,13 +51,13 @@
 #include "regs_armv7.h"
 #endif
 
-/* Perf turns the PMU off when it has no events, and a reset leaves the divider unknown. */
+/* Perf turns the PMU off when it has no events. A reset or a program may have set the other bits. */
 static inline void pmu_switch_on(void)
 {
 	u32 pmcr = pmu_read(pmcr);
 
-	if (unlikely((pmcr & (PMCR_WANTED | PMCR_D)) != PMCR_WANTED))
-		pmu_write(pmcr, (pmcr & ~PMCR_D) | PMCR_WANTED);
+	if (unlikely((pmcr & (PMCR_WANTED | PMCR_D | PMCR_FZO)) != PMCR_WANTED))
+		pmu_write(pmcr, (pmcr & ~(PMCR_D | PMCR_FZO)) | PMCR_WANTED);
 }
 
 static inline u32 pmu_filter(u32 levels)
@@ -67,22 +78,33 @@ enum upmc_grantee {
 };
 
 void upmc_access_set(enum upmc_grantee grantee, u32 bits);
-bool upmc_access_lend(void);
-void upmc_access_repair(void);
+bool upmc_access_suspend(void);
+void upmc_access_resume(void);
 
-/* events.c */
+/* armv7.c */
+void upmc_armv7_find_events(struct upmc_core_type *type);
+u32 upmc_armv7_substitute(enum upmc_generic generic);
+
+/* cores.c */
 int upmc_arm_check_version(void);
 int upmc_arm_describe(struct upmc_core_type *type);
-int upmc_arm_encode(struct upmc_counter *counter, const struct upmc_core_type *type);
+u32 upmc_arm_doubtful(unsigned int cpu);
+
+/* events.c */
+bool upmc_arm_is_common(u64 config);
+int upmc_arm_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type);
 
 /* open_cycles.c */
-int upmc_arm_open_cycles(bool on);
-bool upmc_arm_cycles_are_open(void);
+int upmc_arm_open_cycles(u32 mode);
+u32 upmc_arm_open_cycles_flags(void);
+void upmc_arm_open_cycles_online(void);
+void upmc_arm_open_cycles_exit(void);
 void upmc_arm_power_up(void);
 void upmc_arm_power_down(void);
 
 /* perf.c */
-int upmc_arm_perf_init(void);
+int upmc_arm_perf_online(unsigned int cpu);
+bool upmc_arm_perf_avoids_pmccntr(void);
 void upmc_arm_perf_exit(void);
 int upmc_arm_reserve(unsigned int index);
 void upmc_arm_unreserve(unsigned int index);

@@ -5,32 +5,31 @@
  */
 #include "arm.h"
 
-static u32 access_for(const struct upmc_context *ctx)
+static u32 access_for(const struct upmc_hw_context *ctx)
 {
-	const struct upmc_counter *counter;
-	const struct upmc_set *set;
+	const struct upmc_pmc *pmc;
+	const struct upmc_hw_set *set;
 
 	list_for_each_entry(set, &ctx->sets, node)
-		for_each_counter(counter, set)
-			if ((counter->selector & SELECTOR_EVENT) == EVENT_SW_INCR)
+		for_each_pmc(pmc, set)
+			if ((pmc->selector & SELECTOR_EVENT) == EVENT_SW_INCR)
 				return ACCESS_COUNTERS | ACCESS_INCREMENT;
 	return ACCESS_COUNTERS;
 }
 
-static enum upmc_loss arm_enter(struct upmc_context *ctx)
+static void arm_enter(struct upmc_hw_context *ctx)
 {
 	if (!ctx->task)
-		return UPMC_LOSS_NONE;
+		return;
 	upmc_access_set(UPMC_FOR_THREAD, access_for(ctx));
 	/* An ARMv7 reader may have been preempted between selecting a counter and reading it. */
 	if (IS_ENABLED(CONFIG_ARM) && ctx->arch.selection_saved) {
 		pmu_write(pmselr, ctx->arch.selection);
 		ctx->arch.selection_saved = false;
 	}
-	return UPMC_LOSS_NONE;
 }
 
-static void arm_leave(struct upmc_context *ctx)
+static void arm_leave(struct upmc_hw_context *ctx)
 {
 	if (!ctx->task)
 		return;
@@ -41,9 +40,9 @@ static void arm_leave(struct upmc_context *ctx)
 	}
 }
 
-static enum upmc_loss arm_run(struct upmc_set *set)
+static enum upmc_loss arm_run(struct upmc_hw_set *set)
 {
-	if (upmc_set_counting(set))
+	if (set->counting)
 		pmu_write(pmcntenset, set->mask);
 	else
 		pmu_write(pmcntenclr, set->mask);
@@ -51,40 +50,40 @@ static enum upmc_loss arm_run(struct upmc_set *set)
 	return UPMC_LOSS_NONE;
 }
 
-static enum upmc_loss arm_load(struct upmc_set *set)
+static enum upmc_loss arm_load(struct upmc_hw_set *set)
 {
-	struct upmc_counter *counter;
+	struct upmc_pmc *pmc;
 
 	/* Without perf's driver, nobody has brought these out of their unknown reset state. */
 	pmu_write(pmcntenclr, set->mask);
 	pmu_mask_interrupts(set->mask);
 	pmu_switch_on();
-	for_each_counter(counter, set)
-		pmu_program(counter->index, counter->selector, counter->raw);
+	for_each_pmc(pmc, set)
+		pmu_program(pmc->index, pmc->selector, pmc->raw);
 	isb(); /* the selectors take effect before the counters start */
-	if (upmc_set_counting(set))
+	if (set->counting)
 		pmu_write(pmcntenset, set->mask);
 	return UPMC_LOSS_NONE;
 }
 
 /* The next thread may have access too, and perf does not wipe the counters that it thinks used. */
-static enum upmc_loss arm_unload(struct upmc_set *set)
+static enum upmc_loss arm_unload(struct upmc_hw_set *set)
 {
-	struct upmc_counter *counter;
+	struct upmc_pmc *pmc;
 
 	pmu_write(pmcntenclr, set->mask);
 	isb(); /* the counters stop before they are read */
-	for_each_counter(counter, set)
-		counter->raw = pmu_fetch(counter->index, true);
+	for_each_pmc(pmc, set)
+		pmc->raw = pmu_fetch(pmc->index, true);
 	return UPMC_LOSS_NONE;
 }
 
-static enum upmc_loss arm_sample(struct upmc_set *set)
+static enum upmc_loss arm_sample(struct upmc_hw_set *set)
 {
-	struct upmc_counter *counter;
+	struct upmc_pmc *pmc;
 
-	for_each_counter(counter, set)
-		counter->raw = pmu_fetch(counter->index, false);
+	for_each_pmc(pmc, set)
+		pmc->raw = pmu_fetch(pmc->index, false);
 	return UPMC_LOSS_NONE;
 }
 
@@ -97,28 +96,37 @@ static void arm_info(struct upmc_abi_info *info)
 	else
 		snprintf(info->name, sizeof(info->name), "Arm PMUv3p%u",
 			 version == UPMC_PMU_V3P1 ? 1 : version - (version <= UPMC_PMU_V3P5));
-	info->flags = UPMC_INFO_HAS_OPEN_CYCLES;
-	if (upmc_arm_cycles_are_open())
-		info->flags |= UPMC_INFO_OPEN_CYCLES;
+	info->flags = upmc_arm_open_cycles_flags();
 	if (upmc_arm_sysctl_faults())
 		info->flags |= UPMC_INFO_SYSCTL_FAULTS;
+}
+
+/* A thread's sets are off the PMU while other threads run, but a CPU's stay on it. */
+static int arm_attach(struct upmc_hw_context *ctx, bool first)
+{
+	if (!ctx->task && upmc_arm_open_cycles_flags() & UPMC_INFO_WRITABLE)
+		return UPMC_REFUSAL_WRITABLE;
+	return 0;
+}
+
+static int arm_online(unsigned int cpu)
+{
+	upmc_arm_open_cycles_online();
+	return upmc_arm_perf_online(cpu);
 }
 
 static int arm_init(void)
 {
 	int err = upmc_arm_check_version();
 
-	if (err)
-		return err;
-	upmc_arm_probes_init();
-	err = upmc_arm_perf_init();
-	if (err)
-		upmc_arm_probes_exit();
+	if (!err)
+		upmc_arm_probes_init();
 	return err;
 }
 
 static void arm_exit(void)
 {
+	upmc_arm_open_cycles_exit();
 	upmc_arm_perf_exit();
 	upmc_arm_probes_exit();
 }
@@ -133,9 +141,14 @@ const struct upmc_pmu upmc_pmu = {
 	.exit = arm_exit,
 	.info = arm_info,
 	.encode = upmc_arm_encode,
+	.is_common = upmc_arm_is_common,
+	.attach = arm_attach,
 	.reserve = upmc_arm_reserve,
 	.unreserve = upmc_arm_unreserve,
 	.open_cycles = upmc_arm_open_cycles,
+
+	.online = arm_online,
+	.doubtful = upmc_arm_doubtful,
 
 	.describe = upmc_arm_describe,
 	.power_up = upmc_arm_power_up,

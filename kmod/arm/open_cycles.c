@@ -1,91 +1,224 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* The open-cycles mode: PMCCNTR runs on every CPU, and every process may read it. */
+/*
+ * The open-cycles mode: PMCCNTR runs on every CPU, and every process may read it.
+ *
+ * If processes may write the PMU too, one can stop that counter for all the others. So each context
+ * switch then starts it again. Sets need no such care, because loading one rewrites all that it uses.
+ */
 #include <linux/cpu.h>
+#include <linux/mutex.h>
 #include <linux/smp.h>
+#include <linux/workqueue.h>
 
 #include "arm.h"
 
-/* Written under upmc_lock. Each CPU follows it when told to, and when it powers up. */
-static bool is_open;
+#define BOTH_MODES (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
+
+/* Guards each CPU's @switches. Perf takes the hotplug lock to create one, so that comes second. */
+static DEFINE_MUTEX(watch_lock);
+
+/* Changes hold both locks. Each CPU applies the mode then, and when it powers up. */
+static u32 open_mode;
 
 struct cycles {
 	bool running;
 	u64 saved; /* while the PMU is powered down */
+	struct perf_event *switches; /* calls repair() */
+	pid_t divider_owner; /* the process that set PMCR.D, or 0 */
 };
 
 static DEFINE_PER_CPU(struct cycles, cpu_cycles);
+
+static u32 access_in(u32 mode)
+{
+	if (!mode)
+		return 0;
+	return mode & UPMC_OPEN_CYCLES_WRITABLE ? ACCESS_CYCLES | PMUSERENR_EN : ACCESS_CYCLES;
+}
+
+static bool is_writable(u32 mode)
+{
+	return access_in(mode) & PMUSERENR_EN;
+}
 
 static void start(struct cycles *cycles)
 {
 	pmu_mask_interrupts(BIT(CYCLE_COUNTER));
 	pmu_switch_on();
-	pmu_program(CYCLE_COUNTER, pmu_filter(UPMC_EVENT_USER | UPMC_EVENT_KERNEL), cycles->saved);
+	pmu_program(CYCLE_COUNTER, pmu_filter(BOTH_MODES), cycles->saved);
 	isb(); /* the filter takes effect before the counter starts */
 	pmu_write(pmcntenset, BIT(CYCLE_COUNTER));
-	upmc_access_set(UPMC_FOR_ALL, ACCESS_CYCLES);
 	cycles->running = true;
 }
 
 static void stop(struct cycles *cycles)
 {
-	upmc_access_set(UPMC_FOR_ALL, 0);
 	pmu_write(pmcntenclr, BIT(CYCLE_COUNTER));
 	isb(); /* the counter stops before it is read */
 	cycles->saved = pmu_fetch(CYCLE_COUNTER, true);
 	cycles->running = false;
 }
 
-static void follow(void *unused)
+/*
+ * Runs as a thread is switched out. A program that has set the divider scales what it reads, so
+ * that bit stays until the program ends.
+ */
+static void repair(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
 {
 	struct cycles *cycles = this_cpu_ptr(&cpu_cycles);
+	u32 pmcr = pmu_read(pmcr);
 
-	if (READ_ONCE(is_open) == cycles->running || !__this_cpu_read(upmc_cpus.up))
+	if (!cycles->running)
 		return;
-	if (!cycles->running) {
-		start(cycles);
-		return;
+	cycles->divider_owner = pmcr & PMCR_D ? cycles->divider_owner ?: current->tgid : 0;
+	if (cycles->divider_owner == current->pid && current->flags & PF_EXITING)
+		cycles->divider_owner = 0;
+
+	if (!cycles->divider_owner)
+		pmu_switch_on();
+	else if (!(pmcr & PMCR_E) || pmcr & PMCR_FZO)
+		pmu_write(pmcr, (pmcr | PMCR_E) & ~PMCR_FZO);
+	pmu_filter_cycles(pmu_filter(BOTH_MODES));
+	pmu_write(pmcntenset, BIT(CYCLE_COUNTER));
+}
+
+static void unwatch_switches(unsigned int cpu)
+{
+	struct cycles *cycles = per_cpu_ptr(&cpu_cycles, cpu);
+
+	if (cycles->switches)
+		perf_event_release_kernel(cycles->switches);
+	cycles->switches = NULL;
+}
+
+static int watch_switches(unsigned int cpu)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_CONTEXT_SWITCHES,
+		.sample_period = 1,
+	};
+	struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, repair, NULL);
+
+	if (IS_ERR(event))
+		return PTR_ERR(event);
+	unwatch_switches(cpu);
+	per_cpu(cpu_cycles, cpu).switches = event;
+	return 0;
+}
+
+/* A CPU that goes offline meanwhile is watched when it comes back. */
+static int watch_online_cpus(void)
+{
+	unsigned int cpu;
+	int err;
+
+	for_each_online_cpu(cpu) {
+		err = watch_switches(cpu);
+		if (err && err != -ENODEV)
+			return err;
 	}
-	stop(cycles);
-	/* ARMv7 programs could write too, and old ones set the divider, which perf would inherit. */
-	pmu_write(pmcr, pmu_read(pmcr) & ~PMCR_D);
+	return 0;
+}
+
+static void watch_anew(struct work_struct *work)
+{
+	int err;
+
+	mutex_lock(&watch_lock);
+	err = is_writable(open_mode) ? watch_online_cpus() : 0;
+	mutex_unlock(&watch_lock);
+	if (err)
+		pr_warn("programs can now leave PMCCNTR stopped on a new CPU: error %d\n", err);
+}
+
+static DECLARE_WORK(watch_work, watch_anew);
+
+/* Perf ends a CPU's events when it goes offline. A hotplug callback would deadlock making this one. */
+void upmc_arm_open_cycles_online(void)
+{
+	schedule_work(&watch_work);
+}
+
+void upmc_arm_open_cycles_exit(void)
+{
+	cancel_work_sync(&watch_work);
+}
+
+static void apply_mode(void *unused)
+{
+	struct cycles *cycles = this_cpu_ptr(&cpu_cycles);
+	u32 mode = READ_ONCE(open_mode);
+
+	if (!upmc_cpu_is_up())
+		return;
+	upmc_access_set(UPMC_FOR_ALL, access_in(mode));
+	/* Stopping and starting also undoes whatever programs have written, which perf would inherit. */
+	if (cycles->running) {
+		stop(cycles);
+		pmu_switch_on();
+	}
+	if (mode)
+		start(cycles);
 }
 
 void upmc_arm_power_up(void)
 {
 	/* A reset may have cleared PMUSERENR, but perf's and our records of it still hold. */
 	upmc_access_set(UPMC_FOR_THREAD, 0);
-	follow(NULL);
+	apply_mode(NULL);
 }
 
 void upmc_arm_power_down(void)
 {
 	struct cycles *cycles = this_cpu_ptr(&cpu_cycles);
 
+	upmc_access_set(UPMC_FOR_ALL, 0);
 	if (cycles->running)
 		stop(cycles);
 }
 
-int upmc_arm_open_cycles(bool on)
+static int switch_mode(u32 mode)
+{
+	unsigned int cpu;
+	int err;
+
+	mutex_lock(&watch_lock);
+	err = is_writable(mode) ? watch_online_cpus() : 0;
+	if (!err) {
+		cpus_read_lock();
+		WRITE_ONCE(open_mode, mode);
+		on_each_cpu(apply_mode, NULL, true);
+		cpus_read_unlock();
+	}
+	for_each_possible_cpu(cpu)
+		if (!is_writable(open_mode))
+			unwatch_switches(cpu);
+	mutex_unlock(&watch_lock);
+	return err;
+}
+
+int upmc_arm_open_cycles(u32 mode)
 {
 	int err;
 
-	if (on == is_open)
+	if (mode == open_mode)
 		return 0;
-	if (on) {
-		err = upmc_counters_claim(CYCLE_COUNTER);
-		if (err)
-			return err;
-	}
-	cpus_read_lock();
-	WRITE_ONCE(is_open, on);
-	on_each_cpu(follow, NULL, true);
-	cpus_read_unlock();
-	if (!on)
+	if (is_writable(mode) && upmc_has_cpu_sets())
+		return -EBUSY;
+	err = open_mode ? 0 : upmc_counters_claim(CYCLE_COUNTER);
+	if (err)
+		return err;
+	err = switch_mode(mode);
+	if (!open_mode)
 		upmc_counters_unclaim(CYCLE_COUNTER);
-	return 0;
+	return err;
 }
 
-bool upmc_arm_cycles_are_open(void)
+/* Returns the UPMC_INFO_* flags of the mode. */
+u32 upmc_arm_open_cycles_flags(void)
 {
-	return is_open;
+	return UPMC_INFO_HAS_OPEN_CYCLES | (open_mode ? UPMC_INFO_OPEN_CYCLES : 0) |
+	       (is_writable(open_mode) ? UPMC_INFO_WRITABLE : 0);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * The places in the arm64 kernel that change PMUSERENR and offer no callback. The module works
+ * The places in the kernel that change PMUSERENR and offer no callback. The module works
  * without these probes, and the manual says what then goes wrong.
  */
 #include <linux/kprobes.h>
@@ -36,7 +36,7 @@ static struct kprobe msr_probe = {
 
 static bool probe_msr(void)
 {
-	if (register_kprobe(&msr_probe))
+	if (!IS_ENABLED(CONFIG_ARM64) || register_kprobe(&msr_probe))
 		return false;
 	if (le32_to_cpup((__le32 __force *)msr_probe.addr - 1) == MSR_PMUSERENR_XZR)
 		return true;
@@ -50,20 +50,14 @@ static bool probe_msr(void)
  */
 static int vcpu_loading(struct kprobe *probe, struct pt_regs *regs)
 {
-	struct upmc_context *ctx = __this_cpu_read(upmc_cpus.thread);
-
-	if (ctx) {
-		raw_spin_lock(&ctx->lock);
-		upmc_context_lose(ctx, UPMC_LOSS_VCPU);
-		raw_spin_unlock(&ctx->lock);
-	}
-	upmc_access_lend();
+	upmc_cpu_lose_thread(UPMC_LOSS_VCPU);
+	upmc_access_suspend();
 	return 0;
 }
 
 static int vcpu_was_put(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	upmc_access_repair();
+	upmc_access_resume();
 	return 0;
 }
 
@@ -79,7 +73,7 @@ static struct kretprobe put_probe = {
 
 static bool sysctl_probed, msr_probed, kvm_probed;
 
-/* In this order, no loan begins that would not end. */
+/* The probe that resumes access is placed first, so that no suspension goes without it. */
 static bool probe_kvm(void)
 {
 	if (register_kretprobe(&put_probe))
@@ -90,12 +84,20 @@ static bool probe_kvm(void)
 	return false;
 }
 
+/* It comes with perf's driver for PMUv3, which a 32-bit kernel may have too. */
+static bool has_sysctl(void)
+{
+	if (IS_ENABLED(CONFIG_ARM64))
+		return UPMC_HAS_PERF_USER_ACCESS;
+	return IS_ENABLED(CONFIG_ARM_PMUV3) && pmu_version() >= UPMC_PMU_V3;
+}
+
 void upmc_arm_probes_init(void)
 {
-	if (!IS_ENABLED(CONFIG_ARM64))
-		return;
-	sysctl_probed = !register_kretprobe(&sysctl_probe);
-	msr_probed = !sysctl_probed && probe_msr();
+	if (has_sysctl()) {
+		sysctl_probed = !register_kretprobe(&sysctl_probe);
+		msr_probed = !sysctl_probed && probe_msr();
+	}
 	if (upmc_arm_sysctl_faults())
 		pr_warn("no kprobe: writing kernel.perf_user_access will fault readers\n");
 
@@ -120,5 +122,5 @@ void upmc_arm_probes_exit(void)
 
 bool upmc_arm_sysctl_faults(void)
 {
-	return IS_ENABLED(CONFIG_ARM64) && !sysctl_probed && !msr_probed;
+	return has_sysctl() && !sysctl_probed && !msr_probed;
 }

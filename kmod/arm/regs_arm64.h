@@ -8,7 +8,7 @@
 
 #define UPMC_ARM_PROTOCOL UPMC_PROTOCOL_ARM64
 #define PMCR_WANTED (PMCR_E | PMCR_LC)
-/* Never EN, which would allow writes. */
+/* None of these has EN, which would allow writes. */
 #define ACCESS_COUNTERS (PMUSERENR_CR | PMUSERENR_ER)
 #define ACCESS_CYCLES PMUSERENR_CR
 #define ACCESS_INCREMENT PMUSERENR_SW
@@ -37,9 +37,19 @@ static inline void pmu_read_events(u64 *events)
 	events[1] = (high & GENMASK_ULL(63, 32)) | upper_32_bits(low);
 }
 
+static inline bool pmu_has_filter(void)
+{
+	return true;
+}
+
 static inline bool pmu_kernel_at_el2(void)
 {
 	return is_kernel_in_hyp_mode();
+}
+
+/* Nothing here goes through PMSELR_EL0. */
+static inline void pmu_deselect_cycles(void)
+{
 }
 
 /* An instruction names its counter. Going through PMSELR_EL0 would take an ISB each time. */
@@ -56,12 +66,17 @@ static inline bool pmu_kernel_at_el2(void)
 		pmu_write(pmevcntr##n, value);     \
 		break;
 
+static inline void pmu_filter_cycles(u32 filter)
+{
+	pmu_write(pmccfiltr, filter);
+}
+
 static inline void pmu_program(unsigned int index, u32 selector, u64 value)
 {
 	switch (index) {
 		FOR_EVENT_COUNTERS(PROGRAM_CASE)
 	default:
-		pmu_write(pmccfiltr, selector & ~SELECTOR_EVENT);
+		pmu_filter_cycles(selector & ~SELECTOR_EVENT);
 		pmu_write(pmccntr, value);
 	}
 }

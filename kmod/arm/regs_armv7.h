@@ -42,7 +42,20 @@ static inline void pmu_mask_interrupts(u32 counters)
 
 static inline enum upmc_arm_version pmu_version(void)
 {
-	return read_cpuid_ext(CPUID_EXT_DFR0) >> 24 & 0xf;
+	switch (read_cpuid_part()) {
+	/* The A8 and A9 are older than the field in ID_DFR0, and perf filters on none of the three. */
+	case ARM_CPU_PART_CORTEX_A5:
+	case ARM_CPU_PART_CORTEX_A8:
+	case ARM_CPU_PART_CORTEX_A9:
+		return UPMC_PMU_V1;
+	default:
+		return read_cpuid_ext(CPUID_EXT_DFR0) >> 24 & 0xf;
+	}
+}
+
+static inline bool pmu_has_filter(void)
+{
+	return pmu_version() != UPMC_PMU_V1;
 }
 
 /* The common events from 0 in @events[0], and those from 0x4000 in @events[1]. PMUv3 only. */
@@ -68,17 +81,37 @@ static inline u32 pmu_select(u32 index)
 	return before;
 }
 
+/* With PMCCNTR selected, the read of a reader that was interrupted may be undefined. */
+static inline void pmu_deselect_cycles(void)
+{
+	if (pmu_read(pmselr) == CYCLE_COUNTER)
+		pmu_write(pmselr, 0);
+}
+
+/* On PMUv1, selecting PMCCNTR is unpredictable. */
+static inline void pmu_filter_cycles(u32 filter)
+{
+	u32 before;
+
+	if (!pmu_has_filter())
+		return;
+	before = pmu_select(CYCLE_COUNTER);
+	pmu_write(pmxevtyper, filter);
+	pmu_write(pmselr, before);
+}
+
 static inline void pmu_program(unsigned int index, u32 selector, u64 value)
 {
-	u32 before = pmu_select(index);
+	u32 before;
 
 	if (index == CYCLE_COUNTER) {
-		pmu_write(pmxevtyper, selector & ~SELECTOR_EVENT);
+		pmu_filter_cycles(selector & ~SELECTOR_EVENT);
 		pmu_write(pmccntr, value);
-	} else {
-		pmu_write(pmxevtyper, selector);
-		pmu_write(pmxevcntr, value);
+		return;
 	}
+	before = pmu_select(index);
+	pmu_write(pmxevtyper, selector);
+	pmu_write(pmxevcntr, value);
 	pmu_write(pmselr, before);
 }
 

@@ -11,22 +11,17 @@ enum upmc_arm_version {
 	UPMC_PMU_V3 = 3,
 	UPMC_PMU_V3P1 = 4,
 	UPMC_PMU_V3P5 = 6,
-	UPMC_PMU_V3P9 = 9,
+	UPMC_PMU_V3P8 = 8,
 	UPMC_PMU_CUSTOM = 15,
 };
 
 /* Returns why the driver cannot use this version, or an empty string. */
-static inline const char *upmc_arm_objection(enum upmc_arm_version version)
+static inline const char *upmc_arm_why_unsupported(enum upmc_arm_version version)
 {
 	if (version == UPMC_PMU_NONE)
 		return "this CPU has no PMU; a virtual machine needs one from its host";
 	if (version == UPMC_PMU_CUSTOM)
 		return "this CPU's PMU is not the architectural one";
-	if (version == UPMC_PMU_V1)
-		return "PMUv1 cannot tell user mode from kernel mode";
-	/* There, perf's driver dereferences the event behind every counter that is in use. */
-	if (version >= UPMC_PMU_V3P9)
-		return "PMUv3p9 and later cannot be shared with perf's driver";
 	return "";
 }
 

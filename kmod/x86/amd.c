@@ -9,11 +9,6 @@
 #define EVENT_FLOPS 0x03ULL
 #define EVENT_MERGE AMD64_EVENTSEL_EVENT
 
-static bool has_perfmon_v2(void)
-{
-	return boot_cpu_has(X86_FEATURE_PERFMON_V2);
-}
-
 static int amd_describe(struct upmc_core_type *type)
 {
 	unsigned int nr = AMD64_NUM_COUNTERS_CORE;
@@ -23,7 +18,7 @@ static int amd_describe(struct upmc_core_type *type)
 		pr_err("this CPU lacks the core counters of AMD's Zen\n");
 		return -ENODEV;
 	}
-	if (has_perfmon_v2())
+	if (upmc_amd_uses_perfmon_v2())
 		nr = min(nr, cpuid_ebx(PERFMON_LEAF) & 0xf);
 
 	type->counters = BIT(nr) - 1;
@@ -46,9 +41,14 @@ static int amd_candidates(u64 config)
 	return ANY_COUNTER;
 }
 
+static struct upmc_x86_needs amd_needs(const struct perf_event *event)
+{
+	return (struct upmc_x86_needs){ .general = 1 + upmc_amd_takes_pair(event->hw.config) };
+}
+
 static void amd_name(char *name, size_t size)
 {
-	strscpy(name, has_perfmon_v2() ? "AMD PerfMonV2" : "AMD core counters", size);
+	strscpy(name, upmc_amd_uses_perfmon_v2() ? "AMD PerfMonV2" : "AMD core counters", size);
 }
 
 const struct upmc_x86_vendor upmc_amd = {
@@ -63,5 +63,6 @@ const struct upmc_x86_vendor upmc_amd = {
 	.generic[UPMC_GENERIC_BRANCH_MISSES] = 0x00c3,
 	.describe = amd_describe,
 	.candidates = amd_candidates,
+	.needs = amd_needs,
 	.name = amd_name,
 };

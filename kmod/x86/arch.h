@@ -2,18 +2,22 @@
 #ifndef UPMC_ARCH_H
 #define UPMC_ARCH_H
 
+/* perf/rdpmc.c changes address space with preemption off, and there that takes a sleeping lock. */
+#ifdef CONFIG_PREEMPT_RT
+#error "on x86, upmc does not support CONFIG_PREEMPT_RT"
+#endif
+
+#include <linux/timex.h>
 #include <linux/types.h>
 
-#include "topology.h"
-
 struct upmc_arch_context {
-	/*
-	 * A thread has one guard for each of perf's core PMUs, and a CPU has one in all. A CPU's
-	 * changes under both upmc_lock and the context's lock.
-	 */
-	struct perf_event *guards[UPMC_MAX_CORE_TYPES];
 	struct mm_struct *mm; /* a thread's, which it has been granted RDPMC in */
-	u32 taken; /* perf's counters when the context last entered a CPU */
 };
+
+/* The clock of the library's "ticks". */
+static inline u64 upmc_arch_ticks(void)
+{
+	return get_cycles();
+}
 
 #endif /* UPMC_ARCH_H */

@@ -2,32 +2,25 @@
 /*
  * Puts sets on the general counters of an x86 PMU.
  *
- * Counters cannot be reserved here: perf may take or wipe one at any time, and tells nobody. So
- * each of ours carries a tag. It starts at 2^46 and is moved back long before 2^47, whereas a wiped
- * counter is near 0 and perf starts its own above 2^47. That also means that ours never overflow,
- * which perf's interrupt handler would not expect.
+ * The counters are reserved, but a perf event that cannot wait may still take one, and perf tells
+ * nobody. So each of ours carries a tag. It starts at 2^46 and is moved back long before 2^47,
+ * whereas a wiped counter is near 0 and perf starts its own above 2^47. That also means that ours
+ * never overflow, which perf's interrupt handler would not expect.
  */
 #include <linux/nospec.h>
 
-#include "x86.h"
+#include "perf/perf.h"
 
 #define TAG BIT_ULL(46)
 
-static struct upmc_x86_vendor vendor __ro_after_init;
+struct upmc_x86_vendor upmc_x86_vendor __ro_after_init;
 
-static u32 selector_msr(const struct upmc_counter *counter)
-{
-	return vendor.selector_msr + counter->index * vendor.stride;
-}
+/* The counters that stood still when this CPU came online. */
+static DEFINE_PER_CPU(u32, frozen);
 
-static u32 counter_msr(const struct upmc_counter *counter)
+static u64 enable_bit(const struct upmc_hw_set *set)
 {
-	return vendor.counter_msr + counter->index * vendor.stride;
-}
-
-static u64 enable_bit(const struct upmc_set *set)
-{
-	return upmc_set_counting(set) ? ARCH_PERFMON_EVENTSEL_ENABLE : 0;
+	return set->counting ? ARCH_PERFMON_EVENTSEL_ENABLE : 0;
 }
 
 enum condition {
@@ -36,130 +29,188 @@ enum condition {
 	TAKEN, /* perf's now, and not to be touched */
 };
 
-static __always_inline enum condition save(struct upmc_counter *counter)
+static __always_inline enum condition save(struct upmc_pmc *pmc)
 {
 	u64 selector;
 
-	rdmsrq(selector_msr(counter), selector);
-	counter->raw = native_read_pmc(counter->index);
-	if ((selector & ~ARCH_PERFMON_EVENTSEL_ENABLE) != counter->selector ||
-	    counter->raw >= 2 * TAG)
+	rdmsrq(selector_msr(pmc->index), selector);
+	pmc->raw = native_read_pmc(pmc->index);
+	if ((selector & ~ARCH_PERFMON_EVENTSEL_ENABLE) != pmc->selector || pmc->raw >= 2 * TAG)
 		return TAKEN;
-	return counter->raw >= TAG ? SOUND : WIPED;
+	return pmc->raw >= TAG ? SOUND : WIPED;
 }
 
-static enum upmc_loss x86_load(struct upmc_set *set)
+static enum upmc_loss x86_load(struct upmc_hw_set *set)
 {
 	u64 enable = enable_bit(set);
-	struct upmc_counter *counter;
+	struct upmc_pmc *pmc;
 
-	if (unlikely(set->mask & set->ctx->arch.taken))
+	if (unlikely(set->mask & __this_cpu_read(upmc_perf_held)))
 		return UPMC_LOSS_CROWDED;
-	for_each_counter(counter, set) {
-		wrmsrq(counter_msr(counter), counter->raw);
-		wrmsrq(selector_msr(counter), counter->selector | enable);
+	if (unlikely(set->mask & __this_cpu_read(frozen)))
+		return UPMC_LOSS_CORE_TYPE;
+	for_each_pmc(pmc, set) {
+		wrmsrq(counter_msr(pmc->index), pmc->raw);
+		wrmsrq(selector_msr(pmc->index), pmc->selector | enable);
 	}
 	return UPMC_LOSS_NONE;
 }
 
 /* The next thread may have RDPMC too, and perf wipes only the counters that it has used itself. */
-static enum upmc_loss x86_unload(struct upmc_set *set)
+static enum upmc_loss x86_unload(struct upmc_hw_set *set)
 {
 	enum upmc_loss loss = UPMC_LOSS_NONE;
-	struct upmc_counter *counter;
+	struct upmc_pmc *pmc;
 
-	for_each_counter(counter, set) {
-		enum condition condition = save(counter);
+	for_each_pmc(pmc, set) {
+		enum condition condition = save(pmc);
 
 		if (unlikely(condition != SOUND))
 			loss = UPMC_LOSS_TAKEN;
 		if (unlikely(condition == TAKEN))
 			continue;
-		wrmsrq(selector_msr(counter), 0);
-		wrmsrq(counter_msr(counter), 0);
+		wrmsrq(selector_msr(pmc->index), 0);
+		wrmsrq(counter_msr(pmc->index), 0);
 	}
 	return loss;
 }
 
-static enum upmc_loss x86_sample(struct upmc_set *set)
+static enum upmc_loss x86_sample(struct upmc_hw_set *set)
 {
-	struct upmc_counter *counter;
+	struct upmc_pmc *pmc;
 
-	for_each_counter(counter, set)
-		if (unlikely(save(counter) != SOUND))
+	for_each_pmc(pmc, set)
+		if (unlikely(save(pmc) != SOUND))
 			return UPMC_LOSS_TAKEN;
 	return UPMC_LOSS_NONE;
 }
 
-static enum upmc_loss x86_run(struct upmc_set *set)
+static enum upmc_loss x86_run(struct upmc_hw_set *set)
 {
 	enum upmc_loss loss = x86_sample(set);
 	u64 enable = enable_bit(set);
-	struct upmc_counter *counter;
+	struct upmc_pmc *pmc;
 
 	if (unlikely(loss))
 		return loss;
-	for_each_counter(counter, set)
-		wrmsrq(selector_msr(counter), counter->selector | enable);
+	for_each_pmc(pmc, set)
+		wrmsrq(selector_msr(pmc->index), pmc->selector | enable);
 	return UPMC_LOSS_NONE;
 }
 
-static int x86_encode(struct upmc_counter *counter, const struct upmc_core_type *type)
+static int x86_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type)
 {
-	const struct upmc_abi_event *event = &counter->event;
+	const struct upmc_abi_event *event = &pmc->event;
 
-	counter->candidates = type->counters;
+	pmc->candidates = type->counters;
 	if (event->flags & UPMC_EVENT_RAW) {
 		int candidates;
 
 		if (event->config & ~type->config)
 			return UPMC_REFUSAL_SELECTOR;
-		candidates = vendor.candidates(event->config);
+		candidates = upmc_x86_vendor.candidates(event->config);
 		if (candidates < 0)
 			return candidates;
-		counter->candidates &= candidates;
-		if (!counter->candidates)
+		pmc->candidates &= candidates;
+		if (!pmc->candidates)
 			return UPMC_REFUSAL_SELECTOR;
-		counter->selector = event->config;
+		pmc->selector = event->config;
 	} else if (type->events[0] & BIT(event->config)) {
-		counter->selector =
-			vendor.generic[array_index_nospec((u32)event->config, UPMC_NR_GENERIC)];
+		pmc->selector =
+			upmc_x86_vendor
+				.generic[array_index_nospec((u32)event->config, UPMC_NR_GENERIC)];
 	} else {
 		return UPMC_REFUSAL_ABSENT;
 	}
 
 	if (event->flags & UPMC_EVENT_USER)
-		counter->selector |= ARCH_PERFMON_EVENTSEL_USR;
+		pmc->selector |= ARCH_PERFMON_EVENTSEL_USR;
 	if (event->flags & UPMC_EVENT_KERNEL)
-		counter->selector |= ARCH_PERFMON_EVENTSEL_OS;
+		pmc->selector |= ARCH_PERFMON_EVENTSEL_OS;
 	return UPMC_REFUSAL_NONE;
 }
 
 static int x86_describe(struct upmc_core_type *type)
 {
-	return vendor.describe(type);
+	int err = upmc_x86_vendor.describe(type);
+	u32 still;
+
+	if (err)
+		return err;
+	still = upmc_x86_find_frozen(type->counters);
+	__this_cpu_write(frozen, still);
+	if (still)
+		pr_warn("CPU %d: leaving out the counters %#x, which do not count\n",
+			smp_processor_id(), still);
+	type->counters &= ~still;
+	return 0;
+}
+
+static int x86_online(unsigned int cpu)
+{
+	int err = upmc_x86_is_hybrid() ? upmc_perf_share_late(cpu) : 0;
+
+	return err ?: upmc_perf_check_numbering();
+}
+
+/* Every core has four counters, and a hybrid's small ones have fewer than its big ones. */
+static u32 x86_doubtful(unsigned int cpu)
+{
+	return upmc_x86_is_hybrid() && upmc_perf_nr_pmus < 2 ? GENMASK(31, 4) : 0;
+}
+
+static int x86_prepare(void)
+{
+	return upmc_perf_make_room() ?: upmc_perf_flush_wipes();
 }
 
 static void x86_info(struct upmc_abi_info *info)
 {
-	vendor.name(info->name, sizeof(info->name));
+	upmc_x86_vendor.name(info->name, sizeof(info->name));
 }
 
-static int x86_probe(void)
+static int x86_choose_vendor(void)
 {
 	switch (boot_cpu_data.x86_vendor) {
 	case X86_VENDOR_INTEL:
-		vendor = upmc_intel;
+		upmc_x86_vendor = upmc_intel;
 		break;
 	case X86_VENDOR_AMD:
 	case X86_VENDOR_HYGON:
-		vendor = upmc_amd;
+		upmc_x86_vendor = upmc_amd;
 		break;
 	default:
 		pr_err("this CPU is neither Intel's nor AMD's\n");
 		return -ENODEV;
 	}
-	return upmc_x86_perf_init();
+	return 0;
+}
+
+/* The boot CPU wakes from suspend without going through hotplug. */
+UPMC_DEFINE_RESUME(resume, upmc_perf_open_global_enable);
+
+static int x86_driver_init(void)
+{
+	int err = x86_choose_vendor() ?: upmc_perf_events_init();
+
+	if (err)
+		return err;
+	err = upmc_perf_share_init();
+	if (err) {
+		upmc_perf_events_exit();
+		return err;
+	}
+	upmc_perf_rdpmc_init();
+	register_syscore(&resume);
+	return 0;
+}
+
+static void x86_driver_exit(void)
+{
+	unregister_syscore(&resume);
+	upmc_perf_rdpmc_exit();
+	upmc_perf_share_exit();
+	upmc_perf_events_exit();
 }
 
 const struct upmc_pmu upmc_pmu = {
@@ -170,16 +221,23 @@ const struct upmc_pmu upmc_pmu = {
 	.refresh_ns = 60 * NSEC_PER_SEC,
 	.offline_loses = true,
 
-	.init = x86_probe,
+	.init = x86_driver_init,
+	.exit = x86_driver_exit,
 	.info = x86_info,
 	.encode = x86_encode,
-	.attach = upmc_x86_attach,
-	.detach = upmc_x86_detach,
-	.recover = upmc_x86_recover,
-	.busy = upmc_x86_busy,
+	.attach = upmc_perf_attach,
+	.detach = upmc_perf_detach,
+	.busy = upmc_perf_busy,
+	.has_own_events = upmc_perf_has_own_events,
+	.reserve = upmc_perf_reserve,
+	.unreserve = upmc_perf_unreserve,
+	.prepare = x86_prepare,
+
+	.online = x86_online,
+	.doubtful = x86_doubtful,
 
 	.describe = x86_describe,
-	.enter = upmc_x86_enter,
+	.power_up = upmc_perf_open_global_enable,
 	.load = x86_load,
 	.unload = x86_unload,
 	.sample = x86_sample,

@@ -3,7 +3,7 @@
 #ifndef UPMC_X86_H
 #define UPMC_X86_H
 
-#include "core.h"
+#include "driver.h"
 
 #include <asm/msr.h>
 #include <asm/perf_event.h>
@@ -15,6 +15,21 @@
 
 #define ANY_COUNTER INT_MAX
 
+/* Only so many have their MSRs at the addresses that every CPU of a vendor knows. */
+#define MAX_COUNTERS 8U
+
+/**
+ * struct upmc_x86_needs - where perf will put one of its events
+ * @fixed: the mask of a fixed counter that it takes if that is free, or 0
+ * @general: how many general counters it takes otherwise
+ * @lowest: the lowest of those that it may be given
+ */
+struct upmc_x86_needs {
+	u16 fixed;
+	u8 general;
+	u8 lowest;
+};
+
 /**
  * struct upmc_x86_vendor - what differs between Intel and AMD
  * @selector_msr: the first general counter's selector
@@ -23,6 +38,7 @@
  * @generic: the selector of each &enum upmc_generic
  * @describe: as in &struct upmc_pmu; bit N of events[0] says that generic event N exists
  * @candidates: returns the counters that count a raw event correctly, or -ENOMEM. May sleep.
+ * @needs: tells that of a perf event. Too much costs perf a counter, and too little loses a set.
  * @name: writes the PMU's name
  */
 struct upmc_x86_vendor {
@@ -32,21 +48,27 @@ struct upmc_x86_vendor {
 	u16 generic[UPMC_NR_GENERIC];
 	int (*describe)(struct upmc_core_type *type);
 	int (*candidates)(u64 config);
+	struct upmc_x86_needs (*needs)(const struct perf_event *event);
 	void (*name)(char *name, size_t size);
 };
 
 extern const struct upmc_x86_vendor upmc_amd, upmc_intel;
+extern struct upmc_x86_vendor upmc_x86_vendor; /* a copy of one of those */
+
+static inline u32 selector_msr(unsigned int index)
+{
+	return upmc_x86_vendor.selector_msr + index * upmc_x86_vendor.stride;
+}
+
+static inline u32 counter_msr(unsigned int index)
+{
+	return upmc_x86_vendor.counter_msr + index * upmc_x86_vendor.stride;
+}
+
+/* frozen.c */
+u32 upmc_x86_find_frozen(u32 counters);
 
 /* amd.c */
 bool upmc_amd_takes_pair(u64 config);
-
-/* perf.c */
-int upmc_x86_perf_init(void);
-int upmc_x86_attach(struct upmc_context *ctx);
-void upmc_x86_detach(struct upmc_context *ctx);
-int upmc_x86_recover(struct upmc_context *ctx);
-u32 upmc_x86_busy(struct upmc_context *ctx);
-enum upmc_loss upmc_x86_enter(struct upmc_context *ctx);
-int upmc_x86_check_selector(u64 config);
 
 #endif /* UPMC_X86_H */

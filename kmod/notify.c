@@ -5,7 +5,8 @@
  */
 #include <linux/poll.h>
 
-#include "core.h"
+#include "netlink.h"
+#include "notify.h"
 
 /* The worker may be several events behind, and each of them gets its message. */
 static void send_pending(struct upmc_set *set, atomic_t *pending, enum upmc_genl_cmd cmd)
@@ -20,57 +21,57 @@ static void send_pending(struct upmc_set *set, atomic_t *pending, enum upmc_genl
 
 static void report(struct work_struct *work)
 {
-	struct upmc_set *set = container_of(work, struct upmc_set, news.report);
+	struct upmc_set *set = container_of(work, struct upmc_set, notify.report);
 
-	send_pending(set, &set->news.losses, UPMC_CMD_LOST);
-	send_pending(set, &set->news.collections, UPMC_CMD_COLLECTED);
+	send_pending(set, &set->notify.losses, UPMC_CMD_LOST);
+	send_pending(set, &set->notify.collections, UPMC_CMD_COLLECTED);
 }
 
 static void wake(struct irq_work *work)
 {
-	struct upmc_set *set = container_of(work, struct upmc_set, news.wakeup);
+	struct upmc_set *set = container_of(work, struct upmc_set, notify.wakeup);
 
 	wake_up_interruptible_poll(&set->waiters, EPOLLIN | EPOLLRDNORM);
-	if (atomic_read(&set->news.losses) || atomic_read(&set->news.collections))
-		schedule_work(&set->news.report);
+	if (atomic_read(&set->notify.losses) || atomic_read(&set->notify.collections))
+		schedule_work(&set->notify.report);
 }
 
-void upmc_news_init(struct upmc_set *set)
+void upmc_notify_init(struct upmc_set *set)
 {
 	init_waitqueue_head(&set->waiters);
-	init_irq_work(&set->news.wakeup, wake);
-	INIT_WORK(&set->news.report, report);
+	init_irq_work(&set->notify.wakeup, wake);
+	INIT_WORK(&set->notify.report, report);
 }
 
 /* Listeners hear nothing of a set before this, and so nothing of one that is refused. */
-void upmc_news_announce(struct upmc_set *set)
+void upmc_notify_announce(struct upmc_set *set)
 {
 	upmc_netlink_set(set, UPMC_CMD_OPENED);
-	WRITE_ONCE(set->news.announced, true);
+	WRITE_ONCE(set->notify.announced, true);
 }
 
 /* Under the context's lock. */
-void upmc_news_post(struct upmc_set *set, enum upmc_genl_cmd cmd)
+void upmc_notify_post(struct upmc_set *set, enum upmc_genl_cmd cmd)
 {
-	struct upmc_news *news = &set->news;
+	struct upmc_notify *notify = &set->notify;
 
 	/* Without a listener, no worker disturbs the CPU that is being measured. */
-	if (READ_ONCE(news->announced) && upmc_netlink_has_listeners()) {
+	if (READ_ONCE(notify->announced) && upmc_netlink_has_listeners()) {
 		if (cmd == UPMC_CMD_LOST)
-			WRITE_ONCE(news->loss, set->page->loss);
+			WRITE_ONCE(notify->loss, set->page->loss);
 		/* Orders the cause before the count, and pairs with the worker's exchange. */
-		atomic_inc_return_release(cmd == UPMC_CMD_LOST ? &news->losses :
-								 &news->collections);
+		atomic_inc_return_release(cmd == UPMC_CMD_LOST ? &notify->losses :
+								 &notify->collections);
 	}
-	news->posted = true;
-	irq_work_queue(&news->wakeup);
+	notify->posted = true;
+	irq_work_queue(&notify->wakeup);
 }
 
 /* The set has left its context, so nothing more is posted. */
-void upmc_news_flush(struct upmc_set *set)
+void upmc_notify_flush(struct upmc_set *set)
 {
-	if (!set->news.posted)
+	if (!set->notify.posted)
 		return;
-	irq_work_sync(&set->news.wakeup);
-	flush_work(&set->news.report);
+	irq_work_sync(&set->notify.wakeup);
+	flush_work(&set->notify.report);
 }

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* What an Arm core has: its PMU's version, its counters and its events. */
+#include <linux/bitfield.h>
+#include <linux/of.h>
+#include <linux/topology.h>
+
+#include <asm/cputype.h>
+
+#include "arm.h"
+
+/* In MIDR: the implementer and the part, without the revision. */
+#define MIDR_CORE_TYPE (GENMASK(31, 24) | GENMASK(15, 4))
+
+/* Without a PMU its registers trap, so this comes before any of them is touched. */
+int upmc_arm_check_version(void)
+{
+	const char *reason = upmc_arm_why_unsupported(pmu_version());
+
+	if (!*reason)
+		return 0;
+	pr_err("%s\n", reason);
+	return -ENODEV;
+}
+
+int upmc_arm_describe(struct upmc_core_type *type)
+{
+	enum upmc_arm_version version = pmu_version();
+	int err = upmc_arm_check_version();
+
+	if (err)
+		return err;
+
+	type->id = read_cpuid_id() & MIDR_CORE_TYPE;
+	type->counters = BIT(FIELD_GET(PMCR_N, pmu_read(pmcr))) - 1;
+	type->config = version >= UPMC_PMU_V3P1 ? 0xffff : version == UPMC_PMU_V3 ? 0x3ff : 0xff;
+	if (version >= UPMC_PMU_V3)
+		pmu_read_events(type->events);
+	else if (IS_ENABLED(CONFIG_ARM))
+		upmc_armv7_find_events(type);
+	if (!type->events[EVENTS_COMMON]) {
+		pr_err("the counters do not count; firmware must allow non-invasive debug\n");
+		return -ENODEV;
+	}
+
+	/*
+	 * ARMv7's perf driver has no other counter for cycles, and on a core with several threads
+	 * PMCCNTR also counts while this one waits.
+	 */
+	if (IS_ENABLED(CONFIG_ARM64)) {
+		if (version >= UPMC_PMU_V3P5)
+			type->wide = type->counters;
+		type->wide |= BIT(CYCLE_COUNTER);
+		if (cpumask_weight(topology_sibling_cpumask(smp_processor_id())) <= 1 &&
+		    !upmc_arm_perf_avoids_pmccntr())
+			type->counters |= BIT(CYCLE_COUNTER);
+	}
+	return 0;
+}
+
+/* The device tree's name for the core, or NULL. */
+static const char *model_of(unsigned int cpu)
+{
+	struct device_node *node = of_get_cpu_node(cpu, NULL);
+	const char *model = of_get_property(node, "compatible", NULL);
+
+	of_node_put(node);
+	return model;
+}
+
+/* Every core that is paired with another type has four event counters. */
+u32 upmc_arm_doubtful(unsigned int cpu)
+{
+	const char *model = model_of(cpu);
+	unsigned int other;
+
+	for_each_online_cpu(other)
+		if (model && !strcmp(model, model_of(other) ?: ""))
+			return 0;
+	return GENMASK(CYCLE_COUNTER - 1, 4);
+}

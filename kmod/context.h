@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/*
+ * A set belongs to a context, which is a thread or a CPU. While the context is on a CPU, each of
+ * its sets that is not lost is on that CPU's counters. An event's total is its base, in the set's
+ * page, plus its counter.
+ *
+ * Locks nest as: upmc_set::mutex, upmc_lock, perf's mutexes, the mmap lock, the scheduler's and
+ * perf's spinlocks, upmc_context::lock.
+ */
+#ifndef UPMC_CONTEXT_H
+#define UPMC_CONTEXT_H
+
+#include "driver.h"
+
+#include <linux/spinlock.h>
+
+struct upmc_set;
+
+struct upmc_context {
+	/* Guards @on_cpu, @hw.sets, and in each set the state, the raw values and the page. */
+	raw_spinlock_t lock;
+	int on_cpu; /* where it is loaded, or -1 */
+	unsigned int users; /* its sets; under upmc_lock, as @hw.counters is */
+	struct perf_event *hook; /* a thread's; it holds the reference to @hw.task */
+	struct perf_event *exec_hook; /* only where perf cannot remove @hook at exec */
+	bool has_execed; /* written by that, with interrupts off */
+	struct upmc_hw_context hw;
+};
+
+void upmc_context_init(struct upmc_context *ctx);
+void upmc_context_load(struct upmc_context *ctx);
+void upmc_context_unload(struct upmc_context *ctx);
+void upmc_context_lose(struct upmc_context *ctx, enum upmc_loss loss);
+void upmc_context_refresh(struct upmc_context *ctx);
+int upmc_context_add(struct upmc_set *set, void *unused);
+int upmc_context_remove(struct upmc_set *set, void *unused);
+int upmc_context_zero(struct upmc_set *set);
+void upmc_context_sample(struct upmc_set *set);
+void upmc_context_evict(struct upmc_set *set, enum upmc_loss loss);
+
+#endif /* UPMC_CONTEXT_H */

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* All that an architecture's driver sees of the core, and what the core asks of it. */
+#ifndef UPMC_DRIVER_H
+#define UPMC_DRIVER_H
+
+#include "compat.h"
+
+#include <linux/list.h>
+#include <linux/types.h>
+
+#include <upmc/abi.h>
+
+#include "arch.h"
+#include "topology.h"
+
+#define UPMC_MAX_COUNTERS 32
+
+/* One event of a set, on its hardware counter. */
+struct upmc_pmc {
+	struct upmc_abi_event event;
+	u64 selector;
+	u64 raw; /* the register, when last saved */
+	u32 candidates; /* the counters that can count the event */
+	u32 index;
+};
+
+/* The driver's part of a set. It may change only the selectors, candidates and raw values. */
+struct upmc_hw_set {
+	struct list_head node; /* in its context's sets */
+	bool counting;
+	u32 mask; /* its counters */
+	unsigned int nr;
+	struct upmc_pmc pmcs[];
+};
+
+#define for_each_pmc(pmc, set) for ((pmc) = (set)->pmcs; (pmc) < (set)->pmcs + (set)->nr; (pmc)++)
+
+/* The driver's part of a context, which is a thread or a CPU. It may change only @arch. */
+struct upmc_hw_context {
+	struct list_head sets;
+	u32 counters; /* those that its sets hold */
+	struct task_struct *task; /* NULL for a CPU */
+	unsigned int cpu; /* if there is no task */
+	struct upmc_arch_context arch;
+};
+
+/**
+ * struct upmc_pmu - an architecture's driver
+ *
+ * @protocol: how user space reads the counters
+ * @origin: the value that a counter starts from
+ * @span: a counter that is not wide is moved back to @origin once it is this far past it
+ * @refresh_ns: how often that is checked; a counter must not wrap in this time
+ * @offline_loses: CPU sets do not survive their CPU going offline
+ *
+ * These may sleep. The core runs one at a time, apart from @encode and @is_common. (?) marks an
+ * optional one.
+ *
+ * @init: takes the driver up, or logs why not. Runs before any of the others.
+ * @exit: (?) takes it down, after all the others
+ * @encode: sets a counter's selector and candidates for an event. Returns as @attach does.
+ * @is_common: (?) says whether a raw event means the same on every core type that has it
+ * @info: fills in the name and the driver's flags
+ * @attach: (?) prepares a context for a new set, which may be its @first. Returns 0, a
+ *	negative errno or an &enum upmc_refusal. For a thread, the caller is that thread, hooked.
+ * @detach: (?) undoes that once the context has no sets left
+ * @busy: (?) returns the counters that a new set of this context must leave to others
+ * @has_own_events: (?) says whether some of those are for the calling thread's flexible events
+ * @reserve: (?) takes a counter from perf on every CPU. EBUSY makes the core try another.
+ * @unreserve: (?) gives it back
+ * @prepare: (?) clears the reserved counters for a set that is about to be added or reset
+ * @open_cycles: (?) switches that mode, as UPMC_IOC_OPEN_CYCLES does
+ *
+ * These may sleep too, and run under the hotplug lock, on a CPU that is coming online or was so at
+ * load time.
+ *
+ * @online: (?) takes the CPU in, before @describe. After an error no set counts there.
+ * @doubtful: (?) returns the counters that a CPU which has not been online yet may lack
+ *
+ * These run on the CPU concerned with interrupts off, and where they get a context or a set, under
+ * the context's lock. A loss other than none takes the set off the hardware until it is reset.
+ *
+ * @describe: describes this CPU, or logs why it cannot be used
+ * @power_up: (?) the CPU has come online or out of deep idle, with its PMU reset
+ * @power_down: (?) the reverse, with every set already unloaded
+ * @enter: (?) readies the PMU for a context's sets; is repeated when one is added or reset
+ * @leave: (?) undoes @enter after the last set is unloaded
+ * @load: programs a set's counters with their raw values, and starts them if it is counting.
+ *	On a loss it leaves none programmed.
+ * @unload: stops them, saves their raw values and wipes them. On a loss it still wipes those that
+ *	are its own.
+ * @sample: saves their raw values and leaves them as they are
+ * @run: starts or stops them, as the set's @counting now says
+ */
+struct upmc_pmu {
+	enum upmc_protocol protocol;
+	u64 origin;
+	u64 span;
+	u64 refresh_ns;
+	bool offline_loses;
+
+	int (*init)(void);
+	void (*exit)(void);
+	int (*encode)(struct upmc_pmc *pmc, const struct upmc_core_type *type);
+	bool (*is_common)(u64 config);
+	void (*info)(struct upmc_abi_info *info);
+	int (*attach)(struct upmc_hw_context *ctx, bool first);
+	void (*detach)(struct upmc_hw_context *ctx);
+	u32 (*busy)(struct upmc_hw_context *ctx);
+	bool (*has_own_events)(void);
+	int (*reserve)(unsigned int index);
+	void (*unreserve)(unsigned int index);
+	int (*prepare)(void);
+	int (*open_cycles)(u32 mode);
+
+	int (*online)(unsigned int cpu);
+	u32 (*doubtful)(unsigned int cpu);
+
+	int (*describe)(struct upmc_core_type *type);
+	void (*power_up)(void);
+	void (*power_down)(void);
+	void (*enter)(struct upmc_hw_context *ctx);
+	void (*leave)(struct upmc_hw_context *ctx);
+	enum upmc_loss (*load)(struct upmc_hw_set *set);
+	enum upmc_loss (*unload)(struct upmc_hw_set *set);
+	enum upmc_loss (*sample)(struct upmc_hw_set *set);
+	enum upmc_loss (*run)(struct upmc_hw_set *set);
+};
+
+extern const struct upmc_pmu upmc_pmu;
+
+/* From &upmc_pmu.open_cycles: gives the driver one counter on every CPU, and takes it back. */
+int upmc_counters_claim(unsigned int index);
+void upmc_counters_unclaim(unsigned int index);
+
+/* From there too: whether any CPU set exists. */
+bool upmc_has_cpu_sets(void);
+
+/* With interrupts off: whether this CPU is online, as far as the module has been told. */
+bool upmc_cpu_is_up(void);
+
+/* With preemption off: takes this CPU's own sets off the hardware for a moment, and puts them back. */
+void upmc_cpu_unload_sets(void);
+void upmc_cpu_load_sets(void);
+
+/* With interrupts off: loses the sets of the thread that runs on this CPU, if it has any. */
+void upmc_cpu_lose_thread(enum upmc_loss loss);
+
+#endif /* UPMC_DRIVER_H */

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Perf's core PMUs, and the perf events of the driver's own. None of those ever counts. */
+#include "perf/perf.h"
+
+/* A hybrid CPU has one PMU for each core type. One is added when its first CPU comes. */
+struct pmu *upmc_perf_pmus[UPMC_MAX_CORE_TYPES];
+unsigned int upmc_perf_nr_pmus;
+
+/*
+ * A disabled event that lives as long as the module. RDPMC is granted through it. It also keeps
+ * perf from freeing its sampling buffers on every CPU each time that another event of ours goes.
+ */
+struct perf_event *upmc_perf_anchor;
+
+/* A @cpu of -1 means the calling thread. */
+static struct perf_event *create_event(struct perf_event_attr attr, int cpu,
+				       perf_overflow_handler_t handler)
+{
+	attr.size = sizeof(attr);
+	attr.exclude_user = 1;
+	attr.exclude_kernel = 1;
+	/* A host that has passed the PMU through to a guest refuses events without this. */
+	attr.exclude_guest = 1;
+	return perf_event_create_kernel_counter(&attr, cpu, cpu < 0 ? current : NULL, handler,
+						NULL);
+}
+
+static void note_pmu(struct pmu *pmu)
+{
+	unsigned int i;
+
+	for (i = 0; i < upmc_perf_nr_pmus; i++)
+		if (upmc_perf_pmus[i] == pmu)
+			return;
+	if (i == ARRAY_SIZE(upmc_perf_pmus))
+		return;
+	upmc_perf_pmus[i] = pmu;
+	/* Pairs with the acquire in upmc_perf_check_selector(). */
+	smp_store_release(&upmc_perf_nr_pmus, i + 1);
+}
+
+/* Perf exports no list of its PMUs, but an event knows which one took it. */
+int upmc_perf_find_pmu(unsigned int cpu)
+{
+	const struct perf_event_attr attr = { .config = PERF_COUNT_HW_INSTRUCTIONS, .disabled = 1 };
+	struct perf_event *event = create_event(attr, cpu, NULL);
+
+	if (IS_ERR(event))
+		return cpu_online(cpu) ? PTR_ERR(event) : 0;
+	note_pmu(event->pmu);
+	if (upmc_perf_anchor)
+		perf_event_release_kernel(event);
+	else
+		upmc_perf_anchor = event;
+	return 0;
+}
+
+int upmc_perf_events_init(void)
+{
+	unsigned int cpu;
+	int err;
+
+	for_each_online_cpu(cpu) {
+		err = upmc_perf_find_pmu(cpu);
+		if (err)
+			goto err_release;
+	}
+	/* Perf leaves this out while the rdpmc setting is 0, which may change later. */
+	upmc_perf_anchor->hw.flags |= PERF_EVENT_FLAG_USER_READ_CNT;
+	return 0;
+
+err_release:
+	if (upmc_perf_anchor)
+		upmc_perf_events_exit();
+	if (err == -ENOMEM)
+		return err;
+	pr_err("no PMU on CPU %u; a virtual machine has one only if its host passes it on\n", cpu);
+	return -ENODEV;
+}
+
+void upmc_perf_events_exit(void)
+{
+	perf_event_release_kernel(upmc_perf_anchor);
+}
+
+/* Fails if perf refuses a raw event, or says that it needs an MSR besides its selector. */
+int upmc_perf_check_selector(u64 config)
+{
+	struct perf_event_attr attr = { .config = config, .disabled = 1 };
+	struct perf_event *event;
+	unsigned int i;
+	int err = 0;
+
+	/* Pairs with the release in note_pmu(). */
+	for (i = 0; i < smp_load_acquire(&upmc_perf_nr_pmus) && !err; i++) {
+		attr.type = upmc_perf_pmus[i]->type;
+		event = create_event(attr, -1, NULL);
+		if (IS_ERR(event))
+			return PTR_ERR(event);
+		err = event->hw.extra_reg.reg ? -EOPNOTSUPP : 0;
+		perf_event_release_kernel(event);
+	}
+	return err;
+}
+
+/*
+ * No header says that an event's index is the number of its counter, nor that perf programs the
+ * counter from the operations that share.c wraps. So this runs an event here, and looks.
+ */
+int upmc_perf_check_numbering(void)
+{
+	const struct perf_event_attr attr = { .config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
+					      .pinned = 1 };
+	struct perf_event *event = create_event(attr, raw_smp_processor_id(), NULL);
+	bool agree = true;
+	u64 selector;
+
+	/* A CPU may lack the event. */
+	if (IS_ERR(event))
+		return PTR_ERR(event) == -ENOMEM ? -ENOMEM : 0;
+	local_irq_disable();
+	if (event->state == PERF_EVENT_STATE_ACTIVE && event->hw.idx < MAX_COUNTERS) {
+		rdmsrq(selector_msr(event->hw.idx), selector);
+		agree = (u16)selector == (u16)event->hw.config &&
+			__this_cpu_read(upmc_perf_held) & BIT(event->hw.idx);
+	}
+	local_irq_enable();
+	perf_event_release_kernel(event);
+	if (agree)
+		return 0;
+	pr_err("this kernel's perf driver does not program the counters as upmc expects\n");
+	return -ENODEV;
+}
+
+/* Never called: it marks the events of upmc_perf_reschedule(). */
+static void rescheduler_overflow(struct perf_event *event, struct perf_sample_data *data,
+				 struct pt_regs *regs)
+{
+}
+
+bool upmc_perf_is_rescheduler(const struct perf_event *event)
+{
+	return event->overflow_handler == rescheduler_overflow;
+}
+
+/*
+ * Has perf take all events off a CPU and add them again, as it does for each new pinned event.
+ * share.c keeps this one from the hardware. Perf uses IPIs, so no task on that CPU can delay it.
+ */
+int upmc_perf_reschedule(unsigned int cpu)
+{
+	const struct perf_event_attr attr = { .config = PERF_COUNT_HW_INSTRUCTIONS, .pinned = 1 };
+	struct perf_event *event = create_event(attr, cpu, rescheduler_overflow);
+
+	if (IS_ERR(event))
+		return cpu_online(cpu) ? PTR_ERR(event) : 0;
+	perf_event_release_kernel(event);
+	return 0;
+}

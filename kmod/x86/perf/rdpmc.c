@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/*
+ * RDPMC, which perf grants to a whole address space.
+ *
+ * So that no reader sees old counts, perf wipes the counters that it has left when a CPU next
+ * switches to an address space with RDPMC. A set may be on one of them by then. So when a set is
+ * given such a counter, a worker on that CPU brings the wipe about at once.
+ */
+#include <linux/kthread.h>
+#include <linux/sched/mm.h>
+#include <linux/wait_bit.h>
+#include <linux/workqueue.h>
+
+#include "perf/perf.h"
+
+/* A worker that has not run by then is behind a real-time task. */
+#define PATIENCE_MS 5
+
+struct wipe {
+	struct work_struct work;
+	struct mm_struct *mm; /* one with RDPMC to switch to, while the work is queued */
+};
+
+static DEFINE_PER_CPU(struct wipe, wipes);
+
+/* As mapping a perf event would. Takes a reference to the address space. */
+static int grant(struct mm_struct *mm)
+{
+	if (mmap_write_lock_killable(mm))
+		return -EINTR;
+	upmc_perf_anchor->pmu->event_mapped(upmc_perf_anchor, mm);
+	mmap_write_unlock(mm);
+	mmgrab(mm);
+	return 0;
+}
+
+static void revoke(struct mm_struct *mm)
+{
+	upmc_perf_anchor->pmu->event_unmapped(upmc_perf_anchor, mm);
+	mmdrop(mm);
+}
+
+int upmc_perf_attach(struct upmc_hw_context *ctx, bool first)
+{
+	int err;
+
+	if (!ctx->task)
+		return 0;
+	if (first) {
+		err = grant(current->mm);
+		if (err)
+			return err;
+		ctx->arch.mm = current->mm;
+	}
+	if (__read_cr4() & X86_CR4_PCE)
+		return 0;
+	if (first)
+		upmc_perf_detach(ctx);
+	return UPMC_REFUSAL_RDPMC;
+}
+
+void upmc_perf_detach(struct upmc_hw_context *ctx)
+{
+	if (ctx->task)
+		revoke(ctx->arch.mm);
+}
+
+/* No thread's sets are loaded while a worker runs, and those of the CPU step aside. */
+static void wipe_now(struct work_struct *work)
+{
+	struct wipe *wipe = container_of(work, struct wipe, work);
+	struct mm_struct *mm = wipe->mm;
+
+	preempt_disable();
+	upmc_cpu_unload_sets();
+	upmc_perf_forget_wipes();
+	/* The worker may have borrowed this very address space, and would then not switch. */
+	upmc_leave_mm();
+	kthread_use_mm(mm);
+	upmc_cpu_load_sets();
+	preempt_enable();
+
+	kthread_unuse_mm(mm);
+	revoke(mm);
+	/* Fully ordered, as wake_up_var() needs. */
+	xchg(&wipe->mm, NULL);
+	wake_up_var(&wipe->mm);
+}
+
+/*
+ * Waits for the caller's own CPU alone, and briefly. If a worker is held up and the wipe comes
+ * first, the tag reveals it and the set is lost.
+ */
+int upmc_perf_flush_wipes(void)
+{
+	struct wipe *wipe, *local = NULL;
+	unsigned int cpu;
+	int err;
+
+	for_each_online_cpu(cpu) {
+		wipe = per_cpu_ptr(&wipes, cpu);
+		if (!upmc_perf_may_wipe_reserved(cpu) || READ_ONCE(wipe->mm))
+			continue;
+		err = grant(current->mm);
+		if (err)
+			return err;
+		WRITE_ONCE(wipe->mm, current->mm);
+		if (cpu == raw_smp_processor_id())
+			local = wipe;
+		queue_work_on(cpu, system_highpri_wq, &wipe->work);
+	}
+	if (local)
+		wait_var_event_timeout(&local->mm, !READ_ONCE(local->mm),
+				       msecs_to_jiffies(PATIENCE_MS) + 1);
+	return 0;
+}
+
+void upmc_perf_rdpmc_init(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		INIT_WORK(&per_cpu(wipes, cpu).work, wipe_now);
+}
+
+void upmc_perf_rdpmc_exit(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct wipe *wipe = per_cpu_ptr(&wipes, cpu);
+
+		if (cancel_work_sync(&wipe->work))
+			revoke(wipe->mm);
+	}
+}
