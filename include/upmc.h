@@ -18,12 +18,14 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define UPMC_VERSION "1.0.0"
+#define UPMC_VERSION "1.1.0"
 
 #define UPMC_CPU (1U << 0)
 #define UPMC_KERNEL (1U << 1)
 #define UPMC_NO_USER (1U << 2)
 #define UPMC_STOPPED (1U << 3)
+#define UPMC_PROCESS (1U << 4)
+#define UPMC_COMMANDS (1U << 5)
 
 enum upmc_backend_id {
 	UPMC_BACKEND_AUTO = 0,
@@ -36,7 +38,10 @@ enum upmc_backend_id {
  * @size: sizeof(struct upmc_opts)
  * @flags: UPMC_CPU counts all that runs on @cpu instead of the calling thread. UPMC_KERNEL adds
  *	kernel mode and UPMC_NO_USER leaves out user mode, for events without :u or :k.
- *	UPMC_STOPPED waits for upmc_start().
+ *	UPMC_STOPPED waits for upmc_start(). UPMC_PROCESS counts all the threads of the process, and
+ *	the children that it starts. UPMC_COMMANDS counts only the programs that the calling thread
+ *	starts from now on, each from its exec, and cannot be stopped. Those two go through perf, and
+ *	each read is a system call.
  * @cpu: the CPU, with UPMC_CPU
  * @backend: an &enum upmc_backend_id. AUTO obeys the environment variable UPMC_BACKEND, and
  *	without it takes the module if that can serve the set, else perf.
@@ -125,10 +130,57 @@ UPMC_INLINE int upmc_read(struct upmc_set *set, uint64_t *values, unsigned int n
 {
 	int err;
 
-	upmc_arch_fence();
+	upmc_fence(set);
 	err = upmc_read_relaxed(set, values, n);
-	upmc_arch_fence();
+	upmc_fence(set);
 	return err;
+}
+
+/**
+ * upmc_begin() - begin an interval, with the least that is possible inside it
+ * @set: the set
+ * @mark: receives the place; a set may have any number of marks
+ * @n: how many events; a constant lets the compiler unroll the read
+ *
+ * It does its checks first and reads the counters last, fenced as in upmc_read().
+ *
+ * Return: as upmc_read_relaxed(). After an error, upmc_end() of this mark fails too.
+ */
+UPMC_INLINE int upmc_begin(struct upmc_set *set, struct upmc_mark *mark, unsigned int n)
+{
+	if (__builtin_expect(upmc_begin_inline(set, mark, n), 1))
+		return 0;
+	return upmc_begin_slow(set, mark, n);
+}
+
+/**
+ * upmc_end() - end an interval, and add its counts to sums
+ * @set: the set
+ * @mark: from upmc_begin(); it stays valid, so it may be ended again
+ * @sums: each of the first @n gets its event's count added; after an error none changes
+ * @n: how many events; at most as many as upmc_begin() read
+ *
+ * What lies between this call and the next upmc_begin() is left out of the sums, so the two also
+ * make a pause that needs no system call. On any thread, the counts are those of the set's own.
+ *
+ * Return: as upmc_read_relaxed(), and -EINVAL if the set was reset since the mark was made.
+ */
+UPMC_INLINE int upmc_end(struct upmc_set *set, struct upmc_mark *mark, uint64_t *sums,
+			 unsigned int n)
+{
+	uintptr_t first;
+	unsigned int i;
+
+	if (__builtin_expect(!upmc_may_capture(set, &first, n), 0) ||
+	    __builtin_expect(!upmc_capture(set, first, mark->end, n), 0))
+		return upmc_end_slow(set, mark, sums, n, false);
+	upmc_arch_fence();
+	if (__builtin_expect(!upmc_mark_holds(set, mark, n), 0))
+		return upmc_end_slow(set, mark, sums, n, true);
+#pragma GCC unroll 8
+	for (i = 0; i < n; i++)
+		sums[i] += mark->end[i] - mark->begin[i];
+	return 0;
 }
 
 /**
@@ -215,7 +267,11 @@ const char *upmc_errmsg(void);
  * Regions nest and need no set-up. They count the events in the environment variable UPMC_EVENTS
  * and are written at exit into the directory UPMC_OUTPUT. <upmc/region.h> has the rest.
  *
- * Return: 0 or a negative errno.
+ * UPMC_REGIONS=off in the environment makes all region calls do nothing. Defining UPMC_NO_REGIONS
+ * compiles them away, so that the program needs no library for them.
+ *
+ * Return: 0 or a negative errno. A begin that fails is still to be matched by an end, which then
+ * fails too and changes nothing.
  */
 int upmc_region_begin(const char *name);
 
@@ -227,9 +283,20 @@ int upmc_region_begin(const char *name);
  */
 int upmc_region_end(const char *name);
 
+/**
+ * UPMC_REGION() - be in a region until the end of the enclosing scope
+ * @...: the name, as for upmc_region_begin(); it need not outlive this declaration
+ *
+ * The region also ends at return, break, goto and a C++ exception, and ends any that were left open
+ * within it. A refusal is counted, and shows in the report.
+ */
+#define UPMC_REGION(...) UPMC_SCOPE(__VA_ARGS__)
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif
+
+#include <upmc/scope.h>
 
 #endif /* UPMC_H */

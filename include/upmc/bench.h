@@ -15,14 +15,16 @@ extern "C" {
 struct upmc_bench;
 
 #define UPMC_BENCH_PIN (1U << 0)
+#define UPMC_BENCH_PROCESS (1U << 1)
 
 /**
  * struct upmc_bench_opts - how to run benchmarks; all zeros gives the defaults
  * @size: sizeof(struct upmc_bench_opts)
- * @flags: UPMC_BENCH_PIN keeps the thread on @cpu until the runner is closed
+ * @flags: UPMC_BENCH_PIN keeps the thread on @cpu until the runner is closed.
+ *	UPMC_BENCH_PROCESS counts all threads and children, as UPMC_PROCESS does for a set.
  * @cpu: the CPU, with UPMC_BENCH_PIN
  * @samples: per benchmark and pass; by default 101, or as few as 5 to stay within a second
- * @events: up to 64. NULL takes UPMC_EVENTS, else "cycles,instructions" where those can be
+ * @events: events and metrics. NULL takes UPMC_EVENTS, else "cycles,instructions" where those can be
  *	counted. Time is always measured, and "" measures nothing else.
  * @filter: an extended regular expression; only benchmarks whose names match it run
  * @warm_up_us: how long each benchmark runs before it is measured; 10,000 by default
@@ -66,10 +68,12 @@ struct upmc_job {
 };
 
 /* The name, then any other members: UPMC_JOB("sum", .run = sum, .n = 4096, .unit = "byte") */
+#ifndef __cplusplus
 #define UPMC_JOB(...)                                                \
 	{                                                            \
 		.size = sizeof(struct upmc_job), .name = __VA_ARGS__ \
 	}
+#endif
 
 /**
  * upmc_bench_main() - be the main function of a benchmark program
@@ -114,6 +118,22 @@ void upmc_bench_close(struct upmc_bench *bench);
 int upmc_bench_run(struct upmc_bench *bench, const struct upmc_job *job);
 
 /**
+ * upmc_bench_pause() - leave what follows out of the measurement, until upmc_bench_resume()
+ * @bench: the runner whose job is under way on this thread
+ *
+ * With the module, neither makes a system call. The runner subtracts what a pause costs, except
+ * for the few instructions that call the two functions. Each call of the job must resume what it
+ * has paused; otherwise the job fails with -EINVAL.
+ */
+void upmc_bench_pause(struct upmc_bench *bench);
+
+/**
+ * upmc_bench_resume() - go on measuring after upmc_bench_pause()
+ * @bench: the runner
+ */
+void upmc_bench_resume(struct upmc_bench *bench);
+
+/**
  * upmc_bench_result() - get what was measured so far
  * @bench: the runner
  * @result: receives the benchmarks that finished, valid until the runner is closed
@@ -132,10 +152,38 @@ int upmc_bench_result(struct upmc_bench *bench, const struct upmc_result **resul
  */
 int upmc_bench_print(FILE *file, const struct upmc_benchmark *const *benchmarks, size_t n);
 
-/* Makes the compiler compute @value, and finish all stores, as if something used them. */
-#define upmc_keep(value) __asm__ __volatile__("" : : "r,m"(value) : "memory")
+/**
+ * upmc_keep() - make the compiler compute a value, and finish all stores, as if something used them
+ * @...: an expression of any type; a large object stays where it is
+ */
+#ifdef __cplusplus
+#define upmc_keep(...) upmc_keep_value(__VA_ARGS__)
+#elif defined(__clang__)
+#define upmc_keep(...) __asm__ __volatile__("" : : "r,m"((__VA_ARGS__)) : "memory")
+#else
+#define upmc_keep(...) UPMC_KEEP((__VA_ARGS__))
+/*
+ * Where it may choose a register, GCC first copies a structure, and where it may not, it refuses a
+ * temporary. C has no test for an lvalue, so this goes by the text: *p, p->member or array[i].
+ */
+#define UPMC_KEEP(value)                                                                     \
+	(UPMC_IS_LARGE(value) && UPMC_LOOKS_LIKE_LVALUE(#value) ?                            \
+		 UPMC_KEEP_AS("m", __builtin_choose_expr(UPMC_IS_LARGE(value), value, "")) : \
+		 UPMC_KEEP_AS("r,m", value))
+#define UPMC_KEEP_AS(where, value) \
+	__extension__({ __asm__ __volatile__("" : : where(value) : "memory"); })
+#define UPMC_IS_LARGE(value)                                                \
+	(__builtin_classify_type(value) >= 12 /* a structure or union */ && \
+	 sizeof((void)0, value) > 2 * sizeof(void *))
+#define UPMC_LOOKS_LIKE_LVALUE(text)                                     \
+	(!__builtin_strchr(text, '=') && !__builtin_strchr(text, '?') && \
+	 (!__builtin_strncmp(text, "(*", 2) || !__builtin_strchr(&text[1], '(')))
+#endif
 
-/* Makes the compiler forget what it knows of the integer or pointer in @variable. */
+/**
+ * upmc_hide() - make the compiler forget what it knows of a variable
+ * @variable: an integer or a pointer
+ */
 #define upmc_hide(variable) __asm__ __volatile__("" : "+r"(variable))
 
 /* What UPMC_BENCH() is made of. It is compiled into programs, so it is frozen. */
@@ -143,9 +191,38 @@ struct upmc_bench *upmc_bench_begin(struct upmc_bench *bench, const struct upmc_
 				    void (*empty)(struct upmc_bench *bench));
 const size_t *upmc_bench_series(struct upmc_bench *bench);
 const size_t *upmc_bench_sample(struct upmc_bench *bench);
+/* Without an @empty function, the block's own code runs the empty loop whenever this says so. */
+int upmc_bench_wants_empty(const struct upmc_bench *bench);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus
+}
+
+extern "C++" {
+template <typename T> UPMC_ALWAYS_INLINE void upmc_keep_in(const T &value, char (*)[1])
+{
+	__asm__ __volatile__("" : : "r,m"(value) : "memory");
+}
+
+template <typename T> UPMC_ALWAYS_INLINE void upmc_keep_in(const T &value, char (*)[2])
+{
+	__asm__ __volatile__("" : : "m"(value) : "memory");
+}
+
+template <typename T> UPMC_ALWAYS_INLINE void upmc_keep_value(T *value)
+{
+	__asm__ __volatile__("" : : "r,m"(value) : "memory");
+}
+
+/* Where it may choose a register, GCC first copies the object. */
+template <typename T> UPMC_ALWAYS_INLINE void upmc_keep_value(const T &value)
+{
+	enum {
+		IN_MEMORY = sizeof(T) > 2 * sizeof(void *) || !__is_trivially_copyable(T)
+	};
+
+	upmc_keep_in(value, static_cast<char(*)[1 + IN_MEMORY]>(nullptr));
+}
 }
 #endif
 
@@ -157,24 +234,17 @@ const size_t *upmc_bench_sample(struct upmc_bench *bench);
  *
  * The size is loaded anew each time, if it is used, so that no work on it can leave the loop.
  */
-#define UPMC_BENCH_LOOP(bench, size)                                                     \
-	for (size_t upmc_left = *upmc_bench_sample(bench), upmc_more = 1; upmc_more;     \
-	     upmc_more = __extension__({                                                 \
-		     __asm__ __volatile__("" : : "r"(upmc_left) : "memory");             \
-		     __builtin_expect(--upmc_left != 0, 1) ||                            \
-			     (upmc_left = *upmc_bench_sample(bench));                    \
-	     }))                                                                         \
-		for (size_t upmc_n __attribute__((__unused__)) = *(size), upmc_once = 1; \
-		     upmc_once; upmc_once = 0)
+#define UPMC_BENCH_LOOP(bench, size)                                          \
+	for (upmc_left = *upmc_bench_sample(bench), upmc_more = 1; upmc_more; \
+	     upmc_more = __extension__({                                      \
+		     __asm__ __volatile__("" : : "r"(upmc_left) : "memory");  \
+		     __builtin_expect(--upmc_left != 0, 1) ||                 \
+			     (upmc_left = *upmc_bench_sample(bench));         \
+	     }))                                                              \
+		for (upmc_n = *(size), upmc_once = 1; upmc_once; upmc_once = 0)
 
-/* It is here so that it is compiled with the same options as the program's blocks. */
-static inline void upmc_bench_empty(struct upmc_bench *bench)
-{
-	const size_t none = 0, *size = &none;
-
-	UPMC_BENCH_LOOP(bench, size) {
-	}
-}
+/* A block's empty loop has the same variables, in the same function, and so is compiled alike. */
+#define UPMC_BENCH_VARIABLES upmc_left, upmc_more, upmc_once, upmc_n __attribute__((__unused__))
 
 /**
  * UPMC_BENCH() - measure the statement that follows
@@ -184,13 +254,32 @@ static inline void upmc_bench_empty(struct upmc_bench *bench)
  * The statement finds the size in upmc_n. It must not leave by goto or return; break ends one
  * call. The cost of an empty statement is subtracted, and upmc_bench_result() returns any error.
  */
-#define UPMC_BENCH(bench, ...)                                                               \
-	for (struct upmc_bench *upmc_runner = __extension__({                                \
-		     const struct upmc_job upmc_block = UPMC_JOB(__VA_ARGS__);               \
-		     upmc_bench_begin(bench, &upmc_block, upmc_bench_empty);                 \
-	     });                                                                             \
-	     upmc_runner; upmc_runner = NULL)                                                \
-		for (const size_t *upmc_size; (upmc_size = upmc_bench_series(upmc_runner));) \
-			UPMC_BENCH_LOOP(upmc_runner, upmc_size)
+#define UPMC_BENCH(bench, ...) UPMC_BENCH_JOB(bench, UPMC_JOB(__VA_ARGS__))
+
+#define UPMC_BENCH_JOB(bench, ...)                                                       \
+	for (struct upmc_bench *upmc_runner = __extension__({                            \
+		     const struct upmc_job upmc_block = __VA_ARGS__;                     \
+		     upmc_bench_begin(bench, &upmc_block, NULL);                         \
+	     });                                                                         \
+	     upmc_runner; upmc_runner = NULL)                                            \
+		for (size_t UPMC_BENCH_VARIABLES, *upmc_size;                            \
+		     (upmc_size = (size_t *)(uintptr_t)upmc_bench_series(upmc_runner));) \
+			if (upmc_bench_wants_empty(upmc_runner)) {                       \
+				UPMC_BENCH_LOOP(upmc_runner, upmc_size)                  \
+					__asm__ __volatile__("");                        \
+			} else                                                           \
+				UPMC_BENCH_LOOP(upmc_runner, upmc_size)
+
+#ifdef __cplusplus
+/* C++ compilers warn of members that are left out, except in the macro of a system header. */
+#if __INCLUDE_LEVEL__
+#pragma GCC system_header
+#endif
+#define UPMC_JOB(...)                                                \
+	upmc_job                                                     \
+	{                                                            \
+		.size = sizeof(struct upmc_job), .name = __VA_ARGS__ \
+	}
+#endif
 
 #endif /* UPMC_BENCH_H */

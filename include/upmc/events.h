@@ -26,9 +26,19 @@ extern "C" {
 int upmc_events_split(const char *events, char ***names);
 
 /**
+ * upmc_default_events() - give the events that benchmarks and regions count by default
+ * @n: 1 for cycles alone, or 2 for cycles and instructions
+ *
+ * They count user mode, except on a PMU that cannot tell the modes apart, such as a Cortex-A9's.
+ *
+ * Return: "cycles,instructions", or there "cycles:uk,instructions:uk"; for 1, the first name.
+ */
+const char *upmc_default_events(unsigned int n);
+
+/**
  * struct upmc_encoding - what one event name means on this machine
  * @size: sizeof(struct upmc_encoding); the rest is output
- * @type: this and the next three are the fields of struct perf_event_attr; 0 for "ticks"
+ * @type: as in struct perf_event_attr, like the three configs; 0 for "ticks"
  * @config: for PERF_TYPE_RAW, the selector that the module programs too
  * @config1: an extra register's value, or 0
  * @config2: likewise
@@ -87,7 +97,7 @@ enum upmc_event_kind {
 	UPMC_KIND_SOFTWARE = 2, /* counted by the kernel */
 	UPMC_KIND_CACHE = 3, /* perf's portable cache events */
 	UPMC_KIND_VENDOR = 4, /* from libpfm4's table for this CPU */
-	UPMC_KIND_SYSFS = 5, /* listed by the kernel, and not in that table */
+	UPMC_KIND_SYSFS = 5, /* in sysfs or in perf's tables, and not in that table */
 };
 
 /**
@@ -132,7 +142,7 @@ struct upmc_mask_info {
  * upmc_catalog_size() - count the events that have a name on this machine
  *
  * An event is an index below this number, and a mask is an index within its event. The first
- * call of any catalogue function initialises libpfm4 and reads sysfs. The catalogue has names
+ * call of any catalogue function loads libpfm4 and reads sysfs. The catalogue has names
  * that this CPU may not count; opening one of those gives -EOPNOTSUPP.
  *
  * Return: their number, or -ENOMEM.

@@ -22,7 +22,7 @@
 
 /* The start of a set. Only the library makes sets, and it keeps more behind these fields. */
 struct upmc_set {
-	/* Bit P says that protocol P can read "cycles", through the next two fields. */
+	/* Bit P says that protocol P can read "cycles", through @cycles_reader and @cycles_base. */
 	uint32_t cycles_mode;
 	uintptr_t cycles_reader;
 	const __u64 *cycles_base;
@@ -36,22 +36,43 @@ struct upmc_set {
 	 * comparison covers the owner, the protocol, the back end and the number of events.
 	 */
 	uint64_t mode[UPMC_MAX_EVENTS];
+
+	/* A copy of mode[0] and reader[0], side by side so that one instruction can load both. */
+	struct {
+		uint64_t mode;
+		uintptr_t reader;
+	} first;
+	/* A multiple of 256 that no other set has, and that is replaced whenever the totals are zeroed. */
+	uintptr_t epoch;
+};
+
+/* Where an interval began. The caller provides it, and upmc_begin() fills it in. */
+struct upmc_mark {
+	/* The set's epoch plus the number of events, if they were read inline. */
+	uintptr_t stamp;
+	uint32_t head;
+	/* Each total was @base plus @begin. @begin and @end are the counters as they were read. */
+	uint64_t begin[UPMC_MAX_EVENTS];
+	uint64_t end[UPMC_MAX_EVENTS];
+	uint64_t base[UPMC_MAX_EVENTS];
 };
 
 /*
  * An architecture's header defines UPMC_ARCH_PROTOCOL and:
  *
  * upmc_arch_fence()	orders counter reads against the code around them
- * upmc_arch_reader()	turns a counter's index into the word that the next one takes
+ * upmc_arch_reader()	turns a counter's index into the word that upmc_arch_read() takes
  * upmc_arch_read()	reads a counter, and returns whether the value is sound
- * upmc_arch_has_cycles() says whether the next one can read the counter of that index
+ * upmc_arch_has_cycles() says whether upmc_arch_cycles() can read the counter of an index
  * upmc_arch_cycles()	reads "cycles" as cheaply as it can, or returns false
  *
- * It may also bring a quicker upmc_read_page() than the one below.
+ * It may also bring its own upmc_arch_can_fence(), and a quicker upmc_read_page(), upmc_capture()
+ * or upmc_arch_capture(). It must bring upmc_arch_owner() if the compiler could keep the thread
+ * pointer in a register, since a coroutine may go on in another thread.
  */
 #if defined(__AARCH64EL__) && defined(__LP64__)
 #include <upmc/arch/arm64.h>
-#elif defined(__arm__) && __ARM_ARCH >= 7
+#elif defined(__arm__) && (__ARM_ARCH >= 7 || (__ARM_ARCH == 6 && !defined(__thumb__)))
 #include <upmc/arch/armv7.h>
 #elif defined(__x86_64__) && defined(__LP64__)
 #include <upmc/arch/x86.h>
@@ -65,18 +86,38 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 /*
- * This thread's token: a serial number that is never reused, over the protocol in the low byte.
+ * This thread's token: a number that no other thread ever gets, also from another copy of the
+ * library, over the protocol in the low byte.
  * A forked child gets a new one. Any further protocol would bring a variable of its own.
  */
 extern __thread uint64_t upmc_owner __attribute__((__tls_model__("initial-exec")));
 
 int upmc_read_slow(struct upmc_set *set, uint64_t *values, unsigned int n);
 uint64_t upmc_cycles_slow(struct upmc_set *set);
+__attribute__((__cold__)) int upmc_begin_slow(struct upmc_set *set, struct upmc_mark *mark,
+					      unsigned int n);
+/* @captured says that mark->end holds the counters. */
+__attribute__((__cold__)) int upmc_end_slow(struct upmc_set *set, struct upmc_mark *mark,
+					    uint64_t *sums, unsigned int n, bool captured);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
 #endif
+
+#ifndef upmc_arch_owner
+#define upmc_arch_owner() upmc_owner
+#endif
+
+#ifndef upmc_arch_can_fence
+#define upmc_arch_can_fence(set) ((void)(set), true)
+#endif
+
+UPMC_ALWAYS_INLINE void upmc_fence(const struct upmc_set *set)
+{
+	if (upmc_arch_can_fence(set))
+		upmc_arch_fence();
+}
 
 #ifndef upmc_read_page
 /* One attempt at the protocol that struct upmc_abi_page describes. */
@@ -102,9 +143,91 @@ UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const u
 UPMC_ALWAYS_INLINE bool upmc_read_inline(const struct upmc_set *set, uint64_t *values,
 					 unsigned int n)
 {
-	if (__builtin_expect(n - 1 >= UPMC_MAX_EVENTS || set->mode[n - 1] != upmc_owner, 0))
+	if (n - 1 >= UPMC_MAX_EVENTS || __builtin_expect(set->mode[n - 1] != upmc_arch_owner(), 0))
 		return false;
 	return upmc_read_page(set->page, set->reader, values, n);
+}
+
+/* A capture is a read whose checks may wait for upmc_arch_is_sound(), outside the interval. */
+#ifndef upmc_arch_capture
+#define upmc_arch_capture upmc_arch_read
+
+UPMC_ALWAYS_INLINE bool upmc_arch_is_sound(const uint64_t *count)
+{
+	(void)count;
+	return true;
+}
+#endif
+
+#ifndef upmc_capture
+/* Whether this thread may read @n events inline. An architecture may pass a word on in @first. */
+UPMC_ALWAYS_INLINE bool upmc_may_capture(const struct upmc_set *set, uintptr_t *first,
+					 unsigned int n)
+{
+	*first = 0;
+	return n - 1 < UPMC_MAX_EVENTS &&
+	       __builtin_expect(set->mode[n - 1] == upmc_arch_owner(), 1);
+}
+
+UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uintptr_t first, uint64_t *counts,
+				     unsigned int n)
+{
+	unsigned int i;
+
+	(void)first;
+	upmc_arch_fence();
+#pragma GCC unroll 8
+	for (i = 0; i < n; i++)
+		if (__builtin_expect(!upmc_arch_capture(set->reader[i], &counts[i]), 0))
+			return false;
+	return true;
+}
+#endif
+
+/* A rebase in the middle makes it start again, so that the interval holds the same code as ever. */
+UPMC_ALWAYS_INLINE bool upmc_begin_inline(const struct upmc_set *set, struct upmc_mark *mark,
+					  unsigned int n)
+{
+	const struct upmc_abi_page *page = set->page;
+	unsigned int i, attempts = 4;
+	uintptr_t first;
+	uint32_t head;
+	bool sound;
+
+	if (__builtin_expect(!upmc_may_capture(set, &first, n), 0))
+		return false;
+#pragma GCC unroll 1
+	do {
+		head = page->head;
+		upmc_barrier();
+		mark->head = head;
+		mark->stamp = set->epoch + n;
+#pragma GCC unroll 8
+		for (i = 0; i < n; i++)
+			mark->base[i] = page->base[i];
+		sound = upmc_capture(set, first, mark->begin, n);
+		upmc_barrier();
+		if (__builtin_expect(sound && page->tail == head, 1)) {
+			upmc_arch_fence();
+			return true;
+		}
+	} while (--attempts);
+	return false;
+}
+
+/* Whether the bases are still those of the mark, so that the counters alone give the differences. */
+UPMC_ALWAYS_INLINE bool upmc_mark_holds(const struct upmc_set *set, const struct upmc_mark *mark,
+					unsigned int n)
+{
+	unsigned int i;
+
+	if (set->page->tail != mark->head || mark->stamp != set->epoch + n)
+		return false;
+#pragma GCC unroll 8
+	for (i = 0; i < n; i++)
+		if (!upmc_arch_is_sound(&mark->begin[i]) || !upmc_arch_is_sound(&mark->end[i]))
+			return false;
+	return true;
 }
 
 #endif /* UPMC_INLINE_H */

@@ -49,7 +49,8 @@ int upmc_region_configure(const struct upmc_region_opts *opts);
  * The result file keeps each region's latest read.
  *
  * Return: 0, -ENOENT if this thread is in no region, -EINVAL if it is not in this one or counts
- * fewer than @n events, or -ESTALE if the counters were lost since the region began.
+ * fewer than @n events, -ESTALE if the counters were lost since the region began, or -ENODATA if
+ * regions are switched off and @n is not 0.
  */
 int upmc_region_read(const char *name, uint64_t *values, unsigned int n);
 
@@ -93,6 +94,28 @@ int upmc_region_flush(void);
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
+#endif
+
+#ifdef UPMC_NO_REGIONS
+#include <errno.h>
+
+UPMC_ALWAYS_INLINE int upmc_no_region_call(const void *argument)
+{
+	(void)argument;
+	return 0;
+}
+
+UPMC_ALWAYS_INLINE int upmc_no_region_read(const char *name, uint64_t *values, unsigned int n)
+{
+	return upmc_no_region_call(name) + upmc_no_region_call(values) - (n ? ENODATA : 0);
+}
+
+#define upmc_region_configure(...) upmc_no_region_call(__VA_ARGS__)
+#define upmc_region_read(...) upmc_no_region_read(__VA_ARGS__)
+#define upmc_region_end_read(...) upmc_no_region_read(__VA_ARGS__)
+#define upmc_region_set() ((struct upmc_set *)0)
+#define upmc_region_stop() upmc_no_region_call("")
+#define upmc_region_flush() upmc_no_region_call("")
 #endif
 
 #endif /* UPMC_REGION_H */

@@ -18,14 +18,14 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 #define UPMC_RESULT_VERSION 1
-#define UPMC_RESULT_MAX_BYTES (1L << 30)
+#define UPMC_RESULT_MAX_BYTES (1L << 30) /* for one record; a file has no limit */
 #define UPMC_MAX_NAME 255
 
 /* The first metric of every benchmark and thread: elapsed nanoseconds. The events follow it. */
 #define UPMC_TIME "time"
 
 /**
- * struct upmc_pair - a condition or a label
+ * struct upmc_pair - a condition, a label or a formula
  * @next: the next one, or NULL
  * @key: its name
  * @value: its text
@@ -54,6 +54,7 @@ struct upmc_pair {
  * @p99: their 99th percentile
  * @max: their greatest
  * @spread: their interquartile range
+ * @p999: their 99.9th percentile
  */
 struct upmc_metric {
 	const struct upmc_metric *next;
@@ -66,8 +67,11 @@ struct upmc_metric {
 	const bool *switched;
 	size_t nr_switched;
 	const double *sorted;
-	double min, median, p90, p99, max, spread;
+	double min, median, p90, p99, max, spread, p999;
 };
+
+#define UPMC_BENCHMARK_PROCESS (1U << 0) /* its events were counted in all threads and children */
+#define UPMC_BENCHMARK_RUNS (1U << 1) /* each sample is a whole run, as for a command */
 
 /**
  * struct upmc_benchmark - one measured job, at one size
@@ -76,7 +80,12 @@ struct upmc_metric {
  * @batch: calls per sample
  * @work: units of work per call, or 0
  * @unit: their name, or NULL
- * @metrics: time, then the events
+ * @metrics: time, then the events; one that metrics of two passes need is there twice
+ * @formulas: those of the result
+ * @size: the job's n, or 0
+ * @cpu_ns: the CPU time that its thread took during the first pass, or 0 if that is not known
+ * @other_cpu_ns: the CPU time of the process's other threads and its children meanwhile
+ * @flags: UPMC_BENCHMARK_PROCESS and UPMC_BENCHMARK_RUNS
  */
 struct upmc_benchmark {
 	const struct upmc_benchmark *next;
@@ -85,6 +94,10 @@ struct upmc_benchmark {
 	uint64_t work;
 	const char *unit;
 	const struct upmc_metric *metrics;
+	const struct upmc_pair *formulas;
+	uint64_t size;
+	uint64_t cpu_ns, other_cpu_ns;
+	uint32_t flags;
 };
 
 /**
@@ -176,6 +189,7 @@ struct upmc_timer_result {
  * @threads: in the order of their first regions
  * @counters: in the order of their creation
  * @timers: likewise
+ * @formulas: the metrics that were asked for, each with its formula for upmc_formula_value()
  */
 struct upmc_result {
 	const struct upmc_pair *conditions;
@@ -184,6 +198,7 @@ struct upmc_result {
 	const struct upmc_thread *threads;
 	const struct upmc_counter_result *counters;
 	const struct upmc_timer_result *timers;
+	const struct upmc_pair *formulas;
 };
 
 /**
@@ -208,7 +223,8 @@ int upmc_result_snapshot(struct upmc_result **result);
 /**
  * upmc_result_write() - write a result file, or replace one atomically
  * @result: the result
- * @path: the file
+ * @path: the file. A device, a pipe or a name under /dev/fd is appended to, and "-" is standard
+ *	output.
  *
  * Return: 0, or the negative errno of the call that failed; then the old file is untouched.
  */
@@ -221,7 +237,7 @@ int upmc_result_write(const struct upmc_result *result, const char *path);
  * @name: what messages call it
  *
  * Return: 0, -EBADMSG for a truncated or damaged file or one of another kind, -EPROTONOSUPPORT
- * for a newer format, -EFBIG past UPMC_RESULT_MAX_BYTES, -ENOMEM, or the error of reading.
+ * for a newer format, -EFBIG for a record past UPMC_RESULT_MAX_BYTES, -ENOMEM, or the error of reading.
  */
 int upmc_result_read(struct upmc_result **result, FILE *file, const char *name);
 

@@ -23,7 +23,7 @@ uint64_t upmc_ticks_now(void);
 /**
  * upmc_ticks_hz() - give the timestamp counter's frequency
  *
- * On x86 the first call measures it, which takes two milliseconds.
+ * The first call measures it against the clock, which takes two milliseconds.
  *
  * Return: ticks per second.
  */

@@ -2,7 +2,7 @@
 /*
  * Software counters and accumulating timers. Those with a name belong to the process, last until
  * it exits and are written with its regions. Any thread may use them. A forked child finds them
- * stopped and at zero.
+ * at zero, and private timers too, and no timer runs there.
  */
 #ifndef UPMC_TIMER_H
 #define UPMC_TIMER_H

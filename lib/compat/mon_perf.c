@@ -7,37 +7,26 @@
 #include <MON/MON_perf.h>
 #include <upmc/collect.h>
 
+#include "arch/arch.h"
+
 #define MAGIC 0x4d4f4e70U
 #define NR_SLOTS 4
 #define MAX_RAW_SELECTOR 0xffffffU
 #define LIST_SIZE 512
 
-#if defined(__x86_64__) || defined(__i386__)
-#define THRESHOLD_TERMS "cmask=%u"
-#define MAX_THRESHOLD 255
-#define SYSFS_NAME(x86, arm) x86
-#else
-/* FEAT_PMUv3_TH: add one in each cycle with at least that many events. */
-#define THRESHOLD_TERMS "threshold=%u,threshold_compare=2,threshold_count"
-#define MAX_THRESHOLD 4095
-#define SYSFS_NAME(x86, arm) arm
-#endif
+#define NO_THRESHOLD (-1)
 
 static const struct {
 	const char *name;
-	const char *with_threshold; /* its name between "cpu/" and "/", or NULL if it takes none */
+	int generic; /* the enum upmc_generic that takes a threshold in its place */
 } events[] = {
-	[MON_PERF_EVENT_CYCLES] = { "cycles", NULL },
-	[MON_PERF_EVENT_INSTRUCTIONS] = { "instructions",
-					  SYSFS_NAME("instructions", "inst_retired") },
-	[MON_PERF_EVENT_TIME_BASE] = { "ticks", NULL },
-	[MON_PERF_EVENT_BRANCHES] = { "branches", SYSFS_NAME("branch-instructions", "br_retired") },
-	[MON_PERF_EVENT_BRANCH_MISSES] = { "branch-misses",
-					   SYSFS_NAME("branch-misses", "br_mis_pred") },
-	[MON_PERF_EVENT_CACHE_REFERENCES] = { "cache-references",
-					      SYSFS_NAME("cache-references", "l1d_cache") },
-	[MON_PERF_EVENT_CACHE_MISSES] = { "cache-misses",
-					  SYSFS_NAME("cache-misses", "l1d_cache_refill") },
+	[MON_PERF_EVENT_CYCLES] = { "cycles", NO_THRESHOLD },
+	[MON_PERF_EVENT_INSTRUCTIONS] = { "instructions", UPMC_GENERIC_INSTRUCTIONS },
+	[MON_PERF_EVENT_TIME_BASE] = { "ticks", NO_THRESHOLD },
+	[MON_PERF_EVENT_BRANCHES] = { "branches", UPMC_GENERIC_BRANCHES },
+	[MON_PERF_EVENT_BRANCH_MISSES] = { "branch-misses", UPMC_GENERIC_BRANCH_MISSES },
+	[MON_PERF_EVENT_CACHE_REFERENCES] = { "cache-references", UPMC_GENERIC_CACHE_REFERENCES },
+	[MON_PERF_EVENT_CACHE_MISSES] = { "cache-misses", UPMC_GENERIC_CACHE_MISSES },
 };
 
 static const unsigned int ticks_per_edge[] = { 2, 512, 8192, 131072 };
@@ -104,9 +93,12 @@ static bool spell(char *list, const MON_Perf_Config *config, bool timed)
 
 		if (event == MON_PERF_EVENT_NONE)
 			continue;
-		if (event < sizeof(events) / sizeof(*events)) {
+		if (event < ARRAY_SIZE(events)) {
+			int generic = events[event].generic;
+
 			name = events[event].name;
-			with_threshold = events[event].with_threshold;
+			with_threshold =
+				generic == NO_THRESHOLD ? NULL : upmc_arch_listed_names[generic];
 		} else if ((event & ~MAX_RAW_SELECTOR) == MON_PERF_EVENT_RAW(0)) {
 			sprintf(raw, "r%x", event & MAX_RAW_SELECTOR);
 		} else {
@@ -115,8 +107,8 @@ static bool spell(char *list, const MON_Perf_Config *config, bool timed)
 
 		hardware |= event != MON_PERF_EVENT_TIME_BASE;
 		if (config->threshold && with_threshold) {
-			end += sprintf(end, "cpu/%s," THRESHOLD_TERMS "/,", with_threshold,
-				       config->threshold);
+			end += sprintf(end, "cpu/%s," UPMC_ARCH_THRESHOLD_TERMS "/,",
+				       with_threshold, config->threshold);
 			threshold_used = true;
 		} else {
 			end += sprintf(end, "%s,", name);
@@ -125,9 +117,9 @@ static bool spell(char *list, const MON_Perf_Config *config, bool timed)
 	/* The module times only sets with a counter in them. */
 	if (timed && !hardware)
 		sprintf(end, "cycles");
-	return end > list && config->threshold <= MAX_THRESHOLD &&
+	return end > list && config->threshold <= UPMC_ARCH_MAX_THRESHOLD &&
 	       (!config->threshold || threshold_used) &&
-	       config->rtc_select < sizeof(ticks_per_edge) / sizeof(*ticks_per_edge);
+	       config->rtc_select < ARRAY_SIZE(ticks_per_edge);
 }
 
 static void close_set(struct upmc_mon_state *state)

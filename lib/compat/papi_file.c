@@ -9,6 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/environment.h"
+#include "base/path.h"
 #include "papi_hl.h"
 
 /* The processes of one job start within about this many seconds of each other. */
@@ -29,18 +31,11 @@ static __attribute__((constructor)) void note_start(void)
 /* A forked child inherits the variables, but the rank is its parent's. */
 static long find_rank(void)
 {
+	/* PAPI's own variables, in its order. */
 	static const char *const variables[] = { "OMPI_COMM_WORLD_RANK", "ALPS_APP_PE", "PMI_RANK",
-						 "SLURM_PROCID" };
+						 "SLURM_PROCID", NULL };
 
-	for (size_t i = 0; i < sizeof(variables) / sizeof(*variables); i++) {
-		const char *text = getenv(variables[i]) ?: "";
-		char *end;
-		long rank = strtol(text, &end, 10);
-
-		if (end > text && rank >= 0 && rank < INT_MAX && getpid() == start_pid)
-			return rank;
-	}
-	return NO_RANK;
+	return getpid() == start_pid ? upmc_rank_from(variables) : NO_RANK;
 }
 
 static void rank_path(char *path, long rank)
@@ -100,16 +95,6 @@ void upmc_papi_choose_directory(void)
 		set_aside();
 }
 
-/* Returns 0 or an errno. */
-static int make_directory(void)
-{
-	for (char *slash = directory; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		mkdir(directory, 0777);
-	}
-	return mkdir(directory, 0777) && errno != EEXIST ? errno : 0;
-}
-
 /* Takes the rank's file if it is free, and else the next unused number. */
 static FILE *create_file(char *path)
 {
@@ -148,7 +133,7 @@ static int write_file(struct papi_thread *const *threads, size_t nr)
 void upmc_papi_write_file(struct papi_thread *const *threads, size_t nr)
 {
 	struct timespec times[2] = { { .tv_nsec = UTIME_OMIT } };
-	int err = directory ? make_directory() ?: write_file(threads, nr) : ENOMEM;
+	int err = directory ? -upmc_make_directories(directory) ?: write_file(threads, nr) : ENOMEM;
 
 	if (err) {
 		upmc_papi_warn(directory, "did not take the results: %s", strerror(err));

@@ -5,32 +5,34 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
 #include <sys/types.h>
 
-#include <papi.h>
-#include <upmc/events.h>
+#include "papi_group.h"
 
-/* A sample is a row of metrics: two clocks, then the events. */
+/*
+ * A sample is a row of metrics: the timestamp counter, then the group's events. A result has the
+ * group's members in their place.
+ */
 enum {
 	METRIC_TICKS,
-	METRIC_NS,
 	METRIC_EVENTS,
 	MAX_METRICS = METRIC_EVENTS + UPMC_MAX_EVENTS
 };
 
 /* What every thread counts. It is constant after the first begin of the process. */
 struct papi_events {
-	unsigned int nr;
+	struct papi_group group;
 	char *labels[UPMC_MAX_EVENTS];
 	bool instant[UPMC_MAX_EVENTS];
-	char *list; /* for upmc_open() */
 };
 
 extern struct papi_events upmc_papi_events;
 
 static inline unsigned int papi_nr_metrics(void)
 {
-	return METRIC_EVENTS + upmc_papi_events.nr;
+	return METRIC_EVENTS + MAX(upmc_papi_events.group.nr, upmc_papi_events.group.nr_events);
 }
 
 enum papi_state {
@@ -64,6 +66,8 @@ struct papi_thread {
 	_Atomic(struct papi_record *) first;
 	struct papi_record *last;
 	struct papi_record *innermost;
+	char *room, *room_end; /* for further records */
+	size_t room_taken; /* in all */
 	bool running;
 	struct upmc_set *set; /* NULL when stopped, and if there are no events */
 	uint64_t at_stop[UPMC_MAX_EVENTS];
@@ -71,13 +75,25 @@ struct papi_thread {
 
 /* papi_regions.c. @size is that of a Fortran string, padded with blanks, or C_STRING. */
 #define C_STRING (-1)
+
+static inline size_t papi_name_length(const char *name, int size)
+{
+	size_t length;
+
+	if (size == C_STRING)
+		return strlen(name);
+	for (length = strnlen(name, size); length && name[length - 1] == ' ';)
+		length--;
+	return length;
+}
+
 int upmc_papi_begin(const char *name, int size);
 int upmc_papi_read(const char *name, int size);
 int upmc_papi_end(const char *name, int size);
 
 /* papi_threads.c */
 extern __thread struct papi_thread *upmc_papi_self __attribute__((tls_model("initial-exec")));
-struct papi_thread *upmc_papi_enrol(void);
+struct papi_thread *upmc_papi_register_thread(void);
 void upmc_papi_stop_at_thread_exit(void);
 
 /* papi_events.c */

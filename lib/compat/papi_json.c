@@ -4,13 +4,16 @@
  * tree of a million records would take gigabytes. Jansson writes the strings.
  */
 #include <inttypes.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include <upmc/result.h>
 
+#include <upmc/ticks.h>
+
+#include "base/sysfs.h"
 #include "papi_hl.h"
+#include "text/json.h"
 
 #define FORMAT_VERSION "7.0.0.0"
 
@@ -19,21 +22,16 @@ static uint64_t max_mhz, min_mhz;
 
 struct writer {
 	FILE *file;
+	double ns_per_tick;
 	int depth;
 	bool empty; /* the innermost object has no member yet */
 };
 
 static uint64_t cpufreq_mhz(const char *path)
 {
-	FILE *file = fopen(path, "re");
-	char text[32] = "";
+	char text[32];
 
-	if (!file)
-		return 0;
-	if (!fgets(text, sizeof(text), file))
-		text[0] = '\0';
-	fclose(file);
-	return strtoull(text, NULL, 10) / 1000;
+	return upmc_read_line(text, sizeof(text), "%s", path) ? strtoull(text, NULL, 10) / 1000 : 0;
 }
 
 /* This comes before the first region, while a counter is still free to measure the clock. */
@@ -52,26 +50,9 @@ void upmc_papi_describe_machine(void)
 		max_mhz = min_mhz = llround(upmc_effective_mhz(NULL));
 }
 
-/* JSON cannot hold text that is not UTF-8, so in such text each high byte is spelt as \xNN. */
-static json_t *spell_bytes(const char *text)
-{
-	char *spelt = NULL;
-	size_t size;
-	FILE *file = open_memstream(&spelt, &size);
-	json_t *string;
-
-	if (!file)
-		return NULL;
-	for (const unsigned char *p = (const unsigned char *)text; *p; p++)
-		fprintf(file, *p < 0x80 ? "%c" : "\\x%02x", *p);
-	string = fclose(file) ? NULL : json_string(spelt);
-	free(spelt);
-	return string;
-}
-
 void upmc_papi_put_string(FILE *file, const char *text)
 {
-	json_t *string = json_string(text) ?: spell_bytes(text);
+	json_t *string = upmc_json_text(text);
 
 	if (string)
 		json_dumpf(string, file, JSON_ENCODE_ANY);
@@ -136,20 +117,26 @@ static void put_number(struct writer *out, const char *key, int64_t number)
 	fprintf(out->file, "\"%" PRId64 "\"", number);
 }
 
+static int64_t scaled(uint64_t value, double scale)
+{
+	return scale == 1 ? (int64_t)value : (int64_t)((double)(int64_t)value * scale);
+}
+
 static void put_metric(struct writer *out, const char *key, const struct papi_record *record,
-		       unsigned int metric)
+		       unsigned int metric, double scale)
 {
 	char read_key[32];
 
 	if (!record->nr_reads) {
-		put_number(out, key, record->values[metric]);
+		put_number(out, key, scaled(record->values[metric], scale));
 		return;
 	}
 	open_object(out, key);
-	put_number(out, "region_value", record->values[metric]);
+	put_number(out, "region_value", scaled(record->values[metric], scale));
 	for (size_t i = 0; i < record->nr_reads; i++) {
 		snprintf(read_key, sizeof(read_key), "read_%zu", i + 1);
-		put_number(out, read_key, record->reads[i * papi_nr_metrics() + metric]);
+		put_number(out, read_key,
+			   scaled(record->reads[i * papi_nr_metrics() + metric], scale));
 	}
 	close_object(out);
 }
@@ -159,10 +146,10 @@ static void put_record(struct writer *out, const struct papi_record *record)
 	open_numbered(out, record->id);
 	put_text(out, "name", papi_record_name(record));
 	put_number(out, "parent_region_id", record->parent ? (int64_t)record->parent->id : -1);
-	put_metric(out, "cycles", record, METRIC_TICKS);
-	put_metric(out, "real_time_nsec", record, METRIC_NS);
-	for (unsigned int i = 0; i < upmc_papi_events.nr; i++)
-		put_metric(out, upmc_papi_events.labels[i], record, METRIC_EVENTS + i);
+	put_metric(out, "cycles", record, METRIC_TICKS, 1);
+	put_metric(out, "real_time_nsec", record, METRIC_TICKS, out->ns_per_tick);
+	for (unsigned int i = 0; i < upmc_papi_events.group.nr; i++)
+		put_metric(out, upmc_papi_events.labels[i], record, METRIC_EVENTS + i, 1);
 	close_object(out);
 }
 
@@ -173,7 +160,7 @@ static void put_heading(struct writer *out)
 	put_number(out, "max_cpu_rate_mhz", max_mhz);
 	put_number(out, "min_cpu_rate_mhz", min_mhz);
 	open_object(out, "event_definitions");
-	for (unsigned int i = 0; i < upmc_papi_events.nr; i++) {
+	for (unsigned int i = 0; i < upmc_papi_events.group.nr; i++) {
 		open_object(out, upmc_papi_events.labels[i]);
 		/* Whatever the back end: papi_hl_output_writer totals no other component. */
 		put_text(out, "component", "perf_event");
@@ -185,7 +172,7 @@ static void put_heading(struct writer *out)
 
 void upmc_papi_put_json(FILE *file, struct papi_thread *const *threads, size_t nr)
 {
-	struct writer out = { .file = file };
+	struct writer out = { .file = file, .ns_per_tick = 1e9 / (double)upmc_ticks_hz() };
 
 	open_object(&out, NULL);
 	put_heading(&out);

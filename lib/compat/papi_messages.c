@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* PAPI's statuses in words, its warnings, and what PAPI_HL_VERBOSE adds. */
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -27,9 +28,69 @@ char *PAPI_strerror(int code)
 		[-PAPI_ENOINIT] = "Not initialised",
 		[-PAPI_ENOCMP] = "No such component",
 		[-PAPI_ENOSUPP] = "Not supported",
+		[-PAPI_ENOIMPL] = "Not implemented",
+		[-PAPI_EBUF] = "A buffer is too small",
+		[-PAPI_EINVAL_DOM] = "The mode cannot be counted",
+		[-PAPI_EATTR] = "An event has a bad attribute",
+		[-PAPI_ECOUNT] = "Too many events",
+		[-PAPI_ECOMBO] = "The features do not go together",
+		[-PAPI_ECMP_DISABLED] = "The component is disabled",
+		[-PAPI_EDELAY_INIT] = "The component is not initialised yet",
+		[-PAPI_EMULPASS] = "The event needs several passes",
 	};
 
-	return code <= PAPI_OK && code >= PAPI_ENOSUPP ? texts[-code] : NULL;
+	return code <= PAPI_OK && code >= PAPI_EMULPASS ? texts[-code] : NULL;
+}
+
+static __thread int last_status;
+static __thread bool has_cause;
+
+int upmc_papi_fail(int status)
+{
+	has_cause = false;
+	return last_status = status;
+}
+
+int upmc_papi_fail_as(int status)
+{
+	has_cause = true;
+	return last_status = status;
+}
+
+int upmc_papi_fail_for(int err)
+{
+	switch (err) {
+	case -ESTALE:
+		return upmc_papi_fail_as(PAPI_ECLOST);
+	case -EBUSY:
+	case -ENOSPC:
+		return upmc_papi_fail_as(PAPI_ECNFLCT);
+	case -E2BIG:
+		return upmc_papi_fail(PAPI_ECNFLCT);
+	case -EACCES:
+	case -EPERM:
+		return upmc_papi_fail_as(PAPI_EPERM);
+	case -ENOENT:
+	case -ENODEV:
+	case -EINVAL:
+	case -EOPNOTSUPP:
+		return upmc_papi_fail_as(PAPI_ENOEVNT);
+	case -EDOM:
+	case -ENODATA:
+		return upmc_papi_fail(PAPI_ENOEVNT);
+	case -ENOMEM:
+		return upmc_papi_fail(PAPI_ENOMEM);
+	default:
+		return upmc_papi_fail_as(PAPI_ESYS);
+	}
+}
+
+void PAPI_perror(const char *prefix)
+{
+	bool prefixed = prefix && *prefix;
+
+	fprintf(stderr, "%s%s%s%s%s\n", prefixed ? prefix : "", prefixed ? ": " : "",
+		PAPI_strerror(last_status), has_cause ? ": " : "", has_cause ? upmc_errmsg() : "");
 }
 
 void upmc_papi_warn(const char *subject, const char *format, ...)

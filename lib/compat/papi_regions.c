@@ -6,11 +6,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <sys/param.h>
 
 #include <upmc/ticks.h>
 
 #include "papi_hl.h"
+
+#define MAX_BLOCK (1U << 20)
 
 /* These come from calls that a program may make in a loop. */
 #define WARN_ONCE(...)                                      \
@@ -20,31 +22,15 @@
 			upmc_papi_warn(__VA_ARGS__);        \
 	} while (0)
 
-static size_t name_length(const char *name, int size)
+UPMC_ALWAYS_INLINE bool has_name(const struct papi_record *record, const char *name, int size)
 {
 	size_t length;
 
-	if (size == C_STRING)
-		return strlen(name);
-	for (length = strnlen(name, size); length && name[length - 1] == ' ';)
-		length--;
-	return length;
-}
-
-static bool has_name(const struct papi_record *record, const char *name, int size)
-{
-	size_t length = name_length(name, size);
-
-	return record && !strncmp(papi_record_name(record), name, length) &&
+	if (!record || size == C_STRING)
+		return record && !strcmp(papi_record_name(record), name);
+	length = papi_name_length(name, size);
+	return !strncmp(papi_record_name(record), name, length) &&
 	       !papi_record_name(record)[length];
-}
-
-static uint64_t now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
 /* No open region can be recorded now. Later ones can, once the counters are free again. */
@@ -64,8 +50,8 @@ static __attribute__((cold)) void lose(struct papi_thread *thread)
 UPMC_ALWAYS_INLINE int read_events(struct papi_thread *thread, uint64_t *values)
 {
 	if (__builtin_expect(thread->set != NULL, 1))
-		return upmc_read(thread->set, values, upmc_papi_events.nr);
-	memcpy(values, thread->at_stop, upmc_papi_events.nr * sizeof(*values));
+		return papi_group_read(&upmc_papi_events.group, thread->set, values);
+	memcpy(values, thread->at_stop, upmc_papi_events.group.nr_events * sizeof(*values));
 	return 0;
 }
 
@@ -74,41 +60,73 @@ UPMC_ALWAYS_INLINE void take_sample(struct papi_thread *thread, uint64_t *sample
 	if (read_events(thread, sample + METRIC_EVENTS))
 		lose(thread);
 	sample[METRIC_TICKS] = upmc_ticks_now();
-	sample[METRIC_NS] = now_ns();
+}
+
+static __attribute__((noinline)) void derive(uint64_t *result, const uint64_t *begin,
+					     const uint64_t *now)
+{
+	const struct papi_group *group = &upmc_papi_events.group;
+	uint64_t before[UPMC_MAX_EVENTS];
+
+	upmc_papi_group_derive(group, begin, before);
+	upmc_papi_group_derive(group, now, result);
+	for (unsigned int i = 0; i < group->nr; i++)
+		result[i] -= upmc_papi_events.instant[i] ? 0 : before[i];
 }
 
 /* @result may be the record's own values. */
 static void since_begin(uint64_t *result, const struct papi_record *record, const uint64_t *sample)
 {
-	for (unsigned int i = 0; i < papi_nr_metrics(); i++) {
-		bool instant = i >= METRIC_EVENTS && upmc_papi_events.instant[i - METRIC_EVENTS];
+	const uint64_t *begin = record->values + METRIC_EVENTS, *now = sample + METRIC_EVENTS;
 
-		result[i] = sample[i] - (instant ? 0 : record->values[i]);
+	result[METRIC_TICKS] = sample[METRIC_TICKS] - record->values[METRIC_TICKS];
+	if (upmc_papi_events.group.derived) {
+		derive(result + METRIC_EVENTS, begin, now);
+		return;
 	}
+	for (unsigned int i = 0; i < upmc_papi_events.group.nr; i++)
+		result[METRIC_EVENTS + i] = now[i] - (upmc_papi_events.instant[i] ? 0 : begin[i]);
 }
 
 static int start(struct papi_thread *thread)
 {
-	int err = upmc_papi_events.nr ? upmc_open(&thread->set, upmc_papi_events.list, NULL) : 0;
+	const char *list = upmc_papi_events.group.list;
+	int err;
 
+	upmc_papi_free_counters();
+	err = list ? upmc_open(&thread->set, list, NULL) : 0;
 	if (err)
 		return err;
 	/* The new set starts from zero. Regions that were open at the stop keep what they had. */
 	for (struct papi_record *record = thread->innermost; record; record = record->parent)
-		for (unsigned int i = 0; i < upmc_papi_events.nr; i++)
+		for (unsigned int i = 0; i < upmc_papi_events.group.nr_events; i++)
 			record->values[METRIC_EVENTS + i] -= thread->at_stop[i];
 	thread->running = true;
 	upmc_papi_stop_at_thread_exit();
 	return 0;
 }
 
-static struct papi_record *new_record(const char *name, size_t length)
+/* Records are never freed, so they are cut from blocks, which grow with their number. */
+static struct papi_record *new_record(struct papi_thread *thread, const char *name, size_t length)
 {
+	size_t size = roundup(sizeof(struct papi_record) + papi_nr_metrics() * sizeof(uint64_t) +
+				      length + 1,
+			      sizeof(uint64_t));
 	struct papi_record *record;
 
-	record = calloc(1, sizeof(*record) + papi_nr_metrics() * sizeof(uint64_t) + length + 1);
-	if (record)
-		memcpy(papi_record_name(record), name, length);
+	if ((size_t)(thread->room_end - thread->room) < size) {
+		size_t more = size + MIN(thread->room_taken, MAX_BLOCK);
+		char *room = calloc(1, more);
+
+		if (!room)
+			return NULL;
+		thread->room = room;
+		thread->room_end = room + more;
+		thread->room_taken += more;
+	}
+	record = (struct papi_record *)thread->room;
+	thread->room += size;
+	memcpy(papi_record_name(record), name, length);
 	return record;
 }
 
@@ -124,31 +142,24 @@ static void enter(struct papi_thread *thread, struct papi_record *record)
 
 static __attribute__((cold)) int begin_failed(struct papi_thread *thread, int err)
 {
+	int status = upmc_papi_fail_for(err);
+
 	lose(thread);
-	switch (err) {
-	case -ESTALE:
-		return PAPI_ECLOST;
-	case -EBUSY:
-	case -ENOSPC:
-		return PAPI_ECNFLCT;
-	case -EACCES:
-	case -EPERM:
-		return PAPI_EPERM;
-	default:
-		return PAPI_ESYS;
-	}
+	return status == PAPI_ENOEVNT ? PAPI_ESYS : status;
 }
 
-/* A loss before a begin spoils only the regions around the new one, so it is dealt with first. */
-static int get_ready(struct papi_thread *thread)
+/* A loss before a begin invalidates only the regions around the new one. */
+static __attribute__((cold, noinline)) int begin_after_loss(struct papi_thread *thread,
+							    struct papi_record *record)
 {
-	uint64_t values[UPMC_MAX_EVENTS];
+	int err;
 
-	if (!thread->running)
-		return start(thread);
-	if (read_events(thread, values))
-		lose(thread);
-	return 0;
+	thread->innermost = record->parent;
+	lose(thread);
+	thread->innermost = record;
+	record->values[METRIC_TICKS] = upmc_ticks_now();
+	err = read_events(thread, record->values + METRIC_EVENTS);
+	return err ? begin_failed(thread, err) : PAPI_OK;
 }
 
 int upmc_papi_begin(const char *name, int size)
@@ -159,19 +170,19 @@ int upmc_papi_begin(const char *name, int size)
 
 	if (!name)
 		return PAPI_EINVAL;
-	thread = upmc_papi_self ?: upmc_papi_enrol();
-	record = thread ? new_record(name, name_length(name, size)) : NULL;
+	thread = upmc_papi_self ?: upmc_papi_register_thread();
+	record = thread ? new_record(thread, name, papi_name_length(name, size)) : NULL;
 	if (!record)
 		return PAPI_ENOMEM;
 
-	err = get_ready(thread);
+	err = thread->running ? 0 : start(thread);
 	enter(thread, record);
 	if (err)
 		return begin_failed(thread, err);
-	record->values[METRIC_NS] = now_ns();
 	record->values[METRIC_TICKS] = upmc_ticks_now();
-	err = read_events(thread, record->values + METRIC_EVENTS);
-	return err ? begin_failed(thread, err) : PAPI_OK;
+	if (read_events(thread, record->values + METRIC_EVENTS))
+		return begin_after_loss(thread, record);
+	return PAPI_OK;
 }
 
 static int add_read(struct papi_record *record, const uint64_t *sample)
@@ -254,7 +265,7 @@ int PAPI_hl_stop(void)
 
 	if (!thread || !thread->running)
 		return PAPI_ENOEVNT;
-	if (thread->set && upmc_read(thread->set, thread->at_stop, upmc_papi_events.nr))
+	if (thread->set && read_events(thread, thread->at_stop))
 		lose(thread);
 	upmc_close(thread->set);
 	thread->set = NULL;

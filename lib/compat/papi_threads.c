@@ -4,27 +4,30 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/shield.h"
 #include "papi_hl.h"
 
 __thread struct papi_thread *upmc_papi_self;
 
-/* Guards the next three. It is held across fork(), so the child finds them whole. */
+/* Guards @threads, @nr_threads and @nr_inherited. It is held across fork(). */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct papi_thread **threads;
 static size_t nr_threads;
 static size_t nr_inherited; /* the first ones are the parent's, and are not written again */
 
 static pthread_key_t exit_key;
-static bool ready;
+static _Atomic bool ready;
+
+static __attribute__((destructor)) void write_at_exit(void);
 
 static void before_fork(void)
 {
-	pthread_mutex_lock(&lock);
+	upmc_mutex_lock(&lock);
 }
 
 static void after_fork(void)
 {
-	pthread_mutex_unlock(&lock);
+	upmc_mutex_unlock(&lock);
 }
 
 static void in_child(void)
@@ -47,7 +50,8 @@ void upmc_papi_stop_at_thread_exit(void)
 static void set_up(void)
 {
 	ready = !pthread_key_create(&exit_key, thread_exit) &&
-		!pthread_atfork(before_fork, after_fork, in_child);
+		!pthread_atfork(before_fork, after_fork, in_child) && !at_quick_exit(write_at_exit);
+	PAPI_library_init(PAPI_VER_CURRENT);
 	upmc_papi_describe_machine();
 	upmc_papi_choose_events();
 	upmc_papi_choose_directory();
@@ -57,7 +61,7 @@ static bool add_thread(struct papi_thread *thread)
 {
 	struct papi_thread **array;
 
-	pthread_mutex_lock(&lock);
+	upmc_mutex_lock(&lock);
 	array = threads;
 	if (!(nr_threads & (nr_threads - 1)))
 		array = reallocarray(threads, 2 * nr_threads ?: 1, sizeof(struct papi_thread *));
@@ -65,17 +69,19 @@ static bool add_thread(struct papi_thread *thread)
 		threads = array;
 		threads[nr_threads++] = thread;
 	}
-	pthread_mutex_unlock(&lock);
+	upmc_mutex_unlock(&lock);
 	return array;
 }
 
 /* Returns the calling thread's new state, or NULL without memory. */
-struct papi_thread *upmc_papi_enrol(void)
+struct papi_thread *upmc_papi_register_thread(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	struct papi_thread *thread;
 
+	upmc_shield();
 	pthread_once(&once, set_up);
+	upmc_unshield();
 	thread = ready ? calloc(1, sizeof(*thread)) : NULL;
 	if (!thread)
 		return NULL;
@@ -109,9 +115,12 @@ static void warn_of_missing(struct papi_thread *const *own, size_t nr)
 }
 
 /* A destructor runs after the program's atexit() handlers, which may still end regions. */
-static __attribute__((destructor)) void write_at_exit(void)
+static void write_at_exit(void)
 {
-	pthread_mutex_lock(&lock);
+	if (!ready)
+		return;
+	upmc_mutex_lock(&lock);
+	pthread_key_delete(exit_key); /* the library may be on its way out of memory */
 	if (nr_threads > nr_inherited) {
 		struct papi_thread **own = threads + nr_inherited;
 		size_t nr = nr_threads - nr_inherited;
@@ -125,5 +134,5 @@ static __attribute__((destructor)) void write_at_exit(void)
 			upmc_papi_put_json(stdout, own, nr);
 		}
 	}
-	pthread_mutex_unlock(&lock);
+	upmc_mutex_unlock(&lock);
 }

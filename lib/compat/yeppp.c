@@ -4,8 +4,10 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include <upmc.h>
+#include <upmc/events.h>
 #include <yepLibrary.h>
+
+#include "arch/arch.h"
 
 /* 2^64 over the golden ratio: its multiples lie far apart. */
 #define ORIGIN_STEP 0x9e3779b97f4a7c15ULL
@@ -21,7 +23,7 @@ static __thread struct {
 
 static _Atomic uint64_t nr_origins;
 static pthread_key_t exit_key;
-static int exit_key_err;
+static _Atomic int exit_key_err = EAGAIN;
 
 static void close_counter(void *unused)
 {
@@ -32,6 +34,13 @@ static void close_counter(void *unused)
 static void create_exit_key(void)
 {
 	exit_key_err = pthread_key_create(&exit_key, close_counter);
+}
+
+/* The library may be on its way out of memory, so no thread's exit may call it afterwards. */
+static __attribute__((destructor)) void delete_exit_key(void)
+{
+	if (!exit_key_err)
+		pthread_key_delete(exit_key);
 }
 
 static enum YepStatus open_counter(void)
@@ -46,10 +55,10 @@ static enum YepStatus open_counter(void)
 	counter.origin = ++nr_origins * ORIGIN_STEP;
 
 	err = upmc_open(&counter.set, "cycles", NULL);
-#if defined(__x86_64__) || defined(__i386__)
-	if (err)
+	if (err == -EOPNOTSUPP)
+		err = upmc_open(&counter.set, upmc_default_events(1), NULL);
+	if (err && UPMC_ARCH_TICKS_RESEMBLE_CYCLES)
 		err = upmc_open(&counter.set, "ticks", NULL);
-#endif
 	switch (err) {
 	case 0:
 		return YepStatusOk;

@@ -3,6 +3,7 @@
 #include <linux/perf_event.h>
 #include <string.h>
 
+#include "base/locale.h"
 #include "events/resolve.h"
 
 #define HARDWARE(id) UPMC_KIND_GENERIC, PERF_COUNT_HW_##id, "PERF_COUNT_HW_" #id
@@ -50,10 +51,12 @@ static bool same(const char *known, const char *name)
 int upmc_resolve_builtin(struct upmc_event *event, char *name)
 {
 	const struct upmc_builtin *builtin = upmc_builtins;
+	bool is_constant = name[0] == 'p' && !strncmp(name, "perf_count_", strlen("perf_count_"));
 
-	while (!same(builtin->name, name) && !same(builtin->alias, name))
+	while (is_constant ? !upmc_same_name(builtin->resolved, name) :
+			     !same(builtin->name, name) && !same(builtin->alias, name))
 		if (++builtin == upmc_builtins + ARRAY_SIZE(upmc_builtins))
-			return UPMC_NOT_MINE;
+			return UPMC_NO_MATCH;
 
 	event->resolved = builtin->resolved;
 	event->perf.config = builtin->config;

@@ -6,10 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arch/arch.h"
 #include "events/catalog.h"
 #include "events/pmu.h"
 #include "events/resolve.h"
-#include "set/error.h"
+#include "base/error.h"
+#include "base/locale.h"
+#include "base/shield.h"
+#include "events/table.h"
 
 static struct upmc_catalog the_catalog;
 
@@ -64,6 +68,41 @@ static int add_sysfs_event(const char *name, const char *terms, void *pmu)
 	return the_catalog.err;
 }
 
+static bool libpfm_has(const char *name)
+{
+	const char *dot = strchrnul(name, '.');
+	char base[128];
+	int event;
+
+	snprintf(base, sizeof(base), "%.*s", (int)(dot - name), name);
+	event = upmc_catalog_lookup(&the_catalog, base);
+	return event >= 0 &&
+	       (!*dot || upmc_catalog_lookup_mask(&the_catalog.entries[event], dot + 1) >= 0);
+}
+
+/* An event of a table that cannot be read gives the error when it is asked for. */
+static void add_table(const struct upmc_pmu_info *pmu)
+{
+	const struct upmc_event_table *table;
+
+	upmc_table_of(&table, pmu);
+	for (size_t i = 0; i < table->nr; i++) {
+		const struct upmc_table_event *event = &table->events[i];
+		struct upmc_event_info info = { .name = event->name,
+						.description = event->description,
+						.kind = UPMC_KIND_SYSFS,
+						.pfm_index = -1 };
+		struct upmc_perf_selector selector = { 0 };
+
+		if (libpfm_has(event->name) ||
+		    upmc_catalog_lookup(&the_catalog, event->name) >= 0 ||
+		    upmc_terms_encode(&selector, pmu, event->terms))
+			continue;
+		info.code = selector.config;
+		upmc_catalog_add(&the_catalog, &info);
+	}
+}
+
 static void build(void)
 {
 	struct upmc_pmu_info pmu = { .size = sizeof(pmu) };
@@ -72,19 +111,34 @@ static void build(void)
 	add_builtins(upmc_builtins, upmc_nr_builtins);
 	add_builtins(upmc_cache_events, upmc_nr_cache_events);
 	/* libpfm4 looks at one core, and its numbers would mean other things on the rest. */
-	if (nr_pmus < 2 || getenv("LIBPFM_FORCE_PMU"))
+	if ((nr_pmus < 2 && !upmc_arch_cores_differ() && !getenv(UPMC_CPUID_VARIABLE)) ||
+	    getenv("LIBPFM_FORCE_PMU"))
 		upmc_catalog_add_vendor_events(&the_catalog);
 	for (unsigned int i = 0; i < nr_pmus && !upmc_core_pmu(i, &pmu); i++)
 		upmc_pmu_for_each_event(&pmu, add_sysfs_event, &pmu);
+	for (unsigned int i = 0; i < nr_pmus && !upmc_core_pmu(i, &pmu); i++)
+		add_table(&pmu);
+	if (!nr_pmus)
+		add_table(NULL);
 	if (the_catalog.err)
 		the_catalog.nr = 0;
+}
+
+static void build_undisturbed(void)
+{
+	locale_t locale = uselocale(upmc_c_locale());
+
+	upmc_shield();
+	build();
+	upmc_unshield();
+	uselocale(locale);
 }
 
 const struct upmc_catalog *upmc_catalog(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	pthread_once(&once, build);
+	pthread_once(&once, build_undisturbed);
 	return &the_catalog;
 }
 
@@ -93,8 +147,8 @@ int upmc_catalog_lookup(const struct upmc_catalog *catalog, const char *name)
 	for (unsigned int i = 0; i < catalog->nr; i++) {
 		const struct upmc_event_info *info = &catalog->entries[i].info;
 
-		if (!strcasecmp(info->name, name) ||
-		    (info->alias && !strcasecmp(info->alias, name)))
+		if (upmc_same_name(info->name, name) ||
+		    (info->alias && upmc_same_name(info->alias, name)))
 			return (int)i;
 	}
 	return -1;
@@ -103,7 +157,7 @@ int upmc_catalog_lookup(const struct upmc_catalog *catalog, const char *name)
 int upmc_catalog_lookup_mask(const struct upmc_entry *entry, const char *name)
 {
 	for (unsigned int i = 0; i < entry->info.nr_masks; i++)
-		if (!strcasecmp(entry->masks[i].name, name))
+		if (upmc_same_name(entry->masks[i].name, name))
 			return (int)i;
 	return -1;
 }
@@ -220,17 +274,4 @@ int upmc_catalog_spell(char **text, unsigned int event, const unsigned int *mask
 	for (unsigned int i = 0; i < nr_masks; i++)
 		end = stpcpy(stpcpy(end, ":"), entry->masks[masks[i]].name);
 	return 0;
-}
-
-int upmc_catalog_open(struct upmc_set **set, unsigned int event, const unsigned int *masks,
-		      unsigned int nr_masks, const struct upmc_opts *opts)
-{
-	char *text;
-	int err = upmc_catalog_spell(&text, event, masks, nr_masks);
-
-	*set = NULL;
-	if (!err)
-		err = upmc_open(set, text, opts);
-	free(text);
-	return err;
 }

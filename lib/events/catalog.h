@@ -14,6 +14,7 @@ struct upmc_catalog {
 	struct upmc_entry *entries;
 	unsigned int nr;
 	const char *table; /* libpfm4's, or NULL */
+	char pfm_problem[160]; /* why libpfm4 could not be loaded, or empty */
 	int err;
 };
 

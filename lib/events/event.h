@@ -38,6 +38,7 @@ struct upmc_event {
 	const char *perf_only;
 	struct upmc_perf_selector perf;
 	bool one_core_type; /* @perf.type is the PMU of one of several core types */
+	uint32_t core_type; /* the PMU that the name binds it to, also if it is portable; or 0 */
 	char *storage; /* holds @resolved where that is no constant */
 };
 
@@ -45,6 +46,12 @@ struct upmc_event_list {
 	unsigned int nr; /* 1 to UPMC_MAX_EVENTS */
 	struct upmc_event events[];
 };
+
+/*
+ * Copies the name or the group in braces at *@text, within @list, in its clean spelling, and moves
+ * *@text past it. @name needs room for what is left of the list. It is empty between two commas.
+ */
+int upmc_event_list_next(const char *list, const char **text, char *name);
 
 /* @levels is UPMC_EVENT_USER, UPMC_EVENT_KERNEL or both, for the events that name neither. */
 int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint32_t levels);

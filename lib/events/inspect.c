@@ -6,7 +6,8 @@
 #include <string.h>
 
 #include "events/resolve.h"
-#include "set/error.h"
+#include "base/error.h"
+#include "base/sized.h"
 
 int upmc_events_split(const char *events, char ***names)
 {
@@ -35,32 +36,33 @@ int upmc_events_split(const char *events, char ***names)
 	return ret;
 }
 
+static int encode(const struct upmc_event *event, struct upmc_encoding *encoding)
+{
+	struct upmc_encoding ours = {
+		.type = event->perf.type,
+		.config = event->perf.config,
+		.config1 = event->perf.config1,
+		.config2 = event->perf.config2,
+		.levels = event->abi.flags & UPMC_BOTH_LEVELS,
+		.counters = event->abi.counters,
+		.perf_only = event->perf_only,
+	};
+
+	snprintf(ours.resolved, sizeof(ours.resolved), "%s", event->resolved);
+	return upmc_sized_out(encoding, &ours, sizeof(ours), "upmc_encoding");
+}
+
 int upmc_event_encode(const char *event, struct upmc_encoding *encoding)
 {
-	const struct upmc_event *first;
 	struct upmc_event_list *list;
-	int err;
+	int err = upmc_event_list_parse(&list, event, 0);
 
-	if (encoding->size < sizeof(*encoding))
-		return upmc_fail(-EINVAL, "set the size of struct upmc_encoding first");
-	err = upmc_event_list_parse(&list, event, 0);
 	if (err)
 		return err;
-
-	first = &list->events[0];
-	if (list->nr == 1) {
-		memset(&encoding->type, 0, encoding->size - offsetof(struct upmc_encoding, type));
-		encoding->type = first->perf.type;
-		encoding->config = first->perf.config;
-		encoding->config1 = first->perf.config1;
-		encoding->config2 = first->perf.config2;
-		encoding->levels = first->abi.flags & UPMC_BOTH_LEVELS;
-		encoding->counters = first->abi.counters;
-		encoding->perf_only = first->perf_only;
-		snprintf(encoding->resolved, sizeof(encoding->resolved), "%s", first->resolved);
-	} else {
+	if (list->nr == 1)
+		err = encode(&list->events[0], encoding);
+	else
 		err = upmc_fail(-EINVAL, "expected one event, not a list of %u", list->nr);
-	}
 	upmc_event_list_free(list);
 	return err;
 }

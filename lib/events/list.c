@@ -7,13 +7,13 @@
 #include <string.h>
 
 #include "events/resolve.h"
-#include "set/error.h"
+#include "base/error.h"
 
 /* Clean names, each with its terminator, one after the other. */
 struct names {
 	unsigned int nr;
 	size_t size;
-	char text[UPMC_MAX_LIST_BYTES + 1];
+	char *text;
 };
 
 static bool is_word(char c)
@@ -58,6 +58,8 @@ static char *copy_name(char *out, const char **text)
 				break;
 			}
 			c = ',';
+		} else if ((c == '{' || c == '}') && !in_terms) {
+			break;
 		} else if (c == '/') {
 			in_terms = !in_terms;
 		} else if (c != ':' && c != '.' && c != '=') {
@@ -80,9 +82,6 @@ static char *copy_name(char *out, const char **text)
 
 static int bad_character(const char *list, const char *p)
 {
-	if (*p == '{' || *p == '}')
-		return upmc_fail(-EINVAL,
-				 "the event list has braces; leave them out, a set is one group");
 	if (*p > ' ' && *p <= '~')
 		return upmc_fail(-EINVAL, "the event list has a stray '%c' at byte %td", *p,
 				 p - list + 1);
@@ -90,36 +89,83 @@ static int bad_character(const char *list, const char *p)
 			 (unsigned char)*p, p - list + 1);
 }
 
-static int split(struct names *names, const char *list)
+int upmc_event_list_next(const char *list, const char **text, char *name)
 {
-	const char *p = list ? list : "";
-	char *out = names->text;
+	char *end = copy_name(name, text);
 
-	if (strnlen(p, UPMC_MAX_LIST_BYTES + 1) > UPMC_MAX_LIST_BYTES)
-		return upmc_fail(-E2BIG, "the event list is longer than the limit of %d bytes",
-				 UPMC_MAX_LIST_BYTES);
+	if (end == name && **text == '{') {
+		size_t length = strcspn(*text + 1, "{}") + 1;
 
-	for (names->nr = 0; *p;) {
-		char *end = copy_name(out, &p);
-
-		if (!end)
-			return bad_character(list, p);
-		if (end == out)
-			continue;
-		if (++names->nr > UPMC_MAX_EVENTS)
-			return upmc_fail(-E2BIG, "the list has more than the limit of %d events",
-					 UPMC_MAX_EVENTS);
-		*end = '\0';
-		out = end + 1;
+		if ((*text)[length] != '}')
+			return upmc_fail(-EINVAL,
+					 "the brace at byte %td of the event list is not closed",
+					 *text - list + 1);
+		end = mempcpy(name, *text, length + 1);
+		*text += length + 1;
+		end = **text == ':' ? copy_name(end, text) : end;
 	}
-	if (!names->nr)
-		return upmc_fail(-EINVAL, "the event list is empty; name one, such as \"cycles\"");
-	names->size = out - names->text;
+	if (!end || (end == name && **text == '}'))
+		return bad_character(list, *text);
+	*end = '\0';
 	return 0;
 }
 
-/* Takes perf's :u, :k and :uk, or the same letters after cpu/.../, off the end of a name. */
-static uint32_t take_levels(const char *name, char **end)
+static int add_name(struct names *names, const char *name, const char *suffix)
+{
+	size_t size = names->size + strlen(name) + strlen(suffix) + 1;
+	char *text;
+
+	if (!*name)
+		return 0;
+	if (++names->nr > UPMC_MAX_EVENTS)
+		return upmc_fail(-E2BIG, "the list has more than the limit of %d events",
+				 UPMC_MAX_EVENTS);
+	text = realloc(names->text, size);
+	if (!text)
+		return upmc_no_memory();
+	stpcpy(stpcpy(text + names->size, name), suffix);
+	names->text = text;
+	names->size = size;
+	return 0;
+}
+
+/* A set is one group anyway, so braces only give their modifiers to each member. */
+static int add_group(struct names *names, char *group, char *name)
+{
+	char *suffix = strchr(group, '}');
+	int err = 0;
+
+	*suffix++ = '\0';
+	for (const char *p = group + 1; !err && *p;)
+		err = upmc_event_list_next(group, &p, name) ?: add_name(names, name, suffix);
+	return err;
+}
+
+static int split(struct names *names, const char *list)
+{
+	const char *p = list ? list : "";
+	size_t length = strnlen(p, UPMC_MAX_LIST_BYTES + 1);
+	char *item;
+	int err = 0;
+
+	if (length > UPMC_MAX_LIST_BYTES)
+		return upmc_fail(-E2BIG, "the event list is longer than the limit of %d bytes",
+				 UPMC_MAX_LIST_BYTES);
+	item = malloc(2 * (length + 1));
+	if (!item)
+		return upmc_no_memory();
+	while (!err && *p)
+		err = upmc_event_list_next(list, &p, item) ?:
+			      *item == '{' ? add_group(names, item, item + length + 1) :
+					     add_name(names, item, "");
+	free(item);
+	if (!err && !names->nr)
+		return upmc_fail(-EINVAL, "the event list is empty; name one, such as \"cycles\"");
+	return err;
+}
+
+/* The p's ask for precise samples, which make no difference to a count. */
+uint32_t upmc_take_levels(const char *name, char **end)
 {
 	uint32_t all = 0;
 
@@ -127,9 +173,11 @@ static uint32_t take_levels(const char *name, char **end)
 		uint32_t levels = 0;
 		char *p = *end;
 
-		for (; p > name && (p[-1] == 'u' || p[-1] == 'k'); p--)
-			levels |= p[-1] == 'u' ? UPMC_EVENT_USER : UPMC_EVENT_KERNEL;
-		if (!levels || p <= name + 1 || (p[-1] != ':' && p[-1] != '/'))
+		for (; p > name && (p[-1] == 'u' || p[-1] == 'k' || p[-1] == 'p'); p--)
+			levels |= p[-1] == 'u' ? UPMC_EVENT_USER :
+				  p[-1] == 'k' ? UPMC_EVENT_KERNEL :
+						 0;
+		if (p == *end || p <= name + 1 || (p[-1] != ':' && p[-1] != '/'))
 			return all;
 		*end = p[-1] == ':' ? p - 1 : p;
 		all |= levels;
@@ -155,14 +203,14 @@ int upmc_resolve_fixed(struct upmc_event *event, char *name)
 {
 	int err = upmc_resolve_raw(event, name);
 
-	if (err == UPMC_NOT_MINE)
+	if (err == UPMC_NO_MATCH)
 		err = upmc_resolve_builtin(event, name);
-	return err == UPMC_NOT_MINE ? upmc_resolve_cache(event, name) : err;
+	return err == UPMC_NO_MATCH ? upmc_resolve_cache(event, name) : err;
 }
 
 static int resolve(struct upmc_event *event, char *name, char *end, uint32_t levels)
 {
-	uint32_t own = take_levels(name, &end);
+	uint32_t own = upmc_take_levels(name, &end);
 	char suffix = *end;
 	int err;
 
@@ -170,7 +218,7 @@ static int resolve(struct upmc_event *event, char *name, char *end, uint32_t lev
 				      .abi = { .config = UPMC_NO_CONFIG, .flags = own } };
 	*end = '\0';
 	err = upmc_resolve_fixed(event, name);
-	if (err == UPMC_NOT_MINE)
+	if (err == UPMC_NO_MATCH)
 		err = strchr(name, '/') ? upmc_resolve_terms(event, name) :
 					  upmc_resolve_named(event, name);
 	*end = suffix;
@@ -182,20 +230,19 @@ static int resolve(struct upmc_event *event, char *name, char *end, uint32_t lev
 
 int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint32_t levels)
 {
-	struct upmc_event_list *parsed;
-	struct names names;
-	char *name;
-	int err;
+	struct upmc_event_list *parsed = NULL;
+	struct names names = { 0 };
+	int err = split(&names, text);
+	char *name = NULL;
 
 	*list = NULL;
-	err = split(&names, text);
-	if (err)
-		return err;
-
-	parsed = malloc(sizeof(*parsed) + names.nr * sizeof(parsed->events[0]) + names.size);
+	if (!err)
+		parsed = malloc(sizeof(*parsed) + names.nr * sizeof(*parsed->events) + names.size);
+	if (parsed)
+		name = memcpy(&parsed->events[names.nr], names.text, names.size);
+	free(names.text);
 	if (!parsed)
-		return upmc_no_memory();
-	name = memcpy(&parsed->events[names.nr], names.text, names.size);
+		return err ?: upmc_no_memory();
 
 	for (parsed->nr = 0; parsed->nr < names.nr;) {
 		char *end = name + strlen(name);

@@ -6,7 +6,8 @@
 
 #include "events/catalog.h"
 #include "events/resolve.h"
-#include "set/error.h"
+#include "base/error.h"
+#include "base/locale.h"
 
 #define MAX_MODIFIERS 16
 
@@ -106,11 +107,39 @@ static void respell(char *name, const char *copy, const struct parts *parts,
 	}
 }
 
+static int resolve_by_catalog(struct upmc_event *event, char *name, const char *copy,
+			      const struct parts *parts)
+{
+	const struct upmc_catalog *catalog = upmc_catalog();
+	int index = upmc_catalog_lookup(catalog, parts->event), err;
+	const struct upmc_entry *entry = index < 0 ? NULL : &catalog->entries[index];
+
+	if (entry && entry->info.kind < UPMC_KIND_VENDOR)
+		return upmc_unknown_event(name);
+	if (parts->table && (!catalog->table || !upmc_same_name(parts->table, catalog->table)))
+		return !entry ?
+			       upmc_unknown_event(name) :
+			       upmc_fail(
+				       -EOPNOTSUPP,
+				       "\"%.200s\" is for another CPU than this one; without its prefix, it means this CPU's \"%s\"",
+				       name, entry->info.name);
+	if (entry && !strchr(name, '.'))
+		respell(name, copy, parts, entry);
+
+	err = upmc_resolve_tabled(event, catalog->table, parts->event, parts->rest);
+	if (err != UPMC_NO_MATCH)
+		return err;
+	if (!entry)
+		return upmc_unknown_event(name);
+	if (entry->info.kind == UPMC_KIND_VENDOR)
+		return upmc_resolve_vendor(event, index, parts->rest);
+	return parts->rest[0] ? takes_no_parts(parts) : upmc_resolve_sysfs(event, entry->info.name);
+}
+
 static int resolve(struct upmc_event *event, char *name, char *copy)
 {
-	const struct upmc_catalog *catalog;
 	struct parts parts = { 0 };
-	int index, err;
+	int err;
 
 	err = split(&parts, copy, name);
 	if (!err)
@@ -120,26 +149,20 @@ static int resolve(struct upmc_event *event, char *name, char *copy)
 
 	/* "perf::" is how libpfm4 and PAPI spell perf's own events. */
 	if (!parts.table || !strcmp(parts.table, "perf")) {
+		err = upmc_resolve_pfm_cache(event, parts.event, parts.rest);
+		if (err != UPMC_NO_MATCH)
+			return err;
 		err = upmc_resolve_fixed(event, parts.event);
-		if (err != UPMC_NOT_MINE)
+		if (err != UPMC_NO_MATCH)
 			return !err && parts.rest[0] ? takes_no_parts(&parts) : err;
 	}
-
-	catalog = upmc_catalog();
-	index = upmc_catalog_lookup(catalog, parts.event);
-	if (index < 0 || catalog->entries[index].info.kind < UPMC_KIND_VENDOR)
-		return upmc_unknown_event(name);
-	if (parts.table && (!catalog->table || strcasecmp(parts.table, catalog->table) != 0))
-		return upmc_fail(
-			-EOPNOTSUPP,
-			"\"%.200s\" is for another CPU than this one; without its prefix, it means this CPU's \"%s\"",
-			name, catalog->entries[index].info.name);
-
-	if (!strchr(name, '.'))
-		respell(name, copy, &parts, &catalog->entries[index]);
-	if (catalog->entries[index].info.kind == UPMC_KIND_VENDOR)
-		return upmc_resolve_vendor(event, index, parts.rest);
-	return parts.rest[0] ? takes_no_parts(&parts) : upmc_resolve_sysfs(event, parts.event);
+	/* A name in perf's spelling keeps its letter case, and so can do without the catalogue. */
+	if (!parts.table && strchr(name, '.')) {
+		err = upmc_resolve_tabled(event, NULL, parts.event, parts.rest);
+		if (err != UPMC_NO_MATCH)
+			return err;
+	}
+	return resolve_by_catalog(event, name, copy, &parts);
 }
 
 int upmc_resolve_named(struct upmc_event *event, char *name)

@@ -9,7 +9,9 @@
 #include "events/catalog.h"
 #include "events/event.h"
 #include "events/pmu.h"
-#include "set/error.h"
+#include "base/error.h"
+#include "base/locale.h"
+#include "events/table.h"
 
 #define MAX_NAME 96
 
@@ -58,7 +60,7 @@ static void consider(struct nearest *nearest, const char *name)
 	size_t length = strlen(nearest->wanted);
 
 	/* An abbreviation such as "instr" is nearer to its word than to any other short name. */
-	if (length >= 3 && !strncasecmp(nearest->wanted, name, length))
+	if (length >= 3 && upmc_same_start(nearest->wanted, name, length))
 		score = MIN(score, 3);
 	if (score < nearest->distance) {
 		nearest->distance = score;
@@ -66,10 +68,17 @@ static void consider(struct nearest *nearest, const char *name)
 	}
 }
 
+/* Further away than two slips, or a quarter of its letters, a name is another event altogether. */
+static bool is_near(const struct nearest *nearest)
+{
+	return nearest->distance <= 2 * MAX(2, strnlen(nearest->wanted, MAX_NAME) / 4);
+}
+
 int upmc_unknown_event(const char *name)
 {
 	const struct upmc_catalog *catalog = upmc_catalog();
 	struct nearest nearest = { .wanted = name, .distance = UINT_MAX };
+	char hint[MAX_NAME + 32] = "";
 
 	if (catalog->err)
 		return upmc_no_memory();
@@ -87,10 +96,17 @@ int upmc_unknown_event(const char *name)
 			consider(&nearest, both);
 		}
 	}
+	if (is_near(&nearest))
+		snprintf(hint, sizeof(hint), "the nearest name is \"%s\", and ", nearest.name);
+	if (*catalog->pfm_problem)
+		return upmc_fail(
+			-ENOENT,
+			"unknown event \"%.100s\"; %svendor names need libpfm4, which cannot be loaded: %s",
+			name, hint, catalog->pfm_problem);
 	return upmc_fail(
-		-ENOENT,
-		"unknown event \"%.200s\" on this CPU; the nearest name is \"%s\", and \"upmc list\" shows all",
-		name, nearest.name);
+		-ENOENT, "unknown event \"%.200s\" on this CPU; %s\"upmc list\" shows all%s", name,
+		hint,
+		*hint || upmc_table_folder() ? "" : " (perf's event tables are not installed)");
 }
 
 int upmc_unknown_mask(const struct upmc_entry *entry, const char *name)
@@ -111,7 +127,7 @@ static int consider_listed(const char *name, const char *terms, void *arg)
 {
 	struct nearest *nearest = arg;
 
-	if (strcasecmp(name, nearest->wanted) != 0)
+	if (!upmc_same_name(name, nearest->wanted))
 		consider(nearest, name);
 	return 0;
 }
@@ -132,11 +148,16 @@ int upmc_unknown_term(const struct upmc_pmu_info *pmu, const char *name)
 /* The kernel lists only what the core has, which libpfm4's tables cannot promise. */
 int upmc_event_absent(const struct upmc_event *event)
 {
-	struct nearest nearest = { .wanted = event->name, .distance = UINT_MAX, .name = "cycles" };
+	struct nearest nearest = { .wanted = event->name, .distance = UINT_MAX };
 	struct upmc_pmu_info pmu;
 
 	if (upmc_pmu_of_cpu(&pmu, -1))
 		upmc_pmu_for_each_event(&pmu, consider_listed, &nearest);
+	if (!is_near(&nearest))
+		return upmc_fail(
+			-EOPNOTSUPP,
+			"this CPU cannot count \"%.200s\"; \"upmc list -c\" shows what it can",
+			event->name);
 	return upmc_fail(
 		-EOPNOTSUPP,
 		"this CPU cannot count \"%.200s\"; the nearest event that it has is \"%s\", and \"upmc list\" shows all",

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -8,11 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events/file.h"
+#include "base/locale.h"
+#include "base/sysfs.h"
 #include "events/pmu.h"
-#include "set/error.h"
-
-#define MAX_CORE_PMUS 8
+#include "arch/arch.h"
+#include "base/cpus.h"
+#include "base/error.h"
+#include "base/sized.h"
 
 /* A core PMU has the type of raw events or, on Arm and hybrid machines, a list of its CPUs. */
 static bool load(struct upmc_pmu_info *pmu, const char *name)
@@ -34,14 +37,14 @@ static int is_plain(const struct dirent *entry)
 	return !strchr(entry->d_name, '.');
 }
 
-static unsigned int list(struct upmc_pmu_info pmus[MAX_CORE_PMUS])
+unsigned int upmc_pmu_list(struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS])
 {
 	struct dirent **entries = NULL;
 	int nr_entries = scandir(UPMC_SYSFS_PMUS, &entries, is_plain, versionsort);
 	unsigned int nr = 0;
 
 	for (int i = 0; i < nr_entries; i++) {
-		if (nr < MAX_CORE_PMUS && load(&pmus[nr], entries[i]->d_name))
+		if (nr < UPMC_MAX_CORE_PMUS && load(&pmus[nr], entries[i]->d_name))
 			nr++;
 		free(entries[i]);
 	}
@@ -51,40 +54,38 @@ static unsigned int list(struct upmc_pmu_info pmus[MAX_CORE_PMUS])
 
 int upmc_core_pmu(unsigned int index, struct upmc_pmu_info *pmu)
 {
-	struct upmc_pmu_info pmus[MAX_CORE_PMUS];
-	unsigned int nr = list(pmus);
-	uint32_t size = pmu->size;
+	struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS];
+	unsigned int nr = upmc_pmu_list(pmus);
 
-	if (size < sizeof(*pmu))
-		return upmc_fail(-EINVAL, "set the size of struct upmc_pmu_info first");
 	if (index >= nr)
 		return upmc_fail(-ENOENT, "perf drives %u core PMUs", nr);
-	memset(pmu, 0, size);
-	*pmu = pmus[index];
-	pmu->size = size;
-	return 0;
+	return upmc_sized_out(pmu, &pmus[index], sizeof(*pmus), "upmc_pmu_info");
 }
 
-static bool covers(const struct upmc_pmu_info *pmu, long cpu)
+/* Gives a flag for each CPU, for the caller to free, or NULL without memory. */
+static bool *cpus_of(const struct upmc_pmu_info *pmus, unsigned int nr)
 {
-	const char *ranges = pmu->cpus;
-	char *end;
+	bool *cpus = calloc(UPMC_MAX_CPUS, sizeof(*cpus));
 
-	do {
-		long first = strtol(ranges, &end, 10);
-		long last = *end == '-' ? strtol(end + 1, &end, 10) : first;
+	/* A long list is cut to fit, perhaps within a range. The CPUs before the cut still count. */
+	while (cpus && nr--)
+		upmc_parse_cpus(pmus[nr].cpus, cpus);
+	return cpus;
+}
 
-		if (end > ranges && cpu >= first && cpu <= last)
-			return true;
-		ranges = end + 1;
-	} while (*end == ',');
-	return false;
+static bool covers(const struct upmc_pmu_info *pmu, unsigned int cpu)
+{
+	bool *cpus = cpus_of(pmu, 1);
+	bool covered = cpus && cpu < UPMC_MAX_CPUS && cpus[cpu];
+
+	free(cpus);
+	return covered;
 }
 
 unsigned int upmc_pmu_of_cpu(struct upmc_pmu_info *pmu, int cpu)
 {
-	struct upmc_pmu_info pmus[MAX_CORE_PMUS];
-	unsigned int nr = list(pmus);
+	struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS];
+	unsigned int nr = upmc_pmu_list(pmus);
 
 	if (cpu < 0)
 		cpu = sched_getcpu();
@@ -94,19 +95,43 @@ unsigned int upmc_pmu_of_cpu(struct upmc_pmu_info *pmu, int cpu)
 	return nr;
 }
 
+bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr)
+{
+	bool *present = cpus_of(NULL, 0), *covered = cpus_of(pmus, nr), all;
+	char text[sizeof(pmus->cpus)];
+
+	all = present && covered &&
+	      upmc_read_line(text, sizeof(text), "/sys/devices/system/cpu/present") &&
+	      !upmc_parse_cpus(text, present) && !memcmp(present, covered, UPMC_MAX_CPUS);
+	free(present);
+	free(covered);
+	return all;
+}
+
 bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name)
 {
 	return !strchr(name, '.') && load(pmu, name);
 }
 
-bool upmc_pmu_event(const struct upmc_pmu_info *pmu, const char *name,
-		    char terms[UPMC_MAX_TERMS_BYTES])
+static bool read_event(const struct upmc_pmu_info *pmu, const char *name,
+		       char terms[UPMC_MAX_TERMS_BYTES])
 {
 	return !strchr(name, '.') &&
 	       !upmc_read_line(terms, UPMC_MAX_TERMS_BYTES, UPMC_SYSFS_PMUS "/%s/events/%s.scale",
 			       pmu->name, name) &&
 	       upmc_read_line(terms, UPMC_MAX_TERMS_BYTES, UPMC_SYSFS_PMUS "/%s/events/%s",
 			      pmu->name, name);
+}
+
+/* POWER and s390 list their events in capitals. */
+bool upmc_pmu_event(const struct upmc_pmu_info *pmu, const char *name,
+		    char terms[UPMC_MAX_TERMS_BYTES])
+{
+	char capitals[NAME_MAX + 1] = "";
+
+	for (size_t i = 0; i < NAME_MAX && name[i]; i++)
+		capitals[i] = (char)toupper_l((unsigned char)name[i], upmc_c_locale());
+	return read_event(pmu, name, terms) || read_event(pmu, capitals, terms);
 }
 
 bool upmc_pmu_format(const struct upmc_pmu_info *pmu, const char *name,
@@ -119,7 +144,7 @@ bool upmc_pmu_format(const struct upmc_pmu_info *pmu, const char *name,
 static int for_each(const struct upmc_pmu_info *pmu, const char *folder,
 		    typeof(upmc_pmu_event) *load_text, upmc_pmu_visit_fn *visit, void *arg)
 {
-	char path[PATH_MAX], text[UPMC_MAX_TERMS_BYTES];
+	char path[128], text[UPMC_MAX_TERMS_BYTES];
 	struct dirent **entries = NULL;
 	int nr, ret = 0;
 
@@ -144,27 +169,19 @@ int upmc_pmu_for_each_format(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn 
 	return for_each(pmu, "format", upmc_pmu_format, visit, arg);
 }
 
-/* Apple's and Qualcomm's older PMUs have other names, and numbers of their own. */
-static bool is_architected_arm(const struct upmc_pmu_info *pmu)
-{
-	return !strncmp(pmu->name, "armv", 4);
-}
-
-bool upmc_is_arm_common_event(const struct upmc_pmu_info *pmu, uint64_t config)
-{
-	return is_architected_arm(pmu) && !(config & ~0x403fULL);
-}
-
 static int has_number(const char *name, const char *terms, void *config)
 {
-	return !strncmp(terms, "event=", 6) && strtoull(terms + 6, NULL, 16) == *(uint64_t *)config;
+	const char *umask = strstr(terms, ",umask=");
+
+	return !strncmp(terms, "event=", 6) &&
+	       (strtoull(terms + 6, NULL, 16) | (umask ? strtoull(umask + 7, NULL, 16) << 8 : 0)) ==
+		       *(uint64_t *)config;
 }
 
 bool upmc_pmu_lacks(const struct upmc_pmu_info *pmu, uint64_t config)
 {
-	/* ARMv7's driver drops the upper byte of an event number. */
-	if (!strncmp(pmu->name, "armv7", 5) && config > 0xff)
+	if (upmc_arch_perf_miscounts(pmu->name, config))
 		return true;
-	return upmc_is_arm_common_event(pmu, config) &&
+	return (upmc_arch_is_common_event(pmu->name, config) || upmc_arch_group_leader(config)) &&
 	       !upmc_pmu_for_each_event(pmu, has_number, &config);
 }

@@ -9,6 +9,13 @@
 
 #define UPMC_SYSFS_PMUS "/sys/bus/event_source/devices"
 #define UPMC_MAX_TERMS_BYTES 256
+#define UPMC_MAX_CORE_PMUS 8
+
+/* Returns the number of core PMUs. */
+unsigned int upmc_pmu_list(struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS]);
+
+/* Whether each CPU, online or not, belongs to one of these PMUs. */
+bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr);
 
 /* Returns the number of core PMUs. If there is one, @pmu gets that of @cpu; -1 is the caller's. */
 unsigned int upmc_pmu_of_cpu(struct upmc_pmu_info *pmu, int cpu);
@@ -32,8 +39,10 @@ int upmc_pmu_for_each_format(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn 
 /* True if the PMU is known not to have the raw event, which perf would count as zero. */
 bool upmc_pmu_lacks(const struct upmc_pmu_info *pmu, uint64_t config);
 
-/* Arm's architecture gives these numbers one meaning on every core. */
-bool upmc_is_arm_common_event(const struct upmc_pmu_info *pmu, uint64_t config);
+/* Gives the architecture's number for a generic or cache event, if the PMU has one for it. */
+struct upmc_event;
+bool upmc_event_number(const struct upmc_event *event, const struct upmc_pmu_info *pmu,
+		       __u64 *number);
 
 /* Encodes terms such as "event=0xc2,umask=1". @pmu is NULL on a machine without a perf driver. */
 struct upmc_perf_selector;

@@ -2,13 +2,16 @@
 /* perf's PMU syntax, cpu/event=0xc2,umask=1/, in which sysfs also describes its events. */
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "arch/arch.h"
 #include "events/catalog.h"
 #include "events/pmu.h"
 #include "events/resolve.h"
-#include "set/error.h"
+#include "base/error.h"
+#include "events/table.h"
 
 static uint64_t *find_word(struct upmc_perf_selector *selector, const char *name, size_t length)
 {
@@ -92,31 +95,128 @@ static int set_term(struct upmc_perf_selector *selector, const struct upmc_pmu_i
 	return 0;
 }
 
-/* A later term overrides an earlier one, so a listed event can be followed by changes to it. */
-static int set_terms(struct upmc_perf_selector *selector, const struct upmc_pmu_info *pmu,
-		     char *terms)
+static bool is_flag_or_code(const struct upmc_pmu_info *pmu, const char *term)
 {
-	char listed[UPMC_MAX_TERMS_BYTES], *term, *rest;
+	char bits[UPMC_MAX_TERMS_BYTES];
+	uint64_t code;
+
+	return (term[0] == 'r' && parse_number(term + 1, 16, &code)) ||
+	       (pmu ? upmc_pmu_format(pmu, term, bits) : upmc_selector_format(term) != NULL);
+}
+
+static int set_each(struct upmc_perf_selector *selector, const struct upmc_pmu_info *pmu,
+		    char *terms)
+{
+	char *term;
 	int err = 0;
 
-	for (term = strtok_r(terms, ",", &terms); term && !err;
-	     term = strtok_r(NULL, ",", &terms)) {
-		if (pmu && upmc_pmu_event(pmu, term, listed))
-			term = listed;
-		for (term = strtok_r(term, ",", &rest); term && !err;
-		     term = strtok_r(NULL, ",", &rest))
-			err = set_term(selector, pmu, term);
+	while (!err && (term = strsep(&terms, ",")))
+		err = *term ? set_term(selector, pmu, term) : 0;
+	return err;
+}
+
+/* What terms have selected so far. */
+struct selection {
+	struct upmc_perf_selector *selector;
+	const struct upmc_pmu_info *pmu;
+	bool by_table; /* names may come from the event table too */
+	/* The last such event, and its number with its unit mask. */
+	const struct upmc_table_event *tabled;
+	uint64_t number;
+};
+
+/* The bits of a selector that only filter an event, and so leave its counter constraints alone. */
+#define FILTERS 0xffff0000ULL
+
+static int select_one(struct selection *selection, char *term)
+{
+	const struct upmc_pmu_info *pmu = selection->pmu;
+	const struct upmc_table_event *tabled = NULL;
+	const struct upmc_event_table *table;
+	char listed[UPMC_MAX_TERMS_BYTES];
+	int err;
+
+	/* These matter to perf's reports and to sampling, but not to a count. */
+	if (!strncmp(term, "name=", 5) || !strncmp(term, "period=", 7))
+		return 0;
+	if (strchr(term, '='))
+		return set_term(selection->selector, pmu, term);
+	if (pmu && upmc_pmu_event(pmu, term, listed))
+		return set_each(selection->selector, pmu, listed);
+	if (selection->by_table && !is_flag_or_code(pmu, term)) {
+		err = upmc_table_of(&table, pmu);
+		if (err)
+			return err;
+		tabled = upmc_table_find(table, term);
 	}
+	if (!tabled)
+		return set_term(selection->selector, pmu, term);
+	snprintf(listed, sizeof(listed), "%s", tabled->terms);
+	err = set_each(selection->selector, pmu, listed);
+	selection->tabled = tabled;
+	selection->number = selection->selector->config & ~FILTERS;
+	return err;
+}
+
+/* A later term overrides an earlier one, so a listed event can be followed by changes to it. */
+static int select_all(struct selection *selection, const char *terms)
+{
+	char *copy = strdup(terms), *rest = copy, *term;
+	int err = copy ? 0 : upmc_no_memory();
+
+	while (!err && (term = strsep(&rest, ",")))
+		err = *term ? select_one(selection, term) : 0;
+	free(copy);
 	return err;
 }
 
 int upmc_terms_encode(struct upmc_perf_selector *selector, const struct upmc_pmu_info *pmu,
 		      const char *terms)
 {
-	char *copy = strdup(terms);
-	int err = copy ? set_terms(selector, pmu, copy) : upmc_no_memory();
+	struct selection selection = { .selector = selector, .pmu = pmu };
 
-	free(copy);
+	return select_all(&selection, terms);
+}
+
+bool upmc_event_number(const struct upmc_event *event, const struct upmc_pmu_info *pmu,
+		       __u64 *number)
+{
+	struct upmc_perf_selector selector = { .config = event->abi.config };
+
+	if (selector.config == UPMC_NO_CONFIG)
+		return false;
+	if (!(event->abi.flags & UPMC_EVENT_RAW) &&
+	    upmc_terms_encode(&selector, pmu, upmc_arch_listed_names[selector.config]))
+		return false;
+	if (!upmc_arch_is_common_event(pmu->name, selector.config) ||
+	    upmc_pmu_lacks(pmu, selector.config))
+		return false;
+	*number = selector.config;
+	return true;
+}
+
+/* cpu_core/cycles/: perf's portable name, on one core type. Returns UPMC_NO_MATCH for other terms. */
+static int resolve_portable(struct upmc_event *event, const struct upmc_pmu_info *pmu, bool bound,
+			    const char *terms)
+{
+	char name[UPMC_MAX_TERMS_BYTES];
+	uint64_t code;
+	int err;
+
+	if (pmu && upmc_pmu_event(pmu, terms, name))
+		return UPMC_NO_MATCH;
+	snprintf(name, sizeof(name), "%s", terms);
+	if (name[0] == 'r' && parse_number(name + 1, 16, &code))
+		return UPMC_NO_MATCH;
+	err = upmc_resolve_fixed(event, name);
+	if (!err && event->class != UPMC_CLASS_HARDWARE)
+		return upmc_fail(-ENOENT,
+				 "\"%s\" is no event of the CPU's PMU; write it without slashes",
+				 terms);
+	if (!err && bound) {
+		event->core_type = pmu->type;
+		event->perf_only = UPMC_OF_ONE_CORE_TYPE;
+	}
 	return err;
 }
 
@@ -128,6 +228,8 @@ static int resolve(struct upmc_event *event, const char *pmu_name, const char *t
 {
 	struct upmc_pmu_info pmu;
 	unsigned int nr_pmus = upmc_pmu_of_cpu(&pmu, -1);
+	struct selection selection = { &event->perf, nr_pmus ? &pmu : NULL, .by_table = true };
+	bool common;
 	int err;
 
 	if (pmu_name && !upmc_pmu_by_name(&pmu, pmu_name))
@@ -135,27 +237,38 @@ static int resolve(struct upmc_event *event, const char *pmu_name, const char *t
 			-ENOENT,
 			"\"%s\" in \"%s\" is no PMU of the CPU's cores, and only those are counted; use \"cpu\"",
 			pmu_name, event->name);
-	err = upmc_terms_encode(&event->perf, nr_pmus ? &pmu : NULL, terms);
+	err = resolve_portable(event, selection.pmu, pmu_name && nr_pmus > 1, terms);
+	if (err != UPMC_NO_MATCH)
+		return err;
+	err = select_all(&selection, terms);
 	if (err)
 		return upmc_fail(err, "\"%.200s\": %s", event->name, upmc_errmsg());
 
-	if (nr_pmus < 2 || (!pmu_name && upmc_is_arm_common_event(&pmu, event->perf.config))) {
+	common = upmc_arch_is_common_event(nr_pmus ? pmu.name : "armv", event->perf.config);
+	if (selection.tabled && nr_pmus < 2 && !common && upmc_arch_cores_differ())
+		return upmc_fail(
+			-EOPNOTSUPP,
+			"\"%.200s\" belongs to one of this machine's core types, which the kernel does not tell apart; pin the thread, and use its raw code",
+			event->name);
+	if (selection.tabled && selection.number == (event->perf.config & ~FILTERS))
+		event->abi.counters = selection.tabled->counters;
+	if (nr_pmus < 2 || (!pmu_name && common)) {
 		event->perf.type = PERF_TYPE_RAW;
 		return upmc_selector_adopt(event, "");
 	}
-	event->perf.type = pmu.type;
+	event->perf.type = event->core_type = pmu.type;
 	event->one_core_type = true;
 	return upmc_selector_adopt(event, pmu.name);
 }
 
-int upmc_resolve_sysfs(struct upmc_event *event, const char *name)
+int upmc_resolve_sysfs(struct upmc_event *event, const char *terms)
 {
-	return resolve(event, NULL, name);
+	return resolve(event, NULL, terms);
 }
 
 int upmc_resolve_terms(struct upmc_event *event, const char *name)
 {
-	char *copy = strdup(name), *terms = copy, *pmu_name, *rest;
+	char *copy = strdup(name), *terms = copy, *pmu_name, *rest, *end;
 	int err;
 
 	if (!copy)
@@ -163,6 +276,9 @@ int upmc_resolve_terms(struct upmc_event *event, const char *name)
 	pmu_name = strsep(&terms, "/");
 	rest = terms;
 	strsep(&rest, "/");
+	end = strchr(terms, '\0');
+	event->abi.flags |= upmc_take_levels(terms, &end);
+	*end = '\0';
 
 	if (!rest)
 		err = upmc_fail(-EINVAL, "\"%s\" lacks its closing slash", name);

@@ -5,11 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <perfmon/pfmlib_perf_event.h>
-
 #include "events/catalog.h"
+#include "events/pfm.h"
 #include "events/resolve.h"
-#include "set/error.h"
+#include "base/error.h"
+#include "base/locale.h"
+
+static struct upmc_pfm pfm; /* constant once the catalogue is built */
 
 /* On Intel the table of architectural events is present too, beside the model's larger one. */
 static bool find_table(pfm_pmu_info_t *best)
@@ -17,12 +19,12 @@ static bool find_table(pfm_pmu_info_t *best)
 	pfm_pmu_t id;
 
 	*best = (pfm_pmu_info_t){ 0 };
-	if (pfm_initialize() != PFM_SUCCESS)
+	if (pfm.initialize() != PFM_SUCCESS)
 		return false;
 	pfm_for_all_pmus(id) {
 		pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
 
-		if (pfm_get_pmu_info(id, &pmu) == PFM_SUCCESS && pmu.is_present &&
+		if (pfm.get_pmu_info(id, &pmu) == PFM_SUCCESS && pmu.is_present &&
 		    pmu.type == PFM_PMU_TYPE_CORE && pmu.nevents > best->nevents)
 			*best = pmu;
 	}
@@ -32,7 +34,7 @@ static bool find_table(pfm_pmu_info_t *best)
 static bool get_attribute(int event, int index, pfm_event_attr_info_t *attribute)
 {
 	*attribute = (pfm_event_attr_info_t){ .size = sizeof(*attribute) };
-	return pfm_get_event_attr_info(event, index, PFM_OS_NONE, attribute) == PFM_SUCCESS;
+	return pfm.get_event_attr_info(event, index, PFM_OS_NONE, attribute) == PFM_SUCCESS;
 }
 
 static int add_masks(struct upmc_entry *entry, const pfm_event_info_t *event)
@@ -55,17 +57,20 @@ static int add_masks(struct upmc_entry *entry, const pfm_event_info_t *event)
 
 void upmc_catalog_add_vendor_events(struct upmc_catalog *catalog)
 {
+	const char *problem = upmc_pfm_load(&pfm);
 	pfm_pmu_info_t pmu;
 
-	if (!find_table(&pmu))
+	if (problem)
+		snprintf(catalog->pfm_problem, sizeof(catalog->pfm_problem), "%s", problem);
+	if (problem || !find_table(&pmu))
 		return;
 	catalog->table = pmu.name;
-	for (int i = pmu.first_event; i >= 0 && !catalog->err; i = pfm_get_event_next(i)) {
+	for (int i = pmu.first_event; i >= 0 && !catalog->err; i = pfm.get_event_next(i)) {
 		pfm_event_info_t event = { .size = sizeof(event) };
 		struct upmc_event_info info = { .kind = UPMC_KIND_VENDOR, .pfm_index = i };
 		struct upmc_entry *entry;
 
-		if (pfm_get_event_info(i, PFM_OS_NONE, &event) != PFM_SUCCESS)
+		if (pfm.get_event_info(i, PFM_OS_NONE, &event) != PFM_SUCCESS)
 			continue;
 		info.name = event.name;
 		info.description = event.desc ? event.desc : "";
@@ -74,26 +79,6 @@ void upmc_catalog_add_vendor_events(struct upmc_catalog *catalog)
 		if (entry)
 			catalog->err = add_masks(entry, &event);
 	}
-}
-
-/*
- * The modifiers that go into the selector or an extra register, with perf's names for them.
- * The others choose privilege levels that a set does not count.
- */
-static const char *find_modifier(const char *part, size_t length)
-{
-	static const char *const modifiers[][2] = {
-		{ "c", "cmask" },	  { "e", "edge" },	{ "i", "inv" },
-		{ "i", "invert" },	  { "t", "any" },	{ "intx", "in_tx" },
-		{ "intxcp", "in_tx_cp" }, { "ldlat", "ldlat" }, { "fe_thres", "fe_thres" },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++)
-		for (size_t j = 0; j < 2; j++)
-			if (strlen(modifiers[i][j]) == length &&
-			    !strncmp(part, modifiers[i][j], length))
-				return modifiers[i][0];
-	return NULL;
 }
 
 /* perf names some events after a fixed counter, where libpfm4 has only the programmable twin. */
@@ -110,15 +95,13 @@ static int find_mask(const struct upmc_entry *entry, const char *part)
 
 static int put_part(FILE *request, const struct upmc_entry *entry, const char *part)
 {
-	size_t length = strcspn(part, "=");
-	const char *modifier = find_modifier(part, length);
+	const char *const *modifier = upmc_find_modifier(part);
 	int mask = find_mask(entry, part);
 
-	/* "any" alone is a common mask, so a missing one must not turn into AnyThread. */
 	if (mask >= 0)
 		fprintf(request, ":%s", entry->masks[mask].name);
-	else if (modifier && strcmp(part, "any") != 0)
-		fprintf(request, ":%s%s", modifier, part + length);
+	else if (modifier)
+		fprintf(request, ":%s%s", modifier[0], strchrnul(part, '='));
 	else if (!strncmp(part, "0x", 2))
 		fprintf(request, ":%s", part);
 	else
@@ -156,7 +139,7 @@ static int explain(const struct upmc_event *event, const struct upmc_entry *entr
 			"the masks and modifiers of \"%.200s\" cannot be combined; count them as separate events",
 			event->name);
 	return upmc_fail(-EINVAL, "libpfm4 cannot encode \"%.200s\": %s", event->name,
-			 pfm_strerror(error));
+			 pfm.strerror(error));
 }
 
 /* libpfm4 4.13 leaves the event number out of these, which turns them into other events. */
@@ -165,13 +148,32 @@ static bool is_misencoded(const char *full_name, uint64_t config)
 	return strstr(full_name, "::TOPDOWN:") && !strstr(full_name, ":SLOTS") && !(config & 0xff);
 }
 
+/* A mask that needs a correction cannot be combined with others. */
+static int check_masks(const struct upmc_event *event, const struct upmc_entry *entry,
+		       char *const *parts)
+{
+	for (; *parts; parts++) {
+		char name[128];
+
+		snprintf(name, sizeof(name), "%s.%s", entry->info.name, *parts);
+		if (upmc_pfm_correction(upmc_catalog()->table, name))
+			return upmc_fail(
+				-EOPNOTSUPP,
+				"libpfm4 would encode \"%.200s\" as another event; count %s by itself",
+				event->name, name);
+	}
+	return 0;
+}
+
 static int encode(struct upmc_event *event, const struct upmc_entry *entry, const char *request)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr) };
 	char *full_name = NULL, *value;
 	pfm_perf_encode_arg_t arg = { .attr = &attr, .fstr = &full_name, .size = sizeof(arg) };
-	int err = pfm_get_os_event_encoding(request, PFM_PLM3, PFM_OS_PERF_EVENT, &arg);
+	locale_t locale = uselocale(upmc_c_locale());
+	int err = pfm.get_os_event_encoding(request, PFM_PLM3, PFM_OS_PERF_EVENT, &arg);
 
+	uselocale(locale);
 	if (err != PFM_SUCCESS)
 		return explain(event, entry, err);
 
@@ -196,7 +198,7 @@ int upmc_resolve_vendor(struct upmc_event *event, unsigned int index, char *cons
 {
 	const struct upmc_entry *entry = &upmc_catalog()->entries[index];
 	char *request = NULL;
-	int err = make_request(&request, entry, parts);
+	int err = check_masks(event, entry, parts) ?: make_request(&request, entry, parts);
 
 	if (!err)
 		err = encode(event, entry, request);

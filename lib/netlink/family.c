@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "netlink/family.h"
-#include "set/error.h"
+#include "base/error.h"
 
 int upmc_fail_netlink(int err)
 {

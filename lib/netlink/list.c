@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "netlink/family.h"
-#include "set/error.h"
+#include "base/error.h"
 
 struct listing {
 	upmc_set_fn visit;

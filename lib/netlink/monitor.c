@@ -3,15 +3,17 @@
 #include <errno.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "netlink/family.h"
-#include "set/error.h"
+#include "base/error.h"
 
 /* A queued notice takes about 2 KiB, so this outlasts a pause of 0.4 s at the fastest timer. */
 #define QUEUE_BYTES (4 << 20)
 
 struct upmc_monitor {
 	struct nl_sock *socket;
+	ino_t inode; /* the socket's, which tells whether its descriptor is still ours */
 	int family;
 	bool unloaded;
 	struct upmc_notice notice;
@@ -39,6 +41,15 @@ static int subscribe(struct nl_sock *socket)
 	return 0;
 }
 
+static ino_t inode_of(const struct nl_sock *socket)
+{
+	struct stat status;
+
+	if (!socket || fstat(nl_socket_get_fd(socket), &status) || !S_ISSOCK(status.st_mode))
+		return 0;
+	return status.st_ino;
+}
+
 int upmc_monitor_open(struct upmc_monitor **monitor)
 {
 	struct upmc_monitor *opened = calloc(1, sizeof(*opened));
@@ -48,6 +59,7 @@ int upmc_monitor_open(struct upmc_monitor **monitor)
 	if (!opened)
 		return upmc_no_memory();
 	opened->family = upmc_netlink_connect(&opened->socket);
+	opened->inode = inode_of(opened->socket);
 	err = opened->family < 0 ? opened->family : subscribe(opened->socket);
 	if (err)
 		upmc_monitor_close(opened);
@@ -60,7 +72,9 @@ void upmc_monitor_close(struct upmc_monitor *monitor)
 {
 	if (!monitor)
 		return;
-	nl_socket_free(monitor->socket);
+	/* libnl cannot free a socket without closing its descriptor. */
+	if (inode_of(monitor->socket) == monitor->inode)
+		nl_socket_free(monitor->socket);
 	free(monitor);
 }
 
@@ -76,7 +90,7 @@ static int cpu_of(struct nlmsghdr *message)
 	return attr ? (int)nla_get_u32(attr) : -1;
 }
 
-static bool is_farewell(const struct upmc_monitor *monitor, struct nlmsghdr *message)
+static bool is_family_removal(const struct upmc_monitor *monitor, struct nlmsghdr *message)
 {
 	struct nlattr *id = nlmsg_find_attr(message, GENL_HDRLEN, CTRL_ATTR_FAMILY_ID);
 
@@ -90,7 +104,7 @@ static int decode(struct upmc_monitor *monitor, struct nlmsghdr *message)
 	struct upmc_notice *notice = &monitor->notice;
 
 	if (message->nlmsg_type == GENL_ID_CTRL)
-		monitor->unloaded = is_farewell(monitor, message);
+		monitor->unloaded = is_family_removal(monitor, message);
 	if (message->nlmsg_type != monitor->family)
 		return 0;
 
@@ -118,6 +132,8 @@ static int decode(struct upmc_monitor *monitor, struct nlmsghdr *message)
 int upmc_monitor_next(struct upmc_monitor *monitor, const struct upmc_notice **notice)
 {
 	*notice = NULL;
+	if (inode_of(monitor->socket) != monitor->inode)
+		return upmc_fail(-EBADF, "the program has closed the monitor's descriptor");
 	while (!monitor->unloaded) {
 		struct sockaddr_nl sender;
 		unsigned char *datagram;

@@ -4,7 +4,8 @@
 
 #define LAST_ATTR UPMC_ATTR_EVENT_COUNTER
 
-static const struct nla_policy policy[LAST_ATTR + 1] = {
+/* Before 3.5, libnl takes no constant policy. */
+static struct nla_policy policy[LAST_ATTR + 1] = {
 	[UPMC_ATTR_ID] = { .type = NLA_U32 },
 	[UPMC_ATTR_PID] = { .type = NLA_U32 },
 	[UPMC_ATTR_UID] = { .type = NLA_U32 },

@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 
 #include <upmc/collect.h>
 
-#include "set/error.h"
+#include "arch/arch.h"
+#include "base/error.h"
 #include "set/module.h"
 #include "set/set.h"
 
@@ -46,15 +46,15 @@ static int fail_collect(uint64_t usec)
 			-EAGAIN,
 			"this user's collections would exceed %d timer expiries a second; collect for longer, or on fewer sets",
 			UPMC_MAX_EXPIRY_RATE);
-	return upmc_fail_ioctl("collect");
+	return upmc_fail_set_ioctl("collect");
 }
 
 int upmc_collect(struct upmc_set *set, uint64_t usec, upmc_collect_fn done, void *arg)
 {
-	struct upmc_abi_collect args = { .size = sizeof(args), .usec = usec };
 	struct upmc_full_set *full = upmc_full(set);
 	int fd = upmc_check_idle(full) ?: upmc_collect_fd(set);
 	struct upmc_collector *collector = full->collector;
+	bool failed;
 
 	if (fd < 0)
 		return fd;
@@ -64,7 +64,10 @@ int upmc_collect(struct upmc_set *set, uint64_t usec, upmc_collect_fn done, void
 			return upmc_no_memory();
 		full->collector = collector;
 	}
-	if (ioctl(fd, UPMC_IOC_COLLECT, &args))
+	upmc_epoch_end(set);
+	failed = upmc_module_collect(full->sources[UPMC_CLASS_HARDWARE], usec);
+	upmc_epoch_begin(set);
+	if (failed)
 		return fail_collect(usec);
 
 	collector->result = (struct upmc_collection){
@@ -82,6 +85,11 @@ int upmc_collect(struct upmc_set *set, uint64_t usec, upmc_collect_fn done, void
 }
 
 /* Ticks come from the module too, so that they stop with the counters. */
+static uint64_t elapsed_ticks(const struct upmc_abi_read *read)
+{
+	return upmc_arch_has_ticks() ? read->elapsed_ticks : read->elapsed_ns;
+}
+
 static int unpack(const struct upmc_full_set *set, const struct upmc_abi_read *read,
 		  uint64_t *values, unsigned int n)
 {
@@ -91,7 +99,7 @@ static int unpack(const struct upmc_full_set *set, const struct upmc_abi_read *r
 		if (set->list->events[i].class == UPMC_CLASS_HARDWARE)
 			values[i] = read->values[slot++];
 		else
-			values[i] = read->loss ? 0 : read->elapsed_ticks;
+			values[i] = read->loss ? 0 : elapsed_ticks(read);
 	}
 	return read->loss ? upmc_fail_loss(read->loss) : 0;
 }
@@ -117,7 +125,7 @@ static const struct upmc_collection *record(struct upmc_full_set *set,
 static void finish(struct upmc_full_set *set, const struct upmc_abi_read *read)
 {
 	if (set->sources[UPMC_CLASS_TICKS])
-		upmc_ticks_stop_at(set->sources[UPMC_CLASS_TICKS], read->elapsed_ticks);
+		upmc_ticks_stop_at(set->sources[UPMC_CLASS_TICKS], elapsed_ticks(read));
 	set->collecting = false;
 }
 

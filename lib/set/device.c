@@ -7,7 +7,8 @@
 
 #include <upmc/module.h>
 
-#include "set/error.h"
+#include "arch/arch.h"
+#include "base/error.h"
 #include "set/module.h"
 
 int upmc_device_open(void)
@@ -35,12 +36,6 @@ int upmc_module_info(struct upmc_abi_info *info)
 	return err;
 }
 
-#if defined(__aarch64__) || defined(__arm__)
-#define HAS_PMCCNTR true
-#else
-#define HAS_PMCCNTR false
-#endif
-
 static int fail_open_cycles(int cause)
 {
 	switch (cause) {
@@ -54,7 +49,7 @@ static int fail_open_cycles(int cause)
 	case EBUSY:
 		return upmc_fail(
 			-EBUSY,
-			"a set or a pinned perf event holds PMCCNTR; close it (see \"upmc ps\") or set kernel.nmi_watchdog=0");
+			"a set or a pinned perf event holds PMCCNTR, or a CPU set forbids a writable PMU; close it (see \"upmc ps\") or set kernel.nmi_watchdog=0");
 	case EOPNOTSUPP:
 		return upmc_fail(
 			-EOPNOTSUPP,
@@ -64,18 +59,26 @@ static int fail_open_cycles(int cause)
 	}
 }
 
-int upmc_open_cycles(bool on)
+int upmc_open_cycles_mode(unsigned int mode)
 {
-	int err, fd = upmc_device_open();
+	int err, fd;
 
+	if (mode && (mode & ~UPMC_OPEN_CYCLES_WRITABLE) != UPMC_OPEN_CYCLES_ON)
+		return upmc_fail(-EINVAL, "%#x is no mode of open cycles", mode);
+	fd = upmc_device_open();
 	if (fd == -EACCES)
 		return fail_open_cycles(EACCES);
 	/* Loading the module would not help. */
-	if (fd == -ENODEV && on && !HAS_PMCCNTR)
+	if (fd == -ENODEV && mode && !UPMC_ARCH_HAS_OPEN_CYCLES)
 		return fail_open_cycles(EOPNOTSUPP);
 	if (fd < 0)
 		return fd;
-	err = ioctl(fd, UPMC_IOC_OPEN_CYCLES, (unsigned long)on) ? fail_open_cycles(errno) : 0;
+	err = ioctl(fd, UPMC_IOC_OPEN_CYCLES, (unsigned long)mode) ? fail_open_cycles(errno) : 0;
 	close(fd);
 	return err;
+}
+
+int upmc_open_cycles(bool on)
+{
+	return upmc_open_cycles_mode(on ? UPMC_OPEN_CYCLES_ON : 0);
 }

@@ -10,7 +10,8 @@
 
 #include <upmc.h>
 
-#include "set/error.h"
+#include "base/environment.h"
+#include "base/error.h"
 #include "set/module.h"
 
 /* A retry takes an interrupt at the wrong moment. This many in a row mean an unsound counter. */
@@ -19,39 +20,64 @@
 struct module_source {
 	struct upmc_source source;
 	int fd;
+	unsigned long cookie; /* 0 from the first release's module */
 	const struct upmc_abi_page *page;
 	unsigned int nr;
 	uintptr_t reader[];
 };
 
-/* Where a page last was. As a hint, it spares the kernel the search for a free address. */
-static void *_Atomic vacated;
+/* The address of the last page unmapped. As a hint, it spares the kernel the search for a free address. */
+static void *_Atomic last_page_address;
 
 static struct module_source *to_module(const struct upmc_source *source)
 {
 	return (struct module_source *)source;
 }
 
+static int control(const struct upmc_source *source, unsigned long cmd, const char *action)
+{
+	const struct module_source *module = to_module(source);
+
+	return ioctl(module->fd, cmd, module->cookie) ? upmc_fail_set_ioctl(action) : 0;
+}
+
 static int module_start(struct upmc_source *source)
 {
-	return ioctl(to_module(source)->fd, UPMC_IOC_START, 0UL) ? upmc_fail_ioctl("start") : 0;
+	return control(source, UPMC_IOC_START, "start");
 }
 
 static int module_stop(struct upmc_source *source)
 {
-	return ioctl(to_module(source)->fd, UPMC_IOC_STOP, 0UL) ? upmc_fail_ioctl("stop") : 0;
+	return control(source, UPMC_IOC_STOP, "stop");
 }
 
 static int module_reset(struct upmc_source *source)
 {
-	return ioctl(to_module(source)->fd, UPMC_IOC_RESET, 0UL) ? upmc_fail_ioctl("reset") : 0;
+	return control(source, UPMC_IOC_RESET, "reset");
+}
+
+static bool fetch(const struct module_source *module, struct upmc_abi_read *result, uint32_t flags)
+{
+	*result = (struct upmc_abi_read){ .size = sizeof(*result),
+					  .flags = flags,
+					  .cookie = module->cookie };
+	return !ioctl(module->fd, UPMC_IOC_READ, result);
 }
 
 int upmc_module_fetch(const struct upmc_source *source, struct upmc_abi_read *result,
 		      uint32_t flags)
 {
-	*result = (struct upmc_abi_read){ .size = sizeof(*result), .flags = flags };
-	return ioctl(to_module(source)->fd, UPMC_IOC_READ, result) ? upmc_fail_ioctl("read") : 0;
+	return fetch(to_module(source), result, flags) ? 0 : upmc_fail_set_ioctl("read");
+}
+
+int upmc_module_collect(const struct upmc_source *source, uint64_t usec)
+{
+	const struct module_source *module = to_module(source);
+	struct upmc_abi_collect args = { .size = sizeof(args),
+					 .usec = usec,
+					 .cookie = module->cookie };
+
+	return ioctl(module->fd, UPMC_IOC_COLLECT, &args);
 }
 
 static int module_read(struct upmc_source *source, uint64_t *values, bool owner)
@@ -84,8 +110,10 @@ static int module_read(struct upmc_source *source, uint64_t *values, bool owner)
 static void module_disown(struct upmc_source *source)
 {
 	struct module_source *module = to_module(source);
+	struct upmc_abi_read unused;
 
-	close(module->fd);
+	if (fetch(module, &unused, 0))
+		close(module->fd);
 	module->fd = -1;
 	module->page = NULL;
 }
@@ -95,12 +123,13 @@ static void module_close(struct upmc_source *source)
 	struct module_source *module = to_module(source);
 
 	if (module->page && !munmap((void *)module->page, sizeof(*module->page)))
-		vacated = (void *)module->page;
-	if (module->fd >= 0) {
-		/* A child that is on its way to exec() may still hold the file. */
-		ioctl(module->fd, UPMC_IOC_RELEASE, 0UL);
+		last_page_address = (void *)module->page;
+	/*
+	 * A child that is on its way to exec() may still hold the file, hence the release. If that
+	 * fails, the program has closed the descriptor, and its number may be another file's by now.
+	 */
+	if (module->fd >= 0 && !ioctl(module->fd, UPMC_IOC_RELEASE, module->cookie))
 		close(module->fd);
-	}
 	free(module);
 }
 
@@ -113,7 +142,7 @@ static const struct upmc_source_ops module_ops = {
 	.close = module_close,
 };
 
-static int create(const struct module_source *module, const struct upmc_request *request,
+static int create(struct module_source *module, struct upmc_request *request,
 		  enum upmc_refusal *refusal)
 {
 	struct upmc_abi_event events[UPMC_MAX_EVENTS];
@@ -126,16 +155,22 @@ static int create(const struct module_source *module, const struct upmc_request 
 		.nr_events = request->nr,
 	};
 	unsigned int i;
+	int err;
 
 	for (i = 0; i < request->nr; i++)
 		events[i] = request->events[i]->abi;
-	if (!ioctl(module->fd, UPMC_IOC_CREATE, &args))
+	if (!ioctl(module->fd, UPMC_IOC_CREATE, &args)) {
+		module->cookie = args.cookie;
 		return 0;
+	}
+	err = -errno;
+	close(module->fd);
+	module->fd = -1;
 	/* For a portable cache event, perf may know one of this core's own that we do not. */
 	if (args.refusal != UPMC_REFUSAL_ABSENT ||
 	    request->events[args.culprit]->perf.type != PERF_TYPE_HW_CACHE)
 		*refusal = args.refusal;
-	return upmc_fail_refusal(-errno, &args, request);
+	return upmc_fail_refusal(err, &args, request);
 }
 
 /* Keeps the page only if this library can follow its protocol, which a 32-bit one may not. */
@@ -144,9 +179,9 @@ static int map_page(struct module_source *module)
 	const struct upmc_abi_page *page;
 	unsigned int i;
 
-	if (UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_NONE)
+	if (UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_NONE || upmc_under_valgrind())
 		return 0;
-	page = mmap(vacated, sizeof(*page), PROT_READ, MAP_SHARED, module->fd, 0);
+	page = mmap(last_page_address, sizeof(*page), PROT_READ, MAP_SHARED, module->fd, 0);
 	if (page == MAP_FAILED)
 		return upmc_fail(-errno, "cannot map the set's page: %m");
 	if (page->protocol != UPMC_ARCH_PROTOCOL) {
@@ -159,7 +194,7 @@ static int map_page(struct module_source *module)
 	return 0;
 }
 
-int upmc_module_open(struct upmc_source **source, const struct upmc_request *request,
+int upmc_module_open(struct upmc_source **source, struct upmc_request *request,
 		     enum upmc_refusal *refusal)
 {
 	struct module_source *module;

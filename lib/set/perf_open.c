@@ -2,12 +2,15 @@
 /* Opening a perf group, and saying why one cannot be opened. */
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "events/file.h"
+#include "arch/arch.h"
+#include "base/error.h"
+#include "base/perf_event.h"
+#include "base/sysfs.h"
 #include "events/pmu.h"
-#include "set/error.h"
+#include "events/resolve.h"
 #include "set/perf.h"
 
 #define SYSFS_CPU "/sys/devices/system/cpu/cpu%d"
@@ -15,18 +18,21 @@
 /* One attempt to open a request. */
 struct opening {
 	struct perf_source *perf;
-	const struct upmc_request *request;
+	struct upmc_request *request;
 	bool hardware;
-	unsigned int nr_pmus; /* for hardware events: the number of core PMUs */
-	struct upmc_pmu_info pmu; /* and that of the target's core */
+	bool flexible; /* the group runs only if it fits after all other events */
+	const struct perf_place *place;
 };
 
-/* A CPU's group ends in this, so that even a group of one shrinks if the CPU goes offline. */
+/*
+ * Each group ends in this event, which stays disabled. If it ever counts, prctl() has enabled all of
+ * the thread's events. It also makes even a group of one shrink if its CPU goes offline.
+ */
 static const struct upmc_event sentinel = {
-	.name = "dummy",
+	.name = "cpu-clock",
 	.class = UPMC_CLASS_SOFTWARE,
 	.abi.flags = UPMC_EVENT_USER,
-	.perf = { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY },
+	.perf = { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK },
 };
 
 /* These happen in the kernel, so perf would count none of them in user mode. */
@@ -39,13 +45,17 @@ static bool needs_kernel(const struct upmc_event *event)
 		event->perf.config == PERF_COUNT_SW_CPU_MIGRATIONS);
 }
 
-static int open_event(struct perf_source *perf, struct perf_event_attr *attr)
+static int open_event(const struct opening *opening, struct perf_event_attr *attr)
 {
-	int fd = (int)syscall(SYS_perf_event_open, attr, perf->cpu < 0 ? 0 : -1, perf->cpu,
-			      perf->nr_fds ? perf->fds[0] : -1, PERF_FLAG_FD_CLOEXEC);
+	struct perf_source *perf = opening->perf;
+	int leader = perf->nr_fds ? perf->fds[0] : -1;
+	int fd = perf->cpu < 0 ? upmc_perf_event_open(attr, opening->place->ancestor,
+						      opening->place->only_cpu, leader) :
+				 upmc_perf_event_open(attr, -1, perf->cpu, leader);
 
 	if (fd < 0)
-		return -errno;
+		return fd;
+	ioctl(fd, PERF_EVENT_IOC_ID, &perf->ids[perf->nr_fds]);
 	perf->fds[perf->nr_fds++] = fd;
 	return 0;
 }
@@ -62,49 +72,86 @@ static int add(const struct opening *opening, const struct upmc_event *event)
 		.config2 = event->perf.config2,
 		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
-		.disabled = !perf->nr_fds,
-		.pinned = !perf->nr_fds,
+		.disabled = !perf->nr_fds || event == &sentinel,
+		.pinned = !perf->nr_fds && !opening->flexible,
+		.inherit = !!opening->place->ancestor,
+		.enable_on_exec = opening->place->ancestor &&
+				  opening->request->family == UPMC_COMMANDS && !perf->nr_fds,
 		.exclude_user = !(event->abi.flags & UPMC_EVENT_USER),
 		.exclude_kernel = !needs_kernel(event),
 		.exclude_hv = !needs_kernel(event),
 	};
 
 	if (event->class != UPMC_CLASS_HARDWARE)
-		return open_event(perf, &attr);
-	if (perf->cpu < 0)
-		upmc_perf_ask_user_read(&attr);
-	if (opening->nr_pmus < 2 || event->one_core_type)
-		return open_event(perf, &attr);
+		return open_event(opening, &attr);
+	if (perf->cpu < 0 && !opening->place->ancestor)
+		attr.config1 |= UPMC_ARCH_PERF_USER_CONFIG1;
+	if (opening->place->nr_pmus < 2 || event->one_core_type)
+		return open_event(opening, &attr);
 
 	/* Left alone, perf would take its first core type, which may not be the target's. */
 	if (attr.type == PERF_TYPE_RAW) {
-		attr.type = opening->pmu.type;
-	} else {
-		attr.config |= (uint64_t)opening->pmu.type << PERF_PMU_TYPE_SHIFT;
-		if (!open_event(perf, &attr))
-			return 0;
-		/* Arm's driver understands that from Linux 6.6. */
-		attr.config = event->perf.config;
+		attr.type = opening->place->pmu.type;
+		return open_event(opening, &attr);
 	}
-	return open_event(perf, &attr);
+	attr.config |= (uint64_t)opening->place->pmu.type << PERF_PMU_TYPE_SHIFT;
+	if (!open_event(opening, &attr))
+		return 0;
+	/* Arm's driver understands that from Linux 6.6. Before, only an event's number reaches it. */
+	attr.config = event->perf.config;
+	if (upmc_event_number(event, &opening->place->pmu, &attr.config))
+		attr.type = opening->place->pmu.type;
+	else if (perf->partial)
+		return -EOPNOTSUPP;
+	return open_event(opening, &attr);
+}
+
+/* Whether perf refuses cycles in user mode alone, although it has them in both modes together. */
+static bool modes_are_joined(void)
+{
+	struct perf_event_attr attr = { .size = sizeof(attr), .disabled = 1 };
+	int fds[2];
+
+	for (int i = 0; i < 2; i++) {
+		fds[i] = upmc_perf_event_open(&attr, 0, -1, -1);
+		if (fds[i] >= 0)
+			close(fds[i]);
+		attr.exclude_kernel = attr.exclude_hv = 1;
+	}
+	return (fds[0] >= 0 || fds[0] == -EACCES) && (fds[1] == -EOPNOTSUPP || fds[1] == -EINVAL);
+}
+
+static bool counts_siblings(const struct upmc_event *event)
+{
+	return event->class == UPMC_CLASS_HARDWARE && event->perf.type >= PERF_TYPE_RAW &&
+	       event->perf.config & UPMC_ARCH_ANY_THREAD;
 }
 
 static int explain_denial(const struct perf_source *perf, const struct upmc_event *event, int err)
 {
-	static const char *const what[] = { "on a whole CPU", "in kernel mode", "in user mode" };
-	int needed = perf->cpu >= 0 ? 0 : needs_kernel(event) ? 1 : 2;
+	const char *what = "in user mode";
+	int needed = 2;
 	char level[16];
 
+	if (perf->cpu >= 0 || counts_siblings(event)) {
+		what = perf->cpu >= 0 ? "on a whole CPU" : "for all threads of a core";
+		needed = 0;
+	} else if (needs_kernel(event)) {
+		what = "in kernel mode";
+		needed = 1;
+	}
 	if (!upmc_read_line(level, sizeof(level), "/proc/sys/kernel/perf_event_paranoid") ||
 	    strtol(level, NULL, 10) <= needed)
 		return upmc_fail(
 			err,
 			"a seccomp filter or security policy forbids perf_event_open for \"%s\"; in a container, add CAP_PERFMON",
 			event->name);
+	/* The levels above 2 are Debian's and Ubuntu's, and CAP_PERFMON does not lift them. */
 	return upmc_fail(
 		err,
-		"perf counts \"%s\" %s, which needs CAP_PERFMON or kernel.perf_event_paranoid at %d or less; it is %s",
-		event->name, what[needed], needed, level);
+		"perf counts \"%s\" %s, which needs %s or kernel.perf_event_paranoid at %d or less; it is %s",
+		event->name, what, strtol(level, NULL, 10) > 2 ? "CAP_SYS_ADMIN" : "CAP_PERFMON",
+		needed, level);
 }
 
 static bool is_online(int cpu)
@@ -122,7 +169,7 @@ static int explain(const struct opening *opening, const struct upmc_event *event
 {
 	int cpu = opening->perf->cpu;
 
-	if (opening->hardware && !opening->nr_pmus && !access(UPMC_SYSFS_PMUS, F_OK))
+	if (opening->hardware && !opening->place->nr_pmus && !access(UPMC_SYSFS_PMUS, F_OK))
 		return upmc_fail(
 			-ENODEV,
 			"cannot count \"%s\": the kernel drives no PMU here, as in most virtual machines; use \"ticks\", \"task-clock\" or \"page-faults\", which need none",
@@ -136,6 +183,8 @@ static int explain(const struct opening *opening, const struct upmc_event *event
 			-ENODEV,
 			"cannot count \"%s\": this kernel has no perf events; use \"ticks\"",
 			event->name);
+	if (opening->hardware && ~event->abi.flags & UPMC_BOTH_LEVELS && modes_are_joined())
+		return upmc_fail_joined_modes(event);
 	if (opening->hardware && (err == -ENOENT || err == -EOPNOTSUPP || err == -EINVAL))
 		return upmc_event_absent(event);
 	errno = -err;
@@ -148,6 +197,7 @@ static unsigned int add_first(const struct opening *opening, unsigned int nr, in
 	unsigned int i;
 
 	upmc_perf_close_fds(opening->perf);
+	opening->perf->nr = nr;
 	opening->perf->missed_ns = 0;
 	*err = 0;
 	for (i = 0; i < nr && !*err; i += !*err)
@@ -156,21 +206,19 @@ static unsigned int add_first(const struct opening *opening, unsigned int nr, in
 }
 
 /* perf does not tell how many counters are free, so this tries smaller groups than @nr + 1. */
-static int explain_crowd(const struct opening *opening, unsigned int nr)
+static int explain_shortage(const struct opening *opening, unsigned int nr)
 {
 	int err;
 
-	while (nr && (add_first(opening, nr, &err) < nr || upmc_perf_rehearse(opening->perf)))
+	while (nr && (add_first(opening, nr, &err) < nr || add(opening, &sentinel) ||
+		      upmc_perf_trial_run(opening->perf)))
 		nr--;
 	if (!nr)
 		return upmc_fail(
 			-EBUSY,
 			"no counter is free for \"%s\": pinned perf events or module sets hold the PMU; close them, or count this event in a run of its own",
 			opening->request->events[0]->name);
-	return upmc_fail(
-		-ENOSPC,
-		"the set has %u hardware events, but only %u counters are free for them; count fewer at a time",
-		opening->request->nr, nr);
+	return upmc_fail_shortage(opening->request, nr);
 }
 
 static int explain_core_type(const struct opening *opening, const struct upmc_event *event)
@@ -178,18 +226,18 @@ static int explain_core_type(const struct opening *opening, const struct upmc_ev
 	return upmc_fail(
 		-EXDEV,
 		"perf would count \"%s\" on another core type than the set's; pin the thread to one type, and name its PMU as in %s/EVENT/",
-		event->name, opening->pmu.name);
+		event->name, opening->place->pmu.name);
 }
 
 static int check_events(const struct opening *opening)
 {
-	for (unsigned int i = 0; opening->nr_pmus && i < opening->request->nr; i++) {
+	for (unsigned int i = 0; opening->place->nr_pmus && i < opening->request->nr; i++) {
 		const struct upmc_event *event = opening->request->events[i];
 
-		if (event->one_core_type && event->perf.type != opening->pmu.type)
+		if (event->core_type && event->core_type != opening->place->pmu.type)
 			return explain_core_type(opening, event);
 		if ((event->one_core_type || event->perf.type == PERF_TYPE_RAW) &&
-		    upmc_pmu_lacks(&opening->pmu, event->perf.config))
+		    upmc_pmu_lacks(&opening->place->pmu, event->perf.config))
 			return upmc_event_absent(event);
 	}
 	return 0;
@@ -199,6 +247,7 @@ static int open_group(const struct opening *opening)
 {
 	const struct upmc_request *request = opening->request;
 	struct perf_source *perf = opening->perf;
+	enum perf_loss loss;
 	unsigned int nr;
 	int err = check_events(opening);
 
@@ -210,32 +259,32 @@ static int open_group(const struct opening *opening)
 		upmc_perf_close_fds(perf);
 		err = add(opening, request->events[nr]);
 		if (!err)
-			return explain_crowd(opening, nr);
+			return explain_shortage(opening, nr);
 	}
-	if (!err && perf->cpu >= 0)
+	if (!err)
 		err = add(opening, &sentinel);
 	if (err)
 		return explain(opening, request->events[nr % request->nr], err);
-	if (!opening->hardware)
+	if (!opening->hardware || opening->place->ancestor)
 		return 0;
 
-	switch (upmc_perf_rehearse(perf)) {
-	case PERF_LOSS_NONE:
-		return 0;
-	case PERF_LOSS_CORE_TYPE:
+	loss = upmc_perf_trial_run(perf);
+	/* A pinned group misses time only on another core type, and a flexible one also when crowded. */
+	if (loss == PERF_LOSS_CORE_TYPE && !opening->flexible)
 		return explain_core_type(opening, request->events[0]);
-	default:
-		return explain_crowd(opening, nr - 1);
-	}
+	return loss ? explain_shortage(opening, nr - 1) : 0;
 }
 
-int upmc_perf_open(struct upmc_source **source, const struct upmc_request *request)
+int upmc_perf_open_group(struct perf_source **group, struct upmc_request *request,
+			 const struct perf_place *place)
 {
 	struct perf_source *perf = calloc(1, sizeof(*perf));
 	struct opening opening = {
 		.perf = perf,
 		.request = request,
 		.hardware = request->events[0]->class == UPMC_CLASS_HARDWARE,
+		.flexible = request->yields || place->ancestor,
+		.place = place,
 	};
 	int err;
 
@@ -243,18 +292,21 @@ int upmc_perf_open(struct upmc_source **source, const struct upmc_request *reque
 		return upmc_no_memory();
 	perf->source.ops = &upmc_perf_ops;
 	perf->cpu = request->cpu;
-	perf->nr = request->nr;
+	perf->tid = gettid();
+	perf->partial = place->partial;
 	pthread_mutex_init(&perf->lock, NULL);
-	if (opening.hardware)
-		opening.nr_pmus = upmc_pmu_of_cpu(&opening.pmu, request->cpu);
 
 	err = open_group(&opening);
+	if (!err && opening.flexible && !place->ancestor) {
+		opening.flexible = false;
+		err = open_group(&opening);
+	}
 	if (err) {
 		upmc_perf_ops.close(&perf->source);
 		return err;
 	}
-	if (opening.hardware && perf->cpu < 0)
+	if (opening.hardware && perf->cpu < 0 && !place->ancestor)
 		upmc_perf_map(perf);
-	*source = &perf->source;
+	*group = perf;
 	return 0;
 }

@@ -5,50 +5,31 @@
 
 #include <upmc.h>
 
+#include "arch/arch.h"
+#include "base/environment.h"
 #include "set/perf.h"
-
-#define HAS_USER_READ \
-	(UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_ARM64 || UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_X86)
 
 /* Top-down metrics share one register of fractions, which only the kernel turns into counts. */
 #define INTEL_METRICS_INDEX (1U << 29)
-#define ARM64_CONFIG1_RDPMC (1U << 1)
-#define ARM64_PMUSERENR_READS 0xcU /* CR and ER */
-
-void upmc_perf_ask_user_read(struct perf_event_attr *attr)
-{
-	if (UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_ARM64)
-		attr->config1 |= ARM64_CONFIG1_RDPMC;
-}
-
-/* Clearing kernel.perf_user_access takes the access away at once, but changes no page. */
-static bool access_is_granted(void)
-{
-#ifdef __aarch64__
-	uint64_t enabled;
-
-	__asm__ __volatile__("mrs %0, pmuserenr_el0" : "=r"(enabled));
-	return (enabled & ARM64_PMUSERENR_READS) == ARM64_PMUSERENR_READS;
-#else
-	return true;
-#endif
-}
 
 /* Failure is no error: read(2) gives the same totals. */
 void upmc_perf_map(struct perf_source *perf)
 {
-	while (HAS_USER_READ && perf->nr_pages < perf->nr) {
+	if (!UPMC_ARCH_PERF_USER_READ || upmc_under_valgrind())
+		return;
+	while (perf->nr_pages < perf->nr_fds) {
 		struct perf_event_mmap_page *page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED,
 							 perf->fds[perf->nr_pages], 0);
 
 		if (page != MAP_FAILED)
 			perf->pages[perf->nr_pages++] = page;
 		/* This first look also takes the page fault, which no read may. */
-		if (page == MAP_FAILED || !page->cap_user_rdpmc) {
+		if (page == MAP_FAILED || (!page->cap_user_rdpmc && perf->nr_pages <= perf->nr)) {
 			upmc_perf_unmap(perf);
 			return;
 		}
 	}
+	perf->sentinel_sequence = perf->pages[perf->nr]->lock;
 }
 
 void upmc_perf_unmap(struct perf_source *perf)
@@ -65,7 +46,7 @@ static bool read_event(const struct perf_event_mmap_page *page, uint64_t *value)
 
 	upmc_barrier();
 	index = page->index;
-	if (!index || index & INTEL_METRICS_INDEX || !access_is_granted())
+	if (!index || index & INTEL_METRICS_INDEX || !upmc_arch_may_read_perf_counter())
 		return false;
 	upmc_arch_read(upmc_arch_reader(index - 1), &count);
 	/* A counter runs from a negative start up to its overflow, which refreshes the offset. */
@@ -75,18 +56,19 @@ static bool read_event(const struct perf_event_mmap_page *page, uint64_t *value)
 	return page->lock == sequence;
 }
 
-/* Returns false if the group is not on the PMU, missed some time, or was disturbed meanwhile. */
-bool upmc_perf_user_read(const struct perf_source *perf, uint64_t *values)
+/* Returns false if the group is off the PMU, has missed more than @missed_ns, or was disturbed. */
+bool upmc_perf_user_read(const struct perf_source *perf, unsigned long missed_ns, uint64_t *values)
 {
 	const struct perf_event_mmap_page *leader = perf->pages[0];
 	uint32_t sequence = leader->lock;
 
 	upmc_barrier();
-	if ((unsigned long)(leader->time_enabled - leader->time_running) != perf->missed_ns)
+	if ((unsigned long)(leader->time_enabled - leader->time_running) != missed_ns)
 		return false;
 	for (unsigned int i = 0; i < perf->nr; i++)
 		if (!read_event(perf->pages[i], &values[i]))
 			return false;
 	upmc_barrier();
-	return leader->lock == sequence;
+	/* Perf writes to the sentinel's page when that starts to run. */
+	return leader->lock == sequence && perf->pages[perf->nr]->lock == perf->sentinel_sequence;
 }

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <sys/resource.h>
 
-#include "set/error.h"
+#include "base/error.h"
 #include "set/module.h"
 #include "set/set.h"
 
@@ -62,6 +62,8 @@ void upmc_enable_inline(struct upmc_full_set *set)
 		}
 		slot++;
 	}
+	public->first.mode = public->mode[0];
+	public->first.reader = public->reader[0];
 }
 
 /* Puts one source's totals where the first @n events of the set have them. */

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Puts the module's refusals and losses into words. */
+/* Puts a shortage of counters, and the module's refusals and losses, into words. */
 #include <errno.h>
 
-#include "set/error.h"
+#include "base/macros.h"
+#include "base/error.h"
 #include "set/module.h"
 
 int upmc_fail_ioctl(const char *action)
@@ -10,12 +11,51 @@ int upmc_fail_ioctl(const char *action)
 	if (errno == ESTALE || errno == EBUSY)
 		return upmc_fail(
 			-errno,
-			"the counters are still taken; end the pinned perf event or the CPU set that has them, and try again");
+			"the counters are still taken; end the perf events that have them, and try again");
 	return upmc_fail(-errno, "the upmc module could not %s: %m", action);
 }
 
-int upmc_fail_refusal(int err, const struct upmc_abi_create *create,
-		      const struct upmc_request *request)
+int upmc_fail_closed(void)
+{
+	return upmc_fail(
+		-EBADF,
+		"the program has closed this set's descriptor, as closefrom() does; close the set and open a new one");
+}
+
+/* The library's own arguments are right, so these errors come from another file or from none. */
+int upmc_fail_set_ioctl(const char *action)
+{
+	if (errno == EBADF || errno == EBADFD || errno == ENOTTY || errno == EINVAL)
+		return upmc_fail_closed();
+	return upmc_fail_ioctl(action);
+}
+
+int upmc_fail_shortage(struct upmc_request *request, unsigned int nr_free)
+{
+	if (nr_free > request->nr_free)
+		request->nr_free = nr_free;
+	return upmc_fail(
+		-ENOSPC,
+		"too many events: %u hardware events asked for, but only %u counters are free for them; count fewer at a time",
+		request->nr, request->nr_free);
+}
+
+int upmc_fail_joined_modes(const struct upmc_event *event)
+{
+	return upmc_fail(
+		-EOPNOTSUPP,
+		"this PMU counts user and kernel mode only together, and so cannot count \"%.100s\"; add :uk, as in \"cycles:uk\", which needs CAP_PERFMON",
+		event->name);
+}
+
+int upmc_fail_writable(void)
+{
+	return upmc_fail(
+		-EBUSY,
+		"open cycles lets every process write the PMU, which would falsify a CPU set; run \"upmc open-cycles off\" first");
+}
+
+int upmc_fail_refusal(int err, const struct upmc_abi_create *create, struct upmc_request *request)
 {
 	const struct upmc_event *event = request->events[create->culprit];
 
@@ -25,6 +65,10 @@ int upmc_fail_refusal(int err, const struct upmc_abi_create *create,
 				 request->cpu < 0 ? "counting kernel mode" : "a CPU set");
 	case UPMC_REFUSAL_ABSENT:
 		return upmc_event_absent(event);
+	case UPMC_REFUSAL_MODE:
+		return upmc_fail_joined_modes(event);
+	case UPMC_REFUSAL_WRITABLE:
+		return upmc_fail_writable();
 	case UPMC_REFUSAL_SELECTOR:
 		return upmc_fail(err, "\"%s\" has selector bits that the module does not program",
 				 event->name);
@@ -33,14 +77,12 @@ int upmc_fail_refusal(int err, const struct upmc_abi_create *create,
 			err,
 			"these events cannot be counted on every core type that the thread may run on; pin it to one type first");
 	case UPMC_REFUSAL_COUNTERS:
-		return upmc_fail(
-			err,
-			"too many events: %u asked for, but only %u counters are free for them; count fewer at a time",
-			request->nr, create->nr_free);
+	case UPMC_REFUSAL_OWN_EVENTS:
+		return upmc_fail_shortage(request, create->nr_free);
 	case UPMC_REFUSAL_PINNED:
 		return upmc_fail(
 			err,
-			"a pinned perf event or a CPU set holds counters that this set needs; end it or count fewer events");
+			"pinned perf events hold counters that this set needs; end them or count fewer events");
 	case UPMC_REFUSAL_WATCHDOG:
 		return upmc_fail(
 			err,
@@ -62,14 +104,13 @@ int upmc_fail_loss(enum upmc_loss loss)
 {
 	static const char *const causes[] = {
 		[UPMC_LOSS_TAKEN] = "perf took or wiped a counter",
-		[UPMC_LOSS_CROWDED] = "a pinned perf event or a CPU set kept the set off a CPU",
+		[UPMC_LOSS_CROWDED] = "perf events that cannot wait kept the set off a CPU",
 		[UPMC_LOSS_CORE_TYPE] = "the thread ran on another core type; pin it",
 		[UPMC_LOSS_OFFLINE] = "the CPU went offline",
 		[UPMC_LOSS_VCPU] = "the thread ran a virtual CPU",
 	};
 
 	return upmc_fail(-ESTALE, "the counts are lost (%s); call upmc_reset() and measure again",
-			 loss < sizeof(causes) / sizeof(*causes) ?
-				 causes[loss] :
-				 "for a reason newer than libupmc");
+			 loss < ARRAY_SIZE(causes) ? causes[loss] :
+						     "for a reason newer than libupmc");
 }

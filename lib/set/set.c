@@ -5,30 +5,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "set/error.h"
+#include "base/error.h"
+#include "base/macros.h"
+#include "base/shield.h"
+#include "base/sized.h"
 #include "set/set.h"
 
-#define KNOWN_FLAGS (UPMC_CPU | UPMC_KERNEL | UPMC_NO_USER | UPMC_STOPPED)
-
-/* The size of the first struct upmc_opts, which a size of 0 stands for. */
-#define FIRST_OPTS_SIZE 16
+#define KNOWN_FLAGS \
+	(UPMC_CPU | UPMC_KERNEL | UPMC_NO_USER | UPMC_STOPPED | UPMC_PROCESS | UPMC_COMMANDS)
 
 static int copy_opts(struct upmc_opts *opts, const struct upmc_opts *given)
 {
-	uint32_t size, i;
+	size_t first_size = upmc_size_through(struct upmc_opts, backend);
+	int err;
 
-	if (given) {
-		size = given->size ?: FIRST_OPTS_SIZE;
-		if (size < FIRST_OPTS_SIZE)
-			return upmc_fail(-EINVAL, "opts.size is %u; set it to sizeof(opts)", size);
-		for (i = sizeof(*opts); i < size; i++)
-			if (((const uint8_t *)given)[i])
-				return upmc_fail(-E2BIG, "the options need a libupmc newer than %s",
-						 UPMC_VERSION);
-		memcpy(opts, given, size < sizeof(*opts) ? size : sizeof(*opts));
-	}
-	opts->size = sizeof(*opts);
-
+	if (given && given->size && given->size < first_size)
+		return upmc_fail(-EINVAL, "opts.size is %u; set it to sizeof(opts)", given->size);
+	err = upmc_sized_in(opts, sizeof(*opts), given, first_size);
+	if (err)
+		return err;
 	if (opts->flags & ~KNOWN_FLAGS)
 		return upmc_fail(-EINVAL, "opts.flags has the unknown bits %#x",
 				 opts->flags & ~KNOWN_FLAGS);
@@ -37,6 +32,14 @@ static int copy_opts(struct upmc_opts *opts, const struct upmc_opts *given)
 				 opts->backend);
 	if ((opts->flags & (UPMC_NO_USER | UPMC_KERNEL)) == UPMC_NO_USER)
 		return upmc_fail(-EINVAL, "UPMC_NO_USER without UPMC_KERNEL would count nothing");
+	if (opts->flags & (UPMC_PROCESS | UPMC_COMMANDS) &&
+	    (opts->backend == UPMC_BACKEND_MODULE ||
+	     __builtin_popcount(opts->flags & (UPMC_CPU | UPMC_PROCESS | UPMC_COMMANDS)) > 1))
+		return upmc_fail(
+			-EINVAL,
+			"UPMC_PROCESS and UPMC_COMMANDS go with neither each other, UPMC_CPU nor the module");
+	if (opts->flags & UPMC_COMMANDS && opts->flags & UPMC_STOPPED)
+		return upmc_fail(-EINVAL, "a set of UPMC_COMMANDS cannot be stopped");
 	if (opts->cpu && !(opts->flags & UPMC_CPU))
 		return upmc_fail(-EINVAL, "opts.cpu is set, but opts.flags lacks UPMC_CPU");
 	if (opts->cpu > INT_MAX)
@@ -50,7 +53,10 @@ static int open_source(struct upmc_full_set *set, enum upmc_event_class class)
 	unsigned int i;
 
 	request.cpu = set->opts.flags & UPMC_CPU ? (int)set->opts.cpu : -1;
+	request.family = set->opts.flags & (UPMC_PROCESS | UPMC_COMMANDS);
 	request.nr = 0;
+	request.yields = false;
+	request.nr_free = 0;
 	for (i = 0; i < set->list->nr; i++)
 		if (set->list->events[i].class == class)
 			request.events[request.nr++] = &set->list->events[i];
@@ -91,7 +97,13 @@ static int fill_set(struct upmc_full_set *set, const char *events, const struct 
 	err = upmc_event_list_parse(&set->list, events, levels);
 	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
 		err = open_source(set, i);
-	return err ?: upmc_owner_add(set);
+	if (err)
+		return err;
+	set->only_source = set->sources[set->list->events[0].class];
+	for (i = 0; i < UPMC_NR_CLASSES; i++)
+		if (set->sources[i] && set->sources[i] != set->only_source)
+			set->only_source = NULL;
+	return upmc_owner_add(set);
 }
 
 int upmc_open(struct upmc_set **set, const char *events, const struct upmc_opts *opts)
@@ -102,16 +114,17 @@ int upmc_open(struct upmc_set **set, const char *events, const struct upmc_opts 
 	if (!set)
 		return upmc_fail(-EINVAL, "upmc_open() needs somewhere to store the set");
 	*set = NULL;
+	upmc_shield();
 	full = calloc(1, sizeof(*full));
-	if (!full)
-		return upmc_no_memory();
-	err = fill_set(full, events ?: "", opts);
-	if (err) {
+	err = full ? fill_set(full, events ?: "", opts) : upmc_no_memory();
+	if (err && full)
 		free_set(full);
+	upmc_unshield();
+	if (err)
 		return err;
-	}
 
 	upmc_enable_inline(full);
+	upmc_epoch_begin(&full->public);
 	*set = &full->public;
 	/* Last of all, so that the set counts next to none of its own opening. */
 	err = full->opts.flags & UPMC_STOPPED ? 0 : upmc_start(*set);
@@ -126,8 +139,10 @@ void upmc_close(struct upmc_set *set)
 {
 	if (!set)
 		return;
+	upmc_shield();
 	upmc_owner_remove(upmc_full(set));
 	free_set(upmc_full(set));
+	upmc_unshield();
 }
 
 int upmc_check_idle(const struct upmc_full_set *set)
@@ -140,32 +155,45 @@ int upmc_check_idle(const struct upmc_full_set *set)
 	return 0;
 }
 
-/*
- * The hardware events start last and stop first, so that they do not count the other sources.
- * What these two execute is counted, hence the unrolling.
- */
+/* The hardware events start last and stop first, so that they do not count the other sources. */
+static __attribute__((noinline)) int start_all(const struct upmc_full_set *set)
+{
+	int i, err = upmc_check_idle(set);
+
+	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
+		if (set->sources[i])
+			err = set->sources[i]->ops->start(set->sources[i]);
+	return err;
+}
+
+static __attribute__((noinline)) int stop_all(const struct upmc_full_set *set)
+{
+	int i, err = upmc_check_idle(set);
+
+	for (i = UPMC_NR_CLASSES - 1; !err && i >= 0; i--)
+		if (set->sources[i])
+			err = set->sources[i]->ops->stop(set->sources[i]);
+	return err;
+}
+
+/* A set counts what starting and stopping execute, so the usual one takes a short cut. */
+static struct upmc_source *short_cut(const struct upmc_full_set *set)
+{
+	return likely(!set->inherited && !set->collecting) ? set->only_source : NULL;
+}
+
 int upmc_start(struct upmc_set *set)
 {
-	struct upmc_source **sources = upmc_full(set)->sources;
-	int i, err = upmc_check_idle(upmc_full(set));
+	struct upmc_source *source = short_cut(upmc_full(set));
 
-#pragma GCC unroll 4
-	for (i = 0; i < UPMC_NR_CLASSES; i++)
-		if (sources[i] && !err)
-			err = sources[i]->ops->start(sources[i]);
-	return err;
+	return source ? source->ops->start(source) : start_all(upmc_full(set));
 }
 
 int upmc_stop(struct upmc_set *set)
 {
-	struct upmc_source **sources = upmc_full(set)->sources;
-	int i, err = upmc_check_idle(upmc_full(set));
+	struct upmc_source *source = short_cut(upmc_full(set));
 
-#pragma GCC unroll 4
-	for (i = UPMC_NR_CLASSES - 1; i >= 0; i--)
-		if (sources[i] && !err)
-			err = sources[i]->ops->stop(sources[i]);
-	return err;
+	return source ? source->ops->stop(source) : stop_all(upmc_full(set));
 }
 
 int upmc_reset(struct upmc_set *set)
@@ -173,9 +201,13 @@ int upmc_reset(struct upmc_set *set)
 	struct upmc_source **sources = upmc_full(set)->sources;
 	int i, err = upmc_check_idle(upmc_full(set));
 
+	if (err)
+		return err;
+	upmc_epoch_end(set);
 	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
 		if (sources[i])
 			err = sources[i]->ops->reset(sources[i]);
+	upmc_epoch_begin(set);
 	return err;
 }
 

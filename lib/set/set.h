@@ -3,7 +3,7 @@
 #ifndef UPMC_SET_SET_H
 #define UPMC_SET_SET_H
 
-#include <sys/queue.h>
+#include <sys/types.h>
 
 #include <upmc.h>
 
@@ -15,16 +15,18 @@ struct upmc_full_set {
 	struct upmc_set public; /* what the inline reads use; must be first */
 
 	uint64_t owner; /* the opening thread's token, or 0 for a CPU set */
+	pid_t pid; /* of the process that opened it */
 	bool inherited; /* this is a forked child's copy */
-	LIST_ENTRY(upmc_full_set) link;
+	struct upmc_full_set *next, **link; /* in the list of open sets; @link points to this one */
 
 	struct upmc_opts opts;
 	struct upmc_event_list *list;
 	struct upmc_source *sources[UPMC_NR_CLASSES]; /* NULL for a class with no events */
+	struct upmc_source *only_source; /* if the events are all of one class */
 	char *fallback; /* why the module does not serve the hardware events; NULL if it does */
 	int cycles; /* the position of "cycles", or -1 */
-	uint64_t
-		cycles_origin; /* what its counter starts from, which an inline raw read includes */
+	/* The value that the counter of "cycles" starts from, which an inline raw read includes. */
+	uint64_t cycles_origin;
 
 	struct upmc_collector *collector; /* made by the first timed collection */
 	bool collecting;
@@ -36,14 +38,19 @@ static inline struct upmc_full_set *upmc_full(const struct upmc_set *set)
 }
 
 /* backend.c */
-int upmc_backend_open(struct upmc_full_set *set, const struct upmc_request *request);
+int upmc_backend_open(struct upmc_full_set *set, struct upmc_request *request);
 
 /* collect.c */
 int upmc_collect_read(const struct upmc_full_set *set, uint64_t *values, unsigned int n);
 
+/* mark.c. Zeroing the totals goes between an end and a begin, which voids all marks. */
+void upmc_epoch_begin(struct upmc_set *set);
+void upmc_epoch_end(struct upmc_set *set);
+
 /* owner.c */
 int upmc_owner_add(struct upmc_full_set *set);
 void upmc_owner_remove(struct upmc_full_set *set);
+bool upmc_thread_has_module_set(void);
 int upmc_fail_inherited(void);
 
 /* read.c */

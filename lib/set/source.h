@@ -14,8 +14,11 @@
 /* The events outlive the source; the request itself does not. */
 struct upmc_request {
 	int cpu; /* or -1 for the calling thread */
+	uint32_t family; /* UPMC_PROCESS or UPMC_COMMANDS, in place of that thread; or 0 */
 	unsigned int nr;
 	const struct upmc_event *events[UPMC_MAX_EVENTS];
+	bool yields; /* perf may serve it only if the thread's own events still fit beside it */
+	unsigned int nr_free; /* the most counters that a back end which refused it had to offer */
 };
 
 /* The first member of each kind's own structure. */
@@ -38,8 +41,14 @@ struct upmc_source_ops {
 	void (*close)(struct upmc_source *source);
 };
 
+/* Says that the request has too many events, when a back end has @nr_free counters for them. */
+int upmc_fail_shortage(struct upmc_request *request, unsigned int nr_free);
+int upmc_fail_joined_modes(const struct upmc_event *event);
+int upmc_fail_writable(void);
+int upmc_fail_closed(void);
+
 /* A new source is stopped and at zero. */
-int upmc_perf_open(struct upmc_source **source, const struct upmc_request *request);
+int upmc_perf_open(struct upmc_source **source, struct upmc_request *request);
 int upmc_ticks_open(struct upmc_source **source, const struct upmc_request *request);
 
 /* Stops a source of ticks with @total as its value, for a collection that the kernel ended. */

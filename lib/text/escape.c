@@ -1,37 +1,38 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <iconv.h>
 #include <locale.h>
 #include <pthread.h>
-#include <stdint.h>
 #include <string.h>
 #include <wchar.h>
 
 #include "text/escape.h"
 
-/* Decodes by hand because the program's locale is not ours to set. Returns 0 for a bad sequence. */
-static size_t decode(const char *text, uint32_t *code)
-{
-	static const uint32_t shortest[] = { 0, 0, 0x80, 0x800, 0x10000 };
-	const unsigned char *bytes = (const unsigned char *)text;
-	size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+#define MAX_UTF8_BYTES 4
+#define LAST_CODE_POINT 0x10ffff
 
-	*code = bytes[0];
-	if (bytes[0] < 0x80)
+/*
+ * Returns the length of the character at @text, or 0 if that is not UTF-8. Unlike mbrtowc(), iconv
+ * needs no locale, which a small system may lack.
+ */
+static size_t decode(const char *text, wchar_t *code)
+{
+	size_t in_left = strnlen(text, MAX_UTF8_BYTES), out_left = sizeof(*code);
+	char *in = (char *)text, *out = (char *)code;
+	iconv_t converter;
+
+	*code = (unsigned char)*text;
+	if (*code < 0x80)
 		return 1;
-	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+	converter = iconv_open("WCHAR_T", "UTF-8");
+	if (converter == (iconv_t)-1)
 		return 0;
-	*code &= 0x7fU >> length;
-	for (size_t i = 1; i < length; i++) {
-		if ((bytes[i] & 0xc0) != 0x80)
-			return 0;
-		*code = *code << 6 | (bytes[i] & 0x3f);
-	}
-	if (*code < shortest[length] || *code > 0x10ffff || (*code >= 0xd800 && *code <= 0xdfff))
-		return 0;
-	return length;
+	iconv(converter, &in, &in_left, &out, &out_left);
+	iconv_close(converter);
+	return *code <= LAST_CODE_POINT ? in - text : 0;
 }
 
 /* The last two ranges break lines and reverse the direction of the text that follows. */
-static bool is_control(uint32_t code)
+static bool is_control(wchar_t code)
 {
 	return code < 0x20 || (code >= 0x7f && code <= 0x9f) ||
 	       (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
@@ -44,7 +45,7 @@ static void load_utf8(void)
 	utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 }
 
-static size_t columns(uint32_t code)
+static size_t columns(wchar_t code)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	locale_t before;
@@ -54,7 +55,7 @@ static size_t columns(uint32_t code)
 		return 1;
 	pthread_once(&once, load_utf8);
 	before = uselocale(utf8);
-	width = wcwidth((wchar_t)code);
+	width = wcwidth(code);
 	uselocale(before);
 	return width < 0 ? 1 : width;
 }
@@ -62,7 +63,7 @@ static size_t columns(uint32_t code)
 /* Writes the character at *@text, or one escaped byte of it, and moves on. */
 static size_t put_character(FILE *file, const char **text)
 {
-	uint32_t code;
+	wchar_t code;
 	size_t length = decode(*text, &code);
 
 	if (!length || is_control(code)) {

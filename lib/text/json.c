@@ -30,20 +30,3 @@ json_t *upmc_json_count(uint64_t count)
 		return json_sprintf("%" PRIu64, count);
 	return json_integer((json_int_t)count);
 }
-
-json_t *upmc_json_pairs(const struct upmc_pair *pair)
-{
-	json_t *object = json_object();
-
-	for (; object && pair; pair = pair->next) {
-		json_t *key = upmc_json_text(pair->key);
-
-		if (json_object_set_new(object, json_string_value(key),
-					upmc_json_text(pair->value))) {
-			json_decref(object);
-			object = NULL;
-		}
-		json_decref(key);
-	}
-	return object;
-}

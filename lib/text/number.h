@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* Figures for people to read. Only a whole number looks like one. */
+/* Figures for people to read. A value has decimals unless it is whole or large. */
 #ifndef UPMC_TEXT_NUMBER_H
 #define UPMC_TEXT_NUMBER_H
 
 #include <math.h>
 
-#include "table.h"
+#include "text/table.h"
 
 static inline int upmc_decimals(double value)
 {
-	if (value == floor(value))
+	if (value == floor(value) || value >= 1e5)
 		return 0;
 	if (value >= 1)
 		return value >= 100 ? 1 : 2;
@@ -23,6 +23,15 @@ static inline void upmc_table_figure(struct upmc_table *table, double value)
 		upmc_table_cell(table, "-");
 	else
 		upmc_table_cell(table, "%.*f", upmc_decimals(value), value);
+}
+
+/* A ratio or a metric has two decimals, or more if it is small. NAN gives a dash. */
+static inline void upmc_table_derived(struct upmc_table *table, double value)
+{
+	if (isnan(value))
+		upmc_table_cell(table, "-");
+	else
+		upmc_table_cell(table, "%.*f", value == 0 || fabs(value) >= 0.1 ? 2 : 5, value);
 }
 
 #endif /* UPMC_TEXT_NUMBER_H */

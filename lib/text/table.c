@@ -3,8 +3,9 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-#include "set/error.h"
+#include "base/error.h"
 #include "text/escape.h"
 #include "text/table.h"
 
@@ -68,8 +69,7 @@ void upmc_table_cell(struct upmc_table *table, const char *format, ...)
 	va_end(args);
 }
 
-/* Returns the cell after @cell, the first after NULL, and NULL after the last. */
-static const char *next(const struct upmc_table *table, const char *cell)
+const char *upmc_table_next(const struct upmc_table *table, const char *cell)
 {
 	size_t offset = cell ? cell - table->cells + strlen(cell) + 1 : 0;
 
@@ -83,40 +83,99 @@ static int forget_rows(struct upmc_table *table)
 	return 0;
 }
 
+/* The length of a figure's sign and whole part, or 0 for other text. */
+static size_t whole_part(const char *cell)
+{
+	size_t sign = *cell == '+' || *cell == '-', digits = strspn(cell + sign, "0123456789");
+
+	return digits ? sign + digits : 0;
+}
+
+/* Four digits are read at a glance, and stay as they are. */
+const char *upmc_table_text(const struct upmc_table *table, size_t i, const char *cell,
+			    char buffer[UPMC_FIGURE_SIZE])
+{
+	size_t left = whole_part(cell);
+	char *out = buffer;
+
+	if (table->columns[i % table->nr_columns].kind != UPMC_COLUMN_FIGURE ||
+	    left - (*cell < '0') <= 4 || !left || strlen(cell) + left / 3 >= UPMC_FIGURE_SIZE)
+		return cell;
+	for (; left; left--) {
+		*out++ = *cell++;
+		if (left > 1 && left % 3 == 1 && cell[-1] >= '0')
+			*out++ = ',';
+	}
+	stpcpy(out, cell);
+	return buffer;
+}
+
+/* Gives the cell's width, and in *@tail what of it follows a figure's whole part. */
+static size_t measure(const struct upmc_table *table, size_t i, const char *cell, size_t *tail)
+{
+	char buffer[UPMC_FIGURE_SIZE];
+
+	if (table->columns[i % table->nr_columns].kind != UPMC_COLUMN_FIGURE)
+		*tail = 0;
+	else if (i < table->nr_columns && !table->continued)
+		*tail = table->columns[i].tail;
+	else
+		*tail = whole_part(cell) ? upmc_put_text(NULL, cell + whole_part(cell)) : 0;
+	return upmc_put_text(NULL, upmc_table_text(table, i, cell, buffer));
+}
+
+/* The first round finds the tails, and the second the widths with them. */
+void upmc_table_measure(struct upmc_table *table)
+{
+	for (int round = 0; round < 2 && !table->failed; round++) {
+		const char *cell = upmc_table_next(table, NULL);
+
+		for (size_t i = 0; cell; i++, cell = upmc_table_next(table, cell)) {
+			struct upmc_table_column *column = &table->columns[i % table->nr_columns];
+			size_t tail, width = measure(table, i, cell, &tail);
+
+			if (width > MAX_WIDTH)
+				continue;
+			column->tail = MAX(column->tail, tail);
+			if (round)
+				column->width = MAX(column->width, width + column->tail - tail);
+		}
+	}
+}
+
 int upmc_table_print(struct upmc_table *table, FILE *file)
 {
+	bool headed = table->continued;
 	size_t i, padding = 0;
-	bool headed = false;
 	const char *cell;
 
 	if (table->failed)
 		return upmc_no_memory();
 
-	for (i = 0, cell = next(table, NULL); cell; i++, cell = next(table, cell)) {
-		struct upmc_table_column *column = &table->columns[i % table->nr_columns];
-		size_t width = upmc_put_text(NULL, cell);
-
-		if (width > column->width && width <= MAX_WIDTH)
-			column->width = width;
-		if (i < table->nr_columns && (width || table->continued))
-			headed = true;
-	}
-	for (i = 0, cell = next(table, NULL); cell; i++, cell = next(table, cell)) {
+	upmc_table_measure(table);
+	for (i = 0, cell = upmc_table_next(table, NULL); cell && i < table->nr_columns;
+	     i++, cell = upmc_table_next(table, cell))
+		headed = headed || *cell;
+	for (i = 0, cell = upmc_table_next(table, NULL); cell && table->nr_columns;
+	     i++, cell = upmc_table_next(table, cell)) {
 		const struct upmc_table_column *column = &table->columns[i % table->nr_columns];
-		size_t width = upmc_put_text(NULL, cell);
+		size_t tail, width = measure(table, i, cell, &tail);
 		size_t slack = width < column->width ? column->width - width : 0;
-		bool right = column->kind == UPMC_COLUMN_NUMBER;
+		size_t after = column->kind == UPMC_COLUMN_TEXT ?
+				       slack :
+				       MIN(slack, column->tail - MIN(tail, column->tail));
+		char buffer[UPMC_FIGURE_SIZE];
 
 		if (i < table->nr_columns && !headed)
 			continue;
 		/* Padding waits for the text that needs it, so that no line ends in spaces. */
-		padding += right ? slack : 0;
+		padding += slack - after;
 		if (*cell) {
 			fprintf(file, "%*s", (int)padding, "");
-			upmc_put_text(file, cell);
+			upmc_put_text(file, upmc_table_text(table, i, cell, buffer));
 			padding = 0;
 		}
-		padding += GAP + (right ? 0 : slack);
+		padding += GAP + after;
 		if ((i + 1) % table->nr_columns == 0) {
 			fputc('\n', file);
 			padding = 0;
@@ -135,11 +194,12 @@ int upmc_table_print_csv(struct upmc_table *table, FILE *file)
 	if (!table->nr_columns)
 		return 0;
 
-	for (i = 0, cell = next(table, NULL); cell; i++, cell = next(table, cell)) {
+	for (i = 0, cell = upmc_table_next(table, NULL); cell;
+	     i++, cell = upmc_table_next(table, cell)) {
 		bool heading = i < table->nr_columns && !table->continued;
 		enum upmc_column_kind kind = table->columns[i % table->nr_columns].kind;
 
-		upmc_put_csv(file, cell, kind == UPMC_COLUMN_NUMBER && !heading);
+		upmc_put_csv(file, cell, kind != UPMC_COLUMN_TEXT && !heading);
 		fputc((i + 1) % table->nr_columns ? ',' : '\n', file);
 	}
 	return forget_rows(table);

@@ -12,11 +12,13 @@
 enum upmc_column_kind {
 	UPMC_COLUMN_TEXT, /* aligned left, and never a formula in CSV */
 	UPMC_COLUMN_NUMBER, /* aligned right */
+	UPMC_COLUMN_FIGURE, /* a number and perhaps its unit: aligned at the point, in groups of digits */
 };
 
 struct upmc_table_column {
 	enum upmc_column_kind kind;
 	size_t width;
+	size_t tail; /* the part of @width that follows the whole part of a figure */
 };
 
 struct upmc_table {
@@ -33,6 +35,17 @@ void upmc_table_column(struct upmc_table *table, enum upmc_column_kind kind, con
 		       ...) __attribute__((format(printf, 3, 4)));
 void upmc_table_cell(struct upmc_table *table, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
+
+/* Returns the cell after @cell, the first after NULL, and NULL after the last. */
+const char *upmc_table_next(const struct upmc_table *table, const char *cell);
+
+/* Gives the text of a cell in column @i as people see it, which may be in @buffer. */
+#define UPMC_FIGURE_SIZE 96
+const char *upmc_table_text(const struct upmc_table *table, size_t i, const char *cell,
+			    char buffer[UPMC_FIGURE_SIZE]);
+
+/* Widens the columns to fit the cells, as printing does. */
+void upmc_table_measure(struct upmc_table *table);
 
 /*
  * These print the rows added since the last call and forget them, so a table can be streamed.

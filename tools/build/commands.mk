@@ -5,31 +5,31 @@
 .PHONY: help demo test test-full bench vm-run vm-sh cross lint clean
 
 # These hold users' text, in which a dollar sign is not make's.
-$(foreach name,ARGS CMD SRC,$(eval override export $(name) := $$(value $(name))))
+$(foreach name,ARGS CMD FILES OUT PROGRAM SRC,$(eval override export $(name) := $$(value $(name))))
 
 help:
 	@sed 1d tools/build/help.txt
 
 demo:
-	@SRC=Documentation/examples/demo.c selftests/vm/run program
+	@SRC=Documentation/examples/demo.c selftests/rig/run program
 
 test:
-	@selftests/vm/test
+	@selftests/rig/test
 
 test-full:
-	@FULL=1 selftests/vm/test
+	@FULL=1 selftests/rig/test
 
 bench:
-	@selftests/vm/run bench
+	@selftests/rig/run bench
 
 vm-run:
-	@selftests/vm/run program
+	@selftests/rig/run program
 
 vm-sh:
-	@selftests/vm/run shell
+	@selftests/rig/run shell
 
 cross:
-	@selftests/vm/cross
+	@selftests/rig/cross
 
 lint:
 	@tools/build/lint

@@ -10,6 +10,9 @@ ifneq ($(CROSS_COMPILE),)
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
 endif
+ifeq ($(origin CXX),default)
+CXX := $(CROSS_COMPILE)g++
+endif
 ifeq ($(origin FC),default)
 FC := $(CROSS_COMPILE)gfortran
 endif
@@ -28,7 +31,7 @@ ERRORS := $(if $(filter 1,$(WERROR)),-Werror)
 
 DEP_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags \
 	jansson libnl-genl-3.0))
-DEP_LIBS := -lpfm -ljansson -lnl-genl-3 -lnl-3 -lm -pthread
+DEP_LIBS := -lpfm -ljansson -lnl-genl-3 -lnl-3 -lm -ldl -pthread
 # Some 32-bit CPUs have no 64-bit atomic instructions.
 ifneq ($(shell echo __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 | $(CC) $(CFLAGS) -E -P - 2>/dev/null),1)
 DEP_LIBS += -latomic

@@ -5,7 +5,9 @@ PREFIX ?= /usr/local
 # A shell leaves the tilde of PREFIX=~/opt alone, and pkg-config needs an absolute path.
 override PREFIX := $(abspath $(patsubst ~/%,$(HOME)/%,$(PREFIX)))
 BINDIR ?= $(PREFIX)/bin
-LIBDIR ?= $(PREFIX)/lib
+# Under /usr, the compiler knows whether the distribution keeps its libraries in lib64.
+LIBDIR ?= $(abspath $(PREFIX)/lib/$(if $(filter /usr,$(PREFIX)),$(filter ../lib%,$(shell \
+	$(CC) -print-multi-os-directory 2>/dev/null))))
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
@@ -19,7 +21,7 @@ system := $(filter /usr /usr/%,$(PREFIX))
 
 public_headers := include/upmc.h $(wildcard include/upmc/*.h)
 
-.PHONY: man install install-user install-dkms uninstall uninstall-user uninstall-dkms deb
+.PHONY: event-tables man install install-user install-dkms uninstall uninstall-user uninstall-dkms deb
 
 man: $(O)/man/man1/upmc.1 $(O)/man/man3
 
@@ -30,9 +32,17 @@ $(O)/man/man3: tools/packaging/man.awk $(public_headers)
 	$(call step,MAN) rm -rf $@ && mkdir $@ && \
 		awk -v dir=$@ -v version=$(VERSION) -f $< $(public_headers)
 
+# LINUX is a kernel source tree. Without it, Debian's latest linux-source is fetched.
+event-tables:
+	@tools/build/need-packages python3
+	@rm -rf $(O)/events && tools/packaging/event-tables \
+		$(if $(LINUX),$(call quote,$(LINUX)),"$$(selftests/rig/fetch pmu-events)") $(O)/events
+	@echo "The tables are in $(O)/events, and 'make install' installs them."
+
 install_env = O=$(O) VERSION=$(VERSION) SOVERSION=$(SOVERSION) DESTDIR=$(call quote,$(DESTDIR)) \
 	PREFIX=$(PREFIX) BINDIR=$(BINDIR) LIBDIR=$(LIBDIR) INCLUDEDIR=$(INCLUDEDIR) \
-	DATADIR=$(DATADIR) MANDIR=$(MANDIR) SYSTEM=$(system) LIBRARIES='$(libraries)'
+	DATADIR=$(DATADIR) MANDIR=$(MANDIR) SYSTEM=$(system) LIBRARIES='$(libraries)' \
+	DEP_LIBS='$(filter-out -ldl,$(DEP_LIBS))'
 
 install: install-user
 	$(if $(system),@$(install_env) tools/packaging/install-dkms install --if-possible)
@@ -45,5 +55,5 @@ uninstall-user: $(O)/man/man3
 install-user uninstall-user install-dkms uninstall-dkms:
 	@$(install_env) tools/packaging/install-$(lastword $(subst -, ,$@)) $(firstword $(subst -, ,$@))
 
-deb:
-	@VERSION=$(VERSION) tools/packaging/make-deb
+deb: event-tables
+	@VERSION=$(VERSION) TABLES=$(O)/events tools/packaging/make-deb

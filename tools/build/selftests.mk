@@ -6,7 +6,7 @@ KSELFTEST ?= $(O)/kselftest
 
 # The harness's macros set off warnings that say nothing about the tests.
 TEST_WARNINGS := $(filter-out -Wshadow,$(WARNINGS)) -Wno-sign-compare
-TEST_INCLUDES := -Ilib -Iselftests -Iselftests/support -isystem $(KSELFTEST)
+TEST_INCLUDES := -Ilib -Itools/upmc -Iselftests -Iselftests/rig/support -isystem $(KSELFTEST)
 
 # What a program links with; suite.mk may choose another for a target.
 LIBUPMC_SHARED = -L$(O)/lib -Wl,-rpath,$(abspath $(O))/lib -lupmc
@@ -14,15 +14,18 @@ LIBUPMC_STATIC = $(O)/lib/libupmc.a
 LIBUPMC_COMPAT = -Iinclude/compat -lupmc-compat $(LIBUPMC_SHARED)
 LIBUPMC = $(LIBUPMC_SHARED)
 
-support_objects := $(call objects,selftests/support)
-support := $(O)/obj/selftests/support.a
+# What a test compiles in to have sets and events under other flags than the library's.
+set_sources := $(filter-out %_shared.c,$(wildcard $(addsuffix /*.c,$(addprefix lib/,base arch events set))))
+
+support_objects := $(call objects,selftests/rig/support)
+support := $(O)/obj/selftests/rig/support.a
 $(support_objects): OBJECT_CFLAGS := $(TEST_WARNINGS) -Wno-shadow $(TEST_INCLUDES)
 $(support_objects): | $(KSELFTEST)/kselftest_harness.h
 $(support): $(support_objects) $(O)/stamp/support_objects
 	$(call step,AR) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 $(O)/kselftest/kselftest_harness.h:
-	$(call step,FETCH) source=$$(selftests/vm/fetch linux-tools) && \
+	$(call step,FETCH) source=$$(selftests/rig/fetch linux-tools) && \
 		cp $$source/tools/testing/selftests/kselftest*.h $(@D)
 
 program_needs := $(library_files) $(support) $(KSELFTEST)/kselftest_harness.h
@@ -41,15 +44,26 @@ $(O)/selftests/%: selftests/%.c $(program_needs)
 $(O)/examples/%: Documentation/examples/%.c $(program_needs)
 	$(build_program)
 
+build_cxx_program = $(call step,CXX) $(CXX) -std=c++11 -Wall -Wextra $(ERRORS) -pthread -Iinclude \
+	$(CFLAGS) $(EXTRA_CFLAGS) -o $@ $< -Wl,-z,now $(LIBUPMC) $(TEST_LDLIBS)
+cxx_needs := $(library_files) $(wildcard include/*.h* include/upmc/*.h* include/upmc/*/*.h)
+
+$(O)/selftests/%: selftests/%.cc $(cxx_needs)
+	$(build_cxx_program)
+
+$(O)/examples/%: Documentation/examples/%.cc $(cxx_needs)
+	$(build_cxx_program)
+
 $(O)/selftests/%: selftests/%
 	@mkdir -p $(@D) && cp $< $@
 
-support_scripts := $(patsubst %,$(O)/%,$(wildcard selftests/support/*.sh))
+support_scripts := $(patsubst %,$(O)/%,$(wildcard selftests/rig/support/*.sh))
 
 define suite_rules
 src := selftests/$(1)
 out := $(O)/selftests/$(1)
 files := $$(patsubst %.c,$(O)/%,$$(wildcard $$(src)/*.c $$(src)/helpers/*.c)) \
+	$$(patsubst %.cc,$(O)/%,$$(wildcard $$(src)/helpers/*.cc)) \
 	$$(patsubst %,$(O)/%,$$(wildcard $$(src)/*.sh) \
 		$$(if $$(wildcard $$(src)/data),$$(shell find $$(src)/data -type f)))
 -include $$(src)/suite.mk
@@ -60,25 +74,21 @@ suite-$(1): user $$(files) $(support_scripts)
 endef
 
 .PRECIOUS: $(O)/examples/%
-$(foreach suite,$(patsubst selftests/%/settings,%,$(wildcard selftests/*/settings)), \
+$(foreach suite,$(patsubst selftests/%/settings,%,$(wildcard selftests/*/settings \
+	selftests/*/*/settings)), \
 	$(eval $(call suite_rules,$(suite))))
 
 # The benchmarks link with the PAPI in PAPI_ROOT, which they will also run with.
 $(O)/papi/papi.h: $(O)/stamp/PAPI_ROOT
 	@mkdir -p $(@D) && cp $(PAPI_ROOT)/usr/include/papi.h $@
 
-bench_programs := $(patsubst %.c,$(O)/%,$(wildcard selftests/bench/*.c))
+bench_programs := $(patsubst %.c,$(O)/%,$(wildcard selftests/costs/*.c selftests/costs/*/*.c))
 $(bench_programs): $(O)/papi/papi.h
 $(bench_programs): TEST_CFLAGS += -I$(O)/papi
 $(bench_programs): TEST_LDLIBS += $(PAPI_LIBRARY) -Wl,--allow-shlib-undefined
-src := selftests/bench
-out := $(O)/selftests/bench
--include selftests/bench/suite.mk
 
-# A user's program for vm-run, built as with pkg-config. SRC, PKG and PROGRAM are in the environment.
-.PHONY: user-program
-user-program: libraries
-	$(CC) -O2 -g -pthread -Iinclude -o "$$PROGRAM" "$$SRC" $(EXTRA_CFLAGS) -Wl,--as-needed \
-		$(if $(filter upmc-compat,$(PKG)),$(LIBUPMC_COMPAT),$(LIBUPMC_SHARED)) -lm
+# Unlike a test, this needs neither the harness nor the library.
+$(O)/relay: selftests/rig/relay.c $(O)/stamp/toolchain
+	$(call step,CC) $(CC) $(WARNINGS) $(ERRORS) -Ilib $(BASE_CFLAGS) $(CFLAGS) -o $@ $<
 
 LINT_CFLAGS := $(BASE_CFLAGS) $(TEST_INCLUDES) -Iinclude/compat -fopenmp

@@ -5,11 +5,37 @@
 action=$1
 umask 022
 
+# The journal lists the targets that have been placed, and keeps what they replaced.
+journal=$(mktemp -d)
+: >"$journal/targets"
+status=0
+trap 'status=$?; [ $status = 0 ] || roll_back; rm -rf "$journal"; exit $status' EXIT
+trap 'exit 1' HUP INT TERM
+
+# A script replaces these two if it does more than place files.
+before_roll_back() { :; }
+after_roll_back() { :; }
+
+roll_back() {
+	[ -s "$journal/targets" ] || return 0
+	set +e
+	before_roll_back
+	line=0
+	while read -r target; do
+		line=$((line + 1))
+		remove "$target" 2>/dev/null
+		[ -e "$journal/$line" ] || [ -L "$journal/$line" ] || continue
+		mkdir -p "$DESTDIR${target%/*}" && mv "$journal/$line" "$DESTDIR$target"
+	done <"$journal/targets"
+	after_roll_back
+	echo 'That step failed, and what it had changed has been put back.' >&2
+}
+
 # remove TARGET: with the folders of upmc's own that this leaves empty.
 remove() {
 	rm -f "$DESTDIR$1"
 	folder=${1%/*}
-	while case $folder in "$INCLUDEDIR"/upmc* | /usr/src/upmc-*) ;; *) false ;; esac &&
+	while case $folder in "$INCLUDEDIR"/upmc* | "$DATADIR"/upmc* | "$LIBDIR"/cmake/upmc | /usr/src/upmc-*) ;; *) false ;; esac &&
 		rmdir "$DESTDIR$folder" 2>/dev/null; do
 		folder=${folder%/*}
 	done
@@ -22,6 +48,11 @@ place() {
 	if [ "$action" = uninstall ]; then
 		remove "$target"
 	else
+		placed=$((${placed:-0} + 1))
+		if [ -e "$DESTDIR$target" ] || [ -L "$DESTDIR$target" ]; then
+			cp -a "$DESTDIR$target" "$journal/$placed"
+		fi
+		printf '%s\n' "$target" >>"$journal/targets"
 		mkdir -p "$DESTDIR${target%/*}"
 		"$@" "$DESTDIR$target"
 	fi
@@ -46,5 +77,6 @@ fill() {
 	rpath=" -Wl,-rpath,\${libdir}"
 	[ -z "$SYSTEM" ] || rpath=
 	sed "s|@VERSION@|$VERSION|; s|@PREFIX@|$PREFIX|; s|@LIBDIR@|$LIBDIR|
-		s|@INCLUDEDIR@|$INCLUDEDIR|; s|@RPATH@|$rpath|" "$1" >"$2"
+		s|@INCLUDEDIR@|$INCLUDEDIR|; s|@RPATH@|$rpath|; s|@DEP_LIBS@|$DEP_LIBS|
+		s|@LIB_TO_INCLUDE@|$(realpath -ms --relative-to="$LIBDIR" "$INCLUDEDIR")|" "$1" >"$2"
 }

@@ -107,6 +107,8 @@ state == "comment" {
 }
 
 # Up to the end of a type or a prototype, the body of an inline function, or a macro's arguments.
+state == "declaration" && /^#if/ { next }
+
 state == "declaration" {
 	line = $0
 	sub(/^(UPMC_[A-Z_]*INLINE|static inline) /, "", line)

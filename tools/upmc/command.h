@@ -6,12 +6,14 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#include "base/macros.h"
+#include "message.h"
 
 /* Beside EXIT_SUCCESS and EXIT_FAILURE: a bad command line, or output that was not written. */
 #define EXIT_USAGE 2
 
 #define MAX_OPTIONS 12
+#define MAX_FORMATS 4
 #define ANY_NUMBER (-1)
 
 struct command_option {
@@ -31,9 +33,10 @@ struct command {
 	const char *operands; /* for the usage line, such as "FILE..."; or NULL */
 	int min_operands;
 	int max_operands; /* or ANY_NUMBER */
+	bool runs_operands; /* the first operand ends the options */
 	const char *summary; /* one line */
 	const char *details; /* further lines for --help, or NULL */
-	bool csv; /* it takes --csv */
+	const struct writer *formats[MAX_FORMATS]; /* besides the table and JSON */
 	struct command_option options[MAX_OPTIONS];
 	int (*run)(int nr_operands, char **operands); /* returns the exit status */
 };

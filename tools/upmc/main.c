@@ -34,7 +34,7 @@ static bool is_either(const char *word, const char *one, const char *other)
 static int dispatch(int argc, char **argv)
 {
 	if (argc && !strcmp(argv[0], "--json")) {
-		output_format = OUTPUT_JSON;
+		output_choose(&json_writer);
 		argc--;
 		argv++;
 	}
@@ -52,7 +52,7 @@ static int dispatch(int argc, char **argv)
 	}
 	if (is_either(argv[0], "--version", "-V")) {
 		if (argc > 1 && !strcmp(argv[1], "--json"))
-			output_format = OUTPUT_JSON;
+			output_choose(&json_writer);
 		return print_version();
 	}
 
@@ -73,6 +73,7 @@ int main(int argc, char **argv)
 
 	json_set_alloc_funcs(allocate, free);
 	status = dispatch(argc > 0 ? argc - 1 : 0, argv + 1);
+	output_finish();
 
 	if (fflush(stdout) || ferror(stdout)) {
 		print_error("cannot write the output: %m");

@@ -7,27 +7,34 @@
 #include <upmc.h>
 
 #include "command.h"
-#include "output.h"
+#include "format/writer.h"
 
 /* What getopt_long() returns for the long form of the first option; no letter is that large. */
 #define FIRST_LONG (UCHAR_MAX + 1)
-#define MAX_ALL_OPTIONS (MAX_OPTIONS + 4)
+#define MAX_ALL_OPTIONS (MAX_OPTIONS + MAX_FORMATS + 3)
 
-static bool json, csv, help, version;
+static bool help, version;
 
 static const struct command_option common_options[] = {
-	{ .name = "csv", .help = "print CSV", .flag = &csv },
-	{ .name = "json", .help = "print JSON", .flag = &json },
 	{ .name = "help", .letter = 'h', .help = "print this help", .flag = &help },
 	{ .name = "version", .letter = 'V', .help = "print the version", .flag = &version },
 };
 
+/* An option that chooses a format. */
+struct format {
+	const struct writer *writer;
+	struct command_option option;
+	bool given;
+};
+
 struct parser {
+	struct format formats[MAX_FORMATS + 1];
+	int nr_formats;
 	const struct command_option *options[MAX_ALL_OPTIONS];
 	bool given[MAX_ALL_OPTIONS];
 	int nr;
 	struct option long_forms[MAX_ALL_OPTIONS + 1];
-	char letters[2 * MAX_ALL_OPTIONS + 2];
+	char letters[2 * MAX_ALL_OPTIONS + 3];
 };
 
 static void add_option(struct parser *parser, const struct command_option *option)
@@ -43,6 +50,17 @@ static void add_option(struct parser *parser, const struct command_option *optio
 	letter[0] = option->letter;
 	if (option->letter && option->argument)
 		letter[1] = ':';
+}
+
+static void add_format(struct parser *parser, const struct writer *writer)
+{
+	struct format *format = &parser->formats[parser->nr_formats++];
+
+	format->writer = writer;
+	format->option = (struct command_option){ .name = writer->option,
+						  .help = writer->help,
+						  .flag = &format->given };
+	add_option(parser, &format->option);
 }
 
 static int take_option(struct parser *parser, int code)
@@ -106,18 +124,15 @@ static int print_help(const struct command *command, const struct parser *parser
 				option->argument ? option->argument : "");
 		upmc_table_cell(&table, "%s", option->help);
 	}
-	output_format = OUTPUT_TABLE;
-	print_table(&table);
+	table_writer.table(&table);
 	upmc_table_free(&table);
 	return EXIT_SUCCESS;
 }
 
 int print_version(void)
 {
-	if (output_format == OUTPUT_JSON)
-		print_json(json_pack("{ss}", "upmc", UPMC_VERSION));
-	else
-		puts("upmc " UPMC_VERSION);
+	output_line("upmc %s", UPMC_VERSION);
+	output_members(json_pack("{ss}", "upmc", UPMC_VERSION));
 	return EXIT_SUCCESS;
 }
 
@@ -127,20 +142,22 @@ int run_command(const struct command *command, int argc, char **argv)
 	int status, nr_operands;
 
 	command_name = command->name;
+	if (command->runs_operands)
+		memcpy(parser.letters, "+:", 2);
 	for (int i = 0; i < MAX_OPTIONS && command->options[i].name; i++)
 		add_option(&parser, &command->options[i]);
-	for (size_t i = command->csv ? 0 : 1; i < ARRAY_SIZE(common_options); i++)
+	for (int i = 0; i < MAX_FORMATS && command->formats[i]; i++)
+		add_format(&parser, command->formats[i]);
+	add_format(&parser, &json_writer);
+	for (size_t i = 0; i < ARRAY_SIZE(common_options); i++)
 		add_option(&parser, &common_options[i]);
 
 	status = parse_options(&parser, argc, argv);
+	for (int i = parser.nr_formats - 1; !status && i >= 0; i--)
+		if (parser.formats[i].given)
+			status = output_choose(parser.formats[i].writer);
 	if (status)
 		return status;
-	if (json)
-		output_format = OUTPUT_JSON;
-	if (csv && output_format == OUTPUT_JSON)
-		return usage_error("choose one of --json and --csv");
-	if (csv)
-		output_format = OUTPUT_CSV;
 	if (help)
 		return print_help(command, &parser);
 	if (version)

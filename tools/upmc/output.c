@@ -1,70 +1,143 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <stdarg.h>
-#include <stdlib.h>
 
-#include "../../lib/text/json.h"
 #include "command.h"
-#include "output.h"
+#include "format/writer.h"
+#include "text/json.h"
 
-/* Rises only if a key goes or changes its meaning. */
-#define JSON_OUTPUT_VERSION 1
+static const struct writer *chosen = &table_writer;
+static json_t *document;
 
-enum output_format output_format;
-const char *command_name;
-
-static void put_program(void)
+int output_choose(const struct writer *writer)
 {
-	fprintf(stderr, "upmc%s%s", command_name ? " " : "", command_name ? command_name : "");
+	if (chosen != &table_writer && chosen != writer)
+		return usage_error("choose one of --%s and --%s", chosen->option, writer->option);
+	chosen = writer;
+	return 0;
 }
 
-static __attribute__((format(printf, 1, 0))) void put_message(const char *format, va_list args)
+void output_finish(void)
 {
-	char *message;
-
-	if (vasprintf(&message, format, args) < 0)
-		message = NULL;
-	fflush(stdout);
-	put_program();
-	fputs(": ", stderr);
-	upmc_put_text(stderr, message ? message : "out of memory");
-	free(message);
+	if (document && chosen->document)
+		chosen->document(document);
+	json_decref(document);
+	document = NULL;
 }
 
-void print_error(const char *format, ...)
+void rows_begin(struct rows *rows, const struct layout *layout)
 {
-	va_list args;
-
-	va_start(args, format);
-	put_message(format, args);
-	va_end(args);
-	fputc('\n', stderr);
+	*rows = (struct rows){ .layout = layout };
+	chosen->begin(rows);
 }
 
-void print_usage_error(const char *format, ...)
+void rows_add(struct rows *rows, json_t *row)
 {
-	va_list args;
-
-	va_start(args, format);
-	put_message(format, args);
-	va_end(args);
-	fputs("; see \"", stderr);
-	put_program();
-	fputs(" --help\"\n", stderr);
+	chosen->add(rows, must(row));
+	json_decref(row);
 }
 
-void *must(void *pointer)
+void rows_flush(struct rows *rows)
 {
-	if (!pointer) {
-		print_error("out of memory");
-		exit(EXIT_USAGE);
-	}
-	return pointer;
+	chosen->flush(rows);
 }
 
-void print_table(struct upmc_table *table)
+void rows_discard(struct rows *rows)
 {
-	if ((output_format == OUTPUT_CSV ? upmc_table_print_csv : upmc_table_print)(table, stdout))
+	upmc_table_free(&rows->table);
+	json_decref(rows->array);
+}
+
+void rows_end(struct rows *rows)
+{
+	rows_flush(rows);
+	rows_discard(rows);
+}
+
+void output_table(struct upmc_table *table)
+{
+	if (chosen->table)
+		chosen->table(table);
+	upmc_table_free(table);
+}
+
+static __attribute__((format(printf, 2, 0))) void put_line(void (*put)(const char *text),
+							   const char *format, va_list args)
+{
+	char *text;
+
+	if (vasprintf(&text, format, args) < 0)
 		must(NULL);
+	if (put)
+		put(text);
+	free(text);
+}
+
+void output_line(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	put_line(chosen->line, format, args);
+	va_end(args);
+}
+
+void output_heading(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	put_line(chosen->heading ?: chosen->line, format, args);
+	va_end(args);
+}
+
+void output_chart(json_t *chart)
+{
+	if (chosen->chart)
+		chosen->chart(must(chart));
+	json_decref(chart);
+}
+
+void output_stack(const char *const *names, size_t nr, uint64_t count)
+{
+	if (chosen->stack)
+		chosen->stack(names, nr, count);
+}
+
+void output_gap(void)
+{
+	output_line("%s", "");
+}
+
+void output_members(json_t *object)
+{
+	if (!document)
+		document = json_object();
+	json_object_update_new(document, must(object));
+}
+
+bool output_is_for_people(void)
+{
+	return chosen->table;
+}
+
+bool output_has_document(void)
+{
+	return chosen->document;
+}
+
+bool output_has_charts(void)
+{
+	return chosen->chart;
+}
+
+bool output_has_stacks(void)
+{
+	return chosen->stack;
+}
+
+bool output_is_plain_text(void)
+{
+	return chosen == &table_writer;
 }
 
 json_t *json_text(const char *text)
@@ -72,23 +145,7 @@ json_t *json_text(const char *text)
 	return text ? must(upmc_json_text(text)) : json_null();
 }
 
-static void dump(json_t *object, size_t flags)
+const char *text_of(const json_t *row, const char *key)
 {
-	if (!json_object_get(must(object), "version"))
-		json_object_set_new(object, "version", json_integer(JSON_OUTPUT_VERSION));
-	/* ASCII, because JSON lets through control characters that terminals obey. */
-	json_dumpf(object, stdout, flags | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
-	putchar('\n');
-	json_decref(object);
-}
-
-void print_json(json_t *object)
-{
-	dump(object, JSON_INDENT(2));
-}
-
-void print_json_line(json_t *object)
-{
-	dump(object, JSON_COMPACT);
-	fflush(stdout);
+	return json_string_value(json_object_get(row, key));
 }

@@ -1,39 +1,104 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* Results go to standard output in the chosen format, and errors to standard error. */
+/*
+ * How a command gives its results. It makes rows, which are JSON objects, and describes their
+ * layout; the writer of the chosen format prints them. A writer leaves out what its format has no
+ * place for, so a command does not ask which format it is.
+ */
 #ifndef UPMC_TOOL_OUTPUT_H
 #define UPMC_TOOL_OUTPUT_H
 
 #include <jansson.h>
+#include <stdint.h>
 
-#include "../../lib/text/escape.h"
-#include "../../lib/text/table.h"
+#include "message.h"
+#include "text/table.h"
 
-enum output_format {
-	OUTPUT_TABLE,
-	OUTPUT_JSON,
-	OUTPUT_CSV,
+struct column {
+	const char *heading; /* NULL ends a list of columns */
+	enum upmc_column_kind kind;
+	const char *key; /* the row's member that it shows */
+	/* Adds the cell. Without this, the member is shown as it is. */
+	void (*show)(struct upmc_table *table, const json_t *row, const struct column *column);
+	int width; /* the least, since a table cannot widen the rows that it has printed */
+	unsigned int index; /* for @show, where the member is an array */
 };
 
-extern enum output_format output_format;
-extern const char *command_name; /* NULL until a command runs */
+/* A column of CSV that is headed by its key. */
+#define CSV_TEXT(name)                                  \
+	{                                               \
+		(name), UPMC_COLUMN_TEXT, .key = (name) \
+	}
+#define CSV_NUMBER(name)                                  \
+	{                                                 \
+		(name), UPMC_COLUMN_NUMBER, .key = (name) \
+	}
 
-/* These print one escaped line, "upmc COMMAND: ...". %m works. */
-void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void print_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
-#define fail(...) (print_error(__VA_ARGS__), EXIT_FAILURE)
-#define usage_error(...) (print_usage_error(__VA_ARGS__), EXIT_USAGE)
+/* Adds a number or a text as it is, and anything else as an empty cell. */
+void add_value(struct upmc_table *table, const json_t *value);
 
-/* Returns @pointer, or ends the program if it is NULL. Jansson's own allocations do the same. */
-void *must(void *pointer) __attribute__((returns_nonnull));
+/* Where rows go in each format. A format that has NULL here leaves them out. */
+struct layout {
+	const struct column *table;
+	const struct column *csv;
+	const char *json; /* the document's member that lists them */
+	bool json_lines; /* instead, each row is a document on a line of its own */
+	bool streamed; /* the list may be too long to keep; a document has at most one such */
+	const char *children; /* a member that holds further rows, which follow their parent */
+};
 
-/* Prints the new rows, aligned or with --csv as CSV. The caller frees the table. */
-void print_table(struct upmc_table *table);
+struct rows {
+	const struct layout *layout;
+	/* The writer's own. */
+	struct upmc_table table;
+	json_t *array;
+};
+
+void rows_begin(struct rows *rows, const struct layout *layout);
+void rows_add(struct rows *rows, json_t *row); /* releases @row */
+void rows_flush(struct rows *rows); /* prints those added so far, if the format can */
+void rows_end(struct rows *rows);
+void rows_discard(struct rows *rows); /* ends them, and prints no more */
+
+/* These are for people alone. output_table() frees @table. */
+void output_table(struct upmc_table *table);
+void output_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void output_gap(void);
+void output_heading(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/*
+ * Draws and releases @chart. It has a "title", and one of these arrays:
+ *   "curves"     a "name" and "points", each of which is [x, y]
+ *   "histogram"  the samples
+ *   "intervals"  a "name", a "value" from "low" to "high", and a "verdict" of -1, 0 or 1 for worse
+ *   "boxes"      a "name", a "depth", and the "start" and the "share" of the whole width
+ */
+void output_chart(json_t *chart);
+
+/* Gives the count of a call path, without that of the paths within it. */
+void output_stack(const char *const *names, size_t nr, uint64_t count);
+
+/* Adds the members of @object, which it releases, to the document that ends the output. */
+void output_members(json_t *object);
+
+/* These let a command skip work that the writer would throw away. */
+bool output_is_for_people(void);
+bool output_has_document(void);
+bool output_has_charts(void);
+bool output_has_stacks(void);
+bool output_is_plain_text(void);
 
 /* A JSON string of any bytes, escaped only if they are not UTF-8; null for NULL. */
 json_t *json_text(const char *text);
 
-/* These print @object and release it, after adding "version" unless it has one. */
-void print_json(json_t *object);
-void print_json_line(json_t *object); /* on one line and at once, for streams */
+/* The text of a row's member, or NULL. */
+const char *text_of(const json_t *row, const char *key);
+
+/* A command's description names those beyond the first two that it takes. */
+extern const struct writer table_writer, json_writer, csv_writer, markdown_writer, html_writer,
+	folded_writer;
+
+/* For main() and the options. The first returns 0 or an exit status. */
+int output_choose(const struct writer *writer);
+void output_finish(void);
 
 #endif /* UPMC_TOOL_OUTPUT_H */

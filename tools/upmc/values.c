@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-#include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "command.h"
-#include "output.h"
 #include "values.h"
 
 #define BLANKS " \t\r\n\"'"
@@ -24,44 +24,16 @@ bool is_word(const char *text, const char *word)
 	return !strncasecmp(text, word, strlen(word)) && !*skip(text + strlen(word), BLANKS);
 }
 
-static bool take_number(const char **text, unsigned long *number)
-{
-	char *end;
-
-	if (!isdigit((unsigned char)**text))
-		return false;
-	*number = strtoul(*text, &end, 10);
-	*text = skip(end, BLANKS);
-	return true;
-}
-
-static bool take_range(const char **text, unsigned long *first, unsigned long *last)
-{
-	if (!take_number(text, first))
-		return false;
-	*last = *first;
-	if (**text != '-')
-		return true;
-	*text = skip(*text + 1, BLANKS);
-	return take_number(text, last) && *first <= *last;
-}
-
 static int parse_ranges(const char *option, const char *text, bool *cpus)
 {
-	const char *rest = skip(text, BLANKS ",");
-	unsigned long first, last;
+	int err = upmc_parse_cpus(text, cpus);
 
-	do {
-		if (!take_range(&rest, &first, &last))
-			return usage_error("%s takes a list such as 0,2-3 or all, not \"%s\"",
-					   option, text);
-		if (last >= MAX_CPUS)
-			return usage_error("%s \"%s\" is past CPU %d, the last that Linux can have",
-					   option, text, MAX_CPUS - 1);
-		while (first <= last)
-			cpus[first++] = true;
-		rest = skip(rest, BLANKS ",");
-	} while (*rest);
+	if (err == -ERANGE)
+		return usage_error("%s \"%s\" is past CPU %d, the last that Linux can have", option,
+				   text, UPMC_MAX_CPUS - 1);
+	if (err)
+		return usage_error("%s takes a list such as 0,2-3 or all, not \"%s\"", option,
+				   text);
 	return 0;
 }
 
@@ -122,5 +94,17 @@ int parse_time(const char *option, const char *text, uint64_t min_us, uint64_t *
 		return usage_error("%s must be from %" PRIu64 "us to %d years, not \"%s\"", option,
 				   min_us, MAX_YEARS, text);
 	*usec = (uint64_t)time;
+	return 0;
+}
+
+int parse_count(const char *option, const char *text, unsigned int most, unsigned int *count)
+{
+	char *end;
+	unsigned long value = strtoul(text, &end, 10);
+
+	if (end[strspn(end, " \t\r\n")] || !value || value > most)
+		return usage_error("%s takes a number from 1 to %u, not \"%s\"", option, most,
+				   text);
+	*count = value;
 	return 0;
 }

@@ -6,14 +6,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define MAX_CPUS 8192
+#include "base/cpus.h"
 
 bool is_word(const char *text, const char *word);
 
 /* These return 0, or an exit status after a message that names @option. */
 
-/* Reads "0,2-3", or "all" for the online CPUs, into MAX_CPUS flags that start clear. */
+/* Reads "0,2-3", or "all" for the online CPUs, into UPMC_MAX_CPUS flags that start clear. */
 int parse_cpu_list(const char *option, const char *text, bool *cpus);
+int parse_count(const char *option, const char *text, unsigned int most, unsigned int *count);
 /* Reads "200ms" or "1.5 s". */
 int parse_time(const char *option, const char *text, uint64_t min_us, uint64_t *usec);
 

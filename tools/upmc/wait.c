@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "output.h"
 #include "wait.h"
 
 static int signals = -1;

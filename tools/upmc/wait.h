@@ -5,7 +5,8 @@
 
 #include <stdint.h>
 
-#define NSEC_PER_SEC 1000000000ULL
+#include "base/clock.h"
+
 #define FOREVER UINT64_MAX
 
 /* From now on SIGINT and SIGTERM wait for wait_for(). Returns 0 or an exit status. */

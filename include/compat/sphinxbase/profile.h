@@ -59,9 +59,9 @@ void pctr_free(pctr_t *ctr);
 /* All times are in seconds, and CPU time is that of the whole process. */
 typedef struct {
 	const char *name;
-	float64 t_cpu; /* this and the next: since ptmr_reset() */
+	float64 t_cpu; /* with t_elapsed: since ptmr_reset() */
 	float64 t_elapsed;
-	float64 t_tot_cpu; /* this and the next: since ptmr_init() */
+	float64 t_tot_cpu; /* with t_tot_elapsed: since ptmr_init() */
 	float64 t_tot_elapsed;
 	float64 start_cpu;
 	float64 start_elapsed;

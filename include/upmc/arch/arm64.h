@@ -10,6 +10,30 @@ UPMC_ALWAYS_INLINE void upmc_arch_fence(void)
 	__asm__ __volatile__("isb" ::: "memory");
 }
 
+/* The variable's offset is the same in every thread, so the compiler may keep that. */
+UPMC_ALWAYS_INLINE uint64_t upmc_owner_offset(void)
+{
+	uint64_t offset;
+
+	__asm__("adrp %0, :gottprel:upmc_owner\n"
+		"ldr %0, [%0, #:gottprel_lo12:upmc_owner]"
+		: "=r"(offset));
+	return offset;
+}
+
+UPMC_ALWAYS_INLINE uint64_t upmc_owner_at(uint64_t offset)
+{
+	uint64_t owner;
+
+	__asm__ __volatile__("mrs %0, tpidr_el0\n"
+			     "ldr %0, [%0, %1]"
+			     : "=&r"(owner)
+			     : "r"(offset));
+	return owner;
+}
+
+#define upmc_arch_owner() upmc_owner_at(upmc_owner_offset())
+
 #ifdef __ARM_FEATURE_BTI_DEFAULT
 #define UPMC_STUB_ENTRY "bti c\n"
 #define UPMC_STUB_SIZE 12
@@ -86,6 +110,7 @@ UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const u
 				     : "x17", "x30");
 		values[i] = even;
 		values[i + 1] = odd;
+		upmc_barrier();
 	}
 	if (i < n) {
 		upmc_arch_read(reader[i], &even);
@@ -93,6 +118,45 @@ UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const u
 	}
 	upmc_barrier();
 	return page->tail == (uint32_t)head;
+}
+
+/* The compiler keeps the result of a call from upmc_begin() to upmc_end(), but not that of assembly. */
+static __attribute__((__const__, __noinline__, __unused__)) uint64_t upmc_kept_owner_offset(void)
+{
+	return upmc_owner_offset();
+}
+
+#define upmc_capture upmc_capture
+UPMC_ALWAYS_INLINE bool upmc_may_capture(const struct upmc_set *set, uintptr_t *first,
+					 unsigned int n)
+{
+	uint64_t owner = upmc_owner_at(upmc_kept_owner_offset()), mode;
+
+	*first = 0;
+	if (!__builtin_constant_p(n) || n != 1)
+		return n - 1 < UPMC_MAX_EVENTS && __builtin_expect(set->mode[n - 1] == owner, 1);
+	__asm__ __volatile__("ldp %0, %1, [%2]" : "=r"(mode), "=r"(*first) : "r"(&set->first));
+	return mode == owner;
+}
+
+UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uintptr_t first, uint64_t *counts,
+				     unsigned int n)
+{
+	unsigned int i;
+
+	upmc_arch_fence();
+	if (__builtin_constant_p(n) && n == 1)
+		return upmc_arch_read(first, counts);
+#pragma GCC unroll 4
+	for (i = 0; i + 1 < n; i += 2) {
+		uintptr_t even = set->reader[i], odd = set->reader[i + 1];
+
+		__asm__ __volatile__("" : "+r"(even), "+r"(odd) : : "memory");
+		upmc_arch_read(even, &counts[i]);
+		upmc_arch_read(odd, &counts[i + 1]);
+		upmc_barrier();
+	}
+	return i == n || upmc_arch_read(set->reader[i], &counts[i]);
 }
 
 static inline bool upmc_arch_has_cycles(uint32_t index)

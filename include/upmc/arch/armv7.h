@@ -5,9 +5,42 @@
 
 #define UPMC_ARCH_PROTOCOL ((__u32)UPMC_PROTOCOL_ARMV7)
 
+#if __ARM_ARCH >= 7
+#define UPMC_ARM_ISB "isb\n"
+#else
+/* Code built for ARMv6 may run on a later core. A set has a page only there. */
+#define UPMC_ARM_ISB ".inst 0xf57ff06f\n"
+#define upmc_arch_can_fence(set) ((set)->page)
+#endif
+
+#ifdef __thumb__
+#define UPMC_ARM_PC_AHEAD 4
+#else
+#define UPMC_ARM_PC_AHEAD 8
+#endif
+
 UPMC_ALWAYS_INLINE void upmc_arch_fence(void)
 {
-	__asm__ __volatile__("isb" ::: "memory");
+	__asm__ __volatile__(UPMC_ARM_ISB ::: "memory");
+}
+
+/* ARMv6 lacks the register before ARMv6K, and Linux then emulates the read. */
+#define upmc_arch_owner upmc_arch_owner
+UPMC_ALWAYS_INLINE uint64_t upmc_arch_owner(void)
+{
+	uintptr_t offset, thread;
+
+	__asm__("ldr %0, 1f\n"
+		"2: add %0, pc\n"
+		"ldr %0, [%0]\n"
+		"b 3f\n"
+		".balign 4\n"
+		"1: .word upmc_owner(gottpoff) + (1b - 2b - %c1)\n"
+		"3:"
+		: "=l"(offset)
+		: "i"(UPMC_ARM_PC_AHEAD));
+	__asm__ __volatile__("mrc p15, 0, %0, c13, c0, 3" : "=r"(thread));
+	return *(const uint64_t *)(thread + offset);
 }
 
 static inline uintptr_t upmc_arch_reader(uint32_t index)
@@ -21,7 +54,7 @@ UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
 	uint32_t value, selected;
 
 	__asm__ __volatile__("mcr p15, 0, %2, c9, c12, 5\n" /* PMSELR */
-			     "isb\n" /* the selection takes effect before the read */
+			     UPMC_ARM_ISB /* the selection takes effect before the read */
 			     "mrc p15, 0, %0, c9, c13, 2\n" /* PMXEVCNTR */
 			     "mrc p15, 0, %1, c9, c12, 5"
 			     : "=&r"(value), "=&r"(selected)

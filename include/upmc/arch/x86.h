@@ -19,10 +19,36 @@ static inline uintptr_t upmc_arch_reader(uint32_t index)
 UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
 {
 	uint64_t low, high;
+	bool sound;
 
 	__asm__ __volatile__("rdpmc" : "=a"(low), "=d"(high) : "c"(reader));
+	sound = (int16_t)high >= 0x4000;
+	/* This keeps the test ahead of the shift, which then needs no copy. */
+	if (__builtin_expect(sound, 1))
+		__asm__ __volatile__("" : "+d"(high));
 	*count = high << 32 | low;
-	return (int16_t)high >= 0x4000;
+	return sound;
+}
+
+/* Storing the halves takes one instruction less than joining them. */
+#define upmc_arch_capture upmc_arch_capture
+UPMC_ALWAYS_INLINE bool upmc_arch_capture(uintptr_t reader, uint64_t *count)
+{
+	typedef uint32_t __attribute__((__may_alias__)) half;
+	volatile half *halves = (half *)count;
+	uint32_t low, high;
+
+	__asm__ __volatile__("rdpmc" : "=a"(low), "=d"(high) : "c"(reader));
+	halves[0] = low;
+	halves[1] = high;
+	return true;
+}
+
+UPMC_ALWAYS_INLINE bool upmc_arch_is_sound(const uint64_t *count)
+{
+	typedef int16_t __attribute__((__may_alias__)) quarter;
+
+	return ((const quarter *)count)[2] >= 0x4000;
 }
 
 static inline bool upmc_arch_has_cycles(uint32_t index)
@@ -34,6 +60,7 @@ static inline bool upmc_arch_has_cycles(uint32_t index)
 /* The base is steady for the first 2^44 events after a reset: an hour or more. */
 UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *cycles)
 {
+	uint64_t low, high;
 	bool steady;
 
 	/* In C, this volatile load would not be folded into the comparison. */
@@ -42,7 +69,8 @@ UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *c
 			     : "m"(*set->cycles_steady), "i"(UPMC_ARCH_PROTOCOL));
 	if (!steady)
 		return false;
-	upmc_arch_read(set->cycles_reader, cycles);
+	__asm__ __volatile__("rdpmc" : "=a"(low), "=d"(high) : "c"(set->cycles_reader));
+	*cycles = high << 32 | low;
 	return true;
 }
 

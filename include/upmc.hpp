@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+// upmc for C++11 and later: sets and regions that close themselves, and benchmarks from lambdas.
+#ifndef UPMC_HPP
+#define UPMC_HPP
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+
+#include <upmc.h>
+#include <upmc/bench.h>
+#include <upmc/region.h>
+
+namespace upmc
+{
+
+// A call that failed. what() is the sentence of upmc_errmsg().
+class error : public std::runtime_error {
+public:
+	explicit error(int err)
+	    : std::runtime_error(upmc_errmsg()), code_(-err, std::generic_category())
+	{
+	}
+
+	const std::error_code &code() const noexcept
+	{
+		return code_;
+	}
+
+private:
+	std::error_code code_;
+};
+
+namespace detail
+{
+
+[[noreturn]] __attribute__((__cold__, __noinline__)) inline void fail(int err)
+{
+#ifdef __cpp_exceptions
+	throw error(err);
+#else
+	std::fprintf(stderr, "upmc: %s (error %d)\n", upmc_errmsg(), err);
+	std::abort();
+#endif
+}
+
+UPMC_ALWAYS_INLINE void check(int err)
+{
+	if (__builtin_expect(err, 0))
+		fail(err);
+}
+
+// A function of a benchmark may take the size, or nothing.
+template <typename F> UPMC_ALWAYS_INLINE auto call(F &f, size_t n, int) -> decltype(void(f(n)))
+{
+	f(n);
+}
+
+template <typename F> UPMC_ALWAYS_INLINE void call(F &f, size_t, long)
+{
+	f();
+}
+
+} // namespace detail
+
+template <size_t N> using counts = std::array<uint64_t, N>;
+
+// Owns a set. A call that fails throws upmc::error, or aborts in a program without exceptions.
+class set {
+public:
+	explicit set(const std::string &events, const upmc_opts *opts = nullptr)
+	{
+		upmc_set *opened;
+
+		detail::check(upmc_open(&opened, events.c_str(), opts));
+		set_.reset(opened);
+	}
+
+	upmc_set *get() const noexcept
+	{
+		return set_.get();
+	}
+
+	size_t size() const noexcept
+	{
+		return upmc_num_events(get());
+	}
+
+	const char *name(unsigned int i) const noexcept
+	{
+		return upmc_event_name(get(), i);
+	}
+
+	void start()
+	{
+		detail::check(upmc_start(get()));
+	}
+
+	void stop()
+	{
+		detail::check(upmc_stop(get()));
+	}
+
+	void reset()
+	{
+		detail::check(upmc_reset(get()));
+	}
+
+	// The totals of the first N events.
+	template <size_t N> __attribute__((__always_inline__)) counts<N> read() const
+	{
+		counts<N> totals;
+
+		detail::check(upmc_read(get(), totals.data(), N));
+		return totals;
+	}
+
+	// What the first N events count during one call of f.
+	template <size_t N, typename F> counts<N> measure(F &&f) const
+	{
+		upmc_set *const counting = get();
+		counts<N> sums = { {} };
+		upmc_mark mark;
+
+		detail::check(upmc_begin(counting, &mark, N));
+		f();
+		detail::check(upmc_end(counting, &mark, sums.data(), N));
+		return sums;
+	}
+
+private:
+	struct closer {
+		void operator()(upmc_set *opened) const noexcept
+		{
+			upmc_close(opened);
+		}
+	};
+
+	std::unique_ptr<upmc_set, closer> set_;
+};
+
+// A region for as long as it lives, as UPMC_REGION() is. It never throws.
+class region {
+public:
+	__attribute__((__always_inline__)) explicit region(const char *name) noexcept
+	    : name_(upmc_scope_begin(name))
+	{
+	}
+
+	__attribute__((__always_inline__)) explicit region(const std::string &name) noexcept
+	    : name_(upmc_scope_begin(name.c_str()))
+	{
+	}
+
+	region(const region &) = delete;
+	region &operator=(const region &) = delete;
+
+	__attribute__((__always_inline__)) ~region()
+	{
+		upmc_scope_end(&name_);
+	}
+
+private:
+	const char *const name_;
+};
+
+// Measures body, which is compiled into the runner's loop. upmc_bench_result() returns any error.
+template <typename Body> void run(upmc_bench *bench, const upmc_job &job, Body body)
+{
+	UPMC_BENCH_JOB(bench, job)
+		detail::call(body, upmc_n, 0);
+}
+
+// The same, with a set-up before each sample that is not measured.
+template <typename Setup, typename Body>
+void run(upmc_bench *bench, upmc_job job, Setup setup, Body body)
+{
+	job.arg = &setup;
+	job.setup = [](void *arg, size_t n) { detail::call(*static_cast<Setup *>(arg), n, 0); };
+	run(bench, job, std::move(body));
+}
+
+// Either of those, for a job that has only a name.
+template <typename... Functions>
+void run(upmc_bench *bench, const std::string &name, Functions... functions)
+{
+	upmc_job job = upmc_job();
+
+	job.size = sizeof(job);
+	job.name = name.c_str();
+	run(bench, job, std::move(functions)...);
+}
+
+// upmc_bench_main() for any function of a upmc_bench *, such as a lambda that captures.
+template <typename F>
+int bench_main(int argc, char **argv, F benchmarks, const upmc_bench_opts *opts = nullptr)
+{
+	static F *current;
+	int status;
+
+	current = &benchmarks;
+	status = upmc_bench_main(argc, argv, opts, [](upmc_bench *bench) { (*current)(bench); });
+	current = nullptr;
+	return status;
+}
+
+} // namespace upmc
+
+#endif // UPMC_HPP

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/*
+ * All that the library, the drop-ins and the tool know about an architecture, apart from its inline
+ * read. Each architecture has one header here, and generic.h describes what it must define. They
+ * are headers so that a program gets only the parts that it uses.
+ */
+#ifndef UPMC_ARCH_ARCH_H
+#define UPMC_ARCH_ARCH_H
+
+#include <linux/perf_event.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <upmc/inline.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/macros.h"
+
+#define UPMC_NEEDS_EXTRA_REGISTER \
+	"it needs a setting outside the selector, which only perf programs"
+
+/* A raw event, and what the architecture's rules say about it. */
+struct upmc_selector {
+	const char *name; /* for messages */
+	uint64_t config; /* the rules may clear bits that select nothing */
+	uint32_t listed_counters; /* those that the model's own table gives for it, or 0 */
+	uint32_t counters; /* those that count it correctly, or 0 for all */
+	const char *perf_only; /* why the module cannot program it, or NULL */
+};
+
+static inline int upmc_fail_unknown_bits(const struct upmc_selector *selector, uint64_t bits)
+{
+	return upmc_fail(-EINVAL, "\"%s\" sets the bits 0x%llx, which select no event here",
+			 selector->name, (unsigned long long)bits);
+}
+
+/* Names another CPU than this one, in the form of upmc_arch_cpu_id(). */
+#define UPMC_CPUID_VARIABLE "UPMC_CPUID"
+
+#define UPMC_CACHE_CONFIG(cache, op, result)                              \
+	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##op << 8 | \
+	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
+
+/* One of perf's portable cache events, as an event that the module can program. */
+struct upmc_cache_equivalent {
+	uint32_t config;
+	uint32_t flags; /* UPMC_EVENT_RAW or 0 */
+	uint32_t event;
+	const char *name;
+};
+
+#if defined(UPMC_ARCH_GENERIC) /* so that a test can run it */
+#include "arch/generic.h"
+#elif defined(__aarch64__) || defined(__arm__)
+#include "arch/arm.h"
+#elif defined(__x86_64__) || defined(__i386__)
+#include "arch/x86.h"
+#else
+#include "arch/generic.h"
+#endif
+
+#endif /* UPMC_ARCH_ARCH_H */

@@ -1,0 +1,277 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* arm64 and 32-bit Arm. generic.h describes each definition. */
+#ifndef UPMC_ARCH_ARM_RULES_H
+#define UPMC_ARCH_ARM_RULES_H
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/sysfs.h"
+
+#define UPMC_ARCH_HAS_OPEN_CYCLES true
+#define UPMC_ARCH_NEEDS_PERF_DRIVER false
+#define UPMC_ARCH_PERF_DISPLACES_SETS false
+#define UPMC_ARCH_TICKS_RESEMBLE_CYCLES false
+#define UPMC_ARCH_ANY_THREAD 0
+/* FEAT_PMUv3_TH: add one in each cycle with at least that many events. */
+#define UPMC_ARCH_THRESHOLD_TERMS "threshold=%u,threshold_compare=2,threshold_count"
+#define UPMC_ARCH_MAX_THRESHOLD 4095
+#define UPMC_ARCH_COUNT_DOWN "subs %0, %0, #1\nbne 1b"
+
+#if defined(__aarch64__)
+
+#if defined(__AARCH64EL__) && defined(__LP64__)
+#define UPMC_ARCH_PERF_USER_READ true
+#else
+#define UPMC_ARCH_PERF_USER_READ false
+#endif
+#define UPMC_ARCH_PERF_USER_CONFIG1 (1U << 1) /* the term "rdpmc" */
+
+#define ARM64_PMUSERENR_READS 0xcU /* CR and ER */
+
+static inline bool upmc_arch_has_ticks(void)
+{
+	return true;
+}
+
+static inline uint64_t upmc_arch_ticks(void)
+{
+	uint64_t count;
+
+	__asm__ __volatile__("isb\nmrs %0, cntvct_el0" : "=r"(count) : : "memory");
+	return count;
+}
+
+static inline uint64_t upmc_arch_ticks_hz(void)
+{
+	uint64_t hz;
+
+	__asm__("mrs %0, cntfrq_el0" : "=r"(hz));
+	return hz;
+}
+
+/* Clearing kernel.perf_user_access takes the access away at once, but changes no page. */
+static inline bool upmc_arch_may_read_perf_counter(void)
+{
+	uint64_t enabled;
+
+	__asm__ __volatile__("mrs %0, pmuserenr_el0" : "=r"(enabled));
+	return (enabled & ARM64_PMUSERENR_READS) == ARM64_PMUSERENR_READS;
+}
+
+static const struct upmc_cache_equivalent upmc_arch_cache_equivalents[] = {
+	{ UPMC_CACHE_CONFIG(L1D, READ, ACCESS), UPMC_EVENT_RAW, 0x04, "L1D_CACHE, raw event 0x4" },
+	{ UPMC_CACHE_CONFIG(L1D, READ, MISS), UPMC_EVENT_RAW, 0x03,
+	  "L1D_CACHE_REFILL, raw event 0x3" },
+	{ UPMC_CACHE_CONFIG(L1I, READ, ACCESS), UPMC_EVENT_RAW, 0x14, "L1I_CACHE, raw event 0x14" },
+	{ UPMC_CACHE_CONFIG(L1I, READ, MISS), UPMC_EVENT_RAW, 0x01,
+	  "L1I_CACHE_REFILL, raw event 0x1" },
+	{ UPMC_CACHE_CONFIG(LL, READ, ACCESS), UPMC_EVENT_RAW, 0x36,
+	  "LL_CACHE_RD, raw event 0x36" },
+	{ UPMC_CACHE_CONFIG(LL, READ, MISS), UPMC_EVENT_RAW, 0x37,
+	  "LL_CACHE_MISS_RD, raw event 0x37" },
+	{ UPMC_CACHE_CONFIG(DTLB, READ, ACCESS), UPMC_EVENT_RAW, 0x25, "L1D_TLB, raw event 0x25" },
+	{ UPMC_CACHE_CONFIG(DTLB, READ, MISS), UPMC_EVENT_RAW, 0x05,
+	  "L1D_TLB_REFILL, raw event 0x5" },
+	{ UPMC_CACHE_CONFIG(ITLB, READ, ACCESS), UPMC_EVENT_RAW, 0x26, "L1I_TLB, raw event 0x26" },
+	{ UPMC_CACHE_CONFIG(ITLB, READ, MISS), UPMC_EVENT_RAW, 0x02,
+	  "L1I_TLB_REFILL, raw event 0x2" },
+	{ UPMC_CACHE_CONFIG(BPU, READ, ACCESS), UPMC_EVENT_RAW, 0x12, "BR_PRED, raw event 0x12" },
+	{ UPMC_CACHE_CONFIG(BPU, READ, MISS), UPMC_EVENT_RAW, 0x10, "BR_MIS_PRED, raw event 0x10" },
+	{ 0 }
+};
+
+#elif defined(__arm__)
+
+#define UPMC_ARCH_PERF_USER_READ false
+#define UPMC_ARCH_PERF_USER_CONFIG1 0
+
+#ifdef UPMC_ARM_ISB
+/*
+ * Cores up to the Cortex-A9 have no generic timer, and reading it would fault. Where firmware has
+ * not set it up, each CPU's virtual count has an offset of its own.
+ */
+static inline bool upmc_arch_has_ticks(void)
+{
+	static _Atomic int answer = -1;
+	char sources[256];
+
+	if (answer < 0)
+		answer =
+			upmc_read_line(sources, sizeof(sources), "%s/available_clocksource",
+				       "/sys/devices/system/clocksource/clocksource0") &&
+			strstr(sources, "arch_sys_counter") &&
+			access("/proc/device-tree/timer/arm,cpu-registers-not-fw-configured", F_OK);
+	return answer;
+}
+
+static inline uint64_t upmc_arch_ticks(void)
+{
+	uint64_t count;
+
+	__asm__ __volatile__(UPMC_ARM_ISB "mrrc p15, 1, %Q0, %R0, c14" : "=r"(count) : : "memory");
+	return count;
+}
+
+static inline uint64_t upmc_arch_ticks_hz(void)
+{
+	uint32_t hz;
+
+	__asm__ __volatile__("mrc p15, 0, %0, c14, c0, 0" : "=r"(hz));
+	return hz;
+}
+#else
+static inline bool upmc_arch_has_ticks(void)
+{
+	return false;
+}
+
+static inline uint64_t upmc_arch_ticks(void)
+{
+	return 0;
+}
+
+static inline uint64_t upmc_arch_ticks_hz(void)
+{
+	return 0;
+}
+#endif
+
+static inline bool upmc_arch_may_read_perf_counter(void)
+{
+	return false;
+}
+
+static const struct upmc_cache_equivalent upmc_arch_cache_equivalents[] = { { 0 } };
+
+#endif /* __arm__ */
+
+static inline const char *upmc_arch_core_type(void)
+{
+	return NULL;
+}
+
+/* An RK3588's device tree has one PMU for both clusters, so only MIDR tells them apart. */
+static inline bool upmc_arch_cores_differ(void)
+{
+	FILE *file = fopen("/proc/cpuinfo", "re");
+	char line[128], part[sizeof(line)] = "", implementer[sizeof(line)] = "";
+	bool differ = false;
+
+	while (file && !differ && fgets(line, sizeof(line), file)) {
+		char *first = !strncmp(line, "CPU part", 8)	    ? part :
+			      !strncmp(line, "CPU implementer", 15) ? implementer :
+								      line;
+
+		differ = *first && strcmp(first, line) != 0;
+		memmove(first, line, sizeof(line));
+	}
+	if (file)
+		fclose(file);
+	return differ;
+}
+
+/* No register tells a program that it is in a guest, but the machine's name does. */
+static inline bool upmc_arch_hypervisor(char *name, size_t size)
+{
+	static const char *const files[] = { "/sys/hypervisor/type", "/sys/class/dmi/id/sys_vendor",
+					     "/proc/device-tree/compatible" };
+	static const char *const signs[] = { "xen",	  "QEMU",   "Amazon EC2",      "Google",
+					     "Microsoft", "VMware", "linux,dummy-virt" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(files) * ARRAY_SIZE(signs); i++)
+		if (upmc_read_line(name, size, "%s", files[i / ARRAY_SIZE(signs)]) &&
+		    strstr(name, signs[i % ARRAY_SIZE(signs)]))
+			return true;
+	return false;
+}
+
+/* MIDR, put together from /proc/cpuinfo, because a 32-bit kernel has it nowhere else. */
+static inline void upmc_arch_cpu_id(char *id, size_t size, unsigned int cpu)
+{
+	static const struct {
+		const char *key;
+		unsigned int shift;
+	} fields[] = { { "CPU implementer", 24 },
+		       { "CPU variant", 20 },
+		       { "CPU part", 4 },
+		       { "CPU revision", 0 } };
+	FILE *file = fopen("/proc/cpuinfo", "re");
+	unsigned long midr = 0xf0000;
+	bool ours = false;
+	char line[128];
+
+	while (file && fgets(line, sizeof(line), file)) {
+		unsigned long value =
+			strtoul(strchr(line, ':') ? strchr(line, ':') + 1 : "", NULL, 0);
+
+		if (!strncmp(line, "processor", strlen("processor")))
+			ours = value == cpu;
+		for (size_t i = 0; ours && i < ARRAY_SIZE(fields); i++)
+			if (!strncmp(line, fields[i].key, strlen(fields[i].key)))
+				midr |= value << fields[i].shift;
+	}
+	if (file)
+		fclose(file);
+	snprintf(id, size, "0x%08lx", midr);
+}
+
+static inline uint64_t upmc_arch_group_leader(uint64_t config)
+{
+	return 0;
+}
+
+#define ARM_EVENT 0xffffULL
+#define ARM_CHAIN 0x1e
+
+static inline int upmc_arch_check_selector(struct upmc_selector *selector)
+{
+	if (selector->config & ~ARM_EVENT)
+		return upmc_fail_unknown_bits(selector, selector->config & ~ARM_EVENT);
+	if (selector->config == ARM_CHAIN)
+		return upmc_fail(-EOPNOTSUPP,
+				 "\"%s\" only joins two counters; totals have 64 bits without it",
+				 selector->name);
+	return 0;
+}
+
+static inline const char *upmc_arch_term_format(const char *term)
+{
+	return strcmp(term, "event") ? NULL : "config:0-15";
+}
+
+/* Apple's and Qualcomm's older PMUs have other names, and event numbers of their own. */
+static inline bool upmc_arch_is_common_event(const char *pmu, uint64_t config)
+{
+	return !strncmp(pmu, "armv", 4) && !(config & ~0x403fULL);
+}
+
+/* ARMv7's driver drops the upper byte of an event number, and lists the same events for all cores. */
+static inline bool upmc_arch_perf_miscounts(const char *pmu, uint64_t config)
+{
+	static const struct {
+		const char *pmu;
+		uint32_t lacks;
+	} cores[] = {
+		{ "armv7_cortex_a9", 0x00004100 },
+		{ "armv7_cortex_a12", 0x0400f0c0 },
+		{ "armv7_cortex_a15", 0x0000f0c0 },
+		{ "armv7_cortex_a17", 0x0400f0c0 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cores); i++)
+		if (!strcmp(pmu, cores[i].pmu) && config < 32)
+			return cores[i].lacks >> config & 1;
+	return !strncmp(pmu, "armv7", 5) && config > 0xff;
+}
+
+static const char *const upmc_arch_listed_names[UPMC_NR_GENERIC] = {
+	[UPMC_GENERIC_CYCLES] = "cpu_cycles",
+	[UPMC_GENERIC_INSTRUCTIONS] = "inst_retired",
+	[UPMC_GENERIC_CACHE_REFERENCES] = "l1d_cache",
+	[UPMC_GENERIC_CACHE_MISSES] = "l1d_cache_refill",
+	[UPMC_GENERIC_BRANCHES] = "br_retired",
+	[UPMC_GENERIC_BRANCH_MISSES] = "br_mis_pred",
+};
+
+#endif /* UPMC_ARCH_ARM_RULES_H */

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* An architecture that the module does not know, and the model for a new one's header. */
+#ifndef UPMC_ARCH_GENERIC_RULES_H
+#define UPMC_ARCH_GENERIC_RULES_H
+
+/* The module has the open-cycles mode. */
+#define UPMC_ARCH_HAS_OPEN_CYCLES false
+/* The module loads only where perf has a driver for the PMU. */
+#define UPMC_ARCH_NEEDS_PERF_DRIVER true
+/* A pinned perf event can take a counter that a module set holds. */
+#define UPMC_ARCH_PERF_DISPLACES_SETS false
+/* Ticks run at about the core's rate, so that they may stand in for cycles. */
+#define UPMC_ARCH_TICKS_RESEMBLE_CYCLES false
+
+/* A thread can read its perf events from user mode, if it opens them with these bits of config1. */
+#define UPMC_ARCH_PERF_USER_READ false
+#define UPMC_ARCH_PERF_USER_CONFIG1 0
+
+/* The bit of a raw event that makes it count all the threads of a core. */
+#define UPMC_ARCH_ANY_THREAD 0
+
+/* The terms that make an event count the cycles with at least %u occurrences, and the most. */
+#define UPMC_ARCH_THRESHOLD_TERMS "threshold=%u"
+#define UPMC_ARCH_MAX_THRESHOLD UINT32_MAX
+
+/*
+ * An architecture with a loop of known length also defines UPMC_ARCH_COUNT_DOWN: two instructions
+ * that decrement the register %0, and branch back to the label 1 unless it is zero.
+ */
+
+/* Whether user mode can rely on a timestamp counter. If not, ticks are the clock's nanoseconds. */
+static inline bool upmc_arch_has_ticks(void)
+{
+	return false;
+}
+
+/* Reads that counter, after all earlier instructions. */
+static inline uint64_t upmc_arch_ticks(void)
+{
+	return 0;
+}
+
+/* The frequency that the machine claims for it, or 0. */
+static inline uint64_t upmc_arch_ticks_hz(void)
+{
+	return 0;
+}
+
+/* Whether a read that perf's mapped page allows would succeed now. */
+static inline bool upmc_arch_may_read_perf_counter(void)
+{
+	return false;
+}
+
+/* Names the caller's core type if /proc/cpuinfo cannot tell the types apart, else gives NULL. */
+static inline const char *upmc_arch_core_type(void)
+{
+	return NULL;
+}
+
+/* Whether the online cores are of several types, which perf may drive as one PMU. */
+static inline bool upmc_arch_cores_differ(void)
+{
+	return false;
+}
+
+/* Names the hypervisor, if there is a sign of one. */
+static inline bool upmc_arch_hypervisor(char *name, size_t size)
+{
+	return false;
+}
+
+/* Names the model of a CPU, as the index of the event tables and the metrics know it. */
+static inline void upmc_arch_cpu_id(char *id, size_t size, unsigned int cpu)
+{
+	memcpy(id, "unknown", sizeof("unknown"));
+}
+
+/* Gives the raw event that must lead a perf group with this one, or 0. Sysfs must list both. */
+static inline uint64_t upmc_arch_group_leader(uint64_t config)
+{
+	return 0;
+}
+
+/* Refuses a selector that no back end should count, or fills in what limits the module. */
+static inline int upmc_arch_check_selector(struct upmc_selector *selector)
+{
+	selector->perf_only = "the module does not know this architecture";
+	return 0;
+}
+
+/* Gives a field of the selector as sysfs would, for a machine without a perf driver; or NULL. */
+static inline const char *upmc_arch_term_format(const char *term)
+{
+	return NULL;
+}
+
+/* Whether a raw event means the same on all core types, so that sysfs lists it if it exists. */
+static inline bool upmc_arch_is_common_event(const char *pmu, uint64_t config)
+{
+	return false;
+}
+
+/* Whether perf's driver would take a raw event that the core lacks, and count zero or another. */
+static inline bool upmc_arch_perf_miscounts(const char *pmu, uint64_t config)
+{
+	return false;
+}
+
+/* The names under which sysfs lists the generic events. */
+static const char *const upmc_arch_listed_names[UPMC_NR_GENERIC] = {
+	[UPMC_GENERIC_CYCLES] = "cpu-cycles",
+	[UPMC_GENERIC_INSTRUCTIONS] = "instructions",
+	[UPMC_GENERIC_CACHE_REFERENCES] = "cache-references",
+	[UPMC_GENERIC_CACHE_MISSES] = "cache-misses",
+	[UPMC_GENERIC_BRANCHES] = "branch-instructions",
+	[UPMC_GENERIC_BRANCH_MISSES] = "branch-misses",
+};
+
+/* Each of these tables ends with an empty entry. */
+static const struct upmc_cache_equivalent upmc_arch_cache_equivalents[] = { { 0 } };
+
+#endif /* UPMC_ARCH_GENERIC_RULES_H */

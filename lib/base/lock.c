@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/lock.h"
+#include "base/shield.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static __thread unsigned int depth;
+static struct upmc_fork_hook *hooks;
+static _Atomic pid_t own_pid; /* 0 until fork() is handled */
+
+static void in_child(void)
+{
+	own_pid = getpid();
+	for (const struct upmc_fork_hook *hook = hooks; hook; hook = hook->next)
+		hook->in_child();
+	upmc_unlock();
+}
+
+static void handle_fork(void)
+{
+	if (!pthread_atfork(upmc_lock, upmc_unlock, in_child))
+		own_pid = getpid();
+}
+
+void upmc_lock(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	upmc_shield();
+	if (depth++)
+		return;
+	pthread_once(&once, handle_fork);
+	pthread_mutex_lock(&lock);
+}
+
+void upmc_unlock(void)
+{
+	if (!--depth)
+		pthread_mutex_unlock(&lock);
+	upmc_unshield();
+}
+
+int upmc_at_fork(struct upmc_fork_hook *hook)
+{
+	struct upmc_fork_hook **link = &hooks;
+
+	while (*link && *link != hook)
+		link = &(*link)->next;
+	*link = hook;
+	return own_pid ? 0 : upmc_no_memory();
+}
+
+pid_t upmc_own_pid(void)
+{
+	return own_pid;
+}
+
+bool upmc_missed_fork(void)
+{
+	return own_pid && own_pid != getpid();
+}

@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/*
+ * Takes a job through its sizes, and each size through a warm-up and its passes. A block cannot be
+ * called, so the job's own loop asks for each series, and this keeps its place in between.
+ */
+#include <errno.h>
+#include <search.h>
+#include <string.h>
+
+#include "base/sized.h"
+#include "bench/runner.h"
+#include "text/escape.h"
+
+void upmc_job_end(struct upmc_bench *bench, int err)
+{
+	if (err && !bench->first_error) {
+		bench->first_error = err;
+		snprintf(bench->first_message, sizeof(bench->first_message), "%s", upmc_errmsg());
+	}
+	bench->job_error = err;
+	bench->phase = UPMC_PHASE_NO_JOB;
+	bench->sampler.calls = 0;
+	bench->sampler.paused = false;
+	upmc_pass_close(bench);
+}
+
+void upmc_job_abandon(struct upmc_bench *bench)
+{
+	if (bench->phase != UPMC_PHASE_NO_JOB)
+		upmc_job_end(
+			bench,
+			upmc_fail(
+				-ECANCELED,
+				"benchmark \"%s\" was cut short by goto, return or a benchmark within it",
+				bench->job.name));
+}
+
+static int take_job(struct upmc_bench *bench, const struct upmc_job *given)
+{
+	struct upmc_job *job = &bench->job;
+	int err =
+		upmc_sized_in(job, sizeof(*job), given, upmc_size_through(struct upmc_job, batch));
+
+	err = err ?: upmc_check_name("benchmark", job->name);
+	if (!err && job->unit)
+		err = upmc_check_name("unit", job->unit);
+	if (err)
+		return err;
+	if (job->n_max && (job->n_max < job->n || !job->n || job->n_factor == 1))
+		return upmc_fail(
+			-EINVAL,
+			"benchmark \"%s\" cannot sweep: it needs 0 < n <= n_max and n_factor > 1",
+			job->name);
+	if (job->unit ? !job->work && !job->n : job->work != 0)
+		return upmc_fail(
+			-EINVAL,
+			"benchmark \"%s\" needs both a unit and an amount of work, or neither",
+			job->name);
+	/* A block may reuse the buffers of these. */
+	job->name = upmc_result_text(bench->result, job->name);
+	job->unit = upmc_result_text(bench->result, job->unit);
+	return upmc_result_check(bench->result);
+}
+
+struct upmc_bench *upmc_bench_begin(struct upmc_bench *bench, const struct upmc_job *job,
+				    void (*empty)(struct upmc_bench *bench))
+{
+	int err;
+
+	upmc_job_abandon(bench);
+	err = take_job(bench, job);
+	if (err) {
+		upmc_job_end(bench, err);
+		return bench;
+	}
+	bench->sampler.job = &bench->job;
+	bench->empty = empty;
+	bench->phase = UPMC_PHASE_FIRST;
+	return bench;
+}
+
+/* A sweep ends on its greatest size, whether or not the factor leads there. */
+static bool next_size(struct upmc_job *job)
+{
+	size_t factor = job->n_factor ?: 2;
+
+	if (job->n >= job->n_max)
+		return false;
+	job->n = job->n > job->n_max / factor ? job->n_max : job->n * factor;
+	return true;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(a, b);
+}
+
+static int start_benchmark(struct upmc_bench *bench, const char *name)
+{
+	struct upmc_benchmark *benchmark = upmc_result_alloc(bench->result, 1, sizeof(*benchmark));
+	const char *copy = upmc_result_text(bench->result, name);
+	const char **entry = copy ? tsearch(copy, &bench->names, compare_names) : NULL;
+
+	if (!benchmark || !entry)
+		return upmc_no_memory();
+	if (*entry != copy)
+		return upmc_fail(-EEXIST, "two benchmarks are named \"%s\"", name);
+	benchmark->name = copy;
+	benchmark->formulas = bench->result->formulas;
+	benchmark->size = bench->job.n;
+	benchmark->flags = bench->set_flags ? UPMC_BENCHMARK_PROCESS : 0;
+	benchmark->unit = bench->job.unit;
+	benchmark->work = bench->job.unit ? bench->job.work ?: bench->job.n : 0;
+	bench->benchmark = benchmark;
+	bench->metric_tail = &benchmark->metrics;
+	bench->pass = 0;
+	bench->events = (struct upmc_pass){ 0 };
+	bench->phase = UPMC_PHASE_WARM_UP;
+	upmc_sampler_warm_up(&bench->sampler);
+	return upmc_pass_open(bench);
+}
+
+/* Starts on the first size, from the present one on, that the filter lets through. */
+static int start_size(struct upmc_bench *bench)
+{
+	char name[UPMC_MAX_NAME + 32];
+
+	do {
+		if (bench->job.n_max)
+			snprintf(name, sizeof(name), "%s/%zu", bench->job.name, bench->job.n);
+		else
+			snprintf(name, sizeof(name), "%s", bench->job.name);
+		if (bench->filtered && regexec(&bench->filter, name, 0, NULL, 0) != 0)
+			continue;
+		if (!bench->lists)
+			return start_benchmark(bench, name);
+		upmc_put_text(stdout, name);
+		putchar('\n');
+		bench->nr_listed++;
+	} while (next_size(&bench->job));
+	upmc_job_end(bench, 0);
+	return 0;
+}
+
+static int after_empty(struct upmc_bench *bench)
+{
+	bench->phase = UPMC_PHASE_RECORD;
+	return upmc_pass_prepare_job(bench);
+}
+
+/* A function, and a block of the first release, bring an empty loop that can be called. */
+static int start_empty(struct upmc_bench *bench)
+{
+	int err = upmc_pass_prepare_empty(bench);
+
+	bench->benchmark->batch = bench->sampler.batch;
+	bench->phase = UPMC_PHASE_EMPTY;
+	if (err || !bench->empty)
+		return err;
+	bench->empty(bench);
+	return after_empty(bench);
+}
+
+int upmc_bench_wants_empty(const struct upmc_bench *bench)
+{
+	return bench->phase == UPMC_PHASE_EMPTY;
+}
+
+static int after_pass(struct upmc_bench *bench)
+{
+	int err = upmc_pass_collect(bench);
+
+	if (err)
+		return err;
+	upmc_pass_close(bench);
+	bench->pass++;
+	err = upmc_pass_open(bench);
+	if (err <= 0)
+		return err ?: start_empty(bench);
+
+	upmc_append(bench->tail, bench->benchmark);
+	if (bench->finished)
+		bench->finished(bench, bench->benchmark);
+	if (next_size(&bench->job))
+		return start_size(bench);
+	upmc_job_end(bench, 0);
+	return 0;
+}
+
+const size_t *upmc_bench_series(struct upmc_bench *bench)
+{
+	int err = 0;
+
+	if (bench->phase == UPMC_PHASE_FIRST)
+		err = start_size(bench);
+	else if (!bench->sampler.finished)
+		upmc_job_abandon(bench);
+	else if (bench->phase == UPMC_PHASE_WARM_UP)
+		err = start_empty(bench);
+	else if (bench->phase == UPMC_PHASE_EMPTY)
+		err = after_empty(bench);
+	else if (bench->phase == UPMC_PHASE_RECORD)
+		err = after_pass(bench);
+	if (err)
+		upmc_job_end(bench, err);
+	return bench->phase == UPMC_PHASE_NO_JOB ? NULL : &bench->job.n;
+}
+
+const size_t *upmc_bench_sample(struct upmc_bench *bench)
+{
+	static const size_t none;
+
+	if (bench->sampler.paused)
+		upmc_job_end(bench,
+			     upmc_fail(-EINVAL, "benchmark \"%s\" ends a call while it is paused",
+				       bench->job.name));
+	/* The job can end under its loop, if that runs another job or asks for the result. */
+	return bench->phase == UPMC_PHASE_NO_JOB ? &none : upmc_sampler_next(&bench->sampler);
+}
+
+/* One copy of this serves the job and the empty function, so their overheads cannot differ. */
+static __attribute__((noinline)) void call_in_loop(struct upmc_bench *bench,
+						   void (*run)(void *arg, size_t n))
+{
+	void *arg = bench->job.arg;
+	size_t UPMC_BENCH_VARIABLES;
+
+	UPMC_BENCH_LOOP(bench, &bench->job.n)
+		run(arg, upmc_n);
+}
+
+static void nothing(void *arg, size_t n)
+{
+}
+
+static void call_nothing(struct upmc_bench *bench)
+{
+	void (*run)(void *arg, size_t n) = nothing;
+
+	upmc_hide(run);
+	call_in_loop(bench, run);
+}
+
+int upmc_bench_run(struct upmc_bench *bench, const struct upmc_job *job)
+{
+	upmc_bench_begin(bench, job, call_nothing);
+	if (bench->phase != UPMC_PHASE_NO_JOB && !job->run)
+		upmc_job_end(bench, upmc_fail(-EINVAL, "benchmark \"%s\" has no function to run",
+					      job->name));
+	while (upmc_bench_series(bench))
+		call_in_loop(bench, job->run);
+	return bench->job_error;
+}

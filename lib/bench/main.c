@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The command line of a benchmark program. */
+#include <errno.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/environment.h"
+#include "bench/runner.h"
+#include "result/labels.h"
+
+#define EXIT_USAGE 2
+#define MAX_SAMPLES_OPTION 1000000
+
+static const char help[] =
+	"Runs this program's benchmarks, and prints what one call of each costs.\n\n"
+	"  -f, --filter REGEX     run only the benchmarks whose names match\n"
+	"  -c, --cpu N            stay on this CPU\n"
+	"  -e, --events LIST      events and metrics; by default $UPMC_EVENTS or cycles,instructions\n"
+	"  -n, --samples N        take this many samples\n"
+	"  -r, --repetitions N    run all the benchmarks N times, each of which counts as a run\n"
+	"  -p, --process          count all threads and children, not only the calling thread\n"
+	"  -w, --warm-up N        first run each benchmark for N microseconds, not 10000\n"
+	"  -o, --output PATH      write a result file, a new one in a directory (PATH/), or - for stdout\n"
+	"  -l, --label KEY=VALUE  record a label, such as commit=1a2b3c; may be repeated\n"
+	"  -L, --list             print the benchmarks' names, and run none\n"
+	"  -h, --help             print this\n";
+
+static const struct option options[] = {
+	{ "filter", required_argument, NULL, 'f' },
+	{ "cpu", required_argument, NULL, 'c' },
+	{ "events", required_argument, NULL, 'e' },
+	{ "samples", required_argument, NULL, 'n' },
+	{ "warm-up", required_argument, NULL, 'w' },
+	{ "output", required_argument, NULL, 'o' },
+	{ "label", required_argument, NULL, 'l' },
+	{ "repetitions", required_argument, NULL, 'r' },
+	{ "process", no_argument, NULL, 'p' },
+	{ "list", no_argument, NULL, 'L' },
+	{ "help", no_argument, NULL, 'h' },
+	{ 0 },
+};
+
+struct request {
+	struct upmc_bench_opts opts;
+	const char *output;
+	uint32_t repetitions;
+	bool list, help;
+};
+
+static int parse_number(const char *option, unsigned long least, unsigned long most,
+			uint32_t *number)
+{
+	char *end;
+	unsigned long value = strtoul(optarg, &end, 10);
+
+	if (end == optarg || end[strspn(end, " \t\r\n")] || value < least || value > most)
+		return upmc_fail(-EINVAL, "%s takes a number from %lu to %lu, not \"%s\"", option,
+				 least, most, optarg);
+	*number = value;
+	return 0;
+}
+
+static int parse_option(struct request *request, int letter, const char *word)
+{
+	uint32_t us = 0;
+	int err;
+
+	switch (letter) {
+	case 'f':
+		request->opts.filter = optarg;
+		return 0;
+	case 'c':
+		request->opts.flags |= UPMC_BENCH_PIN;
+		return parse_number("--cpu", 0, INT_MAX, &request->opts.cpu);
+	case 'e':
+		request->opts.events = optarg;
+		return 0;
+	case 'n':
+		return parse_number("--samples", 1, MAX_SAMPLES_OPTION, &request->opts.samples);
+	case 'w':
+		err = parse_number("--warm-up", 1, INT_MAX, &us);
+		request->opts.warm_up_us = us;
+		return err;
+	case 'o':
+		request->output = optarg;
+		return *optarg ? 0 : upmc_fail(-EINVAL, "--output needs a path");
+	case 'l':
+		return upmc_label_assign(optarg);
+	case 'r':
+		return parse_number("--repetitions", 1, MAX_SAMPLES_OPTION, &request->repetitions);
+	case 'p':
+		request->opts.flags |= UPMC_BENCH_PROCESS;
+		return 0;
+	case 'L':
+		request->list = true;
+		return 0;
+	case 'h':
+		request->help = true;
+		return 0;
+	case ':':
+		return upmc_fail(-EINVAL, "%s needs a value; see --help", word);
+	default:
+		if (optopt && !strchr("hpL", optopt))
+			return upmc_fail(-EINVAL, "there is no option -%c; see --help", optopt);
+		return upmc_fail(-EINVAL, "there is no option %s; see --help", word);
+	}
+}
+
+static int parse(struct request *request, int argc, char **argv)
+{
+	int letter, err = 0;
+
+	optind = 0; /* the program may have used getopt itself */
+	while (!err &&
+	       (letter = getopt_long(argc, argv, ":f:c:e:n:w:o:l:r:pLh", options, NULL)) != -1)
+		err = parse_option(request, letter, argv[optind - 1]);
+	if (!err && optind < argc)
+		return upmc_fail(-EINVAL, "\"%s\" is not an option; see --help", argv[optind]);
+	return err;
+}
+
+static int check_samples(const struct upmc_result *result)
+{
+	for (const struct upmc_benchmark *item = result->benchmarks; item; item = item->next) {
+		for (const struct upmc_metric *metric = item->metrics; metric;
+		     metric = metric->next) {
+			if (!metric->nr_samples)
+				return upmc_fail(
+					-ESTALE,
+					"\"%s\" has no valid sample: the counters were lost in each; see \"upmc info\"",
+					item->name);
+		}
+	}
+	return 0;
+}
+
+static int check_result(struct upmc_bench *bench, const char *filter)
+{
+	const struct upmc_result *result;
+	int err = upmc_bench_result(bench, &result);
+
+	if (err || result->benchmarks || bench->nr_listed)
+		return err ?: check_samples(result);
+	if (filter)
+		return upmc_fail(-ENOENT, "no benchmark matches \"%s\"", filter);
+	return upmc_fail(-ENOENT, "no benchmark ran");
+}
+
+int upmc_bench_main(int argc, char **argv, const struct upmc_bench_opts *opts,
+		    void (*benchmarks)(struct upmc_bench *bench))
+{
+	struct request request = { .repetitions = 1,
+				   .output = upmc_setting(NULL, "UPMC_BENCH_OUTPUT") };
+	struct upmc_bench *bench;
+	bool bad;
+
+	if (upmc_bench_failed(upmc_bench_copy_opts(&request.opts, opts) ?:
+				      parse(&request, argc, argv)))
+		return EXIT_USAGE;
+	if (request.help) {
+		printf("Usage: %s [OPTION]...\n%s", program_invocation_short_name, help);
+		return EXIT_SUCCESS;
+	}
+	if (upmc_bench_failed(upmc_bench_open(&bench, &request.opts)))
+		return EXIT_FAILURE;
+	bench->lists = request.list;
+	bad = upmc_bench_failed(
+		upmc_bench_output_open(bench, request.list ? NULL : request.output));
+	if (!bad) {
+		do {
+			upmc_bench_repeat(bench);
+			benchmarks(bench);
+		} while (--request.repetitions && !request.list && !bench->first_error);
+		bad = upmc_bench_failed(check_result(bench, request.opts.filter));
+		/* What was measured is written even if something else failed. */
+		bad |= !upmc_bench_output_close();
+	}
+	upmc_bench_close(bench);
+	return bad ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* One pass of a benchmark: the events that fit on the counters together. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include <upmc/events.h>
+
+#include "base/clock.h"
+#include "bench/runner.h"
+
+#define OVERHEAD_SAMPLES 31
+
+static bool fits(const char *list, void *arg)
+{
+	struct upmc_opts *opts = arg;
+	struct upmc_set *set;
+
+	if (upmc_open(&set, list, opts))
+		return false;
+	/* A module that is out of counters must end the pass, not fall back to perf. */
+	if (upmc_backend_of(set) == UPMC_BACKEND_MODULE)
+		opts->backend = UPMC_BACKEND_MODULE;
+	upmc_close(set);
+	return true;
+}
+
+/* What fits is tried anew for each pass, since the job may hold counters by then, for a region. */
+int upmc_pass_open(struct upmc_bench *bench)
+{
+	struct upmc_opts opts = { .size = sizeof(opts), .flags = bench->set_flags };
+	struct upmc_sampler *sampler = &bench->sampler;
+	bool any = bench->plan && upmc_plan_next_pass(bench->plan, &bench->events, fits, &opts);
+	int err;
+
+	if (!any && bench->pass)
+		return 1;
+	sampler->nr_events = 0;
+	sampler->knows_pause_cost = false;
+	err = upmc_open(&sampler->set, any ? bench->events.list : "ticks", &opts);
+	if (err || !any)
+		return err;
+	sampler->nr_events = upmc_num_events(sampler->set);
+	bench->counting.backends |= 1U << upmc_backend_of(sampler->set);
+	return 0;
+}
+
+void upmc_pass_close(struct upmc_bench *bench)
+{
+	upmc_close(bench->sampler.set);
+	bench->sampler.set = NULL;
+}
+
+int upmc_pass_prepare_empty(struct upmc_bench *bench)
+{
+	return upmc_sampler_record(&bench->sampler, OVERHEAD_SAMPLES, false);
+}
+
+/* The CPU time of the process, with the children that it has waited for. */
+static uint64_t all_cpu_ns(void)
+{
+	struct rusage children = { 0 };
+
+	getrusage(RUSAGE_CHILDREN, &children);
+	return upmc_clock_ns(CLOCK_PROCESS_CPUTIME_ID) +
+	       (children.ru_utime.tv_sec + children.ru_stime.tv_sec) * NSEC_PER_SEC +
+	       (children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1000ULL;
+}
+
+/* The thread's clock is read around the process's, so that a thread alone leaves nothing over. */
+static void note_cpu_time(struct upmc_bench *bench)
+{
+	uint64_t all_ns = all_cpu_ns() - bench->all_cpu_ns;
+	uint64_t own_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID) - bench->cpu_ns;
+
+	bench->benchmark->cpu_ns = own_ns;
+	bench->benchmark->other_cpu_ns = all_ns > own_ns ? all_ns - own_ns : 0;
+}
+
+int upmc_pass_prepare_job(struct upmc_bench *bench)
+{
+	struct upmc_sampler *sampler = &bench->sampler;
+
+	bench->overhead_known = sampler->kept;
+	for (size_t metric = 0; sampler->kept && metric <= sampler->nr_events; metric++) {
+		double counts[OVERHEAD_SAMPLES];
+
+		for (size_t i = 0; i < sampler->kept; i++)
+			counts[i] = (double)sampler->counts[metric * sampler->wanted + i];
+		upmc_sort(counts, sampler->kept);
+		bench->overhead[metric] = (uint64_t)counts[sampler->kept / 2];
+	}
+	bench->cpu_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	bench->all_cpu_ns = all_cpu_ns();
+	return upmc_sampler_record(sampler, bench->samples, true);
+}
+
+static void add_metric(struct upmc_bench *bench, size_t i, const bool *switched, size_t kept)
+{
+	const struct upmc_sampler *sampler = &bench->sampler;
+	struct upmc_metric *metric = upmc_result_alloc(bench->result, 1, sizeof(*metric));
+	uint64_t *counts = upmc_result_alloc(bench->result, kept, sizeof(*counts));
+
+	if (!metric || !counts)
+		return;
+	metric->name = i ? bench->events.names[i - 1] : UPMC_TIME;
+	metric->pass = bench->pass;
+	metric->lost = sampler->kept + sampler->lost - kept;
+	metric->overhead = kept ? bench->overhead[i] : 0;
+	metric->nr_samples = kept;
+	metric->counts =
+		memcpy(counts, &sampler->counts[i * sampler->wanted], kept * sizeof(*counts));
+	metric->switched = switched;
+	upmc_metric_summarise(bench->result, metric, sampler->batch);
+	upmc_append(bench->metric_tail, metric);
+}
+
+int upmc_pass_collect(struct upmc_bench *bench)
+{
+	const struct upmc_sampler *sampler = &bench->sampler;
+	/* A sample is of no use without an overhead to subtract. */
+	size_t kept = bench->overhead_known ? sampler->kept : 0;
+	bool *switched = upmc_result_alloc(bench->result, kept, sizeof(*switched));
+
+	if (!switched)
+		return upmc_no_memory();
+	if (!bench->pass)
+		note_cpu_time(bench);
+	memcpy(switched, sampler->switched, kept * sizeof(*switched));
+	/* Time is reported from the first pass. */
+	for (size_t i = bench->pass ? 1 : 0; i <= sampler->nr_events; i++)
+		add_metric(bench, i, switched, kept);
+	return upmc_result_check(bench->result);
+}

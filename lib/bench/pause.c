@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Leaves a part of each call out of a sample. */
+#include <errno.h>
+#include <string.h>
+
+#include "base/macros.h"
+#include "bench/runner.h"
+
+#define COST_SAMPLES 15
+
+static __attribute__((cold, noinline)) void refuse(struct upmc_bench *bench, const char *what)
+{
+	if (bench->phase != UPMC_PHASE_NO_JOB)
+		upmc_job_end(bench,
+			     upmc_fail(-EINVAL, "benchmark \"%s\" %s", bench->job.name, what));
+}
+
+/* Calls the two functions as a program does. The sample under way is paused, and stays as it is. */
+static __attribute__((cold, noinline)) void find_cost(struct upmc_bench *bench)
+{
+	struct upmc_sampler *sampler = &bench->sampler;
+	const struct upmc_sampler before = *sampler;
+	double costs[UPMC_MAX_METRICS][COST_SAMPLES];
+
+	sampler->knows_pause_cost = true;
+	for (size_t i = 0; i < COST_SAMPLES; i++) {
+		memset(sampler->sums, 0, sizeof(sampler->sums));
+		upmc_bench_resume(bench);
+		upmc_bench_pause(bench);
+		for (size_t metric = 0; metric <= sampler->nr_events; metric++)
+			costs[metric][i] = (double)sampler->sums[metric];
+	}
+	for (size_t metric = 0; metric <= sampler->nr_events; metric++) {
+		upmc_sort(costs[metric], COST_SAMPLES);
+		sampler->pause_cost[metric] = (uint64_t)costs[metric][COST_SAMPLES / 2];
+	}
+	memcpy(sampler->sums, before.sums, sizeof(before.sums));
+	sampler->pauses = before.pauses;
+	sampler->knows_pause_cost = !sampler->unsound;
+}
+
+__attribute__((noinline)) void upmc_bench_pause(struct upmc_bench *bench)
+{
+	struct upmc_sampler *sampler = &bench->sampler;
+
+	if (unlikely(!sampler->calls || sampler->paused)) {
+		refuse(bench,
+		       sampler->paused ? "pauses twice" : "pauses outside its measured code");
+		return;
+	}
+	upmc_sampler_stop(sampler);
+	sampler->paused = true;
+	sampler->pauses++;
+	if (unlikely(!sampler->knows_pause_cost))
+		find_cost(bench);
+}
+
+__attribute__((noinline)) void upmc_bench_resume(struct upmc_bench *bench)
+{
+	if (unlikely(!bench->sampler.paused)) {
+		refuse(bench, "resumes without a pause");
+		return;
+	}
+	bench->sampler.paused = false;
+	upmc_sampler_go(&bench->sampler);
+}

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* The inside of a benchmark runner. */
+#ifndef UPMC_BENCH_RUNNER_H
+#define UPMC_BENCH_RUNNER_H
+
+#include <regex.h>
+#include <sched.h>
+
+#include "metrics/plan.h"
+#include "result/conditions.h"
+#include "bench/sampler.h"
+#include "base/error.h"
+
+/* The series that the job's loop runs now. */
+enum upmc_phase {
+	UPMC_PHASE_NO_JOB,
+	UPMC_PHASE_FIRST, /* none yet */
+	UPMC_PHASE_WARM_UP,
+	UPMC_PHASE_EMPTY,
+	UPMC_PHASE_RECORD,
+};
+
+struct upmc_bench {
+	struct upmc_sampler sampler;
+
+	/* The options. */
+	size_t samples;
+	uint32_t set_flags;
+	bool lists; /* it prints the names of the benchmarks, and runs none */
+	size_t nr_listed;
+	struct upmc_plan *plan; /* NULL for time alone */
+	struct upmc_counting counting;
+	bool filtered;
+	regex_t filter;
+	cpu_set_t *old_cpus; /* or NULL if the thread is not pinned */
+
+	/* What has been measured. */
+	struct upmc_result *result;
+	const struct upmc_benchmark **tail;
+	void *names; /* a tsearch() tree */
+	/* Optional. Is told of each benchmark that finishes. */
+	void (*finished)(struct upmc_bench *bench, const struct upmc_benchmark *benchmark);
+	int first_error;
+	char first_message[UPMC_ERRMSG_SIZE];
+
+	/* The job under way. */
+	enum upmc_phase phase;
+	struct upmc_job job;
+	int job_error;
+	void (*empty)(struct upmc_bench *bench);
+	struct upmc_benchmark *benchmark;
+	const struct upmc_metric **metric_tail;
+
+	/* Its pass: which events the sampler's set holds, and what an empty batch counts there. */
+	unsigned int pass;
+	struct upmc_pass events;
+	uint64_t cpu_ns, all_cpu_ns; /* of the thread and of the process, when its samples began */
+	bool overhead_known;
+	uint64_t overhead[UPMC_MAX_METRICS];
+};
+
+/* Brings a program's options, or NULL, to this library's version. */
+int upmc_bench_copy_opts(struct upmc_bench_opts *opts, const struct upmc_bench_opts *given);
+
+/* Lets the same benchmarks run again. */
+void upmc_bench_repeat(struct upmc_bench *bench);
+
+/* Gives the sampler a set of the next events that can be counted at once. Returns 1 if none is left. */
+int upmc_pass_open(struct upmc_bench *bench);
+void upmc_pass_close(struct upmc_bench *bench);
+
+/* Prepares the sampler for the empty loop; then takes the overhead, and prepares it for the job's. */
+int upmc_pass_prepare_empty(struct upmc_bench *bench);
+int upmc_pass_prepare_job(struct upmc_bench *bench);
+
+/* Adds what the sampler recorded to the benchmark. */
+int upmc_pass_collect(struct upmc_bench *bench);
+
+/* Prints upmc_errmsg() if @err is an error, and returns whether it is. */
+bool upmc_bench_failed(int err);
+
+/*
+ * From here on, each benchmark that finishes is printed, and kept in the file @given unless that is
+ * NULL. Closing returns whether all of that worked.
+ */
+int upmc_bench_output_open(struct upmc_bench *bench, const char *given);
+bool upmc_bench_output_close(void);
+
+/* Ends the job under way, with 0 or an error whose message is in upmc_errmsg(). */
+void upmc_job_end(struct upmc_bench *bench, int err);
+
+/* Ends a job that was left in the middle, as an error. */
+void upmc_job_abandon(struct upmc_bench *bench);
+
+#endif /* UPMC_BENCH_RUNNER_H */

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* Takes a series of samples, each one batch of calls, from within UPMC_BENCH_LOOP(). */
+#ifndef UPMC_BENCH_SAMPLER_H
+#define UPMC_BENCH_SAMPLER_H
+
+#include <upmc/bench.h>
+
+#include "base/clock.h"
+#include "result/result.h"
+
+struct upmc_sampler {
+	/* What to measure, and with what. */
+	const struct upmc_job *job; /* its n is the size to measure now */
+	struct upmc_set *set;
+	unsigned int nr_events; /* with none, the set only tells of context switches */
+	uint64_t warm_up_ns;
+
+	/* What the warm-up found. */
+	size_t batch;
+
+	/* What a pause leaves in a sample, by metric. The first pause of a pass finds that out. */
+	uint64_t pause_cost[UPMC_MAX_METRICS];
+	bool knows_pause_cost;
+
+	/* The series under way. A warm-up wants no samples. */
+	size_t wanted, kept, lost;
+	uint64_t *counts; /* @wanted for time, then as many for each event */
+	bool *switched;
+	bool on_budget; /* it ends early if it takes too long */
+	bool with_setup;
+	bool finished;
+	size_t taken;
+	unsigned int long_in_a_row;
+	uint64_t series_start_ns;
+
+	/* The sample under way. */
+	size_t calls; /* what the loop is told to make; 0 ends it */
+	uint32_t switches;
+	bool paused, unsound;
+	size_t pauses;
+	uint64_t start_ns, resumed_ns;
+	struct upmc_mark mark;
+	uint64_t sums[UPMC_MAX_METRICS]; /* time, then the events */
+};
+
+/* Each of these prepares a series, which the loop then runs. A @wanted of 0 is the default. */
+void upmc_sampler_warm_up(struct upmc_sampler *sampler);
+int upmc_sampler_record(struct upmc_sampler *sampler, size_t wanted, bool with_setup);
+
+/* Ends the sample under way, if any, and starts the next. */
+const size_t *upmc_sampler_next(struct upmc_sampler *sampler);
+
+/* These read the events first and last, so that a sample holds as little of them as it can. */
+UPMC_ALWAYS_INLINE uint64_t upmc_sampler_stop(struct upmc_sampler *sampler)
+{
+	uint64_t now_ns;
+
+	if (sampler->nr_events &&
+	    upmc_end(sampler->set, &sampler->mark, sampler->sums + 1, sampler->nr_events))
+		sampler->unsound = true;
+	now_ns = upmc_clock_ns(CLOCK_MONOTONIC);
+	sampler->sums[0] += now_ns - sampler->resumed_ns;
+	return now_ns;
+}
+
+/* An error here shows at the next stop. */
+UPMC_ALWAYS_INLINE void upmc_sampler_go(struct upmc_sampler *sampler)
+{
+	sampler->resumed_ns = upmc_clock_ns(CLOCK_MONOTONIC);
+	if (sampler->nr_events)
+		upmc_begin(sampler->set, &sampler->mark, sampler->nr_events);
+}
+
+void upmc_sampler_release(struct upmc_sampler *sampler);
+
+#endif /* UPMC_BENCH_SAMPLER_H */

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The counter calls of PAPI 5, which keep one event set for each thread. */
+#include <string.h>
+
+#include "papi_group.h"
+
+static __thread int own = PAPI_NULL;
+
+static void discard(void)
+{
+	PAPI_cleanup_eventset(own);
+	PAPI_destroy_eventset(&own);
+	own = PAPI_NULL;
+}
+
+/* Gives the number of events that run. A shutdown may have taken the set away. */
+static int nr_running(void)
+{
+	int state = 0;
+
+	if (own == PAPI_NULL || PAPI_state(own, &state) || state != PAPI_RUNNING)
+		own = PAPI_NULL;
+	return own == PAPI_NULL ? 0 : PAPI_num_events(own);
+}
+
+int PAPI_num_counters(void)
+{
+	PAPI_library_init(PAPI_VER_CURRENT);
+	return PAPI_num_hwctrs();
+}
+
+int PAPI_start_counters(const int *codes, int nr)
+{
+	int status;
+
+	if (!codes || nr <= 0 || nr_running())
+		return upmc_papi_fail(PAPI_EINVAL);
+	PAPI_library_init(PAPI_VER_CURRENT);
+	status = PAPI_create_eventset(&own);
+	for (int i = 0; !status && i < nr; i++)
+		status = PAPI_add_event(own, codes[i]);
+	status = status ?: PAPI_start(own);
+	if (status && own != PAPI_NULL)
+		discard();
+	return status;
+}
+
+int PAPI_accum_counters(long long *values, int nr)
+{
+	int running = nr_running();
+
+	return running && nr >= running ? PAPI_accum(own, values) : upmc_papi_fail(PAPI_EINVAL);
+}
+
+int PAPI_read_counters(long long *values, int nr)
+{
+	long long counts[UPMC_MAX_EVENTS] = { 0 };
+	int status = values ? PAPI_accum_counters(counts, nr) : upmc_papi_fail(PAPI_EINVAL);
+
+	if (!status && values)
+		memcpy(values, counts, nr_running() * sizeof(*values));
+	return status;
+}
+
+int PAPI_stop_counters(long long *values, int nr)
+{
+	int running = nr_running(), status;
+
+	if (!running)
+		return upmc_papi_fail(PAPI_ENOTRUN);
+	if (values && nr < running)
+		return upmc_papi_fail(PAPI_EINVAL);
+	status = PAPI_stop(own, values);
+	discard();
+	return status;
+}

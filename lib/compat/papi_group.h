@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* What PAPI's regions and event sets share: events that are counted together, presets among them. */
+#ifndef UPMC_COMPAT_PAPI_GROUP_H
+#define UPMC_COMPAT_PAPI_GROUP_H
+
+#include <papi.h>
+#include <upmc.h>
+
+/* Each member is a sum of whole multiples of upmc's events, which members share. Start it zeroed. */
+struct papi_group {
+	unsigned int nr, nr_events;
+	bool derived; /* the members are not just the events, one for one */
+	char *list; /* for upmc_open() */
+	char *events[UPMC_MAX_EVENTS];
+	int16_t factors[UPMC_MAX_EVENTS][UPMC_MAX_EVENTS]; /* by member and event */
+};
+
+/*
+ * Adds a preset or an event, without opening it. Returns 0, an error of upmc with its message, -ENODATA
+ * for a preset that upmc defines nowhere, or -EDOM for one that a user's file has made no sum.
+ * After an error, and to undo an addition, truncate the group to its earlier size.
+ */
+int upmc_papi_group_add(struct papi_group *group, const char *name);
+void upmc_papi_group_truncate(struct papi_group *group, unsigned int nr);
+
+/* Whether the group can be opened now: 0 or the error of upmc_open(). */
+int upmc_papi_group_try(const struct papi_group *group);
+
+/* Turns counts of the events into those of the members. The two arrays must not overlap. */
+void upmc_papi_group_derive(const struct papi_group *group, const uint64_t *counts,
+			    uint64_t *values);
+
+/* Gives the totals of the events, or the error of upmc_read(). Small groups get an unrolled read. */
+UPMC_ALWAYS_INLINE int papi_group_read(const struct papi_group *group, struct upmc_set *set,
+				       uint64_t *totals)
+{
+	return group->nr_events == 1 ? upmc_read(set, totals, 1) :
+	       group->nr_events == 2 ? upmc_read(set, totals, 2) :
+				       upmc_read(set, totals, group->nr_events);
+}
+
+/* papi_presets.c. No preset has the code 0. */
+struct papi_preset {
+	const char *name, *description;
+};
+
+const struct papi_preset *upmc_papi_preset(int code);
+int upmc_papi_preset_code(const char *name);
+
+/* papi_library.c */
+bool upmc_papi_is_ready(void);
+void upmc_papi_lock(void);
+void upmc_papi_unlock(void);
+
+/* papi_names.c. Gives the name of a preset, or of an event that has been given a code; or NULL. */
+const char *upmc_papi_name(int code);
+
+/* papi_sets.c */
+void upmc_papi_destroy_sets(void);
+/* Frees the counters that a stopped set of this thread still holds. Gives whether another runs. */
+bool upmc_papi_free_counters(void);
+
+/* papi_messages.c. Each notes a status for PAPI_perror(), and returns it. */
+int upmc_papi_fail(int status);
+int upmc_papi_fail_as(int status); /* with upmc_errmsg() as its cause */
+int upmc_papi_fail_for(int err); /* the status for an error of upmc's */
+
+#endif /* UPMC_COMPAT_PAPI_GROUP_H */

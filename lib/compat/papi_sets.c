@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* PAPI's event sets: making them, and choosing their events. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "papi_set.h"
+
+struct papi_set *upmc_papi_sets[MAX_SETS];
+/* One past the greatest handle that was ever used. Under the lock. */
+static int nr_handles;
+
+/* Gives PAPI_OK for a set that is there and stopped. */
+static int check_stopped(const struct papi_set *set)
+{
+	return !set	    ? upmc_papi_fail(PAPI_ENOEVST) :
+	       set->running ? upmc_papi_fail(PAPI_EISRUN) :
+			      PAPI_OK;
+}
+
+int PAPI_create_eventset(int *handle)
+{
+	struct papi_set *set;
+	int unused = 0;
+
+	if (!upmc_papi_is_ready())
+		return upmc_papi_fail(PAPI_ENOINIT);
+	if (!handle || *handle != PAPI_NULL)
+		return upmc_papi_fail(PAPI_EINVAL);
+	upmc_papi_lock();
+	while (papi_set_at(unused))
+		unused++;
+	set = unused < MAX_SETS ? calloc(1, sizeof(*set)) : NULL;
+	if (set) {
+		__atomic_store_n(&upmc_papi_sets[unused], set, __ATOMIC_RELEASE);
+		nr_handles += unused == nr_handles;
+		*handle = unused;
+	}
+	upmc_papi_unlock();
+	return set ? PAPI_OK : upmc_papi_fail(PAPI_ENOMEM);
+}
+
+static void truncate_set(struct papi_set *set, unsigned int nr)
+{
+	upmc_papi_close_counters(set);
+	upmc_papi_group_truncate(&set->group, nr);
+	memset(set->at_stop, 0, sizeof(set->at_stop));
+}
+
+static void destroy(struct papi_set *set, int handle)
+{
+	upmc_papi_lock();
+	__atomic_store_n(&upmc_papi_sets[handle], NULL, __ATOMIC_RELEASE);
+	truncate_set(set, 0);
+	free(set);
+	upmc_papi_unlock();
+}
+
+void upmc_papi_destroy_sets(void)
+{
+	upmc_papi_lock();
+	for (int handle = 0; handle < nr_handles; handle++) {
+		struct papi_set *set = papi_set_at(handle);
+
+		if (set)
+			destroy(set, handle);
+	}
+	upmc_papi_unlock();
+}
+
+int PAPI_destroy_eventset(int *handle)
+{
+	struct papi_set *set = handle ? papi_set_at(*handle) : NULL;
+	int status = handle ? check_stopped(set) : upmc_papi_fail(PAPI_EINVAL);
+
+	if (status || !set)
+		return status;
+	if (set->group.nr)
+		return upmc_papi_fail(PAPI_EINVAL);
+	destroy(set, *handle);
+	*handle = PAPI_NULL;
+	return PAPI_OK;
+}
+
+int PAPI_cleanup_eventset(int handle)
+{
+	struct papi_set *set = papi_set_at(handle);
+	int status = check_stopped(set);
+
+	if (!status && set)
+		truncate_set(set, 0);
+	return status;
+}
+
+int PAPI_assign_eventset_component(int handle, int component)
+{
+	if (!papi_set_at(handle))
+		return upmc_papi_fail(PAPI_ENOEVST);
+	return component ? upmc_papi_fail(PAPI_ENOCMP) : PAPI_OK;
+}
+
+static unsigned int position_of(const struct papi_set *set, int code)
+{
+	unsigned int i = 0;
+
+	while (i < set->group.nr && set->codes[i] != code)
+		i++;
+	return i;
+}
+
+static bool is_code(int code)
+{
+	return code & (PAPI_PRESET_MASK | PAPI_NATIVE_MASK);
+}
+
+int PAPI_add_event(int handle, int code)
+{
+	struct papi_set *set = papi_set_at(handle);
+	int err = set && !is_code(code) ? upmc_papi_fail(PAPI_EINVAL) : check_stopped(set);
+	const char *name = upmc_papi_name(code);
+	unsigned int nr;
+	bool crowded;
+
+	if (err || !set)
+		return err;
+	nr = set->group.nr;
+	if (!name)
+		return upmc_papi_fail(PAPI_ENOEVNT);
+	if (position_of(set, code) < nr)
+		return upmc_papi_fail(PAPI_ECNFLCT);
+	upmc_papi_close_counters(set);
+	crowded = upmc_papi_free_counters();
+	err = upmc_papi_group_add(&set->group, name) ?: upmc_papi_group_try(&set->group);
+	/* While another set runs, only the start can tell whether this one fits. */
+	if (err && !(crowded && (err == -ENOSPC || err == -EBUSY))) {
+		upmc_papi_group_truncate(&set->group, nr);
+		return upmc_papi_fail_for(err);
+	}
+	set->codes[nr] = code;
+	return PAPI_OK;
+}
+
+int PAPI_remove_event(int handle, int code)
+{
+	struct papi_set *set = papi_set_at(handle);
+	int err = set && !is_code(code) ? upmc_papi_fail(PAPI_EINVAL) : check_stopped(set);
+	unsigned int position, nr;
+
+	if (err || !set)
+		return err;
+	nr = set->group.nr;
+	position = position_of(set, code);
+	if (position == nr)
+		return upmc_papi_fail(PAPI_EINVAL);
+	truncate_set(set, position);
+	for (unsigned int i = position; !err && i + 1 < nr; i++)
+		err = PAPI_add_event(handle, set->codes[i + 1]);
+	return err;
+}
+
+int PAPI_add_named_event(int handle, const char *name)
+{
+	int code = 0;
+
+	return PAPI_event_name_to_code(name, &code) ?: PAPI_add_event(handle, code);
+}
+
+int PAPI_remove_named_event(int handle, const char *name)
+{
+	int code = 0;
+
+	return PAPI_event_name_to_code(name, &code) ?: PAPI_remove_event(handle, code);
+}
+
+/* A failure after the first code gives the number that were done. */
+static int for_each_code(int (*change)(int handle, int code), int handle, const int *codes, int nr)
+{
+	if (!codes || nr <= 0)
+		return upmc_papi_fail(PAPI_EINVAL);
+	for (int i = 0; i < nr; i++) {
+		int status = change(handle, codes[i]);
+
+		if (status)
+			return i ?: status;
+	}
+	return PAPI_OK;
+}
+
+int PAPI_add_events(int handle, const int *codes, int nr)
+{
+	return for_each_code(PAPI_add_event, handle, codes, nr);
+}
+
+int PAPI_remove_events(int handle, const int *codes, int nr)
+{
+	return for_each_code(PAPI_remove_event, handle, codes, nr);
+}
+
+int PAPI_num_events(int handle)
+{
+	const struct papi_set *set = papi_set_at(handle);
+
+	return set ? (int)set->group.nr : upmc_papi_fail(PAPI_ENOEVST);
+}
+
+int PAPI_list_events(int handle, int *codes, int *nr)
+{
+	const struct papi_set *set = papi_set_at(handle);
+
+	if (!nr || *nr < 0 || (*nr && !codes))
+		return upmc_papi_fail(PAPI_EINVAL);
+	if (!set)
+		return upmc_papi_fail(PAPI_ENOEVST);
+	if (!*nr) {
+		*nr = (int)set->group.nr;
+		return PAPI_OK;
+	}
+	*nr = MIN(*nr, (int)set->group.nr);
+	memcpy(codes, set->codes, *nr * sizeof(*codes));
+	return PAPI_OK;
+}
+
+int PAPI_state(int handle, int *state)
+{
+	const struct papi_set *set = papi_set_at(handle);
+
+	if (!state || !set)
+		return upmc_papi_fail(state ? PAPI_ENOEVST : PAPI_EINVAL);
+	*state = set->running ? PAPI_RUNNING : PAPI_STOPPED;
+	return PAPI_OK;
+}

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Which CPU this is, for choosing its events and its metrics. */
+#include <regex.h>
+#include <sched.h>
+#include <stdio.h>
+
+#include "arch/arch.h"
+#include "base/environment.h"
+#include "base/locale.h"
+#include "base/sysfs.h"
+#include "events/table.h"
+
+void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_info *pmu)
+{
+	const char *chosen = upmc_setting(NULL, UPMC_CPUID_VARIABLE);
+	char model[48], smt[4] = "";
+
+	if (chosen) {
+		snprintf(id, UPMC_CPU_ID_SIZE, "%s", chosen);
+		return;
+	}
+	upmc_arch_cpu_id(model, sizeof(model),
+			 pmu && *pmu->cpus ? strtoul(pmu->cpus, NULL, 10) :
+					     (unsigned long)sched_getcpu());
+	upmc_read_line(smt, sizeof(smt), "/sys/devices/system/cpu/smt/active");
+	snprintf(id, UPMC_CPU_ID_SIZE, "%s/%s%s", model, pmu ? pmu->name : "cpu",
+		 *smt == '1' ? "/smt" : "");
+}
+
+int upmc_cpu_matches(const char *id, const char *pattern)
+{
+	locale_t locale = uselocale(upmc_c_locale());
+	regmatch_t match;
+	regex_t regex;
+	int ret = regcomp(&regex, pattern, REG_EXTENDED | REG_ICASE);
+
+	if (ret) {
+		ret = upmc_fail(-EINVAL, "\"%.100s\" is not a regular expression", pattern);
+	} else {
+		ret = !regexec(&regex, id, 1, &match, 0) && !match.rm_so;
+		regfree(&regex);
+	}
+	uselocale(locale);
+	return ret;
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* The definitions of metrics that apply to this CPU: the user's file, then builtin.txt. */
+#ifndef UPMC_METRICS_DEFINITIONS_H
+#define UPMC_METRICS_DEFINITIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <upmc/events.h>
+
+#define UPMC_MAX_METRIC_FILE_BYTES (256 << 10)
+
+struct upmc_definition {
+	const char *name;
+	const char *formula;
+	const char *description; /* or "" */
+	char *cpus; /* the heading of its section, or NULL */
+	bool is_cpu; /* it names CPUs, and @formula is a regular expression */
+	int applies; /* 1 or 0, once that has been worked out; before, -1 */
+};
+
+struct upmc_definitions {
+	char *texts[2];
+	struct upmc_definition *items;
+	size_t nr;
+	char id[128];
+	char pmu[64]; /* the caller's, on a machine with several core types; else "" */
+};
+
+/* Close them after a failure too. */
+int upmc_definitions_open(struct upmc_definitions *all);
+void upmc_definitions_close(struct upmc_definitions *all);
+
+/* Adds the lines of @text, which it cuts up. Messages call it @file. */
+int upmc_definitions_add(struct upmc_definitions *all, char *text, const char *file);
+
+/* Gives the first definition of @name that applies to this CPU, or NULL. */
+struct upmc_definition *upmc_definition_find(struct upmc_definitions *all, const char *name);
+
+/* Whether @item is the metric @name, or belongs to the group @name. */
+bool upmc_definition_is_in(const struct upmc_definition *item, const char *name);
+
+/* Whether @item is a metric that a user can ask for here, and not a part of others. */
+bool upmc_definition_is_offered(struct upmc_definitions *all, const struct upmc_definition *item);
+
+#endif /* UPMC_METRICS_DEFINITIONS_H */

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* A plan as the library sees it, and its passes, for those who can run a measurement again. */
+#ifndef UPMC_METRICS_PLAN_H
+#define UPMC_METRICS_PLAN_H
+
+#include <upmc/events.h>
+#include <upmc/metrics.h>
+
+struct upmc_full_plan {
+	struct upmc_plan public;
+	char *names[UPMC_MAX_EVENTS];
+	struct upmc_pair formulas[UPMC_MAX_FORMULAS];
+	size_t nr_formulas;
+	/* For each event and metric of the list, the events that it wants together, as bits. */
+	uint64_t units[UPMC_MAX_EVENTS + UPMC_MAX_FORMULAS];
+	size_t nr_units;
+};
+
+/* Start it zeroed. */
+struct upmc_pass {
+	char list[2 * UPMC_MAX_LIST_BYTES]; /* for upmc_open() */
+	const char *names[UPMC_MAX_EVENTS];
+	size_t nr;
+
+	size_t unit; /* the first that no pass has had whole */
+	bool spread; /* it needs more than one pass */
+	uint64_t counted;
+	size_t nr_counted; /* with the events that have been counted twice */
+};
+
+typedef bool upmc_fits_fn(const char *list, void *arg);
+
+/*
+ * Makes the next pass, of as many events as @fits accepts together, but of at least one. A metric's
+ * events stay together if they can, even if one must then be counted again. Returns false at the end.
+ */
+bool upmc_plan_next_pass(const struct upmc_plan *plan, struct upmc_pass *pass, upmc_fits_fn *fits,
+			 void *arg);
+
+#endif /* UPMC_METRICS_PLAN_H */

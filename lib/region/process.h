@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* What regions, counters and timers share: a place in the result, and the ends of the process. */
+#ifndef UPMC_REGION_PROCESS_H
+#define UPMC_REGION_PROCESS_H
+
+#include "base/lock.h"
+#include "result/conditions.h"
+
+enum upmc_snapshot_kind {
+	UPMC_SNAPSHOT_NOW,
+	UPMC_SNAPSHOT_FINAL, /* the process is ending, and with it the regions that are open */
+	UPMC_SNAPSHOT_PARENT, /* in a forked child: the regions that had ended before the fork */
+};
+
+struct upmc_snapshot {
+	enum upmc_snapshot_kind kind;
+	struct upmc_result *result;
+	struct upmc_counting counting;
+};
+
+/* State that a snapshot, a fork or the exit must reach, as that of the timers. */
+struct upmc_recorder {
+	/* Under the library's lock: adds what it has recorded to a snapshot. */
+	void (*copy)(struct upmc_snapshot *snapshot);
+	/* Forgets what the parent recorded. */
+	struct upmc_fork_hook fork;
+	/* Optional. On the exiting or unloading thread, before the file is written. */
+	void (*finish)(void);
+
+	struct upmc_recorder *next;
+};
+
+/* Under the library's lock: adds a recorder to those in use, unless it is among them. */
+int upmc_process_add(struct upmc_recorder *recorder);
+
+/* Has each recorder finish. */
+void upmc_process_finish(void);
+
+/* As upmc_result_snapshot(). The caller sets @snapshot->kind. */
+int upmc_process_snapshot(struct upmc_snapshot *snapshot);
+
+#endif /* UPMC_REGION_PROCESS_H */

@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/*
+ * The regions of one thread. Only that thread writes here, and it takes no lock to do so. What a
+ * snapshot may read meanwhile is written with upmc_publish() and read with upmc_peek().
+ */
+#ifndef UPMC_REGION_THREAD_H
+#define UPMC_REGION_THREAD_H
+
+#include <sys/types.h>
+
+#include <upmc/region.h>
+
+#include "region/process.h"
+#include "region/short_name.h"
+
+/* The library's own calls need not ask whether regions are on. */
+#undef upmc_region_begin
+#undef upmc_region_end
+
+#define upmc_publish(member, value) __atomic_store_n(&(member), value, __ATOMIC_RELEASE)
+#define upmc_peek(member) __atomic_load_n(&(member), __ATOMIC_ACQUIRE)
+
+/* One metric of a call path. The first metric is time, in ticks; the events follow. */
+struct upmc_meter {
+	uint64_t total;
+	uint64_t inner; /* what the regions within it took, also in the open call */
+	uint64_t settled; /* the part of @inner that is in @total */
+	uint64_t min, max, last_read;
+};
+
+/* A call path. It is open at most once at a time, so it also holds the state of that call. */
+struct upmc_node {
+	const char *name;
+	const char *literal; /* the caller's own string if that can never change, else @name */
+	struct upmc_short_name short_name;
+	struct upmc_node *parent;
+	struct upmc_node *next; /* in the order of creation */
+	size_t index; /* in that order */
+	unsigned int level; /* 0 for the root, which is no region */
+	void *children; /* a tsearch() tree */
+	/* The regions that last began just after this one began, and just after it ended. */
+	struct upmc_node *after_begin, *after_end;
+
+	/* What stands in the way of the open call's end, so that the usual one tests one word. */
+	union {
+		struct {
+			bool invalid : 1; /* the counters were lost during it */
+			/* Begins of this same name that were refused within it, whose ends come first. */
+			unsigned int refused : 31;
+		};
+		unsigned int irregular;
+	};
+	/* Each rises by one before and after the figures change, and so counts the calls twice. */
+	uint64_t call_steps, read_steps;
+	uint64_t lost, unfinished;
+	uint64_t abandoned; /* the latest call whose end was refused for open regions within it */
+	uint64_t start[]; /* per metric; the meters and the name follow */
+};
+
+static inline struct upmc_meter *upmc_meters(const struct upmc_node *node, size_t nr_events)
+{
+	return (struct upmc_meter *)&node->start[1 + nr_events];
+}
+
+struct upmc_live_thread {
+	struct upmc_node *current; /* the innermost open region, or the root */
+	struct upmc_node **prediction; /* an after_begin or after_end: what probably begins next */
+	/* NULL when stopped or recording time alone. It changes under the library's lock. */
+	struct upmc_set *set;
+	unsigned int nr_events;
+	bool running;
+	uint64_t ticks; /* the latest reading */
+
+	struct upmc_node *root, *last;
+	size_t nr_nodes;
+	unsigned int backends; /* as in struct upmc_counting */
+	uint64_t errors;
+	char *first_error;
+
+	pid_t tid;
+	char name[16];
+	/* These, @nr_events and @root are set under the library's lock, before the first region. */
+	bool settled;
+	char **events;
+	char *note;
+
+	struct upmc_live_thread *next;
+};
+
+extern __thread struct upmc_live_thread *upmc_this_thread
+	__attribute__((tls_model("initial-exec")));
+
+/* Every thread that has made a region call, also those that have exited. Under the library's lock. */
+extern struct upmc_live_thread *upmc_threads;
+/* The same for the last ancestor of this process that had any. */
+extern struct upmc_live_thread *upmc_parent_threads;
+
+/* Gives upmc_this_thread, which it creates if need be, or NULL without memory. */
+struct upmc_live_thread *upmc_thread_get(void);
+
+/* Opens and closes the set of the calling thread. */
+int upmc_thread_start(struct upmc_live_thread *thread);
+void upmc_thread_stop(struct upmc_live_thread *thread);
+
+struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events);
+
+/* Gives the region @name within @parent, or NULL. */
+struct upmc_node *upmc_node_child(const struct upmc_node *parent, const char *name);
+
+/* Finds or creates the region @name within the current one. */
+int upmc_thread_find(struct upmc_live_thread *thread, const char *name, struct upmc_node **node);
+
+/* Gives the innermost open region of this name, or NULL. */
+struct upmc_node *upmc_find_open(const struct upmc_live_thread *thread, const char *name);
+
+/* Records for the report that a call failed with @err and upmc_errmsg(). Returns @err. */
+int upmc_thread_refuse(struct upmc_live_thread *thread, int err);
+
+/* Under the library's lock. */
+void upmc_threads_copy(struct upmc_snapshot *snapshot);
+
+/* In a forked child, under the library's lock. */
+void upmc_threads_forget(void);
+
+#endif /* UPMC_REGION_THREAD_H */

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <errno.h>
+#include <inttypes.h>
+#include <linux/magic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/environment.h"
+#include "base/path.h"
+#include "result/file.h"
+#include "base/error.h"
+#include "base/shield.h"
+
+#define MAX_LINKS 40
+
+int upmc_prepare_directory(const char *directory)
+{
+	int err = upmc_make_directories(directory);
+
+	if (err)
+		return upmc_fail(err, "cannot write into the directory %s: %s", directory,
+				 strerror(-err));
+	return 0;
+}
+
+/* Process IDs repeat across machines and containers that share a directory. */
+static uint64_t unique_number(void)
+{
+	uint64_t number;
+
+	/* Early in a boot the kernel has no randomness to give. */
+	if (getrandom(&number, sizeof(number), GRND_NONBLOCK) != sizeof(number))
+		number = upmc_clock_ns(CLOCK_REALTIME);
+	return number;
+}
+
+/* Leading dots are left out, because "upmc report" passes over hidden files. */
+void upmc_unique_name(char name[UPMC_UNIQUE_NAME_SIZE])
+{
+	const char *program = program_invocation_short_name;
+	char rank[32] = "";
+
+	if (upmc_rank() >= 0)
+		snprintf(rank, sizeof(rank), "-rank%ld", upmc_rank());
+	snprintf(name, UPMC_UNIQUE_NAME_SIZE, "%.64s%.16s-%d-%016" PRIx64 ".json",
+		 program + strspn(program, "."), rank, getpid(), unique_number());
+}
+
+char *upmc_join_path(const char *directory, const char *name)
+{
+	size_t length = strlen(directory);
+	char *path;
+
+	if (asprintf(&path, "%s%s%s", directory, length && directory[length - 1] == '/' ? "" : "/",
+		     name) < 0)
+		return NULL;
+	return path;
+}
+
+/* Gives the path of @name in the directory of @path, or NULL without memory. */
+static char *beside(const char *path, const char *name)
+{
+	const char *slash = name[0] == '/' ? NULL : strrchr(path, '/');
+	char *joined;
+
+	if (asprintf(&joined, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name) < 0)
+		return NULL;
+	return joined;
+}
+
+/* The links of /proc/PID/fd, to which /dev/stderr and /dev/fd lead, stand for open files. */
+static bool is_in_proc(const char *path)
+{
+	char *directory = beside(path, ".");
+	struct statfs status;
+	bool found = directory && !statfs(directory, &status) && status.f_type == PROC_SUPER_MAGIC;
+
+	free(directory);
+	return found;
+}
+
+/* Gives where symbolic links lead, whether or not that exists, or NULL with errno set. */
+static char *follow_links(const char *given)
+{
+	char *path = strdup(given), *target = calloc(1, PATH_MAX);
+	ssize_t length;
+
+	for (int nr = 0; path && target && !is_in_proc(path); nr++) {
+		char *next;
+
+		length = readlink(path, target, PATH_MAX - 1);
+		if (length < 0)
+			break;
+		target[length] = '\0';
+		errno = ELOOP;
+		next = nr < MAX_LINKS ? beside(path, target) : NULL;
+		free(path);
+		path = next;
+	}
+	if (!target) {
+		free(path);
+		return NULL;
+	}
+	free(target);
+	return path;
+}
+
+enum upmc_output_kind upmc_output_kind(const char *path)
+{
+	struct stat status, standard;
+	bool is_stream;
+	char *target;
+
+	if (!strcmp(path, "-"))
+		return UPMC_OUTPUT_STDOUT;
+	if (stat(path, &status))
+		return UPMC_OUTPUT_FILE;
+	target = follow_links(path);
+	is_stream = !S_ISREG(status.st_mode) || !target || is_in_proc(target);
+	free(target);
+	if (!fstat(STDOUT_FILENO, &standard) && standard.st_dev == status.st_dev &&
+	    standard.st_ino == status.st_ino)
+		return UPMC_OUTPUT_STDOUT;
+	return is_stream ? UPMC_OUTPUT_STREAM : UPMC_OUTPUT_FILE;
+}
+
+static int fill_and_close(FILE *file, upmc_fill_fn *fill, const void *arg)
+{
+	int err = fill(file, arg);
+
+	/* Pipes and terminals answer fsync() with EINVAL. */
+	if (!err && (fflush(file) || (fsync(fileno(file)) && errno != EINVAL)))
+		err = -errno;
+	if (fclose(file) && !err)
+		err = -errno;
+	return err;
+}
+
+static int write_beside(const char *path, const char *temporary, bool replace, upmc_fill_fn *fill,
+			const void *arg)
+{
+	FILE *file = fopen(temporary, "wxe");
+	struct stat old;
+	int err;
+
+	if (!file)
+		return -errno;
+	if (!stat(path, &old))
+		fchmod(fileno(file), old.st_mode & 0777);
+	err = fill_and_close(file, fill, arg);
+	if (!err && (replace ? rename(temporary, path) : link(temporary, path) && errno != EEXIST))
+		err = -errno;
+	if (err || !replace)
+		unlink(temporary);
+	return err;
+}
+
+/* A symbolic link stays, and its target is written. */
+static int write_file(const char *given, bool replace, upmc_fill_fn *fill, const void *arg)
+{
+	char name[32], *path, *temporary;
+	int err;
+
+	upmc_shield();
+	snprintf(name, sizeof(name), ".upmc-%016" PRIx64, unique_number());
+	path = follow_links(given);
+	temporary = path ? beside(path, name) : NULL;
+	err = temporary ? write_beside(path, temporary, replace, fill, arg) : -errno;
+	free(temporary);
+	free(path);
+	upmc_unshield();
+	return err;
+}
+
+int upmc_write_output(const char *path, bool replace, upmc_fill_fn *fill, const void *arg)
+{
+	FILE *file;
+	int err;
+
+	switch (upmc_output_kind(path)) {
+	case UPMC_OUTPUT_STDOUT:
+		err = fill(stdout, arg) ?: fflush(stdout) ? -errno : 0;
+		break;
+	case UPMC_OUTPUT_STREAM:
+		file = fopen(path, "ae");
+		err = file ? fill_and_close(file, fill, arg) : -errno;
+		break;
+	default:
+		err = write_file(path, replace, fill, arg);
+	}
+	return err ? upmc_fail(err, "cannot write %s: %s", path, strerror(-err)) : 0;
+}

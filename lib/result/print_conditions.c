@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The lines that say where a result comes from. */
+#include <string.h>
+
+#include <upmc/result.h>
+
+#include "base/macros.h"
+#include "text/escape.h"
+
+static void put_pair(FILE *file, const char *before, const char *key, const char *value)
+{
+	fputs(before, file);
+	upmc_put_text(file, key);
+	fputs(": ", file);
+	upmc_put_text(file, value);
+}
+
+void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
+{
+	static const char *const lines[][5][2] = {
+		{ { "cpu", "CPU" }, { "core_type", "core type" }, { "effective_mhz", "MHz" } },
+		{ { "backend", "back end" },
+		  { "kernel", "kernel" },
+		  { "governor", "governor" },
+		  { "smt", "SMT" } },
+		{ { "emulator", "emulated, so only instructions and branches are real" } },
+		{ { "note", "time alone was measured" } },
+		{ { "left_out", "some events were left out" } },
+	};
+
+	for (size_t line = 0; line < ARRAY_SIZE(lines); line++) {
+		const char *before = "";
+
+		for (size_t i = 0; lines[line][i][0]; i++) {
+			const char *value = upmc_pair_find(result->conditions, lines[line][i][0]);
+
+			if (!value || strcmp(value, "unknown") == 0)
+				continue;
+			put_pair(file, before, lines[line][i][1], value);
+			before = ", ";
+		}
+		if (*before)
+			fputc('\n', file);
+	}
+	for (const struct upmc_pair *label = result->labels; label; label = label->next) {
+		put_pair(file, "", label->key, label->value);
+		fputs(label->next ? ", " : "\n", file);
+	}
+	for (const struct upmc_pair *formula = result->formulas; formula; formula = formula->next) {
+		upmc_put_text(file, formula->key);
+		fputs(" = ", file);
+		upmc_put_text(file, formula->value);
+		fputc('\n', file);
+	}
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* Building a result, which owns all the memory that it points to. */
+#ifndef UPMC_RESULT_RESULT_H
+#define UPMC_RESULT_RESULT_H
+
+#include <upmc/result.h>
+
+#define UPMC_RESULT_FORMAT "upmc-result"
+
+/* Time comes before the events. */
+#define UPMC_MAX_METRICS (1 + UPMC_MAX_EVENTS)
+
+/* Adds @item to a list, given the address of its last link, and moves that on. */
+#define upmc_append(tail, item)         \
+	do {                            \
+		*(tail) = (item);       \
+		(tail) = &(item)->next; \
+	} while (0)
+
+/* These return NULL without memory. upmc_result_check() then fails, however much later. */
+struct upmc_result *upmc_result_new(void);
+void *upmc_result_alloc(struct upmc_result *result, size_t n, size_t size);
+const char *upmc_result_text(struct upmc_result *result, const char *text);
+struct upmc_pair *upmc_result_pair(struct upmc_result *result, const char *key, const char *value);
+const struct upmc_pair *upmc_result_pairs(struct upmc_result *result, const struct upmc_pair *list);
+int upmc_result_check(const struct upmc_result *result);
+
+/* Fails unless a result can hold @name as the name of a @what. */
+int upmc_check_name(const char *what, const char *name);
+
+/* As upmc_result_write(), but a file that exists stays as it is. */
+int upmc_result_write_new(const struct upmc_result *result, const char *path);
+
+/* Adds a benchmark to a file that holds one or more, and nothing else. Its cost is the benchmark's. */
+int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path);
+
+/* Works out the rest of @metric from its counts, its overhead and its flags. */
+void upmc_metric_summarise(struct upmc_result *result, struct upmc_metric *metric, uint64_t batch);
+
+/* Gives @metric at least one sample per call, which it sorts and keeps, and the figures that follow. */
+void upmc_metric_set_samples(struct upmc_metric *metric, double *sorted, size_t n);
+
+#endif /* UPMC_RESULT_RESULT_H */

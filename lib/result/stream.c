@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include <upmc/result.h>
+
+#include "base/error.h"
+#include "result/stream.h"
+
+#define FIRST_CAPACITY (1 << 16)
+/* An error this near to the end of the bytes may be a number, a word or a character that was cut. */
+#define LONGEST_TOKEN 16
+
+/* Returns whether there are more bytes than before. */
+static bool fill(struct upmc_stream *stream)
+{
+	size_t kept = stream->end - stream->start, got;
+
+	if (stream->err || feof(stream->file))
+		return false;
+	if (kept >= UPMC_RESULT_MAX_BYTES) {
+		stream->err =
+			upmc_fail(-EFBIG, "%s has a record over the limit of 1 GiB", stream->name);
+		return false;
+	}
+	if (kept == stream->capacity) {
+		char *buffer = realloc(stream->buffer, MAX(2 * kept, FIRST_CAPACITY));
+
+		if (!buffer) {
+			stream->err = upmc_no_memory();
+			return false;
+		}
+		stream->buffer = buffer;
+		stream->capacity = MAX(2 * kept, FIRST_CAPACITY);
+	}
+	memmove(stream->buffer, stream->buffer + stream->start, kept);
+	got = fread(stream->buffer + kept, 1, stream->capacity - kept, stream->file);
+	stream->start = 0;
+	stream->end = kept + got;
+	if (ferror(stream->file))
+		stream->err = upmc_fail(-errno, "cannot read %s: %m", stream->name);
+	return got && !stream->err;
+}
+
+static void advance(struct upmc_stream *stream, size_t length)
+{
+	for (stream->bytes += length; length--;)
+		stream->line += stream->buffer[stream->start++] == '\n';
+}
+
+int upmc_stream_peek(struct upmc_stream *stream)
+{
+	while (!stream->err && (stream->start < stream->end || fill(stream))) {
+		unsigned char c = stream->buffer[stream->start];
+
+		if (c != ' ' && c != '\t' && c != '\r' && c != '\n')
+			return c;
+		advance(stream, 1);
+	}
+	return EOF;
+}
+
+bool upmc_stream_take(struct upmc_stream *stream, char c)
+{
+	if (upmc_stream_peek(stream) != c)
+		return false;
+	advance(stream, 1);
+	return true;
+}
+
+static void fail_truncated(struct upmc_stream *stream)
+{
+	advance(stream, stream->end - stream->start);
+	if (!stream->err && !stream->bytes)
+		stream->err = upmc_fail(-EBADMSG, "%s is empty", stream->name);
+	if (!stream->err)
+		stream->err = upmc_fail(-EBADMSG,
+					"%s is truncated: it ends in line %llu, after %llu bytes",
+					stream->name, stream->line + 1, stream->bytes);
+}
+
+void upmc_stream_expect(struct upmc_stream *stream, int c)
+{
+	int next = upmc_stream_peek(stream);
+
+	if (next == c)
+		advance(stream, c != EOF);
+	else if (next == EOF)
+		fail_truncated(stream);
+	else if (c == EOF)
+		stream->err =
+			upmc_fail(-EBADMSG, "%s is not valid JSON: line %llu: end of file expected",
+				  stream->name, stream->line + 1);
+	else
+		stream->err = upmc_fail(-EBADMSG, "%s is not valid JSON: line %llu: '%c' expected",
+					stream->name, stream->line + 1, c);
+}
+
+json_t *upmc_stream_value(struct upmc_stream *stream)
+{
+	json_t *json = NULL;
+	json_error_t error;
+	bool at_end;
+
+	if (upmc_stream_peek(stream) == EOF) {
+		fail_truncated(stream);
+		return NULL;
+	}
+	do {
+		json_decref(json);
+		json = json_loadb(stream->buffer + stream->start, stream->end - stream->start,
+				  JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES,
+				  &error);
+		at_end = (size_t)error.position + LONGEST_TOKEN > stream->end - stream->start;
+	} while (at_end && fill(stream));
+
+	if (stream->err) {
+		json_decref(json);
+		return NULL;
+	}
+	if (json)
+		advance(stream, error.position);
+	else if (json_error_code(&error) == json_error_out_of_memory || !error.text[0])
+		stream->err = upmc_fail(-ENOMEM, "out of memory while reading %s", stream->name);
+	else if (at_end && (json_error_code(&error) == json_error_premature_end_of_input ||
+			    (stream->bytes && !strchr("}\n", stream->buffer[stream->end - 1]))))
+		fail_truncated(stream);
+	else
+		stream->err = upmc_fail(-EBADMSG, "%s is not valid JSON: line %llu: %s",
+					stream->name, stream->line + error.line, error.text);
+	return json;
+}

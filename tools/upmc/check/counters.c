@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Tries every counter: all at once, which a virtual machine's host may be short of, and alone. */
+#include <stdio.h>
+#include <string.h>
+
+#include "check/check.h"
+
+static const struct loop loop = { .name = "counters'", .rounds = 4000, .repeats = 3 };
+
+static void name_counter(char *name, size_t size, const struct reader *reader, unsigned int i)
+{
+	if (reader->set && reader->set->page)
+		snprintf(name, size, "counter %u", reader->set->page->index[i]);
+	else
+		snprintf(name, size, "counter %u of the %u that %s gives", i + 1, reader->nr,
+			 reader->set ? "upmc" : "perf");
+}
+
+/* Returns 0 or the error of a read. */
+static int judge_counters(struct trial *trial, struct reader *reader)
+{
+	struct loop_result results[MAX_COUNTERS];
+	int err = run_loop(reader, &loop, results);
+	unsigned int nr_still = 0;
+
+	if (err)
+		return err;
+	for (unsigned int i = 0; i < reader->nr; i++)
+		nr_still += !results[i].least;
+	if (nr_still == reader->nr && nr_still > 1) {
+		remark(trial->failures,
+		       "none of the %u counters that %s gives moves: the PMU's global enable is closed, by firmware or a hypervisor",
+		       reader->nr, reader->set ? "upmc" : "perf");
+		return 0;
+	}
+	for (unsigned int i = 0; i < reader->nr; i++) {
+		char name[64];
+
+		name_counter(name, sizeof(name), reader, i);
+		if (results[i].least)
+			judge_loop(trial, name, &loop, results[i].worst_error);
+		else
+			remark(trial->failures,
+			       "%s is frozen; in a virtual machine, the host may have none left for it",
+			       name);
+	}
+	return 0;
+}
+
+/* The module leaves out a counter that stood still when it was loaded, but perf uses it. */
+static void try_perf_together(struct trial *trial)
+{
+	struct reader reader;
+	unsigned int nr = 0;
+
+	while (nr < MAX_COUNTERS && !open_perf_reader(&reader, nr + 1)) {
+		close_perf_reader(&reader);
+		nr++;
+	}
+	if (!nr || open_perf_reader(&reader, nr))
+		return;
+	judge_counters(trial, &reader);
+	close_perf_reader(&reader);
+}
+
+/* A stopped set keeps its counter, so each further set gets another. Returns their number. */
+static unsigned int try_each_alone(struct trial *trial, uint32_t backend)
+{
+	struct reader readers[MAX_COUNTERS];
+	unsigned int nr = 0;
+
+	while (nr < MAX_COUNTERS && !open_upmc_reader(&readers[nr], 1, backend)) {
+		if (judge_counters(trial, &readers[nr]))
+			remark(trial->failures, "%s", upmc_errmsg());
+		upmc_stop(readers[nr++].set);
+	}
+	for (unsigned int i = 0; i < nr; i++)
+		upmc_close(readers[i].set);
+	return nr;
+}
+
+void try_counters(struct trial *trial)
+{
+	struct reader reader;
+	bool module;
+
+	trial->skipped = open_upmc_reader(&reader, 1, UPMC_BACKEND_AUTO);
+	if (trial->skipped)
+		return;
+	module = !upmc_fallback_reason(reader.set);
+	upmc_close(reader.set);
+
+	/* Perf chooses its counters itself, so there they can only be tried together. */
+	if (module) {
+		unsigned int nr = try_each_alone(trial, UPMC_BACKEND_MODULE);
+
+		if (open_upmc_reader(&reader, nr, UPMC_BACKEND_MODULE) ||
+		    judge_counters(trial, &reader))
+			remark(trial->failures, "%s", upmc_errmsg());
+		upmc_close(reader.set);
+		json_object_set_new(trial->result, "counters", json_integer(nr));
+	}
+	try_perf_together(trial);
+}

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* upmc open-cycles: switches the mode in which every process may read PMCCNTR, or shows it. */
+#include <upmc.h>
+#include <upmc/module.h>
+
+#include "command.h"
+#include "output.h"
+#include "values.h"
+
+static bool writable;
+
+static int open_cycles(int nr_operands, char **operands)
+{
+	struct upmc_abi_info info = { .size = sizeof(info) };
+	bool on = nr_operands && is_word(operands[0], "on");
+	unsigned int mode = UPMC_OPEN_CYCLES_ON | (writable ? UPMC_OPEN_CYCLES_WRITABLE : 0);
+
+	if (nr_operands && !on && !is_word(operands[0], "off"))
+		return usage_error("expected on or off, not \"%s\"", operands[0]);
+	if (writable && !on)
+		return usage_error("--writable goes with on");
+	if ((nr_operands && upmc_open_cycles_mode(on ? mode : 0)) || upmc_module_info(&info))
+		return fail("%s", upmc_errmsg());
+
+	on = info.flags & UPMC_INFO_OPEN_CYCLES;
+	writable = info.flags & UPMC_INFO_WRITABLE;
+	output_line("%s", on ? "on" : "off");
+	output_members(json_pack("{sb sb sb}", "open_cycles", on, "supported",
+				 !!(info.flags & UPMC_INFO_HAS_OPEN_CYCLES), "writable", writable));
+	return EXIT_SUCCESS;
+}
+
+COMMAND(open_cycles) = {
+	.name = "open-cycles",
+	.operands = "[on|off]",
+	.max_operands = 1,
+	.summary = "Let every process read the Arm cycle counter, or show whether it may",
+	.details =
+		"This is for programs that read PMCCNTR themselves. Switching needs CAP_SYS_ADMIN,\n"
+		"and lasts until the module is unloaded. On x86, use RDTSC or upmc_cycles_raw().",
+	.options = {
+		{ .name = "writable", .letter = 'w', .flag = &writable,
+		  .help = "also let every process write the PMU; CPU sets are then refused" },
+	},
+	.run = open_cycles,
+};

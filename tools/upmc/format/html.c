@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* One page that needs no other file, and has no script. */
+#include <string.h>
+
+#include "format/writer.h"
+
+static const char head[] =
+	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+	"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+	"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+	"<title>upmc results</title>\n<style>\n"
+	":root { color-scheme: light dark }\n"
+	"body { font: 15px/1.4 system-ui, sans-serif; margin: 2em auto; padding: 0 1em; max-width: 75em }\n"
+	"h2 { font-size: 1.2em; margin: 1.5em 0 .4em; overflow-wrap: anywhere }\n"
+	"p { margin: .15em 0; overflow-wrap: anywhere }\n"
+	".scroll { overflow-x: auto; margin: 1em 0 }\n"
+	"table { border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
+	"th, td { padding: .15em .7em; text-align: left; white-space: pre }\n"
+	"th { border-bottom: 2px solid #888 } .first { border-top: 1px solid #8884 } .n { text-align: right }\n"
+	"tr:hover td { background: #8882 }\n"
+	"figure { display: inline-block; margin: .8em 1.5em .8em 0; max-width: 100%; vertical-align: top }\n"
+	"figcaption { font-weight: 600; max-width: 35em; overflow-wrap: anywhere }\n"
+	"svg { max-width: 100%; height: auto } text { font-size: 12px; fill: currentColor }\n"
+	".grid { stroke: #8885 } .label { fill: #fff; pointer-events: none }\n"
+	"</style>\n";
+
+static void start_page(void)
+{
+	static bool started;
+
+	if (!started)
+		fputs(head, stdout);
+	started = true;
+}
+
+static void put_byte(char c)
+{
+	if (strchr("<>&\"'", c))
+		printf("&#%d;", c);
+	else
+		putchar(c);
+}
+
+void put_html(const char *text)
+{
+	put_each_byte(text, put_byte);
+}
+
+static void put_element(const char *tag, const char *attributes, const char *text)
+{
+	start_page();
+	printf("<%s%s>", tag, attributes);
+	put_html(text);
+	printf("</%s>", tag);
+}
+
+static void html_table(struct upmc_table *table)
+{
+	char buffer[UPMC_FIGURE_SIZE];
+	size_t i = 0;
+
+	if (table->failed)
+		must(NULL);
+	start_page();
+	puts("<div class=\"scroll\"><table>");
+	for (const char *cell = upmc_table_next(table, NULL); cell;
+	     cell = upmc_table_next(table, cell)) {
+		size_t column = i % table->nr_columns;
+
+		if (!column)
+			fputs(*cell ? "<tr class=\"first\">" : "<tr>", stdout);
+		put_element(i < table->nr_columns ? "th" : "td",
+			    table->columns[column].kind == UPMC_COLUMN_TEXT ? "" : " class=\"n\"",
+			    upmc_table_text(table, i, cell, buffer));
+		fputs(++i % table->nr_columns ? "" : "</tr>\n", stdout);
+	}
+	puts("</table></div>");
+}
+
+static void html_flush(struct rows *rows)
+{
+	if (rows->table.nr_columns)
+		html_table(&rows->table);
+}
+
+static void html_line(const char *text)
+{
+	if (*text)
+		put_element("p", "", text);
+}
+
+static void html_heading(const char *text)
+{
+	put_element("h2", "", text);
+}
+
+static void html_chart(const json_t *chart)
+{
+	start_page();
+	fputs("<figure>", stdout);
+	put_element("figcaption", "", text_of(chart, "title"));
+	put_chart(chart);
+	puts("</figure>");
+}
+
+const struct writer html_writer = {
+	.option = "html",
+	.help = "print a page with charts, which needs no other file",
+	.begin = begin_table,
+	.add = add_table_row,
+	.flush = html_flush,
+	.table = html_table,
+	.line = html_line,
+	.heading = html_heading,
+	.chart = html_chart,
+};

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Aligned tables and lines of text, for a terminal. */
+#include "format/writer.h"
+#include "text/escape.h"
+
+static void print_table(struct upmc_table *table)
+{
+	if (upmc_table_print(table, stdout))
+		must(NULL);
+}
+
+static void print_line(const char *text)
+{
+	upmc_put_text(stdout, text);
+	putchar('\n');
+}
+
+static void table_flush(struct rows *rows)
+{
+	print_table(&rows->table);
+}
+
+const struct writer table_writer = {
+	.begin = begin_table,
+	.add = add_table_row,
+	.flush = table_flush,
+	.table = print_table,
+	.line = print_line,
+};

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* An output format. Each has one file here, and prints to standard output. */
+#ifndef UPMC_TOOL_FORMAT_WRITER_H
+#define UPMC_TOOL_FORMAT_WRITER_H
+
+#include "output.h"
+
+struct writer {
+	const char *option; /* that chooses it, or NULL for the default */
+	const char *help;
+
+	void (*begin)(struct rows *rows);
+	void (*add)(struct rows *rows, json_t *row);
+	void (*flush)(struct rows *rows);
+
+	/* Formats for people have both of these. */
+	void (*table)(struct upmc_table *table);
+	void (*line)(const char *text);
+
+	/* Optional. */
+	void (*heading)(const char *text);
+	void (*chart)(const json_t *chart);
+	void (*stack)(const char *const *names, size_t nr, uint64_t count);
+
+	/* Optional. Prints the members that the command has given. */
+	void (*document)(json_t *object);
+};
+
+/* cells.c: for formats with columns. These put the headings and a row into @rows->table. */
+void add_headings(struct rows *rows, const struct column *columns, bool padded);
+void add_cells(struct rows *rows, const struct column *columns, const json_t *row,
+	       int child_indent);
+
+/* For formats that print rows as they print any other table. */
+void begin_table(struct rows *rows);
+void add_table_row(struct rows *rows, json_t *row);
+
+/* html.c: prints text, so that it stays text in an element or an attribute. */
+void put_html(const char *text);
+
+/* svg.c */
+void put_chart(const json_t *chart);
+
+/* Calls @put with each byte of @text as a terminal would be shown it. */
+void put_each_byte(const char *text, void (*put)(char c));
+
+#endif /* UPMC_TOOL_FORMAT_WRITER_H */

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* The gate's comparisons, as rows and as a chart. */
+#include <ctype.h>
+#include <string.h>
+
+#include "command.h"
+#include "gate/gate.h"
+#include "text/number.h"
+
+/* JSON cannot hold infinity, so a rise from 0 is null there, like a figure that is unknown. */
+static double percent_in(const json_t *row, const char *key)
+{
+	const json_t *percent = json_object_get(row, key);
+
+	if (json_is_number(percent))
+		return json_number_value(percent);
+	return json_is_number(json_object_get(row, "old")) && !text_of(row, "reason") ? INFINITY :
+											NAN;
+}
+
+static void show_percent(struct upmc_table *table, const json_t *row, const struct column *column)
+{
+	double percent = percent_in(row, column->key);
+
+	if (isnan(percent))
+		upmc_table_cell(table, "-");
+	else
+		upmc_table_cell(table, "%+.2f%%", percent);
+}
+
+static void show_interval(struct upmc_table *table, const json_t *row, const struct column *column)
+{
+	const json_t *low = json_object_get(row, "low_percent"),
+		     *high = json_object_get(row, "high_percent");
+
+	upmc_table_cell(table, json_is_real(low) && json_is_real(high) ? "%+.2f%% to %+.2f%%" : "-",
+			json_real_value(low), json_real_value(high));
+}
+
+static void show_median(struct upmc_table *table, const json_t *row, const struct column *column)
+{
+	const json_t *median = json_object_get(row, column->key);
+
+	upmc_table_figure(table, json_is_number(median) ? json_number_value(median) : NAN);
+}
+
+static void show_runs(struct upmc_table *table, const json_t *row, const struct column *column)
+{
+	upmc_table_cell(table, "%" JSON_INTEGER_FORMAT "/%" JSON_INTEGER_FORMAT,
+			json_integer_value(json_object_get(row, "old_runs")),
+			json_integer_value(json_object_get(row, "new_runs")));
+}
+
+static void show_verdict(struct upmc_table *table, const json_t *row, const struct column *column)
+{
+	const char *reason = text_of(row, "reason");
+
+	upmc_table_cell(table, "%s%s%s", text_of(row, column->key), reason ? ": " : "",
+			reason ?: "");
+}
+
+/* json_real() gives NULL for what is not finite, and that becomes null. */
+json_t *describe_comparison(const struct subject *subject, const struct criterion *criterion,
+			    const struct comparison *item)
+{
+	static const char *const verdicts[] = {
+		[VERDICT_SAME] = "within noise", [VERDICT_BETTER] = "better",
+		[VERDICT_WORSE] = "worse",	 [VERDICT_REGRESSION] = "regression",
+		[VERDICT_ADDED] = "added",	 [VERDICT_INCOMPARABLE] = "cannot compare",
+	};
+
+	return must(json_pack(
+		"{so so ss so so? so? so? so? sI sI so? so? ss}", "name", json_text(subject->name),
+		"metric", json_text(criterion->metric), "verdict", verdicts[item->verdict],
+		"reason", json_text(*item->reason ? item->reason : NULL), "old",
+		json_real(item->medians[OLD]), "new", json_real(item->medians[NEW]),
+		"change_percent", json_real(item->change), "noise_percent", json_real(item->noise),
+		"old_runs", (json_int_t)item->nr_runs[OLD], "new_runs",
+		(json_int_t)item->nr_runs[NEW], "low_percent", json_real(item->low), "high_percent",
+		json_real(item->high), "kind", subject->kind));
+}
+
+static void draw(const json_t *rows)
+{
+	json_t *intervals = json_array(), *row;
+	size_t i;
+
+	json_array_foreach(rows, i, row) {
+		const char *verdict = text_of(row, "verdict");
+		int direction = !strcmp(verdict, "better") ?
+					-1 :
+					!strcmp(verdict, "worse") || !strcmp(verdict, "regression");
+
+		if (json_is_real(json_object_get(row, "low_percent")) &&
+		    json_is_real(json_object_get(row, "high_percent")))
+			json_array_append_new(
+				intervals,
+				json_pack("{so sO sO sO si}", "name",
+					  json_sprintf("%s: %s", text_of(row, "name"),
+						       text_of(row, "metric")),
+					  "value", json_object_get(row, "change_percent"), "low",
+					  json_object_get(row, "low_percent"), "high",
+					  json_object_get(row, "high_percent"), "verdict",
+					  direction));
+	}
+	if (json_array_size(intervals))
+		output_chart(json_pack("{ss sO}", "title",
+				       "Changes in percent, with their intervals", "intervals",
+				       intervals));
+	json_decref(intervals);
+}
+
+/* @metric and @kind are NULL if the rows differ in them. */
+void output_comparisons(json_t *all, const char *metric, const char *kind)
+{
+	static const struct column csv[] = {
+		CSV_TEXT("name"),
+		CSV_TEXT("metric"),
+		CSV_TEXT("verdict"),
+		CSV_TEXT("reason"),
+		CSV_NUMBER("old"),
+		CSV_NUMBER("new"),
+		CSV_NUMBER("change_percent"),
+		CSV_NUMBER("noise_percent"),
+		CSV_NUMBER("old_runs"),
+		CSV_NUMBER("new_runs"),
+		CSV_NUMBER("low_percent"),
+		CSV_NUMBER("high_percent"),
+		CSV_TEXT("kind"),
+		{ 0 },
+	};
+	char old[300] = "OLD", new[300] = "NEW", name[16] = "NAME";
+	struct column table[] = {
+		{ name, UPMC_COLUMN_TEXT, .key = "name" },
+		{ "METRIC", UPMC_COLUMN_TEXT, .key = "metric" },
+		{ old, UPMC_COLUMN_FIGURE, "old", .show = show_median },
+		{ new, UPMC_COLUMN_FIGURE, "new", .show = show_median },
+		{ "CHANGE", UPMC_COLUMN_NUMBER, "change_percent", .show = show_percent },
+		{ "INTERVAL", UPMC_COLUMN_NUMBER, .show = show_interval },
+		{ "RUNS", UPMC_COLUMN_NUMBER, .show = show_runs },
+		{ "VERDICT", UPMC_COLUMN_TEXT, "verdict", .show = show_verdict },
+		{ 0 },
+	};
+	const struct layout layout = { .table = json_array_size(all) ? table + !!metric : NULL,
+				       .csv = csv,
+				       .json = "rows" };
+	struct rows rows;
+	json_t *row;
+	size_t i;
+
+	for (i = 0; kind && (!i || kind[i - 1]); i++)
+		name[i] = (char)toupper(kind[i]);
+	if (metric) {
+		table[1] = table[0];
+		metric = strcasecmp(metric, UPMC_TIME) ? metric : "ns";
+		snprintf(old, sizeof(old), "OLD %s", metric);
+		snprintf(new, sizeof(new), "NEW %s", metric);
+	}
+	rows_begin(&rows, &layout);
+	json_array_foreach(all, i, row)
+		rows_add(&rows, json_incref(row));
+	rows_end(&rows);
+	if (output_has_charts())
+		draw(all);
+}

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Regions, counters and timers, for people. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "output.h"
+#include "report/chart.h"
+#include "command.h"
+#include "report/report.h"
+#include "text/number.h"
+
+struct tree_table {
+	struct upmc_table table;
+	size_t focus;
+	double total, greatest; /* of its totals */
+	bool threads, bars, notes;
+};
+
+static void format_count(char text[32], const char *metric, uint64_t count)
+{
+	double ns = (double)count;
+
+	if (strcmp(metric, UPMC_TIME) != 0)
+		snprintf(text, 32, "%" PRIu64, count);
+	else if (ns < 1e3)
+		snprintf(text, 32, "%.0f ns", ns);
+	else if (ns < 1e6)
+		snprintf(text, 32, "%.2f us", ns / 1e3);
+	else if (ns < 1e9)
+		snprintf(text, 32, "%.2f ms", ns / 1e6);
+	else
+		snprintf(text, 32, "%.3f s", ns / 1e9);
+}
+
+static void add_count(struct upmc_table *table, const char *metric, uint64_t count, bool known)
+{
+	char text[32] = "-";
+
+	if (known)
+		format_count(text, metric, count);
+	upmc_table_cell(table, "%s", text);
+}
+
+static void add_percent(struct upmc_table *table, double percent)
+{
+	upmc_table_cell(table, isfinite(percent) ? "%.1f%%" : "-", percent);
+}
+
+static void add_notes(struct tree_table *out, const struct tree *tree, const struct branch *branch)
+{
+	const uint64_t counts[] = { branch->lost, branch->unfinished, branch->open };
+	static const char *const words[] = { "lost", "unfinished", "still open" };
+	char text[192] = "", read[32];
+	size_t used = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
+		if (counts[i])
+			used += snprintf(text + used, sizeof(text) - used, ", %" PRIu64 " %s",
+					 counts[i], words[i]);
+	}
+	if (branch->last_read) {
+		format_count(read, tree->thread->metrics[out->focus],
+			     branch->last_read[out->focus]);
+		snprintf(text + used, sizeof(text) - used, ", last read at %s", read);
+	}
+	upmc_table_cell(&out->table, "%s", text + (*text ? 2 : 0));
+}
+
+static void survey(const struct tree *tree, const struct branch *branch, void *arg)
+{
+	struct tree_table *out = arg;
+
+	out->greatest = fmax(out->greatest, (double)branch->sums[out->focus].total);
+	out->notes |= branch->lost || branch->unfinished || branch->open || branch->last_read;
+}
+
+static void add_columns(struct tree_table *out, const struct tree *tree)
+{
+	struct upmc_table *table = &out->table;
+	struct upmc_derived derived = { 0 };
+
+	upmc_table_column(table, UPMC_COLUMN_TEXT, "REGION");
+	if (out->threads)
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "THREADS");
+	upmc_table_column(table, UPMC_COLUMN_FIGURE, "CALLS");
+	for (size_t i = 0; i < tree->thread->nr_metrics; i++)
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", tree->thread->metrics[i]);
+	while (branch_derive(&derived, tree, NULL))
+		if (derived.asked || !isnan(derived.value))
+			upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", derived.name);
+	upmc_table_column(table, UPMC_COLUMN_FIGURE, "SELF %s", tree->thread->metrics[out->focus]);
+	upmc_table_column(table, UPMC_COLUMN_FIGURE, "MIN");
+	upmc_table_column(table, UPMC_COLUMN_FIGURE, "MAX");
+	upmc_table_column(table, UPMC_COLUMN_FIGURE, "SHARE");
+	if (out->threads)
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "IMBALANCE");
+	if (tree->has_ranks)
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "OF RANKS");
+	if (out->bars)
+		upmc_table_column(table, UPMC_COLUMN_TEXT, "%s", "");
+	if (out->notes)
+		upmc_table_column(table, UPMC_COLUMN_TEXT, "NOTES");
+}
+
+static void add_branch(const struct tree *tree, const struct branch *branch, void *arg)
+{
+	struct tree_table *out = arg;
+	struct upmc_table *table = &out->table;
+	const char *focus = tree->thread->metrics[out->focus];
+	const struct sums *sums = &branch->sums[out->focus];
+	struct upmc_derived allowed = { 0 }, derived = { 0 };
+
+	upmc_table_cell(table, "%*s%s", 2 * (int)branch->depth, "", branch->name);
+	if (out->threads)
+		upmc_table_cell(table, "%" PRIu32, branch->threads);
+	upmc_table_cell(table, "%" PRIu64, branch->calls);
+	for (size_t i = 0; i < tree->thread->nr_metrics; i++)
+		add_count(table, tree->thread->metrics[i], branch->sums[i].total, branch->calls);
+	while (branch_derive(&allowed, tree, NULL) && branch_derive(&derived, tree, branch))
+		if (allowed.asked || !isnan(allowed.value))
+			upmc_table_derived(table, branch->calls ? derived.value : NAN);
+	add_count(table, focus, sums->self, branch->calls);
+	add_count(table, focus, sums->min, branch->calls);
+	add_count(table, focus, sums->max, branch->calls);
+	add_percent(table, 100 * (double)sums->total / out->total);
+	if (out->threads)
+		add_percent(table, branch_imbalance(branch, out->focus, false));
+	if (tree->has_ranks)
+		add_percent(table, branch_imbalance(branch, out->focus, true));
+	if (out->bars)
+		add_bar(table, out->greatest > 0 ? (double)sums->total / out->greatest : 0);
+	if (out->notes)
+		add_notes(out, tree, branch);
+}
+
+static void output_title(const struct tree *tree)
+{
+	const char *rank = upmc_pair_find(tree->file->result->conditions, "rank");
+
+	output_heading("Thread %" PRIu64 " (%s) of %s %s", tree->thread->tid, tree->thread->name,
+		       rank ? "rank" : "process", rank ?: condition(tree->file, "pid"));
+}
+
+size_t focus_of(const struct tree *tree, const struct view *view)
+{
+	int position = tree_metric(tree, view->sort ?: "cycles");
+
+	return position < 0 ? 0 : position;
+}
+
+void output_tree(const struct tree *tree, bool apart, const struct view *view)
+{
+	struct tree_table out = { .threads = tree->nr_threads > 1, .bars = view->bars };
+
+	out.focus = focus_of(tree, view);
+	out.total = tree_total(tree, out.focus);
+	output_gap();
+	if (apart)
+		output_title(tree);
+	if (tree->thread->note)
+		output_line("Time alone was recorded: %s", tree->thread->note);
+	if (output_has_charts())
+		draw_tree(tree, out.focus);
+	tree_walk(tree, survey, &out);
+	add_columns(&out, tree);
+	tree_walk(tree, add_branch, &out);
+	output_table(&out.table);
+	if (tree->errors)
+		output_line("Refused region calls: %" PRIu64 ". The first: %s", tree->errors,
+			    tree->first_error ?: "unknown");
+}
+
+static void add_timer(struct upmc_table *table, const struct tally *timer)
+{
+	upmc_table_cell(table, "%" PRIu64, timer->starts);
+	add_count(table, UPMC_TIME, timer->total.elapsed_ns, true);
+	add_count(table, UPMC_TIME, timer->total.cpu_ns, true);
+	add_count(table, UPMC_TIME, timer->lap.elapsed_ns, true);
+	add_count(table, UPMC_TIME, timer->lap.cpu_ns, true);
+}
+
+static void output_kind(const struct merged *merged, bool timers, const char *const *headings)
+{
+	struct upmc_table table = { 0 };
+	bool any = false;
+
+	upmc_table_column(&table, UPMC_COLUMN_TEXT, "%s", *headings++);
+	if (merged->apart)
+		upmc_table_column(&table, UPMC_COLUMN_TEXT, "PROCESS");
+	while (*headings)
+		upmc_table_column(&table, UPMC_COLUMN_FIGURE, "%s", *headings++);
+	for (size_t i = 0; i < merged->nr_tallies; i++) {
+		const struct tally *tally = merged->tallies[i];
+
+		if (tally->is_timer != timers)
+			continue;
+		any = true;
+		upmc_table_cell(&table, "%s", tally->name);
+		if (merged->apart)
+			upmc_table_cell(&table, "%s", condition(tally->file, "pid"));
+		if (timers)
+			add_timer(&table, tally);
+		else
+			upmc_table_cell(&table, "%" PRId64, tally->value);
+	}
+	if (any) {
+		output_gap();
+		output_table(&table);
+	}
+	upmc_table_free(&table);
+}
+
+void output_tallies(const struct merged *merged)
+{
+	static const char *const counter[] = { "COUNTER", "VALUE", NULL };
+	static const char *const timer[] = { "TIMER",	    "STARTS",  "ELAPSED", "CPU",
+					     "LAP ELAPSED", "LAP CPU", NULL };
+
+	output_kind(merged, false, counter);
+	output_kind(merged, true, timer);
+}

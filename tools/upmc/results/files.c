@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <ctype.h>
+#include <dirent.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "command.h"
+#include "results/files.h"
+
+/* The capacity is always the next power of two. */
+void *grow(void *array, size_t nr, size_t size)
+{
+	return nr & (nr - 1) ? array : must(reallocarray(array, nr ? 2 * nr : 1, size));
+}
+
+/* The date has whole seconds. The file's own time is finer, unless it is that of a copy. */
+static double time_written(const char *path, const struct upmc_result *result)
+{
+	struct tm tm = { 0 };
+	struct stat status;
+	time_t date = strptime(upmc_pair_find(result->conditions, "date") ?: "", "%FT%TZ", &tm) ?
+			      timegm(&tm) :
+			      0;
+
+	if (stat(path, &status) || (date && llabs(status.st_mtime - date) > 1))
+		return (double)date;
+	return (double)status.st_mtime + (double)status.st_mtim.tv_nsec / 1e9;
+}
+
+void results_take(struct results *results, const char *name, struct upmc_result *result)
+{
+	results->files = grow(results->files, results->nr, sizeof(*results->files));
+	results->files[results->nr++] =
+		(struct result_file){ must(strdup(name)), result, time_written(name, result) };
+}
+
+static bool add_file(struct results *results, const char *path)
+{
+	bool piped = strcmp(path, "-") == 0;
+	const char *name = piped ? "standard input" : path;
+	FILE *file = piped ? stdin : fopen(path, "r");
+	struct upmc_result *result;
+	int err;
+
+	if (!file) {
+		print_error("cannot open %s: %m", path);
+		return false;
+	}
+	err = upmc_result_read(&result, file, name);
+	if (!piped)
+		fclose(file);
+	if (err) {
+		print_error("%s", upmc_errmsg());
+		return false;
+	}
+	results_take(results, name, result);
+	return true;
+}
+
+static int is_result(const struct dirent *entry)
+{
+	const char *extension = strrchr(entry->d_name, '.');
+
+	return entry->d_name[0] != '.' && extension && strcasecmp(extension, ".json") == 0;
+}
+
+static bool add_folder(struct results *results, const char *folder)
+{
+	struct dirent **entries;
+	int nr = scandir(folder, &entries, is_result, versionsort);
+	bool ok = nr > 0;
+
+	if (nr < 0) {
+		print_error("cannot read the folder %s: %m", folder);
+		return false;
+	}
+	if (nr == 0)
+		print_error("the folder %s has no .json file", folder);
+	for (int i = 0; i < nr; i++) {
+		const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+		char *path;
+
+		if (asprintf(&path, "%s%s%s", folder, slash, entries[i]->d_name) < 0)
+			must(NULL);
+		ok = ok && add_file(results, path);
+		free(path);
+		free(entries[i]);
+	}
+	free(entries);
+	return ok;
+}
+
+bool results_add(struct results *results, const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+		return add_folder(results, path);
+	return add_file(results, path);
+}
+
+void results_free(struct results *results)
+{
+	for (size_t i = 0; i < results->nr; i++) {
+		free(results->files[i].path);
+		upmc_result_free(results->files[i].result);
+	}
+	free(results->files);
+}
+
+const char *condition(const struct result_file *file, const char *key)
+{
+	return upmc_pair_find(file->result->conditions, key) ?: "unknown";
+}
+
+const char *machine_difference(const struct result_file *a, const struct result_file *b)
+{
+	static const char *const keys[] = { "architecture", "cpu", "core_type" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		if (strcmp(condition(a, keys[i]), condition(b, keys[i])) != 0)
+			return keys[i];
+	}
+	return NULL;
+}
+
+/* The event parser cannot do this: the file may come from a CPU with other events. */
+char *metric_name(const char *typed)
+{
+	char *name = must(strdup(typed)), *end = name;
+
+	for (; *typed; typed++) {
+		if (!isspace((unsigned char)*typed) && *typed != '"' && *typed != '\'')
+			*end++ = *typed;
+	}
+	while (end > name && end[-1] == ',')
+		end--;
+	*end = '\0';
+	return name;
+}

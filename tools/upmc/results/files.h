@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* The result files that a command's operands name. */
+#ifndef UPMC_TOOL_RESULTS_H
+#define UPMC_TOOL_RESULTS_H
+
+#include <upmc/result.h>
+
+struct result_file {
+	char *path;
+	struct upmc_result *result;
+	double written; /* in seconds since 1970 */
+};
+
+struct results {
+	struct result_file *files;
+	size_t nr;
+};
+
+/* Adds a file, standard input for "-", or a folder's *.json. Prints the error if it fails. */
+bool results_add(struct results *results, const char *path);
+void results_take(struct results *results, const char *name, struct upmc_result *result);
+void results_free(struct results *results);
+
+/* Gives a condition of @file, or "unknown". */
+const char *condition(const struct result_file *file, const char *key);
+
+/* Gives the key of a condition that makes these different machines, or NULL. */
+const char *machine_difference(const struct result_file *a, const struct result_file *b);
+
+/* Gives the name under which results hold the metric that a user typed. The caller frees it. */
+char *metric_name(const char *typed);
+
+/* Makes room in an array of @nr elements for one more. */
+void *grow(void *array, size_t nr, size_t size);
+
+#endif /* UPMC_TOOL_RESULTS_H */
