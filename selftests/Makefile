@@ -3,4 +3,4 @@
 
 .PHONY: run_tests
 run_tests:
-	@vm/board
+	@rig/board

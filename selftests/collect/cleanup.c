@@ -21,8 +21,9 @@ static int scan_timers(void)
 
 	if (!list)
 		return -errno;
+	/* Linux 5.10 does not name the module. */
 	while (fgets(line, sizeof(line), list))
-		nr += !!strstr(line, "expire [upmc]");
+		nr += strstr(line, ", expire [upmc]") || strstr(line, ", expire, ");
 	fclose(list);
 	return nr;
 }
@@ -49,7 +50,6 @@ static int count_counters(void)
 
 FIXTURE(owner)
 {
-	long watchdog;
 	struct upmc_set *set;
 	uint32_t flags;
 	void (*leave)(struct upmc_set * set);
@@ -67,13 +67,12 @@ FIXTURE_VARIANT_ADD(owner, cpu) { .flags = UPMC_CPU };
 
 static FIXTURE_SETUP(owner)
 {
-	self->watchdog = suspend_watchdog();
 	self->flags = variant->flags;
 }
 
 static FIXTURE_TEARDOWN(owner)
 {
-	resume_watchdog(self->watchdog);
+	upmc_close(self->set);
 }
 
 /* Stops once the collection is under way, and leaves when it is continued. */

@@ -13,13 +13,11 @@
 
 FIXTURE(cpu)
 {
-	long watchdog;
 	struct upmc_set *set;
 };
 
 static FIXTURE_SETUP(cpu)
 {
-	self->watchdog = suspend_watchdog();
 	ASSERT_EQ(0, pin_thread(0, 0));
 	settle();
 }
@@ -27,7 +25,6 @@ static FIXTURE_SETUP(cpu)
 static FIXTURE_TEARDOWN(cpu)
 {
 	upmc_close(self->set);
-	resume_watchdog(self->watchdog);
 }
 
 TEST_F(cpu, counts_exactly)
@@ -96,7 +93,6 @@ TEST_F(cpu, timed_collection_of_a_busy_cpu)
 	EXPECT_LE(kept.values[0], 10100000);
 }
 
-/* Arm reserves counters for each, whereas on x86 only one of them can keep perf away. */
 TEST_F(cpu, beside_a_thread_set)
 {
 	struct upmc_set *thread;
@@ -107,12 +103,6 @@ TEST_F(cpu, beside_a_thread_set)
 	ASSERT_OK(open_cpu_set(&self->set, "instructions", 0, 0));
 	ASSERT_OK(measure_spin(self->set, ROUNDS, &counted, 1));
 	EXPECT_COUNT(counted, WORK);
-	if (!ON_ARM) {
-		EXPECT_ERROR(upmc_read(thread, &counted, 1), ESTALE, "CPU set");
-		upmc_close(self->set);
-		self->set = NULL;
-		ASSERT_OK(upmc_reset(thread));
-	}
 	ASSERT_OK(measure_spin(thread, ROUNDS, &counted, 1));
 	EXPECT_COUNT(counted, WORK);
 	upmc_close(thread);

@@ -20,14 +20,12 @@
 FIXTURE(user)
 {
 	struct stat device;
-	long watchdog;
 	long paranoid;
 };
 
 /* Without its effective user, the process has no capability until it takes one or comes back. */
 static FIXTURE_SETUP(user)
 {
-	self->watchdog = suspend_watchdog();
 	ASSERT_EQ(0, read_setting(SYSCTL_PARANOID, &self->paranoid));
 	ASSERT_EQ(0, write_setting(SYSCTL_PARANOID, 2));
 	ASSERT_EQ(0, stat(UPMC_DEVICE, &self->device));
@@ -40,7 +38,6 @@ static FIXTURE_TEARDOWN(user)
 	EXPECT_EQ(0, setresuid(0, 0, 0));
 	chmod(UPMC_DEVICE, self->device.st_mode);
 	write_setting(SYSCTL_PARANOID, self->paranoid);
-	resume_watchdog(self->watchdog);
 }
 
 static int hold_only(int capability)

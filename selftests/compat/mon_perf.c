@@ -7,10 +7,12 @@
 #include "machine.h"
 #include "workload.h"
 
-#define EXPECT_NEAR(value, expected, slack)               \
-	do {                                              \
-		EXPECT_LE((expected), (value) + (slack)); \
-		EXPECT_GE((expected) + (slack), (value)); \
+/* The slack is for the library's own instructions, which a sanitizer multiplies. */
+#define SLACK(slack) ((slack) * (getenv("UPMC_TEST_SANITIZED") ? 4 : 1))
+#define EXPECT_NEAR(value, expected, slack)                    \
+	do {                                                   \
+		EXPECT_LE((expected), (value) + SLACK(slack)); \
+		EXPECT_GE((expected) + SLACK(slack), (value)); \
 	} while (0)
 
 #if defined(__aarch64__) || defined(__arm__)

@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
 # What PAPI's regions count, with the module.
 # shellcheck disable=SC2046 # values prints a list
-. ../support/tap.sh
-. ../support/papi.sh
+. "$UPMC_TEST_SUPPORT/tap.sh"
+. "$UPMC_TEST_SUPPORT/papi.sh"
 
 if [ -n "${UPMC_TEST_SANITIZED:-}" ]; then
 	skip counts "they would include the sanitizer's instructions"
@@ -79,10 +79,10 @@ default_is_cycles() {
 }
 
 nothing_left_gives_the_default() {
-	PAPI_EVENTS=PAPI_FP_OPS
+	PAPI_EVENTS=PAPI_TLB_SD
 	fresh helpers/client ba w1000 ea
 	within 250000 "$(values PAPI_TOT_CYC)" 2000000
-	contains "$warnings" '"PAPI_FP_OPS" is dropped'
+	contains "$warnings" '"PAPI_TLB_SD" is dropped'
 	contains "$warnings" 'trying PAPI_TOT_CYC'
 }
 
@@ -99,6 +99,18 @@ native_and_software_events() {
 	equal "$(($2 - $1)) $(($4 - $3))" '250000 250000'
 	within 500000 "$6" 1000000
 	within 500000 "$8" 4000000
+}
+
+a_comma_between_slashes_belongs_to_its_event() {
+	case $UPMC_TEST_GUEST in
+	arm*) event='cpu/event=0x08,name=a/' ;;
+	*) event='cpu/event=0xc0,umask=0x0/' ;;
+	esac
+	PAPI_EVENTS="$event=delta,PAPI_TOT_INS"
+	fresh helpers/client ba w1000 ea
+	equal "$warnings" ''
+	equal "$(grep -c '"cpu/event=.*/":' "$output"/rank_*.json)" 2
+	adds_little "$(values PAPI_TOT_INS)" 1000
 }
 
 events_past_the_counters_are_dropped() {
@@ -125,7 +137,8 @@ presets_resolve() {
 	fresh helpers/client ba ea
 	for preset in PAPI_BR_INS PAPI_BR_MSP PAPI_L1_ICM; do
 		case $UPMC_TEST_GUEST/$preset in
-		armhf/PAPI_L1_ICM) contains "$statuses" "$preset counts " ;; # ARMv7 lists no events
+		# ARMv7 lists few events, and no core lists its own, such as this one for branches.
+		armhf/PAPI_L1_ICM | armhf/PAPI_BR_INS | arm64/PAPI_BR_INS) contains "$statuses" "$preset counts " ;;
 		arm*) contains "$warnings" "\"$preset\" is dropped: this CPU cannot count" ;;
 		*) contains "$statuses" "$preset counts " ;;
 		esac
@@ -134,9 +147,9 @@ presets_resolve() {
 
 for name in counts_are_exact reads_count_from_the_begin clocks_are_read \
 	instant_is_the_total_so_far stop_pauses_open_regions child_counts_its_own default_is_cycles \
-	nothing_left_gives_the_default native_and_software_events \
+	nothing_left_gives_the_default native_and_software_events a_comma_between_slashes_belongs_to_its_event \
 	events_past_the_counters_are_dropped verbose_names_the_back_end presets_resolve; do
-	check $name $name
+	check "$name" "$name"
 done
 check pthreads_count_their_own threads_count_their_own pthreads
 check openmp_threads_count_their_own threads_count_their_own openmp

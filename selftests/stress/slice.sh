@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
-# shellcheck source=selftests/support/tap.sh
-. ../support/tap.sh
+. "$UPMC_TEST_SUPPORT/tap.sh"
 
 check stress helpers/mix 20000 1
 check fuzz helpers/fuzz 10000 1

@@ -51,6 +51,12 @@ TEST(a_terminal_gets_no_control_characters)
 			       "\\xc2\\x9b \\xff \\xc0\\xaf \\xed\\xa0\\x80 \\xe2\\x82 "));
 }
 
+TEST(every_length_of_utf8_passes_but_none_beyond_unicode)
+{
+	EXPECT_STREQ("NAME,N\n\u00e9\u20ac\U0001f600\\xf4\\x90\\x80\\x80,1\n",
+		     CSV("\u00e9\u20ac\U0001f600\xf4\x90\x80\x80", "1"));
+}
+
 TEST(csv_text_is_quoted_and_never_a_formula)
 {
 	EXPECT_STREQ("NAME,N\n\"a,\"\"b\"\"\",1\n", CSV("a,\"b\"", "1"));

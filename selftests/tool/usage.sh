@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
 # What every command has in common, and what works on any machine.
-. ../support/tap.sh
+. "$UPMC_TEST_SUPPORT/tap.sh"
 
 # refused STATUS MESSAGE ARGUMENT...: upmc says so on standard error alone.
 refused() {
@@ -48,6 +48,8 @@ list_patterns() {
 	contains "$(upmc list 'R3C:u, cpu/event=61/')" 'raw event 0x3d'
 	contains "$(upmc --json list ticks)" '"kind": "timer"'
 	refused 1 'the nearest name is "cycles"' list cycels
+	[ "$(uname -m)" != x86_64 ] ||
+		contains "$(LIBPFM_FORCE_PMU=hsw upmc list OFFCORE_RESPONSE_0:ANY_REQUEST:L3_HIT:SNP_ANY:u)" DMND_RFO
 	refused 1 'no event matches' list 'qq*'
 }
 

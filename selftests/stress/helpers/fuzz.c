@@ -16,6 +16,7 @@
 
 #include "../parts/fuzz.h"
 #include "machine.h"
+#include "watch.h"
 #include "workload.h"
 
 /* Each process makes at most this many calls, and exits with whatever it holds by then. */
@@ -152,13 +153,9 @@ int main(int argc, char **argv)
 	static const struct upmc_opts opts = { sizeof(opts), .backend = UPMC_BACKEND_MODULE };
 	unsigned long done, checked = 0, count = begin_run(argc, argv);
 	struct upmc_set *set;
-	long watchdog = 0;
 
 	outcomes = shared_memory(NR_ENTRANCES * sizeof(*outcomes));
 	calls_per_thread = ((count < 2 * BATCH ? count / 2 : BATCH) + 1) / 2;
-	/* On x86 the watchdog would turn every CPU set away. */
-	if (!read_setting(SYSCTL_WATCHDOG, &watchdog) && watchdog)
-		write_setting(SYSCTL_WATCHDOG, 0);
 	REQUIRE(!chmod(UPMC_DEVICE, 0666), "chmod: %m");
 
 	for (done = 0; done < count; done += 2 * calls_per_thread) {
@@ -174,8 +171,6 @@ int main(int argc, char **argv)
 	/* That also gives the device its mode back. */
 	unload_module();
 	load_module();
-	if (watchdog)
-		write_setting(SYSCTL_WATCHDOG, watchdog);
 	printf("%lu calls, beside %lu right measurements\n", done, checked);
 	print_outcomes();
 	return 0;

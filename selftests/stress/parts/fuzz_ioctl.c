@@ -38,9 +38,9 @@ static uintptr_t bad_address(void)
 
 static int call(int fd, unsigned int cmd, uintptr_t arg)
 {
-	static const int allowed[] = { EINVAL, EFAULT, E2BIG,	   ENOTTY, EBADFD,
-				       EEXIST, EPERM,  ENOSPC,	   EBUSY,  ESTALE,
-				       ERANGE, EAGAIN, EOPNOTSUPP, ENXIO,  0 };
+	static const int allowed[] = { EINVAL,	   EFAULT, E2BIG, ENOTTY, EBADFD, EEXIST,
+				       EPERM,	   ENOSPC, EBUSY, ESTALE, ERANGE, EAGAIN,
+				       EOPNOTSUPP, ENXIO,  EXDEV, 0 };
 	int result = ioctl(fd, cmd, arg), error = result ? errno : 0;
 
 	REQUIRE(result <= 0, "ioctl %#x returned %d", cmd, result);
@@ -154,9 +154,9 @@ static void control(int fd)
 
 static void open_cycles(int fd)
 {
-	uintptr_t arg = one_in(20) ? draw(2) : odd_value() | 2;
+	uintptr_t arg = one_in(20) ? draw(4) : odd_value() | 4;
 
-	REQUIRE(call(fd, UPMC_IOC_OPEN_CYCLES, arg) || (privileged && arg < 2),
+	REQUIRE(call(fd, UPMC_IOC_OPEN_CYCLES, arg) || (privileged && arg < 4 && arg != 2),
 		"open cycles was switched with %#zx", arg);
 }
 

@@ -12,6 +12,7 @@
 #include <upmc/module.h>
 
 #include "machine.h"
+#include "watch.h"
 #include "mix.h"
 #include "neighbour.h"
 #include "workload.h"
@@ -168,18 +169,12 @@ static void cpu_set(void)
 	struct upmc_opts opts = { sizeof(opts), UPMC_CPU | (one_in(2) ? UPMC_KERNEL : 0),
 				  draw(nr_cpus()), UPMC_BACKEND_MODULE };
 	struct upmc_set *set;
-	long watchdog = 0;
 	int status;
 
-	/* On x86 the watchdog keeps CPU sets out. */
-	if (is_x86() && !read_setting(SYSCTL_WATCHDOG, &watchdog) && watchdog)
-		write_setting(SYSCTL_WATCHDOG, 0);
 	status = upmc_open(&set, one_in(2) ? "cycles" : ORACLE_EVENT, &opts);
 	if (status != -ENXIO && opened(status))
 		use_cpu_set(set);
 	upmc_close(set);
-	if (watchdog)
-		write_setting(SYSCTL_WATCHDOG, watchdog);
 }
 
 static void open_cycles(void)

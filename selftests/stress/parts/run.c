@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/random.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <upmc.h>
@@ -86,22 +84,6 @@ int nr_cpus(void)
 	static int nr;
 
 	return nr ?: (nr = (int)sysconf(_SC_NPROCESSORS_CONF));
-}
-
-int try_load_module(void)
-{
-	int result, fd = open(getenv("UPMC_TEST_MODULE") ?: "/upmc.ko", O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		return -errno;
-	result = syscall(SYS_finit_module, fd, "", 0) ? -errno : 0;
-	close(fd);
-	return result;
-}
-
-int try_unload_module(void)
-{
-	return syscall(SYS_delete_module, "upmc", O_NONBLOCK) ? -errno : 0;
 }
 
 void require_idle(void)

@@ -34,10 +34,6 @@ void nap(uint32_t max_us);
 void *shared_memory(size_t size);
 int nr_cpus(void);
 
-/* These return 0 or -errno. */
-int try_load_module(void);
-int try_unload_module(void);
-
 /* Waits for the last users of the module to let go, and sees that they left nothing behind. */
 void require_idle(void);
 /* The same, and then unloads it. */

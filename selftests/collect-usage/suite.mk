@@ -1,3 +1,0 @@
-# SPDX-License-Identifier: MIT OR GPL-2.0-only
-$(out)/values: tools/upmc/values.c tools/upmc/output.c
-$(out)/values: LIBUPMC = $(LIBUPMC_STATIC)

@@ -1,0 +1,180 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# upmc collect, ps, monitor and open-cycles, with the module and two CPUs.
+# shellcheck disable=SC2317 # check calls the functions
+. "$UPMC_TEST_SUPPORT/tap.sh"
+
+cpu1=/sys/devices/system/cpu/cpu1/online
+case $(uname -m) in
+x86_64) arm=false ;;
+*) arm=true ;;
+esac
+
+# Prints what a command says, which must fail with this status.
+exits() {
+	wanted=$1
+	shift
+	status=0
+	"$@" 2>&1 || status=$?
+	equal "$status" "$wanted" >&2
+}
+
+compact() {
+	tr -d ' \n' <"$1"
+}
+
+await() {
+	for _ in $(seq 500); do
+		"$@" && return
+		sleep 0.02
+	done
+	return 1
+}
+
+table() {
+	upmc collect --cpu ' 1, 0 - 1, ' --time '20 MS' -e 'Cycles, cycles:k,' >"$tmp/out" 2>"$tmp/err"
+	cat "$tmp/out" "$tmp/err"
+	[ ! -s "$tmp/err" ]
+	equal "$(awk '{ printf "%s ", $1 }' "$tmp/out")" 'CPU 0 1 all '
+	awk 'NR == 1 { width = length; if ($4 != "cycles" || $5 != "cycles:k") exit 1 }
+		length != width { exit 1 }
+		NR == 2 || NR == 3 { sum += $3; if ($2 < 20 || $3 <= 0) exit 1 }
+		NR == 4 && $2 != sum { exit 1 }' "$tmp/out"
+}
+
+# The tool is stopped for a while, which may merge intervals but not lose any time between them.
+intervals_leave_no_gaps() {
+	upmc collect --time 0.3s --interval 20ms -e cycles --csv >"$tmp/out" &
+	await test -s "$tmp/out"
+	kill -STOP $! && sleep 0.06 && kill -CONT $!
+	wait $!
+	cat "$tmp/out"
+	equal "$(head -n 1 "$tmp/out")" cpu,start_ns,end_ns,cycles
+	awk -F , 'NR > 1 { if ($2 != end[$1] + 0 || $3 <= $2) gap = 1; end[$1] = $3 }
+		END { exit gap || NR < 5 || NR > 31 || end[0] < 3e8 || end[1] < 3e8 }' "$tmp/out"
+}
+
+json_intervals_add_up() {
+	upmc collect -C 1 -t 60ms -I 20ms -e cycles --json >"$tmp/out"
+	contains "$(compact "$tmp/out")" '{"backend":"module","events":["cycles"],"time_ns":60000000,'
+	contains "$(compact "$tmp/out")" '"interval_ns":20000000,"interrupted":false,"cpus":[{"cpu":1,'
+	# The lines of bare numbers are the CPU's total, its intervals, and the grand total.
+	awk '/^ *[0-9]+$/ { value[++nr] = $1; sum += $1 }
+		END { exit nr < 3 || value[1] <= 0 || value[1] != value[nr] || sum != 3 * value[1] }' \
+		"$tmp/out"
+}
+
+progress_and_ctrl_c() {
+	exits 130 helpers/terminal 'Ctrl-C stops' upmc collect -C 0 -t 1h -e cycles >"$tmp/out"
+	contains "$(cat "$tmp/out")" 'collecting: 0.'
+	contains "$(cat "$tmp/out")" 'of 3600.0 s'
+	tail -n 1 "$tmp/out" | awk '{ exit !($1 == 0 && $2 > 0 && $2 < 60000 && $3 + 0 > 0) }'
+}
+
+collect_refusals() {
+	contains "$(exits 1 upmc collect -C 0,7 -e cycles)" 'CPU 7 is offline or does not exist'
+	contains "$(exits 1 upmc collect -e cycles,page-faults)" 'software events'
+}
+
+is_collecting() {
+	upmc ps | grep -q 'upmc  *cpu 1  *collecting  *cycles$'
+}
+
+offline_in_mid_collection() {
+	upmc monitor --json >"$tmp/notices" &
+	monitor=$!
+	upmc collect -t 1h -e cycles --json >"$tmp/out" 2>"$tmp/err" &
+	await is_collecting
+	echo 0 >"$cpu1"
+	echo 1 >"$cpu1"
+	kill -INT $! "$monitor"
+	wait "$monitor"
+	contains "$(cat "$tmp/notices")" '"what":"cpu-offline","cpu":1,"version":1}'
+	contains "$(cat "$tmp/notices")" '"what":"cpu-online","cpu":1,"version":1}'
+	if $arm; then
+		exits 130 wait $!
+		fails grep null "$tmp/out"
+	else
+		exits 1 wait $!
+		contains "$(cat "$tmp/err")" 'CPU 1: the counts are lost (the CPU went offline)'
+		contains "$(compact "$tmp/out")" '"values":null,"error":"thecountsarelost'
+		contains "$(compact "$tmp/out")" '"total":null'
+		grep '"what":"lost".*"cpu":1,.*"loss":"offline"' "$tmp/notices"
+	fi
+	contains "$(compact "$tmp/out")" '"interrupted":true'
+}
+
+ps_keeps_names_as_text() {
+	name=$(printf '=a,"b\033[2J')
+	helpers/holder "$name" sh -c "upmc ps; upmc ps --csv; upmc ps --json >$tmp/json" >"$tmp/out"
+	cat "$tmp/out"
+	grep -E '^ *[0-9]+ +[0-9]+ +root +=a,"b\\x1b\[2J +thread [0-9]+ +collected +cycles:u,cycles:k$' \
+		"$tmp/out"
+	contains "$(cat "$tmp/out")" ",root,\"'=a,\"\"b"
+	contains "$(compact "$tmp/json")" '"uid":0,"user":"root","command":"=a,\"b\u001B[2J","tid":'
+	contains "$(compact "$tmp/json")" '"loss":null,"events":[{"name":"cycles:u","counter":'
+}
+
+monitor_follows_a_set() {
+	upmc monitor >"$tmp/out" &
+	await test -s "$tmp/out"
+	helpers/holder bench true
+	kill -INT $!
+	wait $!
+	cat "$tmp/out"
+	equal "$(awk 'NR > 1 { print $2, $6, $NF }' "$tmp/out" | xargs)" \
+		"$(printf '%s bench cycles:u,cycles:k\n' opened collected closed | xargs)"
+}
+
+unprivileged() {
+	contains "$(exits 1 helpers/as_nobody upmc collect)" CAP_PERFMON
+	contains "$(exits 1 helpers/as_nobody upmc ps)" CAP_PERFMON
+	contains "$(exits 1 helpers/as_nobody upmc monitor)" CAP_NET_ADMIN
+	contains "$(exits 1 helpers/as_nobody upmc open-cycles on)" CAP_SYS_ADMIN
+}
+
+open_cycles() {
+	equal "$(upmc open-cycles)" off
+	if ! $arm; then
+		contains "$(exits 1 upmc open-cycles on)" RDTSC
+		return
+	fi
+	fails helpers/pmccntr
+	equal "$(upmc open-cycles ON)" on
+	helpers/as_nobody helpers/pmccntr
+	equal "$(cat /sys/module/upmc/parameters/open_cycles)" Y
+	upmc open-cycles off --json >"$tmp/out"
+	contains "$(compact "$tmp/out")" '{"open_cycles":false,"supported":true'
+	fails helpers/pmccntr
+}
+
+monitor_ends_with_the_module() {
+	upmc monitor >"$tmp/notices" 2>"$tmp/err" &
+	await test -s "$tmp/notices"
+	await rmmod upmc
+	exits 1 wait $!
+	contains "$(cat "$tmp/err")" 'was unloaded'
+	equal "$(wc -l <"$tmp/notices")" 1
+}
+
+module_parameter() {
+	if $arm; then
+		insmod "$UPMC_TEST_MODULE" open_cycles=1
+		taskset 1 helpers/pmccntr
+		taskset 2 helpers/pmccntr
+		rmmod upmc
+		fails helpers/pmccntr
+	else
+		fails insmod "$UPMC_TEST_MODULE" open_cycles=1
+		contains "$(dmesg)" RDTSC
+	fi
+}
+
+for test in table intervals_leave_no_gaps json_intervals_add_up progress_and_ctrl_c \
+	collect_refusals offline_in_mid_collection ps_keeps_names_as_text monitor_follows_a_set \
+	unprivileged open_cycles monitor_ends_with_the_module module_parameter; do
+	rm -f "$tmp"/*
+	check $test $test
+done
+[ -d /sys/module/upmc ] || insmod "$UPMC_TEST_MODULE"
+finish

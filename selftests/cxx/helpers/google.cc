@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+// Google Benchmarks of a known length.
+#include <upmc/google_benchmark.hpp>
+
+#define NOPS(n) __asm__ __volatile__(".rept " #n "\nnop\n.endr")
+
+static void plain(benchmark::State &state)
+{
+	for (auto _ : upmc::counters(state, "instructions,twice=2*instructions"))
+		NOPS(100);
+}
+BENCHMARK(plain)->Iterations(1000);
+BENCHMARK(plain)->Name("threads")->Iterations(1000)->Threads(3);
+BENCHMARK(plain)->Name("chosen")->MinTime(0.001);
+
+static void paused(benchmark::State &state)
+{
+	for (auto state : upmc::counters(state, "instructions")) {
+		state.PauseTiming();
+		for (int64_t i = state.range(0); i; i--)
+			NOPS(50);
+		state.ResumeTiming();
+		NOPS(100);
+	}
+}
+BENCHMARK(paused)->Arg(1)->Arg(100)->Iterations(200);
+
+static void misspelt(benchmark::State &state)
+{
+	for (auto _ : upmc::counters(state, "instructons"))
+		abort();
+}
+BENCHMARK(misspelt);
+
+BENCHMARK_MAIN();

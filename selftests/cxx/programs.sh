@@ -1,0 +1,60 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# C++ programs count what they run.
+. "$UPMC_TEST_SUPPORT/tap.sh"
+
+export UPMC_OUTPUT="$tmp/results"
+
+# figure FILE NAME METRIC N: column N of a report's row.
+figure() {
+	upmc report --csv "$1" | awk -F, -v name="$2" -v metric="$3" -v n="$4" \
+		'($5 == name || $6 == name) && $7 == metric { print $n }'
+}
+
+sets_and_regions_close_themselves() {
+	equal "$(helpers/objects set)" 'instructions 100
+1 cannot read 2 events from a set of 1'
+	equal "$(figure "$UPMC_OUTPUT" request/parse/token instructions 9)" 30
+	equal "$(upmc report "$UPMC_OUTPUT" | grep -c 'Refused\|unfinished')" 0
+}
+
+lambdas_count_their_own_length() {
+	helpers/objects -e instructions -n 5 -w 1 -o "$tmp/run.json"
+	equal "$(for name in lambda set-up/2 block; do figure "$tmp/run.json" "$name" instructions 13; done | xargs)" '37 11 5'
+}
+
+# counter BENCHMARK NAME: rounded.
+counter() {
+	awk -v name="\"$1" -v key="\"$2\":" '$1 == "\"name\":" { here = index($2, name) == 1 }
+		here && $1 == key { printf "%.0f\n", $2 }' "$tmp/google.json"
+}
+
+google() {
+	helpers/google --benchmark_format=json >"$tmp/google.json" 2>"$tmp/err"
+	contains "$(cat "$tmp/google.json")" 'the nearest name is \"instructions'
+}
+
+# The loop adds two instructions, and calling the pause and the resume up to two more.
+google_benchmark_gets_counters() {
+	google
+	equal "$(for name in plain threads chosen; do counter "$name" instructions; done | xargs)" '102 102 102'
+	equal "$(counter plain twice) $(counter threads twice)" '204 204'
+	equal "$(counter paused/100/ instructions)" "$(counter paused/1/ instructions)"
+	contains '102 103 104' "$(counter paused/1/ instructions | grep .)"
+}
+
+google_benchmark_runs_without_a_pmu() {
+	google
+	equal "$(counter plain iterations) $(counter plain instructions)" '1000 '
+	equal "$(grep -c 'run without counters' "$tmp/err")" 1
+}
+
+if [ "$UPMC_TEST_BOOT" = nopmu ]; then
+	set -- google_benchmark_runs_without_a_pmu
+else
+	set -- sets_and_regions_close_themselves lambdas_count_their_own_length google_benchmark_gets_counters
+fi
+for name; do
+	check "$name" "$name"
+done
+finish

@@ -1,0 +1,73 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# Metrics in a benchmark, in regions and in a collection, from counts that are known.
+# shellcheck disable=SC2317 # check calls the functions
+. "$UPMC_TEST_SUPPORT/tap.sh"
+
+# The Arm guests have no branch event.
+other=branches
+[ "$UPMC_TEST_GUEST" != arm64 ] || other=cycles
+list="ipc, per = instructions / $other, none = cycles / (cycles - cycles)"
+
+# value METRIC COLUMN: of the report in $tmp/csv
+value() {
+	awk -F, -v metric="$1" -v column="$2" '$7 == metric { print $column; exit }' "$tmp/csv"
+}
+
+# quotient METRIC OVER UNDER COLUMN
+quotient() {
+	equal "$(value "$1" "$4")" "$(awk "BEGIN { printf \"%.15g\", $(value "$2" "$4") / $(value "$3" "$4") }")"
+}
+
+# exact COLUMN FILE
+exact() {
+	UPMC_CPUID=another upmc report --csv "$2" | tee "$tmp/csv"
+	quotient ipc instructions cycles "$1"
+	quotient per instructions "$other" "$1"
+	equal "$(($(value instructions "$1") / 1000))" 250
+	[ "$other" = cycles ] || equal "$(($(value branches "$1") / 100))" 10
+	equal "$(value none "$1")" ''
+	equal "$(value none 27)" 'cycles / (cycles - cycles)'
+	contains "$(upmc report "$2")" "per = instructions / $other"
+}
+
+in_a_benchmark() {
+	helpers/loop -w 1 -n 5 -e "$list" -o "$tmp/bench.json" | tee "$tmp/out"
+	grep -E '^ +none +-$' "$tmp/out"
+	equal "$(grep -ci '^ *ipc  ' "$tmp/out")" 1
+	exact 13 "$tmp/bench.json"
+}
+
+in_regions() {
+	UPMC_EVENTS=$list UPMC_OUTPUT=$tmp/regions helpers/loop regions
+	exact 10 "$tmp/regions"
+}
+
+# Each spelling is an event of its own, so that there are more than counters.
+passes_are_told() {
+	many=$(for i in 1 2 3 4 5 6 7 8 9; do printf 'cpu/instructions,name=n%s/+' "$i"; done)
+	[ "$UPMC_TEST_GUEST" != arm64 ] || many=$(echo "$many" | sed s/instructions/inst_retired/g)
+	helpers/loop -w 1 -n 3 -e "x=(${many}0)/instructions,ipc" | tee "$tmp/out"
+	grep -E '^ +x +9.00 +from several passes$' "$tmp/out"
+	grep -E '^ +ipc +[0-9.]+$' "$tmp/out"
+}
+
+in_a_collection() {
+	upmc collect -C 0 -t 10ms -e 'twice = 2 * instructions, ipc' --csv | tee "$tmp/csv"
+	awk -F, 'NR == 1 && $0 != "cpu,start_ns,end_ns,instructions,cycles,twice,ipc" { exit 1 }
+		NR == 2 && ($6 != 2 * $4 || !$4) { exit 1 }' "$tmp/csv"
+}
+
+listed() {
+	upmc list ipc | grep -E '^ipc +instructions,cycles +instructions per cycle$'
+	[ "$UPMC_TEST_GUEST" != arm64 ] || return 0
+	[ "$UPMC_TEST_GUEST" = intel ] && wanted=r019c,cycles || wanted='not on this CPU'
+	contains "$(upmc list topdown.frontend)" "$wanted"
+}
+
+check in_a_benchmark in_a_benchmark
+check in_regions in_regions
+check passes_are_told passes_are_told
+[ "$UPMC_TEST_BOOT" = perf ] || check in_a_collection in_a_collection
+check listed listed
+finish

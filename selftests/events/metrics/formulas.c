@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Lists with metrics, the formulas in them, and their division into passes. */
+#include <kselftest_harness.h>
+#include <locale.h>
+#include <math.h>
+
+#include "metrics/plan.h"
+#include "workload.h"
+
+static char text[2 * UPMC_MAX_LIST_BYTES];
+
+/* Gives the events and then each formula, or the error message. */
+static const char *planned(const char *list)
+{
+	static char all[4 * UPMC_MAX_LIST_BYTES];
+	struct upmc_plan *plan;
+	char *end;
+
+	if (upmc_plan_open(&plan, list))
+		return upmc_errmsg();
+	end = stpcpy(all, plan->events);
+	for (const struct upmc_pair *formula = plan->formulas; formula; formula = formula->next)
+		end += sprintf(end, "; %s = %s", formula->key, formula->value);
+	upmc_plan_close(plan);
+	return all;
+}
+
+static int plan_error(const char *list)
+{
+	struct upmc_plan *plan;
+	int err = upmc_plan_open(&plan, list);
+
+	upmc_plan_close(plan);
+	return err;
+}
+
+static void use_file(const char *content)
+{
+	FILE *file = tmpfile();
+
+	fputs(content, file);
+	fflush(file);
+	sprintf(text, "/proc/self/fd/%d", fileno(file));
+	setenv("UPMC_METRICS", text, 1);
+}
+
+TEST(metrics_stand_where_events_do)
+{
+	EXPECT_STREQ("instructions,cycles; ipc = instructions / cycles", planned(" 'IPC', "));
+	EXPECT_STREQ("cycles,instructions,ticks; ipc = instructions / cycles",
+		     planned("cycles ipc;instructions,ticks,ipc"));
+	EXPECT_STREQ("instructions:uk,cycles:uk; ipc:uk = instructions:uk / cycles:uk",
+		     planned("ipc:ku"));
+	EXPECT_STREQ("cycles,cycles,ticks:k", planned("cycles,cycles,{ticks}:k"));
+	EXPECT_STREQ(
+		"branch-misses,branches,instructions; branch.miss_rate = 100 * branch-misses / branches; branch.mpki = 1000 * branch-misses / instructions",
+		planned("branch"));
+}
+
+TEST(formulas_are_read_as_people_type_them)
+{
+	EXPECT_STREQ("instructions,branch-misses,cycles; x = instructions - branch-misses - 1",
+		     planned("x=Instructions-branch-misses-1,cycles"));
+	EXPECT_STREQ(
+		"instructions,cycles,ticks; a = max(1 / (instructions / cycles), 2e3); b = -(max(1 / (instructions / cycles), 2e3)) * time",
+		planned("a = max(1/ipc,2e3) ticks b=-a*time"));
+	EXPECT_STREQ("cpu/event=0x11,event=8/u,cycles:k; x = cpu/event=0x11,event=8/u / cycles:k",
+		     planned("x=cpu/event=0x11,event=8/u/cycles:k"));
+}
+
+TEST(arithmetic_is_the_usual)
+{
+	static const char *const names[] = { "a", "a-b", "b", "zero" };
+	static const double values[] = { 12, 100, 4, 0 };
+	static const struct {
+		const char *formula;
+		double value;
+	} cases[] = {
+		{ "a - b - 1", 7 },
+		{ "a-b - 1", 99 },
+		{ "a / b / 2", 1.5 },
+		{ "1 + a * b", 49 },
+		{ "(1 + a) * -b", -52 },
+		{ "min(a, b) + max(a, .5)", 16 },
+		{ "zero / a", 0 },
+		{ "a / zero", NAN },
+		{ "zero / zero", NAN },
+		{ "max(a / zero, 0)", NAN },
+		{ "1 / (a / zero)", NAN },
+		{ "a + missing", NAN },
+		{ "a +", NAN },
+		{ "a b", NAN },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		double value =
+			upmc_formula_value(cases[i].formula, names, values, ARRAY_SIZE(names));
+
+		EXPECT_TRUE(isnan(cases[i].value) ? isnan(value) : value == cases[i].value)
+		TH_LOG("%s is %f", cases[i].formula, value);
+	}
+}
+
+TEST(bad_formulas_name_their_fault)
+{
+	EXPECT_ERROR(plan_error("x="), EINVAL,
+		     "\"x\": expected an event, a metric or a number at its end");
+	EXPECT_ERROR(plan_error("x=(cycles"), EINVAL, "')'");
+	EXPECT_ERROR(plan_error("x=cycles^2"), EINVAL, "an operator at \"^2\"");
+	EXPECT_ERROR(plan_error("x=2cycles"), EINVAL, "a number");
+	EXPECT_ERROR(plan_error("x=1/branch-mises"), ENOENT, "\"branch-misses\"");
+	EXPECT_ERROR(plan_error("x=1,x=2"), EINVAL, "two formulas");
+	EXPECT_ERROR(plan_error("time=1"), EINVAL, "cannot be named");
+	EXPECT_ERROR(plan_error(" , "), EINVAL, "empty");
+}
+
+TEST(limits_are_stated)
+{
+	char *end = stpcpy(text, "x=");
+
+	end = stpcpy(memset(end, '(', 31) + 31, "1");
+	*(char *)(memset(end, ')', 31) + 31) = '\0';
+	EXPECT_EQ(0, plan_error(text));
+	memset(text + 2, '(', 2000);
+	EXPECT_ERROR(plan_error(text), E2BIG, "32 deep");
+	end = text;
+	for (int i = 0; i < 65; i++)
+		end += sprintf(end, "x%d=1,", i);
+	EXPECT_ERROR(plan_error(text), E2BIG, "64 metrics");
+	EXPECT_ERROR(
+		plan_error(
+			"a=1+1+1+1+1+1+1+1,b=a+a+a+a+a+a+a+a,c=b+b+b+b+b+b+b+b,d=c+c+c+c+c+c+c+c"),
+		E2BIG, "4096 bytes");
+}
+
+TEST(a_metric_that_the_cpu_lacks_lists_those_that_it_has)
+{
+	setenv("UPMC_CPUID", "AuthenticAMD-21-1-0/cpu", 1);
+	EXPECT_ERROR(plan_error("topdown"), EOPNOTSUPP,
+		     "lacks the metric \"topdown\", and has ipc, branch");
+	EXPECT_ERROR(plan_error("flops"), EOPNOTSUPP, "has ipc");
+	EXPECT_EQ(NULL, strstr(strstr(upmc_errmsg(), "has ipc"), "flops"));
+}
+
+TEST(a_file_adds_metrics_and_overrides_ours)
+{
+	setenv("UPMC_CPUID", "Mine-1/cpu", 1);
+	use_file(
+		"\ufeff# mine\r\ncpu mine = Mine-\r\ncpu other = Other\n[other mine+other]\nipc = 1\n[other mine]\nipc = 2 * _half # twice\r\n[]\n_half = ticks/2\nloop = loop + 1");
+	EXPECT_STREQ("ticks; ipc = 2 * (ticks / 2)", planned("ipc"));
+	EXPECT_ERROR(plan_error("loop"), E2BIG, "uses itself");
+	use_file("a = 1\nb\n");
+	EXPECT_ERROR(plan_error("ipc"), EINVAL, "line 2: expected NAME = FORMULA");
+	setenv("UPMC_METRICS", "/nonesuch", 1);
+	EXPECT_ERROR(plan_error("ipc"), EINVAL, "cannot read /nonesuch");
+}
+
+static bool three_fit(const char *list, void *arg)
+{
+	int commas = 0;
+
+	for (; *list; list++)
+		commas += *list == ',';
+	return commas < 3;
+}
+
+static const char *passes(const char *list)
+{
+	struct upmc_pass pass = { 0 };
+	struct upmc_plan *plan;
+	char *end = text;
+
+	if (upmc_plan_open(&plan, list))
+		return upmc_errmsg();
+	while (upmc_plan_next_pass(plan, &pass, three_fit, NULL))
+		end += sprintf(end, "%s ", pass.list);
+	upmc_plan_close(plan);
+	return text;
+}
+
+TEST(a_metrics_events_share_a_pass_if_they_can)
+{
+	EXPECT_STREQ("r1,r2,r3 r4 ", passes("r1,r2,r3,r4"));
+	EXPECT_STREQ("r1,r2 r3,r4 ", passes("r1,r2,x=r3/r4"));
+	EXPECT_STREQ("r1,r2,r3 r1,r4 ", passes("x=r1/r2,r3,y=r4/r1,r2"));
+	EXPECT_STREQ("r1 r2,r3,r4 r5,r6 ", passes("r1,x=r2+r3+r4+r5,r6"));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,34 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# The runner, regions and the tool work on a PMU without a mode filter, and say what they count.
+. "$UPMC_TEST_SUPPORT/tap.sh"
+
+runner() {
+	table=$(examples/sort --samples 3 --warm-up 100 --filter '/16$|/256$')
+	contains "$table" cycles:uk
+	contains "$table" instructions:uk
+	contains "$table" IPC
+}
+
+regions() {
+	UPMC_OUTPUT=$tmp/regions examples/regions
+	report=$(upmc report "$tmp/regions")
+	contains "$report" 'cycles:uk  instructions:uk'
+}
+
+self_check() {
+	report=$(upmc check --quick) || equal "$report" 'a pass'
+	contains "$report" 'counts kernel mode too'
+	fails contains "$report" 'not compared with perf'
+}
+
+info() {
+	contains "$(upmc info)" cycles:uk,instructions:uk
+	fails contains "$(upmc info --json)" '"backend": null'
+}
+
+check 'the runner' runner
+check 'regions' regions
+check 'upmc check' self_check
+check 'upmc info' info
+finish

@@ -1,0 +1,78 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# Today's interface against that of each release, and the check itself against planted breaks.
+. "$UPMC_TEST_SUPPORT/tap.sh"
+
+source=$UPMC_TEST_SOURCE
+check_abi=$source/tools/packaging/check-abi
+
+make -s -C "$source" O="$UPMC_TEST_BUILD" install-user PREFIX="$tmp/today" >/dev/null
+
+exports() {
+	nm -D --defined-only "$1" | awk '$3 ~ /@@/ { print $3 }' | sort
+}
+
+release_is_served() {
+	mkdir "$tmp/$1"
+	git -C "$source" archive "$1" | tar -xC "$tmp/$1"
+	make -s -C "$tmp/$1" -j"$(nproc)" install-user PREFIX="$tmp/$1/prefix" CFLAGS='-O1 -g'
+	"$check_abi" "$tmp/$1/prefix" "$tmp/today"
+	# A program that needs a later export must be able to say so by its node.
+	for library in libupmc.so libupmc-compat.so; do
+		exports "$tmp/$1/prefix/lib/$library" >"$tmp/released"
+		cut -d@ -f3 "$tmp/released" | sort -u | sed 's/.*/@&$/' >"$tmp/nodes"
+		exports "$tmp/today/lib/$library" | grep -f "$tmp/nodes" | diff "$tmp/released" -
+	done
+}
+
+commits=$(sed 's/#.*//' "$source/tools/packaging/released")
+check a_release_is_listed test -n "$commits"
+for commit in $commits; do
+	check "release_$commit" release_is_served "$commit"
+done
+
+# Builds data/library.c, a stand-in that is quick to build, with today's headers into a prefix.
+build_stand_in() {
+	prefix=$1
+	shift
+	mkdir -p "$prefix/lib"
+	cc -g -shared -fPIC -I"$prefix/include" -o "$prefix/lib/libupmc.so" "$@"
+}
+
+mkdir "$tmp/old"
+cp -r "$tmp/today/include" data/library.c "$tmp/old"
+build_stand_in "$tmp/old" "$tmp/old/library.c"
+
+# changed SED-SCRIPT: checks a copy in which the script has edited the headers and the stand-in.
+changed() {
+	rm -rf "$tmp/new"
+	cp -r "$tmp/old" "$tmp/new"
+	find "$tmp/new" -name '*.[ch]' -exec sed -i "$1" {} +
+	if diff -rq "$tmp/old" "$tmp/new" >/dev/null; then
+		echo 'the script changed nothing'
+		exit 1
+	fi
+	build_stand_in "$tmp/new" "$tmp/new/library.c" || exit
+	"$check_abi" "$tmp/old" "$tmp/new"
+}
+
+# caught CULPRIT SED-SCRIPT
+caught() {
+	report=$(fails changed "$2" 2>&1)
+	contains "$report" "$1"
+}
+
+check today_serves_itself "$check_abi" "$tmp/today" "$tmp/today"
+check new_function_passes changed '/^void upmc_close(.*)$/i int upmc_new(void) { return 0; }'
+check grown_options_pass changed '/^struct upmc_opts {/,/^}/s/^};/uint64_t more; };/'
+check removed_function caught upmc_close 's/^void upmc_close(/void upmc_shut(/'
+check changed_argument caught upmc_close 's/^void upmc_close(struct upmc_set \*set/&, int how/'
+check changed_result caught upmc_open 's/^int upmc_open(/long upmc_open(/'
+check inserted_option caught 'upmc_opts: flags' '/^struct upmc_opts {/,/^}/s/ size;/ size, new;/'
+check grown_fixed_struct caught upmc_times '/^struct upmc_times {/,/^}/s/^};/uint64_t more; };/'
+check inline_layout caught 'upmc_abi_page: head' '/^struct upmc_abi_page {/a __u64 first;'
+check ioctl_argument caught 'upmc_abi_collect: usec' 's/__aligned_u64 usec;/__u32 usec;/'
+check ioctl_number caught UPMC_IOC_START 's/\(UPMC_IOC_START _IO.*\) 0x../\1 0x7f/'
+check enumerator caught UPMC_LOSS_TAKEN 's/UPMC_LOSS_TAKEN = 1/UPMC_LOSS_TAKEN = 99/'
+check removed_flag caught UPMC_STOPPED '/^#define UPMC_STOPPED/d'
+finish

@@ -1,0 +1,89 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# However a process ends, it does not hang, and what has finished is kept.
+. "$UPMC_TEST_SUPPORT/tap.sh"
+
+helpers=$PWD/helpers
+export UPMC_EVENTS=ticks,ticks PLUGIN="$helpers/plugin.so"
+
+# end HOW [STATUS]: the pipe also waits for a daemon.
+end() {
+	cd "$(mktemp -dp "$tmp")"
+	equal "$(timeout -s KILL 20 "${program:-$helpers/end}" "$1" && echo 0 || echo $?)" "${2:-0}"
+}
+
+# Prints NAME:CALLS:UNFINISHED for each region.
+regions() {
+	cat upmc-results/* | jq -rs '[.[].regions[] | "\(.name):\(.calls):\(.unfinished // 0)"] | sort | join(" ")'
+}
+
+keeps() {
+	end "$1"
+	equal "$(regions)" "$2"
+}
+
+another_thread_ends_the_open_regions() {
+	keeps thread_exit 'done:1:0 inner:1:1 open:1:1'
+	jq -e '.regions | .[2].total[0] >= 20000000 and .[1].total[1] == .[1].self[1] + .[2].total[1]' upmc-results/*
+}
+
+# never_hangs HOW STATUS
+never_hangs() {
+	for _ in 1 2 3 4 5 6 7 8 9 10; do
+		end "$1" "$2"
+		contains "$(regions)" done:1:0
+		equal "$(find upmc-results -type f | wc -l)" 1
+	done
+}
+
+# No call can have taken longer than the region around it.
+a_handler_leaves_true_figures() {
+	for _ in $(seq 40); do
+		end handler_in_region 14
+		jq -e '.regions | .[3].total[1] <= .[2].total[1] and .[3].min[1] <= .[3].max[1]' upmc-results/*
+	done
+}
+
+the_programs_own_file_is_whole() {
+	UPMC_EVENTS=task-clock end closefrom
+	equal "$(cat answer)" answer
+}
+
+a_new_folder_is_used() {
+	end move
+	equal "$(jq -c '[.regions[].name]' out/* out-old/* | xargs)" '[done,open,inner] []'
+}
+
+a_hidden_program_is_reported() {
+	program=$tmp/.x
+	cp "$helpers/end" "$program"
+	end return
+	contains "$(upmc report upmc-results)" inner
+}
+
+turkish_knows_the_events() {
+	localedef -i tr_TR -f UTF-8 "$tmp/tr_TR.UTF-8"
+	LOCPATH=$tmp LC_ALL=tr_TR.UTF-8 LIBPFM_FORCE_PMU=skl UPMC_EVENTS=iTLB-loads,INST_RETIRED:ANY_P \
+		"$helpers/end" return 2>"$tmp/said"
+	rm -r upmc-results
+	fails grep 'unknown event' "$tmp/said"
+}
+
+check another_thread_ends_the_open_regions another_thread_ends_the_open_regions
+check quick_exit keeps quick_exit 'done:1:0 inner:1:1 open:1:1'
+check daemon keeps daemon 'done:1:0 inner:0:0 open:0:0'
+check a_child_repeats_nothing keeps child_first 'done:1:0 inner:1:1 open:1:1'
+check cancel_in_stop keeps cancel_stop 'done:1:0 inner:1:1 job:1:1 open:1:1'
+# An unloaded copy of the library leaves its records behind, since other threads may point to them.
+unloading() {
+	export ASAN_OPTIONS="${ASAN_OPTIONS:-}:detect_leaks=0"
+	keeps unload "$1"
+}
+check unloading unloading 'done:1:0 inner:1:1 open:1:1 plugin:1:0'
+check cancel_in_flush never_hangs cancel_flush 0
+check exit_from_a_handler never_hangs handler_in_flush 14
+for name in a_handler_leaves_true_figures the_programs_own_file_is_whole a_new_folder_is_used \
+	a_hidden_program_is_reported turkish_knows_the_events; do
+	check $name $name
+done
+finish

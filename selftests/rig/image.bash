@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# shellcheck disable=SC2034,SC2154,SC2164 # its variables and errexit are the sourcing command's
+# Makes a guest's initramfs. The caller starts with image_begin, adds files under $image,
+# writes the commands to run to $image/job, and ends with image_end.
+
+# image_begin FOLDER: the folder also gets the guest's log.
+image_begin() {
+	run_dir=$1
+	image=$run_dir/root
+
+	rm -rf "$run_dir"
+	mkdir -p "$image"/{bin,dev,etc,lib,proc,root,sys,tmp,usr}
+	ln -s lib "$image/lib64"
+	ln -s ../bin ../lib "$image/usr"
+	cp "$sysroot/bin/busybox" "$image/bin"
+	cp selftests/rig/init selftests/rig/protocol.sh "$image"
+	cp -P "$out"/lib/*.so* "$image/lib"
+	[[ ! -f $out/bin/upmc ]] || cp "$out/bin/upmc" "$image/bin"
+	[[ ! -f $module_out/kmod/upmc.ko ]] || cp "$module_out/kmod/upmc.ko" "$image"
+	printf '%s\n' root:x:0:0::/root:/bin/sh nobody:x:65534:65534::/tmp:/bin/sh >"$image/etc/passwd"
+	printf '%s\n' root:x:0: nogroup:x:65534: >"$image/etc/group"
+}
+
+# Copies from the root $1 the shared libraries that the image's programs need, and theirs.
+add_libraries() {
+	local libs=$1/usr/lib/$triplet wanted name added=1
+
+	# The C library opens this one only when a thread exits or is cancelled.
+	cp "$libs/libgcc_s.so.1" "$image/lib"
+	# libupmc opens this one at the first vendor name.
+	cp "$libs/libpfm.so.4" "$image/lib"
+	while ((added)); do
+		added=0
+		wanted=$(find "$image" -type f \( -executable -o -name '*.so*' \) \
+			-exec "$triplet-readelf" -d {} + 2>/dev/null |
+			sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | sort -u) || true
+		for name in $wanted; do
+			[[ ! -e $image/lib/$name && -e $libs/$name ]] || continue
+			cp "$libs/$name" "$image/lib"
+			added=1
+		done
+	done
+}
+
+# The variables that tell a test where it runs, as shell commands.
+test_environment() {
+	local variable
+
+	for variable in "UPMC_TEST_GUEST=$guest" "UPMC_TEST_BOOT=$boot" "UPMC_TEST_KERNEL=$kernel" \
+		"${environment[@]}"; do
+		echo "export ${variable@Q}"
+	done
+}
+
+# image_end ROOT: takes the shared libraries from ROOT.
+image_end() {
+	add_libraries "$1"
+	# Emulated instructions are slow, and unpacking debug information takes many.
+	find "$image" -path "$image/root" -prune -o -type f \( -executable -o -name '*.so*' -o -name '*.ko' \) \
+		-exec "$triplet-strip" --strip-debug {} + 2>/dev/null || true
+	{
+		test_environment
+		echo "export UPMC_TEST_MODULE=/upmc.ko UPMC_TEST_SUPPORT=/selftests/rig/support"
+		echo "export UPMC_EMULATOR='QEMU, as the guest $guest'"
+		((exact == 0)) || echo "export UPMC_TEST_EXACT=1"
+		echo "load_module=$module"
+	} >"$image/etc/boot"
+	chmod -R a+rX "$image"
+	(cd "$image" && find . | cpio --quiet -o -H newc -R 0:0) >"$run_dir/initramfs"
+	rm -rf "$image"
+}
+
+# add_suites SUITE...: what build_suites made, under /selftests.
+add_suites() {
+	local suite file
+
+	for suite in rig/support "$@"; do
+		mkdir -p "$image/selftests/$suite"
+		for file in "$out/selftests/$suite"/* "$module_out/selftests/$suite"/modules/*.ko; do
+			# A variant is a suite of its own.
+			[[ -f selftests/$suite/${file##*/}/settings ]] || cp -r "$file" "$image/selftests/$suite"
+		done
+	done
+}

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# shellcheck shell=sh
+# Lets a shell test print TAP. It gives the test the scratch folder $tmp.
+
+tmp=$(mktemp -d) || exit
+trap 'rm -rf "$tmp"' EXIT
+tap_count=0
+tap_status=0
+
+echo 'TAP version 13'
+
+# check NAME COMMAND...: one test. It runs in a subshell, where any command that fails ends it.
+# Its output is shown if it fails.
+check() {
+	tap_name=$1
+	tap_count=$((tap_count + 1))
+	shift
+	(
+		set -e
+		"$@"
+	) >"$tmp/.tap" 2>&1
+	# shellcheck disable=SC2181 # as a condition, the subshell would ignore set -e
+	if [ $? -eq 0 ]; then
+		echo "ok $tap_count $tap_name"
+	else
+		awk '{ print "# " $0 }' "$tmp/.tap"
+		echo "not ok $tap_count $tap_name"
+		tap_status=1
+	fi
+}
+
+# skip NAME REASON
+skip() {
+	tap_count=$((tap_count + 1))
+	echo "ok $tap_count $1 # SKIP $2"
+}
+
+# equal ACTUAL EXPECTED
+equal() {
+	[ "$1" = "$2" ] && return
+	printf 'expected: %s\n but got: %s\n' "$2" "$1"
+	return 1
+}
+
+# contains TEXT PART
+contains() {
+	case $1 in *"$2"*) return 0 ;; esac
+	printf 'expected to find: %s\nin: %s\n' "$2" "$1"
+	return 1
+}
+
+# fails COMMAND...: unlike "!", this ends a test if the command succeeds.
+fails() {
+	"$@" || return 0
+	echo "expected to fail: $*"
+	return 1
+}
+
+finish() {
+	echo "1..$tap_count"
+	exit "$tap_status"
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <stdlib.h>
+#include <string.h>
+
+#include "arch/arch.h"
+#include "workload.h"
+
+#define PADDING ".rept 248\nnop\n.endr\n"
+
+__attribute__((noinline)) void spin(unsigned long rounds)
+{
+	asm volatile("1:\n" PADDING UPMC_ARCH_COUNT_DOWN : "+r"(rounds) : : "cc");
+}
+
+/* The register has a bit for each counter, and moves those that count this event. */
+static __attribute__((noinline)) void oracle_work(unsigned long rounds)
+{
+#if defined(__aarch64__)
+	while (rounds--)
+		asm volatile("msr pmswinc_el0, %0" : : "r"(0x7fffffffUL));
+#elif defined(__arm__)
+	while (rounds--)
+		asm volatile("mcr p15, 0, %0, c9, c12, 4" : : "r"(0x7fffffffUL));
+#else
+	spin(rounds);
+#endif
+}
+
+static __attribute__((noinline)) int bracket(struct upmc_set *set, void (*work)(unsigned long),
+					     unsigned long rounds, uint64_t *counts, unsigned int n)
+{
+	uint64_t before[UPMC_MAX_EVENTS];
+	unsigned int i;
+	int err;
+
+	err = upmc_read(set, before, n);
+	if (err)
+		return err;
+	work(rounds);
+	err = upmc_read(set, counts, n);
+	for (i = 0; !err && i < n; i++)
+		counts[i] -= before[i];
+	return err;
+}
+
+static int measure(struct upmc_set *set, void (*work)(unsigned long), unsigned long rounds,
+		   uint64_t *counts, unsigned int n)
+{
+	uint64_t constant[UPMC_MAX_EVENTS];
+	unsigned int i;
+	int err;
+
+	/* The first pass binds any symbols that the reads need. */
+	err = bracket(set, work, 1, constant, n);
+	err = err ?: bracket(set, work, 1, constant, n);
+	err = err ?: bracket(set, work, rounds + 1, counts, n);
+	for (i = 0; !err && i < n; i++)
+		counts[i] -= constant[i];
+	return err;
+}
+
+int measure_spin(struct upmc_set *set, unsigned long rounds, uint64_t *counts, unsigned int n)
+{
+	return measure(set, spin, rounds, counts, n);
+}
+
+int measure_oracle(struct upmc_set *set, unsigned long rounds, uint64_t *counts, unsigned int n)
+{
+	return measure(set, oracle_work, rounds, counts, n);
+}
+
+bool count_matches(uint64_t counted, uint64_t expected)
+{
+	if (!strcmp(getenv("UPMC_TEST_GUEST") ?: "board", "board"))
+		return counted + 16 >= expected && counted <= expected + expected / 1000 + 100;
+	return counted == expected;
+}
+
+uint64_t bare_read(void)
+{
+#if defined(__aarch64__)
+	uint64_t value;
+
+	asm volatile("mrs %0, pmccntr_el0" : "=r"(value));
+#elif defined(__arm__)
+	uint32_t value;
+
+	asm volatile("mrc p15, 0, %0, c9, c13, 0" : "=r"(value));
+#else
+	uint64_t value;
+
+	upmc_arch_read(upmc_arch_reader(0), &value);
+#endif
+	return value;
+}

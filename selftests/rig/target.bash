@@ -1,0 +1,185 @@
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+# shellcheck disable=SC2034,SC2154,SC2164 # its variables and errexit are the sourcing command's
+# Chooses a guest, a boot and a kernel, and builds for them.
+
+# A kernel is one of Debian's, or comes from the script selftests/rig/NAME/build-kernel ARCH,
+# which prints a folder with the files `image` and `headers`.
+kernel_names() {
+	local scripts=(selftests/rig/*/build-kernel)
+
+	scripts=("${scripts[@]%/*}")
+	echo 5.10 6.1 6.12 latest "${scripts[@]##*/}"
+}
+
+# Reads a boot's file. These are its variables, with their defaults.
+select_boot() {
+	boot=$1
+	on_host=0    # run on this machine, not in a guest
+	like=        # also run the suites of this other boot,
+	except=      # but not these
+	full=0       # part of test-full only
+	on_request=0 # run only if BOOT names it
+	only_guests= # the guests that have this boot, if not all
+	variant=     # build in a folder of this name,
+	sanitizers=  # with clang and these sanitizers
+	cpus=1
+	memory=1024
+	module=1      # load /upmc.ko
+	pmu=1         # the CPU has a PMU
+	perf_driver=1 # perf's driver binds to it
+	patched=0     # an Arm guest needs the QEMU of selftests/rig/qemu/arm
+	cpu_model=    # in place of an Arm guest's own
+	cpu_properties= # appended to QEMU's -cpu, each after a comma
+	kernel_args=()
+	qemu_args=()
+	environment=()
+	customise_image() { :; } # a last look at $image, $kernel_dir and the variables above
+	customise_machine() { :; } # and at the command $qemu
+
+	# shellcheck disable=SC2046
+	one_of boot "$boot" $(names selftests/rig/boots)
+	# shellcheck source=/dev/null
+	. "selftests/rig/boots/$boot"
+}
+
+# Reads a guest's file, which defines the function machine() and these variables.
+read_guest() {
+	arch=        # Debian's name for the architecture,
+	triplet=     # the compiler's,
+	kernel_arch= # the kernel's,
+	flavour=     # and the flavour of Debian's kernel
+	host_packages=()
+	kernels=      # those that `make test` boots,
+	full_kernels= # and those that `make test-full` adds
+	only_boots=   # the boots in which tests run, if not all
+	only_suites=  # likewise the suites
+	resembles_host() { false; } # whether a board runs this guest's suites
+
+	# shellcheck disable=SC2046
+	one_of guest "$1" $(names selftests/rig/guests)
+	# shellcheck source=/dev/null
+	. "selftests/rig/guests/$1"
+}
+
+# One guest for each architecture: that whose file names the toolchain.
+toolchain_guests() {
+	grep -l '^triplet=' selftests/rig/guests/* | sed 's|.*/||'
+}
+
+# select_guest GUEST KERNEL
+select_guest() {
+	guest=$1 kernel=$2
+
+	if [[ $guest == host ]]; then
+		arch=host triplet='' host_packages=(libpfm4-dev libjansson-dev libnl-genl-3-dev)
+	else
+		read_guest "$guest"
+		((!patched)) || mapfile -tO "${#host_packages[@]}" host_packages < <(packages host selftests/rig/qemu/packages)
+		# shellcheck disable=SC2046
+		one_of kernel "$kernel" $(kernel_names)
+	fi
+	out=build/$arch${variant:+-$variant}
+	module_out=$out/linux-$kernel
+}
+
+# The host packages that the selected guest needs.
+guest_needs() {
+	packages host selftests/rig/packages
+	[[ -z $sanitizers ]] || echo clang libclang-rt-dev
+	printf '%s\n' "${host_packages[@]}"
+	[[ $arch == host || $arch == "$(dpkg --print-architecture)" ]] ||
+		echo "gcc-${triplet//_/-}" "libc6-dev-$arch-cross"
+}
+
+# fetch_root RELEASE [PACKAGE...]: prints the folder of the guest's libraries, which is also the sysroot.
+fetch_root() {
+	# shellcheck disable=SC2046
+	selftests/rig/fetch root "$1" "$arch" $(packages guest selftests/*/packages selftests/*/*/packages) "${@:2}"
+}
+
+fetch_kernel() {
+	case $kernel in
+	5.10) selftests/rig/fetch kernel bullseye "$arch" "$flavour" ;;
+	6.1) selftests/rig/fetch kernel bookworm "$arch" "$flavour" ;;
+	6.12) selftests/rig/fetch kernel bookworm "$arch" "6.12-$flavour" ;;
+	latest) selftests/rig/fetch kernel trixie-backports "$arch" "$flavour" ;;
+	*) "selftests/rig/$kernel/build-kernel" "$arch" ;;
+	esac
+}
+
+# Installs and fetches what the selected guest needs. Sets $sysroot and $kernel_dir.
+set_up() {
+	# shellcheck disable=SC2046
+	need $(guest_needs)
+	[[ $arch != host ]] || return 0
+	sysroot=$(fetch_root bookworm)
+	kernel_dir=$(fetch_kernel)
+}
+
+# The flags with which a compiler builds against $sysroot. Debian's cross compilers would prefer
+# their own C and C++ libraries.
+sysroot_flags() {
+	local libs=$sysroot/usr/lib/$triplet
+
+	echo "--sysroot=$sysroot -B$libs -L$libs -Wl,-rpath-link,$libs" \
+		"-isystem $sysroot/usr/include/$triplet -isystem $sysroot/usr/include"
+}
+
+cxx_compiler() {
+	local version=("$sysroot"/usr/include/c++/*)
+
+	version=("${version[@]##*/}")
+	echo "$triplet-g++ -nostdinc++ -isystem $sysroot/usr/include/c++/${version[0]}" \
+		"-isystem $sysroot/usr/include/$triplet/c++/${version[0]} $(sysroot_flags)" \
+		"-L$sysroot/usr/lib/gcc/$triplet/${version[0]}"
+}
+
+# cross_package NAME: Debian's package of the compiler NAME for the selected guest.
+cross_package() {
+	if [[ $arch == "$(dpkg --print-architecture)" ]]; then echo "$1"; else echo "$1-${triplet//_/-}"; fi
+}
+
+# build [VARIABLE=VALUE...] TARGET...: make, for the selected guest.
+build() {
+	local tools=() cc=$triplet-gcc cflags='' libs toolchain
+
+	if [[ -n $sanitizers ]]; then
+		# Unlike gcc, clang has one run-time library for them all, and so one place for reports.
+		tools=(CC=clang) cc="clang --target=$triplet --gcc-toolchain=/usr -Qunused-arguments"
+		cflags="-fsanitize=$sanitizers -fno-sanitize-recover=all"
+		cflags+=" -Wno-pointer-integer-compare" # the harness's EXPECT_TRUE does that
+	fi
+	if [[ $arch != host ]]; then
+		libs=$sysroot/usr/lib/$triplet
+		toolchain=$(sysroot_flags)
+		tools=("CC=$cc $toolchain" "CXX=$(cxx_compiler)" "FC=$triplet-gfortran $toolchain" "AR=$triplet-ar"
+			"PKG_CONFIG=PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$libs/pkgconfig pkg-config")
+	fi
+	mkdir -p "$out"
+	flock "$out/lock" make -s -j"$(nproc)" O="$out" ARCH_NAME="$arch" \
+		EXTRA_CFLAGS="$cflags ${EXTRA_CFLAGS:-}" "${tools[@]}" "$@" >&2
+}
+
+# build_modules [VARIABLE=VALUE...]: the module, or those in MODULE_DIRS, for the selected kernel.
+build_modules() {
+	local kbuild="make -s -C $kernel_dir/headers ARCH=$kernel_arch CROSS_COMPILE=$triplet-"
+
+	# The newer kernels were configured for a newer compiler, and BTF needs their vmlinux.
+	kbuild+=" CC=$triplet-gcc CONFIG_DEBUG_INFO_BTF_MODULES= CONFIG_CC_HAS_ASSUME="
+	kbuild+=" CONFIG_CC_HAS_MIN_FUNCTION_ALIGNMENT= CONFIG_CC_HAS_COUNTED_BY= ${KBUILD_FLAGS:-}"
+	build KDIR="$kernel_dir/headers" KBUILD="$kbuild" MODULE_O="$module_out" "$@" module \
+		2> >(grep -vE 'differs from the one used|The kernel was built (by|with):|You are using:' >&2)
+}
+
+# build_suites SUITE...: their programs and their test-only modules.
+build_suites() {
+	local suite modules=()
+
+	for suite; do
+		[[ -f selftests/$suite/settings ]] || die "There is no suite '$suite'."
+		need_listed "selftests/$suite/packages"
+		[[ ! -f selftests/$suite/modules/Kbuild ]] || modules+=("selftests/$suite/modules")
+	done
+	build "${@/#/suite-}"
+	[[ $arch == host ]] || ((${#modules[@]} == 0)) || build_modules MODULE_DIRS="${modules[*]}"
+}

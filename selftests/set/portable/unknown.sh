@@ -1,0 +1,3 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT OR GPL-2.0-only
+exec helpers/unknown
