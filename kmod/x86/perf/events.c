@@ -25,6 +25,15 @@ static struct perf_event *create_event(struct perf_event_attr attr, int cpu,
 						NULL);
 }
 
+/*
+ * Whether perf refused an event because its CPU is away. Perf lets go of a CPU while it still shows
+ * as online, and a hybrid's PMUs do not know their offline CPUs.
+ */
+static bool is_away(unsigned int cpu, int err)
+{
+	return err == -ENODEV || !cpu_online(cpu);
+}
+
 static void note_pmu(struct pmu *pmu)
 {
 	unsigned int i;
@@ -46,7 +55,7 @@ int upmc_perf_find_pmu(unsigned int cpu)
 	struct perf_event *event = create_event(attr, cpu, NULL);
 
 	if (IS_ERR(event))
-		return cpu_online(cpu) ? PTR_ERR(event) : 0;
+		return is_away(cpu, PTR_ERR(event)) ? 0 : PTR_ERR(event);
 	note_pmu(event->pmu);
 	if (upmc_perf_anchor)
 		perf_event_release_kernel(event);
@@ -65,6 +74,8 @@ int upmc_perf_events_init(void)
 		if (err)
 			goto err_release;
 	}
+	if (!upmc_perf_anchor)
+		return -ENODEV;
 	/* Perf leaves this out while the rdpmc setting is 0, which may change later. */
 	upmc_perf_anchor->hw.flags |= PERF_EVENT_FLAG_USER_READ_CNT;
 	return 0;
@@ -153,7 +164,7 @@ int upmc_perf_reschedule(unsigned int cpu)
 	struct perf_event *event = create_event(attr, cpu, rescheduler_overflow);
 
 	if (IS_ERR(event))
-		return cpu_online(cpu) ? PTR_ERR(event) : 0;
+		return is_away(cpu, PTR_ERR(event)) ? 0 : PTR_ERR(event);
 	perf_event_release_kernel(event);
 	return 0;
 }
