@@ -71,7 +71,10 @@ static bool pass(int fd, unsigned int cmd, void *data, size_t size)
 	error = call(fd, cmd, (uintptr_t)place);
 	for (i = size; place + i < edge; i++)
 		REQUIRE(place[i] == filler, "ioctl %#x wrote past its structure", cmd);
-	REQUIRE(error || cut <= tail, "ioctl %#x took a structure that was cut off", cmd);
+	/* A spoilt size may be that of an earlier release's structure, which is shorter. */
+	REQUIRE(error || *(uint32_t *)data <= edge - place,
+		"ioctl %#x took a structure of %u bytes that was cut off after %td", cmd,
+		*(uint32_t *)data, edge - place);
 	return !error;
 }
 
