@@ -40,6 +40,10 @@ use_device_tree() {
 	qemu+=(-dtb "$tree")
 }
 
+# The newest CPU. Pointer authentication is very slow to emulate. Linux turns SVE on at its first
+# use after a switch, and QEMU would count the instruction that trapped twice.
+arm64_max=max,pauth=off,sve=off,sme=off
+
 arm64_machine() {
 	arm_machine qemu-system-aarch64 "$1"
 	((perf_driver)) || kernel_args+=(initcall_blacklist=armv8_pmu_driver_init)
