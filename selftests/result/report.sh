@@ -6,16 +6,21 @@
 stored=data/formats/1.json
 export UPMC_EVENTS=ticks
 
-# The first release did not escape a slash in a path, so that two regions could have the same one.
+# released_columns CSV: keeps as many columns as that file has. 1.0.0, with its 26, did not escape
+# a slash in a path, so that two regions could have the same one.
 released_columns() {
 	PYTHONUTF8=1 python3 -c 'import csv, sys
-csv.writer(sys.stdout, lineterminator="\n").writerows(
-    row[:5] + [row[5].replace("\\/", "/")] + row[6:26] for row in csv.reader(sys.stdin))'
+width = len(next(csv.reader(open(sys.argv[1]))))
+writer = csv.writer(sys.stdout, lineterminator="\n")
+for row in csv.reader(sys.stdin):
+    if width == 26:
+        row[5] = row[5].replace("\\/", "/")
+    writer.writerow(row[:width])' "$1"
 }
 
 # Each released format has a file here and the rows that it must give. Never change either.
 released_format() {
-	upmc report --csv --per-thread - <"$1" | released_columns | diff "${1%.json}.csv" -
+	upmc report --csv --per-thread - <"$1" | released_columns "${1%.json}.csv" | diff "${1%.json}.csv" -
 	upmc report --bars "$1"
 }
 
