@@ -18,7 +18,7 @@ musl() {
 	objects=$(cd "$source" && find lib tools/upmc -name '*.c' | sed "s|\(.*\)c$|$tmp/musl/obj/\1o|")
 	build O="$tmp/musl" CC=musl-gcc CFLAGS=-O0 CPPFLAGS="-isystem $tmp/include" $objects "$tmp/musl/lib/libupmc.a"
 	musl-gcc -static -I"$source/include" -isystem "$tmp/include" -o "$tmp/client" data/client.c \
-		"$tmp/musl/obj/lib/events/pfm_shared.o" "$tmp/musl/lib/libupmc.a"
+		"$tmp/musl/obj/lib/core/events/pfm_shared.o" "$tmp/musl/lib/libupmc.a"
 	equal "$("$tmp/client" ticks)" 'ticks advanced'
 }
 

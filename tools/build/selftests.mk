@@ -6,7 +6,7 @@ KSELFTEST ?= $(O)/kselftest
 
 # The harness's macros set off warnings that say nothing about the tests.
 TEST_WARNINGS := $(filter-out -Wshadow,$(WARNINGS)) -Wno-sign-compare
-TEST_INCLUDES := -Ilib -Itools/upmc -Iselftests -Iselftests/rig/support -isystem $(KSELFTEST)
+TEST_INCLUDES := -Ilib/core -Ilib/measure -Itools/upmc -Iselftests -Iselftests/rig/support -isystem $(KSELFTEST)
 
 # What a program links with; suite.mk may choose another for a target.
 LIBUPMC_SHARED = -L$(O)/lib -Wl,-rpath,$(abspath $(O))/lib -lupmc
@@ -15,7 +15,7 @@ LIBUPMC_COMPAT = -Iinclude/compat -lupmc-compat $(LIBUPMC_SHARED)
 LIBUPMC = $(LIBUPMC_SHARED)
 
 # What a test compiles in to have sets and events under other flags than the library's.
-set_sources := $(filter-out %_shared.c,$(wildcard $(addsuffix /*.c,$(addprefix lib/,base arch events set))))
+set_sources := $(filter-out %_shared.c,$(wildcard lib/core/*/*.c lib/core/*/*/*.c))
 
 support_objects := $(call objects,selftests/rig/support)
 support := $(O)/obj/selftests/rig/support.a
@@ -89,6 +89,6 @@ $(bench_programs): TEST_LDLIBS += $(PAPI_LIBRARY) -Wl,--allow-shlib-undefined
 
 # Unlike a test, this needs neither the harness nor the library.
 $(O)/relay: selftests/rig/relay.c $(O)/stamp/toolchain
-	$(call step,CC) $(CC) $(WARNINGS) $(ERRORS) -Ilib $(BASE_CFLAGS) $(CFLAGS) -o $@ $<
+	$(call step,CC) $(CC) $(WARNINGS) $(ERRORS) -Ilib/core $(BASE_CFLAGS) $(CFLAGS) -o $@ $<
 
-LINT_CFLAGS := $(BASE_CFLAGS) $(TEST_INCLUDES) -Iinclude/compat -fopenmp
+LINT_CFLAGS := $(BASE_CFLAGS) $(TEST_INCLUDES) -Ilib/compat -Iinclude/compat -fopenmp

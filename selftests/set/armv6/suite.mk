@@ -2,4 +2,4 @@
 # The program and the library are built as on 32-bit Raspberry Pi OS.
 $(out)/inline: TEST_CFLAGS += -march=armv6+fp -marm
 $(out)/inline: LIBUPMC = -l:libatomic.a
-$(out)/inline: $(set_sources) $(wildcard lib/netlink/*.c)
+$(out)/inline: $(set_sources) $(wildcard lib/measure/netlink/*.c)

@@ -11,7 +11,7 @@
 
 #include "base/environment.h"
 #include "base/path.h"
-#include "papi_hl.h"
+#include "papi/hl.h"
 
 /* The processes of one job start within about this many seconds of each other. */
 #define JOB_START_SECONDS 3

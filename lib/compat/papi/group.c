@@ -9,7 +9,7 @@
 #include <upmc/metrics.h>
 
 #include "base/locale.h"
-#include "papi_group.h"
+#include "papi/group.h"
 
 static int add_term(struct papi_group *group, const char *event, int factor)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/macros.h"
-#include "papi_set.h"
+#include "papi/set.h"
 
 #define MOST_UNROLLED 4
 

@@ -12,7 +12,7 @@
 #include <upmc/ticks.h>
 
 #include "base/sysfs.h"
-#include "papi_hl.h"
+#include "papi/hl.h"
 #include "text/json.h"
 
 #define FORMAT_VERSION "7.0.0.0"

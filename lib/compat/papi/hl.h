@@ -9,7 +9,7 @@
 #include <sys/param.h>
 #include <sys/types.h>
 
-#include "papi_group.h"
+#include "papi/group.h"
 
 /*
  * A sample is a row of metrics: the timestamp counter, then the group's events. A result has the
@@ -73,7 +73,7 @@ struct papi_thread {
 	uint64_t at_stop[UPMC_MAX_EVENTS];
 };
 
-/* papi_regions.c. @size is that of a Fortran string, padded with blanks, or C_STRING. */
+/* regions.c. @size is that of a Fortran string, padded with blanks, or C_STRING. */
 #define C_STRING (-1)
 
 static inline size_t papi_name_length(const char *name, int size)
@@ -91,24 +91,24 @@ int upmc_papi_begin(const char *name, int size);
 int upmc_papi_read(const char *name, int size);
 int upmc_papi_end(const char *name, int size);
 
-/* papi_threads.c */
+/* threads.c */
 extern __thread struct papi_thread *upmc_papi_self __attribute__((tls_model("initial-exec")));
 struct papi_thread *upmc_papi_register_thread(void);
 void upmc_papi_stop_at_thread_exit(void);
 
-/* papi_events.c */
+/* events.c */
 void upmc_papi_choose_events(void);
 
-/* papi_file.c */
+/* file.c */
 void upmc_papi_choose_directory(void);
 void upmc_papi_write_file(struct papi_thread *const *threads, size_t nr);
 
-/* papi_json.c */
+/* json.c */
 void upmc_papi_describe_machine(void);
 void upmc_papi_put_string(FILE *file, const char *text);
 void upmc_papi_put_json(FILE *file, struct papi_thread *const *threads, size_t nr);
 
-/* papi_messages.c. @subject is the user's text that a warning is about, or NULL. */
+/* messages.c. @subject is the user's text that a warning is about, or NULL. */
 __attribute__((format(printf, 2, 3))) void upmc_papi_warn(const char *subject, const char *format,
 							  ...);
 __attribute__((format(printf, 1, 2))) void upmc_papi_info(const char *format, ...);

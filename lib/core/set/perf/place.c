@@ -7,7 +7,7 @@
 #include "base/cpus.h"
 #include "base/error.h"
 #include "events/pmu.h"
-#include "set/perf.h"
+#include "set/perf/perf.h"
 
 /* Whether the architecture defines the event, so that it is the same on every core that has it. */
 static bool is_architectural(const struct upmc_event *event, const struct upmc_pmu_info *pmu)

@@ -14,7 +14,7 @@
 #define BLANKS " \t\r"
 
 __asm__(".pushsection .rodata\n"
-	"upmc_builtin_metrics: .incbin \"lib/metrics/builtin.txt\"\n"
+	"upmc_builtin_metrics: .incbin \"lib/measure/metrics/builtin.txt\"\n"
 	".byte 0\n"
 	".popsection");
 extern const char upmc_builtin_metrics[] __attribute__((visibility("hidden")));

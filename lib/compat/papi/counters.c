@@ -2,7 +2,7 @@
 /* The counter calls of PAPI 5, which keep one event set for each thread. */
 #include <string.h>
 
-#include "papi_group.h"
+#include "papi/group.h"
 
 static __thread int own = PAPI_NULL;
 

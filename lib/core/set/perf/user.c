@@ -7,7 +7,7 @@
 
 #include "arch/arch.h"
 #include "base/environment.h"
-#include "set/perf.h"
+#include "set/perf/perf.h"
 
 /* Top-down metrics share one register of fractions, which only the kernel turns into counts. */
 #define INTEL_METRICS_INDEX (1U << 29)

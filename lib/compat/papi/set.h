@@ -3,7 +3,7 @@
 #ifndef UPMC_COMPAT_PAPI_SET_H
 #define UPMC_COMPAT_PAPI_SET_H
 
-#include "papi_group.h"
+#include "papi/group.h"
 
 #define MAX_SETS 65536
 
@@ -15,7 +15,7 @@ struct papi_set {
 	bool running;
 	struct upmc_set *counters; /* or NULL */
 	uint64_t
-		thread; /* whose counts they are, by the number that papi_counting.c gives a thread */
+		thread; /* whose counts they are, by the number that counting.c gives a thread */
 	uint64_t origin[UPMC_MAX_EVENTS]; /* the events' totals at the start or the last reset */
 	struct papi_group group;
 	int codes[UPMC_MAX_EVENTS];

@@ -2,7 +2,7 @@
 /* PAPI's Fortran subroutines. The compiler passes a string's size after the other arguments. */
 #include <string.h>
 
-#include "papi_hl.h"
+#include "papi/hl.h"
 
 /* Compilers, and gfortran's options, differ in how they spell a subroutine's symbol. */
 #define SPELLING(symbol, fn) \

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "arch/arch.h"
-#include "set/perf.h"
+#include "set/perf/perf.h"
 
 struct led_source {
 	struct upmc_source source;

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/shield.h"
-#include "papi_hl.h"
+#include "papi/hl.h"
 
 __thread struct papi_thread *upmc_papi_self;
 

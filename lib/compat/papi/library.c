@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 #include "base/shield.h"
-#include "papi_group.h"
+#include "papi/group.h"
 
 /* Guards the tables of event sets and of names, and each set except for its counts. It nests. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

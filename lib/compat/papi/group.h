@@ -39,7 +39,7 @@ UPMC_ALWAYS_INLINE int papi_group_read(const struct papi_group *group, struct up
 				       upmc_read(set, totals, group->nr_events);
 }
 
-/* papi_presets.c. No preset has the code 0. */
+/* presets.c. No preset has the code 0. */
 struct papi_preset {
 	const char *name, *description;
 };
@@ -47,20 +47,20 @@ struct papi_preset {
 const struct papi_preset *upmc_papi_preset(int code);
 int upmc_papi_preset_code(const char *name);
 
-/* papi_library.c */
+/* library.c */
 bool upmc_papi_is_ready(void);
 void upmc_papi_lock(void);
 void upmc_papi_unlock(void);
 
-/* papi_names.c. Gives the name of a preset, or of an event that has been given a code; or NULL. */
+/* names.c. Gives the name of a preset, or of an event that has been given a code; or NULL. */
 const char *upmc_papi_name(int code);
 
-/* papi_sets.c */
+/* sets.c */
 void upmc_papi_destroy_sets(void);
 /* Frees the counters that a stopped set of this thread still holds. Gives whether another runs. */
 bool upmc_papi_free_counters(void);
 
-/* papi_messages.c. Each notes a status for PAPI_perror(), and returns it. */
+/* messages.c. Each notes a status for PAPI_perror(), and returns it. */
 int upmc_papi_fail(int status);
 int upmc_papi_fail_as(int status); /* with upmc_errmsg() as its cause */
 int upmc_papi_fail_for(int err); /* the status for an error of upmc's */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* The names of PAPI's presets, by their codes. lib/metrics/builtin.txt says what each counts. */
+/* The names of PAPI's presets, by their codes. lib/measure/metrics/builtin.txt says what each counts. */
 #include "base/locale.h"
 #include "base/macros.h"
-#include "papi_group.h"
+#include "papi/group.h"
 
 #define PRESET(name, description) [(name)&PAPI_PRESET_AND_MASK] = { #name, description }
 

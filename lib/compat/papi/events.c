@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/locale.h"
-#include "papi_hl.h"
+#include "papi/hl.h"
 
 #define DEFAULT_EVENT "PAPI_TOT_CYC"
 

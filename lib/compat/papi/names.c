@@ -8,7 +8,7 @@
 #include <upmc/events.h>
 
 #include "base/locale.h"
-#include "papi_group.h"
+#include "papi/group.h"
 
 /* The events that were asked for by name, in the order of their codes. Under the lock. */
 static char **natives;

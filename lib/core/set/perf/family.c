@@ -16,7 +16,7 @@
 #include "base/perf_event.h"
 #include "base/shield.h"
 #include "events/pmu.h"
-#include "set/perf.h"
+#include "set/perf/perf.h"
 
 #define MAX_TRIES 16
 

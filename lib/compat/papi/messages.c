@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "papi_hl.h"
+#include "papi/hl.h"
 
 char *PAPI_strerror(int code)
 {

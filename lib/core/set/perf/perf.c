@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/shield.h"
-#include "set/perf.h"
+#include "set/perf/perf.h"
 
 /* What read(2) gives for a group. */
 struct reading {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "papi_set.h"
+#include "papi/set.h"
 
 struct papi_set *upmc_papi_sets[MAX_SETS];
 /* One past the greatest handle that was ever used. Under the lock. */

@@ -11,7 +11,7 @@
 #include "base/sysfs.h"
 #include "events/pmu.h"
 #include "events/resolve.h"
-#include "set/perf.h"
+#include "set/perf/perf.h"
 
 #define SYSFS_CPU "/sys/devices/system/cpu/cpu%d"
 

@@ -10,7 +10,7 @@
 
 #include <upmc/ticks.h>
 
-#include "papi_hl.h"
+#include "papi/hl.h"
 
 #define MAX_BLOCK (1U << 20)
 

@@ -12,7 +12,7 @@
 
 #include "base/error.h"
 #include "events/pmu.h"
-#include "set/perf.h"
+#include "set/perf/perf.h"
 
 struct sum_source {
 	struct upmc_source source;

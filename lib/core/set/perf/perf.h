@@ -63,23 +63,23 @@ enum perf_loss upmc_perf_trial_run(struct perf_source *perf);
 int upmc_perf_read_group(struct perf_source *perf, uint64_t *values, bool owner,
 			 unsigned long *missed_ns);
 
-/* perf_family.c */
+/* family.c */
 int upmc_perf_open_family(struct upmc_source **source, struct upmc_request *request,
 			  const struct perf_place *place, bool all_types);
 
-/* perf_led.c */
+/* led.c */
 const struct upmc_event *upmc_perf_first_led(const struct upmc_request *request);
 int upmc_perf_open_led(struct upmc_source **source, struct upmc_request *request,
 		       typeof(upmc_perf_open) *open_group);
 
-/* perf_open.c */
+/* open.c */
 int upmc_perf_open_group(struct perf_source **group, struct upmc_request *request,
 			 const struct perf_place *place);
 
-/* perf_sum.c */
+/* sum.c */
 int upmc_perf_open_sum(struct upmc_source **source, struct upmc_request *request);
 
-/* perf_user.c */
+/* user.c */
 void upmc_perf_map(struct perf_source *perf);
 void upmc_perf_unmap(struct perf_source *perf);
 bool upmc_perf_user_read(const struct perf_source *perf, unsigned long missed_ns, uint64_t *values);
