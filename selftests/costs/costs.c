@@ -11,7 +11,7 @@
 #include "machine.h"
 #include "peer.h"
 #include "switch.h"
-#include "rig/qemu/x86/guest.h"
+#include "qemu/x86/guest.h"
 
 #define REPEATS 200
 #define SLOW_REPEATS 10

@@ -7,7 +7,7 @@ if [ "${1:-}" != inside ]; then
 fi
 . "$UPMC_TEST_SUPPORT/tap.sh"
 
-fetch=$UPMC_TEST_SOURCE/selftests/rig/fetch
+fetch=$UPMC_TEST_SOURCE/tools/vm/fetch
 kernel=$("$fetch" kernel bookworm amd64 amd64)
 dkms=$("$fetch" package bookworm amd64 dkms)
 release=$(basename "$kernel"/lib/modules/*)

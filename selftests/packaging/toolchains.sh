@@ -23,7 +23,7 @@ musl() {
 }
 
 static_link_without_atomics() {
-	root=$("$source/selftests/rig/fetch" root bookworm armhf libc6-dev libpfm4-dev libjansson-dev libnl-genl-3-dev)
+	root=$("$source/tools/vm/fetch" root bookworm armhf libc6-dev libpfm4-dev libjansson-dev libnl-genl-3-dev)
 	libs=$root/usr/lib/arm-linux-gnueabihf
 	cc="arm-linux-gnueabihf-gcc -march=armv6+fp -marm --sysroot=$root -B$libs -L$libs -Wl,-rpath-link,$libs"
 	cc="$cc -isystem $root/usr/include/arm-linux-gnueabihf -isystem $root/usr/include"

@@ -35,7 +35,7 @@ read_settings() {
 		file=selftests/$suite/settings
 		while IFS='=' read -r key value; do
 			case $key in
-			boots | guests) choices=$(names "selftests/rig/$key") ;;
+			boots | guests) choices=$(names "tools/vm/$key") ;;
 			kernels) choices=$(kernel_names) ;;
 			full | board) choices='0 1' ;;
 			timeout) choices=$(grep -x '[1-9][0-9]*' <<<"$value") || choices= ;;
@@ -99,8 +99,8 @@ run_here() (
 	local scratch last
 
 	scratch=$(realpath "$run_dir")
-	# shellcheck source=selftests/rig/protocol.sh
-	. selftests/rig/protocol.sh
+	# shellcheck source=tools/vm/protocol.sh
+	. tools/vm/protocol.sh
 	eval "$(test_environment)"
 	export UPMC_TEST_SOURCE=$PWD UPMC_TEST_BUILD=$PWD/$out PATH=$PWD/$out/bin:$PATH
 	export UPMC_TEST_SUPPORT=$PWD/$out/selftests/rig/support
@@ -121,7 +121,7 @@ run_here() (
 judge() {
 	tr -d '\r\0' <"$run_dir/log" | awk -f selftests/rig/judge.awk -v title="$1" -v note="$2" \
 		-v guest="$guest" -v boot="$boot" -v like="$like" -v kernel="$kernel" -v dir="$run_dir" \
-		-v warnings_file=selftests/rig/kernel-warnings -v verbose="${V:-0}"
+		-v warnings_file=tools/vm/kernel-warnings -v verbose="${V:-0}"
 }
 
 # sum_up FILE...: prints the closing line. A job that left no totals counts as a failure.

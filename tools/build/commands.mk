@@ -11,7 +11,7 @@ help:
 	@sed 1d tools/build/help.txt
 
 demo:
-	@SRC=Documentation/examples/demo.c selftests/rig/run program
+	@SRC=Documentation/examples/demo.c tools/vm/run program
 
 test:
 	@selftests/rig/test
@@ -20,16 +20,16 @@ test-full:
 	@FULL=1 selftests/rig/test
 
 bench:
-	@selftests/rig/run bench
+	@tools/vm/run bench
 
 vm-run:
-	@selftests/rig/run program
+	@tools/vm/run program
 
 vm-sh:
-	@selftests/rig/run shell
+	@tools/vm/run shell
 
 cross:
-	@selftests/rig/cross
+	@tools/vm/cross
 
 lint:
 	@tools/build/lint

@@ -36,7 +36,7 @@ $(O)/man/man3: tools/packaging/man.awk $(public_headers)
 event-tables:
 	@tools/build/need-packages python3
 	@rm -rf $(O)/events && tools/packaging/event-tables \
-		$(if $(LINUX),$(call quote,$(LINUX)),"$$(selftests/rig/fetch pmu-events)") $(O)/events
+		$(if $(LINUX),$(call quote,$(LINUX)),"$$(tools/vm/fetch pmu-events)") $(O)/events
 	@echo "The tables are in $(O)/events, and 'make install' installs them."
 
 install_env = O=$(O) VERSION=$(VERSION) SOVERSION=$(SOVERSION) DESTDIR=$(call quote,$(DESTDIR)) \

@@ -6,7 +6,7 @@ KSELFTEST ?= $(O)/kselftest
 
 # The harness's macros set off warnings that say nothing about the tests.
 TEST_WARNINGS := $(filter-out -Wshadow,$(WARNINGS)) -Wno-sign-compare
-TEST_INCLUDES := -Ilib/core -Ilib/measure -Itools/upmc -Iselftests -Iselftests/rig/support -isystem $(KSELFTEST)
+TEST_INCLUDES := -Ilib/core -Ilib/measure -Itools/upmc -Itools/vm -Iselftests -Iselftests/rig/support -isystem $(KSELFTEST)
 
 # What a program links with; suite.mk may choose another for a target.
 LIBUPMC_SHARED = -L$(O)/lib -Wl,-rpath,$(abspath $(O))/lib -lupmc
@@ -25,7 +25,7 @@ $(support): $(support_objects) $(O)/stamp/support_objects
 	$(call step,AR) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 $(O)/kselftest/kselftest_harness.h:
-	$(call step,FETCH) source=$$(selftests/rig/fetch linux-tools) && \
+	$(call step,FETCH) source=$$(tools/vm/fetch linux-tools) && \
 		cp $$source/tools/testing/selftests/kselftest*.h $(@D)
 
 program_needs := $(library_files) $(support) $(KSELFTEST)/kselftest_harness.h
@@ -88,7 +88,7 @@ $(bench_programs): TEST_CFLAGS += -I$(O)/papi
 $(bench_programs): TEST_LDLIBS += $(PAPI_LIBRARY) -Wl,--allow-shlib-undefined
 
 # Unlike a test, this needs neither the harness nor the library.
-$(O)/relay: selftests/rig/relay.c $(O)/stamp/toolchain
+$(O)/relay: tools/vm/relay.c $(O)/stamp/toolchain
 	$(call step,CC) $(CC) $(WARNINGS) $(ERRORS) -Ilib/core $(BASE_CFLAGS) $(CFLAGS) -o $@ $<
 
 LINT_CFLAGS := $(BASE_CFLAGS) $(TEST_INCLUDES) -Ilib/compat -Iinclude/compat -fopenmp

@@ -3,5 +3,5 @@
 files += $(out)/bookworm.csv $(out)/trixie.csv
 $(out)/meanings: LIBUPMC = $(LIBUPMC_STATIC)
 $(out)/%.csv:
-	$(call step,FETCH) root=$$(selftests/rig/fetch root $* amd64 libpapi-dev) && \
+	$(call step,FETCH) root=$$(tools/vm/fetch root $* amd64 libpapi-dev) && \
 		cp $$root/usr/share/papi/*/papi_events.csv $@

@@ -2,7 +2,7 @@
 # The tables are derived as a user would, and the oracle is what perf's own generator makes of them.
 files += $(out)/oracle $(out)/tables/index
 $(out)/oracle: $(src)/oracle.py
-	$(call step,GEN) $< "$$(selftests/rig/fetch pmu-events)" \
+	$(call step,GEN) $< "$$(tools/vm/fetch pmu-events)" \
 		$$($(CC) -dumpmachine | sed 's/^aarch64.*/arm64/; s/^x86.*/x86/') $@
 $(out)/tables/index: tools/packaging/event-tables
-	$(call step,GEN) $< "$$(selftests/rig/fetch pmu-events)" $(@D)
+	$(call step,GEN) $< "$$(tools/vm/fetch pmu-events)" $(@D)

@@ -15,7 +15,7 @@ caller32_cc := x86_64-linux-gnu-gcc -m32 -B$$root/usr/lib/gcc/i686-linux-gnu/12
 endif
 
 $(out)/count: $(src)/count.c $(caller32_sources) $(program_needs)
-	$(call step,CC) root=$$(selftests/rig/fetch root bookworm $(caller32_root)) && \
+	$(call step,CC) root=$$(tools/vm/fetch root bookworm $(caller32_root)) && \
 		$(caller32_cc) -static -O2 -Wno-psabi --sysroot=$$root \
 		-B$$root/usr/lib/$(caller32_triplet) -L$$root/usr/lib/$(caller32_triplet) \
 		-isystem $$root/usr/include/$(caller32_triplet) -isystem $$root/usr/include \

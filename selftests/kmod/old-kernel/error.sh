@@ -5,7 +5,7 @@
 
 # gets_one_error LINE...: the lines make up <linux/version.h>.
 gets_one_error() {
-	kernel=$("$UPMC_TEST_SOURCE/selftests/rig/fetch" kernel bookworm amd64 amd64)
+	kernel=$("$UPMC_TEST_SOURCE/tools/vm/fetch" kernel bookworm amd64 amd64)
 	cp -r "$UPMC_TEST_SOURCE/kmod" "$UPMC_TEST_SOURCE/include" "$tmp"
 	mkdir -p "$tmp/old/linux"
 	printf '#define %s\n' "$@" 'KERNEL_VERSION(a, b, c) (((a) << 16) + ((b) << 8) + (c))' >"$tmp/old/linux/version.h"

@@ -5,7 +5,7 @@
 
 # builds_in RELEASE: the release's own programs run with its folder as their root.
 builds_in() {
-	root=$("$UPMC_TEST_SOURCE/selftests/rig/fetch" root "$1" "$(dpkg --print-architecture)" gcc make \
+	root=$("$UPMC_TEST_SOURCE/tools/vm/fetch" root "$1" "$(dpkg --print-architecture)" gcc make \
 		libc6-dev pkgconf libpfm4-dev libjansson-dev libnl-genl-3-dev coreutils dash diffutils \
 		findutils grep sed)
 	mkdir -p "$root/source" "$root/tmp" "$root/dev"

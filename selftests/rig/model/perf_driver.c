@@ -16,7 +16,7 @@
 
 #include <kselftest_harness.h>
 
-#include "rig/qemu/x86/guest.h"
+#include "qemu/x86/guest.h"
 
 #define TURNS 1000000ULL
 #define PAGE 4096

@@ -60,6 +60,6 @@ need_listed() {
 	need $(packages host "$@")
 }
 
-. selftests/rig/target.bash
-. selftests/rig/image.bash
-. selftests/rig/boot.bash
+. tools/vm/target.bash
+. tools/vm/image.bash
+. tools/vm/boot.bash

@@ -13,7 +13,7 @@ image_begin() {
 	ln -s lib "$image/lib64"
 	ln -s ../bin ../lib "$image/usr"
 	cp "$sysroot/bin/busybox" "$image/bin"
-	cp selftests/rig/init selftests/rig/protocol.sh "$image"
+	cp tools/vm/init tools/vm/protocol.sh "$image"
 	cp -P "$out"/lib/*.so* "$image/lib"
 	[[ ! -f $out/bin/upmc ]] || cp "$out/bin/upmc" "$image/bin"
 	[[ ! -f $module_out/kmod/upmc.ko ]] || cp "$module_out/kmod/upmc.ko" "$image"

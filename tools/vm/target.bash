@@ -2,10 +2,10 @@
 # shellcheck disable=SC2034,SC2154,SC2164 # its variables and errexit are the sourcing command's
 # Chooses a guest, a boot and a kernel, and builds for them.
 
-# A kernel is one of Debian's, or comes from the script selftests/rig/NAME/build-kernel ARCH,
+# A kernel is one of Debian's, or comes from the script tools/vm/NAME/build-kernel ARCH,
 # which prints a folder with the files `image` and `headers`.
 kernel_names() {
-	local scripts=(selftests/rig/*/build-kernel)
+	local scripts=(tools/vm/*/build-kernel)
 
 	scripts=("${scripts[@]%/*}")
 	echo 5.10 6.1 6.12 latest "${scripts[@]##*/}"
@@ -27,7 +27,7 @@ select_boot() {
 	module=1      # load /upmc.ko
 	pmu=1         # the CPU has a PMU
 	perf_driver=1 # perf's driver binds to it
-	patched=0     # an Arm guest needs the QEMU of selftests/rig/qemu/arm
+	patched=0     # an Arm guest needs the QEMU of tools/vm/qemu/arm
 	cpu_model=    # in place of an Arm guest's own
 	cpu_properties= # appended to QEMU's -cpu, each after a comma
 	kernel_args=()
@@ -37,9 +37,9 @@ select_boot() {
 	customise_machine() { :; } # and at the command $qemu
 
 	# shellcheck disable=SC2046
-	one_of boot "$boot" $(names selftests/rig/boots)
+	one_of boot "$boot" $(names tools/vm/boots)
 	# shellcheck source=/dev/null
-	. "selftests/rig/boots/$boot"
+	. "tools/vm/boots/$boot"
 }
 
 # Reads a guest's file, which defines the function machine() and these variables.
@@ -56,14 +56,14 @@ read_guest() {
 	resembles_host() { false; } # whether a board runs this guest's suites
 
 	# shellcheck disable=SC2046
-	one_of guest "$1" $(names selftests/rig/guests)
+	one_of guest "$1" $(names tools/vm/guests)
 	# shellcheck source=/dev/null
-	. "selftests/rig/guests/$1"
+	. "tools/vm/guests/$1"
 }
 
 # One guest for each architecture: that whose file names the toolchain.
 toolchain_guests() {
-	grep -l '^triplet=' selftests/rig/guests/* | sed 's|.*/||'
+	grep -l '^triplet=' tools/vm/guests/* | sed 's|.*/||'
 }
 
 # select_guest GUEST KERNEL
@@ -74,7 +74,7 @@ select_guest() {
 		arch=host triplet='' host_packages=(libpfm4-dev libjansson-dev libnl-genl-3-dev)
 	else
 		read_guest "$guest"
-		((!patched)) || mapfile -tO "${#host_packages[@]}" host_packages < <(packages host selftests/rig/qemu/packages)
+		((!patched)) || mapfile -tO "${#host_packages[@]}" host_packages < <(packages host tools/vm/qemu/packages)
 		# shellcheck disable=SC2046
 		one_of kernel "$kernel" $(kernel_names)
 	fi
@@ -84,7 +84,7 @@ select_guest() {
 
 # The host packages that the selected guest needs.
 guest_needs() {
-	packages host selftests/rig/packages
+	packages host tools/vm/packages
 	[[ -z $sanitizers ]] || echo clang libclang-rt-dev
 	printf '%s\n' "${host_packages[@]}"
 	[[ $arch == host || $arch == "$(dpkg --print-architecture)" ]] ||
@@ -94,16 +94,16 @@ guest_needs() {
 # fetch_root RELEASE [PACKAGE...]: prints the folder of the guest's libraries, which is also the sysroot.
 fetch_root() {
 	# shellcheck disable=SC2046
-	selftests/rig/fetch root "$1" "$arch" $(packages guest selftests/*/packages selftests/*/*/packages) "${@:2}"
+	tools/vm/fetch root "$1" "$arch" $(packages guest tools/vm/packages selftests/*/packages selftests/*/*/packages) "${@:2}"
 }
 
 fetch_kernel() {
 	case $kernel in
-	5.10) selftests/rig/fetch kernel bullseye "$arch" "$flavour" ;;
-	6.1) selftests/rig/fetch kernel bookworm "$arch" "$flavour" ;;
-	6.12) selftests/rig/fetch kernel bookworm "$arch" "6.12-$flavour" ;;
-	latest) selftests/rig/fetch kernel trixie-backports "$arch" "$flavour" ;;
-	*) "selftests/rig/$kernel/build-kernel" "$arch" ;;
+	5.10) tools/vm/fetch kernel bullseye "$arch" "$flavour" ;;
+	6.1) tools/vm/fetch kernel bookworm "$arch" "$flavour" ;;
+	6.12) tools/vm/fetch kernel bookworm "$arch" "6.12-$flavour" ;;
+	latest) tools/vm/fetch kernel trixie-backports "$arch" "$flavour" ;;
+	*) "tools/vm/$kernel/build-kernel" "$arch" ;;
 	esac
 }
 

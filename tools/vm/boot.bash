@@ -24,7 +24,7 @@ icount=(-icount 'shift=0,sleep=off')
 arm_machine() {
 	local program=$1 cpu=${cpu_model:-$2}
 
-	((!patched)) || program=$(selftests/rig/qemu/build arm)
+	((!patched)) || program=$(tools/vm/qemu/build arm)
 	((pmu)) || cpu+=,pmu=off
 	qemu=("$program" -M virt -cpu "$cpu$cpu_properties")
 	kernel_args+=(console=ttyAMA0)
@@ -53,7 +53,7 @@ arm64_machine() {
 x86_machine() {
 	local program switch=(off on)
 
-	program=$(selftests/rig/qemu/build x86)
+	program=$(tools/vm/qemu/build x86)
 	qemu=("$program" -M pc -cpu "$1,check=off,pmu=${switch[pmu]}$cpu_properties" "${icount[@]}")
 	# The boot's own arguments come last, and win.
 	kernel_args=(console=ttyS0 nmi_watchdog=1 mitigations=off tsc=reliable no_timer_check
