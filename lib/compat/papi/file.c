@@ -9,9 +9,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/environment.h"
-#include "base/path.h"
+#include "result/path.h"
 #include "papi/hl.h"
+#include "result/rank.h"
 
 /* The processes of one job start within about this many seconds of each other. */
 #define JOB_START_SECONDS 3

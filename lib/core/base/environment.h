@@ -8,12 +8,6 @@
 /* Gives @chosen, else the environment's @variable unless that is empty, else NULL. */
 const char *upmc_setting(const char *chosen, const char *variable);
 
-/* Gives the MPI rank in the first of @variables that holds one, or -1. They end with NULL. */
-long upmc_rank_from(const char *const *variables);
-
-/* The same for the variables of every launcher that upmc knows. */
-long upmc_rank(void);
-
 /* Valgrind has no instruction for reading a counter, and would raise SIGILL. */
 bool upmc_under_valgrind(void);
 

@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/environment.h"
 #include "bench/runner.h"
 #include "result/file.h"
+#include "result/rank.h"
 #include "result/render.h"
 #include "text/warn.h"
 

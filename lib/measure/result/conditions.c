@@ -14,6 +14,7 @@
 #include "base/sysfs.h"
 #include "result/conditions.h"
 #include "result/labels.h"
+#include "result/rank.h"
 #include "result/result.h"
 
 #define UNKNOWN "unknown"

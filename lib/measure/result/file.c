@@ -11,11 +11,11 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/environment.h"
-#include "base/path.h"
+#include "result/path.h"
 #include "result/file.h"
 #include "base/error.h"
 #include "base/shield.h"
+#include "result/rank.h"
 
 #define MAX_LINKS 40
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/path.h"
+#include "result/path.h"
 
 int upmc_make_directories(const char *directory)
 {
