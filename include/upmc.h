@@ -18,7 +18,7 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define UPMC_VERSION "1.1.0"
+#define UPMC_VERSION "1.2.0"
 
 #define UPMC_CPU (1U << 0)
 #define UPMC_KERNEL (1U << 1)
@@ -259,6 +259,15 @@ const char *upmc_fallback_reason(const struct upmc_set *set);
  * Return: one sentence with the cause and the remedy, valid until this thread's next error.
  */
 const char *upmc_errmsg(void);
+
+/**
+ * upmc_version() - tell which release of the library is running
+ *
+ * The macro UPMC_VERSION gives the release whose headers the program was compiled with.
+ *
+ * Return: a constant string of the form "MAJOR.MINOR.PATCH".
+ */
+const char *upmc_version(void);
 
 /**
  * upmc_region_begin() - enter a named region on this thread

@@ -31,11 +31,14 @@ ERRORS := $(if $(filter 1,$(WERROR)),-Werror)
 
 DEP_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags \
 	jansson libnl-genl-3.0))
-DEP_LIBS := -lpfm -ljansson -lnl-genl-3 -lnl-3 -lm -ldl -pthread
+# The parts of the C library, and of the compiler's, that may be files of their own.
+LIBC_LIBS := -ldl -pthread
 # Some 32-bit CPUs have no 64-bit atomic instructions.
 ifneq ($(shell echo __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 | $(CC) $(CFLAGS) -E -P - 2>/dev/null),1)
-DEP_LIBS += -latomic
+LIBC_LIBS += -latomic
 endif
+CORE_LIBS := -lpfm $(LIBC_LIBS)
+DEP_LIBS := -ljansson -lnl-genl-3 -lnl-3 -lm $(CORE_LIBS)
 
 BASE_CFLAGS := -std=gnu11 -D_GNU_SOURCE -pthread -Iinclude $(DEP_CFLAGS)
 ALL_CFLAGS := $(BASE_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)

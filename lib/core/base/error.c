@@ -7,10 +7,11 @@
 #include <upmc.h>
 
 #include "base/error.h"
+#include "base/macros.h"
 
 static __thread char message[UPMC_ERRMSG_SIZE];
 
-void upmc_set_errmsg(const char *format, ...)
+UPMC_PRIVATE void upmc_set_errmsg(const char *format, ...)
 {
 	char text[UPMC_ERRMSG_SIZE] = "";
 	va_list args;

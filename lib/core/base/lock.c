@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/lock.h"
+#include "base/macros.h"
 #include "base/shield.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -24,7 +25,7 @@ static void handle_fork(void)
 		own_pid = getpid();
 }
 
-void upmc_lock(void)
+UPMC_PRIVATE void upmc_lock(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
@@ -35,14 +36,14 @@ void upmc_lock(void)
 	pthread_mutex_lock(&lock);
 }
 
-void upmc_unlock(void)
+UPMC_PRIVATE void upmc_unlock(void)
 {
 	if (!--depth)
 		pthread_mutex_unlock(&lock);
 	upmc_unshield();
 }
 
-int upmc_at_fork(struct upmc_fork_hook *hook)
+UPMC_PRIVATE int upmc_at_fork(struct upmc_fork_hook *hook)
 {
 	struct upmc_fork_hook **link = &hooks;
 
@@ -57,7 +58,7 @@ pid_t upmc_own_pid(void)
 	return own_pid;
 }
 
-bool upmc_missed_fork(void)
+UPMC_PRIVATE bool upmc_missed_fork(void)
 {
 	return own_pid && own_pid != getpid();
 }

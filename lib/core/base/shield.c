@@ -27,7 +27,7 @@ static const sigset_t *blocked_signals(void)
 	return &signals;
 }
 
-void upmc_shield(void)
+UPMC_PRIVATE void upmc_shield(void)
 {
 	if (!before.depth) {
 		pthread_sigmask(SIG_BLOCK, blocked_signals(), &before.signals);
@@ -36,7 +36,7 @@ void upmc_shield(void)
 	before.depth++;
 }
 
-void upmc_unshield(void)
+UPMC_PRIVATE void upmc_unshield(void)
 {
 	if (--before.depth)
 		return;

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "base/locale.h"
+#include "base/macros.h"
 #include "events/resolve.h"
 
 #define HARDWARE(id) UPMC_KIND_GENERIC, PERF_COUNT_HW_##id, "PERF_COUNT_HW_" #id
 #define SOFTWARE(id) UPMC_KIND_SOFTWARE, PERF_COUNT_SW_##id, "PERF_COUNT_SW_" #id
 
-const struct upmc_builtin upmc_builtins[] = {
+UPMC_PRIVATE const struct upmc_builtin upmc_builtins[] = {
 	{ "cycles", "cpu-cycles", HARDWARE(CPU_CYCLES), "core clock cycles" },
 	{ "instructions", NULL, HARDWARE(INSTRUCTIONS), "instructions retired" },
 	{ "branches", "branch-instructions", HARDWARE(BRANCH_INSTRUCTIONS), "branches retired" },
@@ -41,7 +42,7 @@ const struct upmc_builtin upmc_builtins[] = {
 	  "instructions that the kernel emulated" },
 };
 
-const unsigned int upmc_nr_builtins = ARRAY_SIZE(upmc_builtins);
+UPMC_PRIVATE const unsigned int upmc_nr_builtins = ARRAY_SIZE(upmc_builtins);
 
 static bool same(const char *known, const char *name)
 {

@@ -7,10 +7,11 @@
 #include "arch/arch.h"
 #include "base/environment.h"
 #include "base/locale.h"
+#include "base/macros.h"
 #include "base/sysfs.h"
 #include "events/table.h"
 
-void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_info *pmu)
+UPMC_PRIVATE void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_info *pmu)
 {
 	const char *chosen = upmc_setting(NULL, UPMC_CPUID_VARIABLE);
 	char model[48], smt[4] = "";
@@ -27,7 +28,7 @@ void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_info *pmu)
 		 *smt == '1' ? "/smt" : "");
 }
 
-int upmc_cpu_matches(const char *id, const char *pattern)
+UPMC_PRIVATE int upmc_cpu_matches(const char *id, const char *pattern)
 {
 	locale_t locale = uselocale(upmc_c_locale());
 	regmatch_t match;

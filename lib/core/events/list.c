@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/macros.h"
 #include "events/resolve.h"
 #include "base/error.h"
 
@@ -89,7 +90,7 @@ static int bad_character(const char *list, const char *p)
 			 (unsigned char)*p, p - list + 1);
 }
 
-int upmc_event_list_next(const char *list, const char **text, char *name)
+UPMC_PRIVATE int upmc_event_list_next(const char *list, const char **text, char *name)
 {
 	char *end = copy_name(name, text);
 
@@ -165,7 +166,7 @@ static int split(struct names *names, const char *list)
 }
 
 /* The p's ask for precise samples, which make no difference to a count. */
-uint32_t upmc_take_levels(const char *name, char **end)
+UPMC_PRIVATE uint32_t upmc_take_levels(const char *name, char **end)
 {
 	uint32_t all = 0;
 
@@ -228,7 +229,7 @@ static int resolve(struct upmc_event *event, char *name, char *end, uint32_t lev
 	return err;
 }
 
-int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint32_t levels)
+UPMC_PRIVATE int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint32_t levels)
 {
 	struct upmc_event_list *parsed = NULL;
 	struct names names = { 0 };
@@ -258,7 +259,7 @@ int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint3
 	return 0;
 }
 
-void upmc_event_list_free(struct upmc_event_list *list)
+UPMC_PRIVATE void upmc_event_list_free(struct upmc_event_list *list)
 {
 	if (!list)
 		return;

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/locale.h"
+#include "base/macros.h"
 #include "base/sysfs.h"
 #include "events/pmu.h"
 #include "arch/arch.h"
@@ -82,7 +83,7 @@ static bool covers(const struct upmc_pmu_info *pmu, unsigned int cpu)
 	return covered;
 }
 
-unsigned int upmc_pmu_of_cpu(struct upmc_pmu_info *pmu, int cpu)
+UPMC_PRIVATE unsigned int upmc_pmu_of_cpu(struct upmc_pmu_info *pmu, int cpu)
 {
 	struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS];
 	unsigned int nr = upmc_pmu_list(pmus);
@@ -108,7 +109,7 @@ bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr)
 	return all;
 }
 
-bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name)
+UPMC_PRIVATE bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name)
 {
 	return !strchr(name, '.') && load(pmu, name);
 }

@@ -2,4 +2,4 @@
 files += $(out)/helpers/plugin.so
 $(out)/helpers/plugin.so: $(src)/plugin/plugin.c $(program_needs)
 	$(call step,CC) $(CC) $(WARNINGS) $(ALL_CFLAGS) -shared -fPIC -Wl,-Bsymbolic -o $@ $< \
-		$(filter-out %_static.o,$(upmc_objects)) $(DEP_LIBS)
+		$(shared_core_objects) $(measure_objects) $(DEP_LIBS)
