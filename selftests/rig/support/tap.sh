@@ -56,6 +56,25 @@ fails() {
 	return 1
 }
 
+# lacks TEXT PART
+lacks() {
+	case $1 in *"$2"*) ;; *) return 0 ;; esac
+	printf 'expected not to find: %s\nin: %s\n' "$2" "$1"
+	return 1
+}
+
+# fails_saying PART COMMAND...: the command fails, not by a signal, and prints PART on either stream.
+fails_saying() {
+	tap_part=$1 tap_exit=0
+	shift
+	tap_said=$("$@" 2>&1) || tap_exit=$?
+	if [ $tap_exit = 0 ] || [ $tap_exit -gt 125 ]; then
+		printf 'expected to fail, but ended with status %s: %s\n%s\n' $tap_exit "$*" "$tap_said"
+		return 1
+	fi
+	contains "$tap_said" "$tap_part"
+}
+
 finish() {
 	echo "1..$tap_count"
 	exit "$tap_status"
