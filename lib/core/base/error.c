@@ -1,15 +1,65 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Each thread's last error message. */
+/*
+ * Each thread's last error message.
+ *
+ * The inline reads make all of the library's thread-local storage static, and a process has only
+ * about 1.5 KiB of that for the libraries that it loads with dlopen(). So the message has a page of
+ * its own. Unlike malloc(), mmap() may be called from a signal handler whose read has failed.
+ */
+#include <pthread.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include <upmc.h>
 
 #include "base/error.h"
 #include "base/macros.h"
 
-static __thread char message[UPMC_ERRMSG_SIZE];
+static __thread char *page;
+static __thread const char *message;
+
+/* Its destructor unmaps a thread's page. Without the key, the page outlives the thread. */
+static pthread_key_t exit_key;
+static _Atomic bool has_exit_key;
+
+static void unmap_page(void *address)
+{
+	message = NULL;
+	page = NULL;
+	munmap(address, UPMC_ERRMSG_SIZE);
+}
+
+static __attribute__((constructor(101))) void create_exit_key(void)
+{
+	has_exit_key = !pthread_key_create(&exit_key, unmap_page);
+}
+
+/* A plugin that holds the static library takes unmap_page() with it when it is unloaded. */
+static __attribute__((destructor(101))) void delete_exit_key(void)
+{
+	if (!has_exit_key)
+		return;
+	has_exit_key = false;
+	pthread_key_delete(exit_key);
+}
+
+void upmc_errmsg_reserve(void)
+{
+	void *address;
+
+	if (page)
+		return;
+	address = mmap(NULL, UPMC_ERRMSG_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+		       -1, 0);
+	if (address == MAP_FAILED)
+		return;
+	page = address;
+	if (has_exit_key)
+		pthread_setspecific(exit_key, address);
+}
 
 UPMC_PRIVATE void upmc_set_errmsg(const char *format, ...)
 {
@@ -19,10 +69,15 @@ UPMC_PRIVATE void upmc_set_errmsg(const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	memcpy(message, text, sizeof(message));
+
+	upmc_errmsg_reserve();
+	if (page)
+		message = memcpy(page, text, sizeof(text));
+	else
+		message = "out of memory, also for the error's message";
 }
 
 const char *upmc_errmsg(void)
 {
-	return message[0] ? message : "no error";
+	return message ?: "no error";
 }

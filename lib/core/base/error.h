@@ -10,6 +10,9 @@
 /* Sets this thread's upmc_errmsg(), which may itself be one of the arguments. */
 void upmc_set_errmsg(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 
+/* Makes room for this thread's message, so that its later errors need no system call. */
+void upmc_errmsg_reserve(void);
+
 /* Evaluates to the negative errno @err, which is taken before the message can change errno. */
 #define upmc_fail(err, ...)                   \
 	({                                    \

@@ -114,6 +114,7 @@ int upmc_open(struct upmc_set **set, const char *events, const struct upmc_opts 
 	if (!set)
 		return upmc_fail(-EINVAL, "upmc_open() needs somewhere to store the set");
 	*set = NULL;
+	upmc_errmsg_reserve();
 	upmc_shield();
 	full = calloc(1, sizeof(*full));
 	err = full ? fill_set(full, events ?: "", opts) : upmc_no_memory();
