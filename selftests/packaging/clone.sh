@@ -14,8 +14,12 @@ clone_install_delete() {
 	git --git-dir="$tmp/upmc.git" -C "$UPMC_TEST_SOURCE" --work-tree=. \
 		-c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit -qnm tree
 	git clone -q "file://$tmp/upmc.git" "$tmp/clone"
-	make -C "$tmp/clone" -j"$(nproc)" install PREFIX="$prefix" CFLAGS=-O1
-	equal "$(git -C "$tmp/clone" status --porcelain)" ''
+	# The product needs nothing of the tests.
+	rm -r "$tmp/clone/selftests"
+	make -C "$tmp/clone" -j"$JOBS" install PREFIX="$prefix" CFLAGS=-O1
+	git -C "$tmp/clone" checkout -q selftests
+	changes=$(git -C "$tmp/clone" status --porcelain)
+	equal "$changes" ''
 	rm -rf "$tmp/clone" "$tmp/upmc.git"
 }
 
@@ -23,10 +27,38 @@ works() {
 	equal "$("$1" ticks)" 'ticks advanced'
 }
 
+is_thin() {
+	libraries=$(ldd "$1")
+	contains "$libraries" "libupmc-core.so.1 => $prefix/lib/"
+	lacks "$libraries" libupmc.so
+}
+
+has_regions() {
+	rm -rf "$tmp/results"
+	UPMC_EVENTS=ticks UPMC_OUTPUT=$tmp/results "$1"
+	contains "$("$prefix/bin/upmc" report "$tmp/results")" REGION
+}
+
 c_client() {
 	cc -std=c11 -O2 -o "$tmp/c" data/client.c $(pkg-config --cflags --libs upmc)
 	works "$tmp/c"
-	contains "$(ldd "$tmp/c")" "libupmc.so.1 => $prefix/lib/"
+	is_thin "$tmp/c"
+}
+
+core_client() {
+	cc -O2 -o "$tmp/core" data/client.c $(pkg-config --cflags --libs upmc-core)
+	works "$tmp/core"
+	is_thin "$tmp/core"
+	cc -static -O2 -o "$tmp/core" data/client.c $(pkg-config --static --cflags --libs upmc-core)
+	works "$tmp/core"
+}
+
+regions_client() {
+	for how in '' --static; do
+		cc $how -O2 -o "$tmp/regions" "$UPMC_TEST_SOURCE/Documentation/examples/regions.c" \
+			$(pkg-config $how --cflags --libs upmc)
+		has_regions "$tmp/regions"
+	done
 }
 
 cxx_client() {
@@ -35,24 +67,30 @@ cxx_client() {
 }
 
 cmake_client() {
-	env -u PKG_CONFIG_PATH cmake -S data -B "$tmp/cmake" -DCMAKE_PREFIX_PATH="$prefix"
+	env -u PKG_CONFIG_PATH cmake -S data -B "$tmp/cmake" -DCMAKE_PREFIX_PATH="$prefix" \
+		-DEXAMPLES="$UPMC_TEST_SOURCE/Documentation/examples"
 	cmake --build "$tmp/cmake"
 	works "$tmp/cmake/client"
-	works "$tmp/cmake/found"
+	for program in found core; do
+		works "$tmp/cmake/$program"
+		is_thin "$tmp/cmake/$program"
+	done
+	has_regions "$tmp/cmake/regions"
 	"$tmp/cmake/drop_in"
 }
 
 static_client_is_thin() {
 	cc -static -O2 -o "$tmp/static" data/client.c $(pkg-config --static --cflags --libs upmc)
 	works "$tmp/static"
-	equal "$(nm "$tmp/static" | grep -E ' (json|nl|nla|genl|genlmsg)_')" ''
+	nm "$tmp/static" >"$tmp/symbols"
+	fails grep -E ' (json|nl|nla|genl|genlmsg)_' "$tmp/symbols"
 }
 
 tool() {
 	contains "$("$prefix/bin/upmc" --version)" "$(pkg-config --modversion upmc)"
 }
 
-for name in clone_install_delete c_client cxx_client cmake_client static_client_is_thin tool; do
+for name in clone_install_delete c_client core_client regions_client cxx_client cmake_client static_client_is_thin tool; do
 	check $name $name
 done
 finish

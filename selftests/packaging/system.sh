@@ -99,6 +99,12 @@ old_kernel_is_skipped_at_an_upgrade() {
 	dkms autoinstall -k "$release"
 }
 
+# DKMS 3.2 warns of these at every build.
+dkms_conf_has_nothing_deprecated() {
+	fails grep -E '^(CLEAN|REMAKE_INITRD|MODULES_CONF)' /usr/src/upmc-0.9/dkms.conf
+	grep '^MAKE' /usr/src/upmc-0.9/dkms.conf
+}
+
 check too_old gets_the_library_alone include/generated/uapi/linux/version.h 's/CODE .*/CODE 328704/' \
 	'is Linux 5.4, and the module needs 5.10'
 check lacks_an_option gets_the_library_alone include/config/auto.conf /CONFIG_PERF_EVENTS=/d \
@@ -106,7 +112,7 @@ check lacks_an_option gets_the_library_alone include/config/auto.conf /CONFIG_PE
 check real_time gets_the_library_alone include/config/auto.conf '$aCONFIG_PREEMPT_RT=y' \
 	'with CONFIG_PREEMPT_RT'
 for name in programs_start_where_the_loader_skips_usr_local failed_build_leaves_nothing \
-	failed_upgrade_keeps_the_old_module old_kernel_is_skipped_at_an_upgrade; do
+	failed_upgrade_keeps_the_old_module dkms_conf_has_nothing_deprecated old_kernel_is_skipped_at_an_upgrade; do
 	check $name $name
 done
 finish

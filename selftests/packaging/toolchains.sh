@@ -7,7 +7,7 @@
 source=$UPMC_TEST_SOURCE
 
 build() {
-	make -s -C "$source" -j"$(nproc)" WERROR=1 "$@"
+	make -s -C "$source" -j"$JOBS" WERROR=1 "$@"
 }
 
 # Debian has no musl builds of the three libraries, so only a program that counts is linked.

@@ -42,7 +42,7 @@ event-tables:
 install_env = O=$(O) VERSION=$(VERSION) SOVERSION=$(SOVERSION) DESTDIR=$(call quote,$(DESTDIR)) \
 	PREFIX=$(PREFIX) BINDIR=$(BINDIR) LIBDIR=$(LIBDIR) INCLUDEDIR=$(INCLUDEDIR) \
 	DATADIR=$(DATADIR) MANDIR=$(MANDIR) SYSTEM=$(system) LIBRARIES='$(libraries)' \
-	DEP_LIBS='$(filter-out -ldl,$(DEP_LIBS))'
+	CORE_LIBS='$(filter-out -ldl,$(CORE_LIBS))' DEP_LIBS='$(filter-out -ldl,$(DEP_LIBS))'
 
 install: install-user
 	$(if $(system),@$(install_env) tools/packaging/install-dkms install --if-possible)

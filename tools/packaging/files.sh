@@ -77,6 +77,6 @@ fill() {
 	rpath=" -Wl,-rpath,\${libdir}"
 	[ -z "$SYSTEM" ] || rpath=
 	sed "s|@VERSION@|$VERSION|; s|@PREFIX@|$PREFIX|; s|@LIBDIR@|$LIBDIR|
-		s|@INCLUDEDIR@|$INCLUDEDIR|; s|@RPATH@|$rpath|; s|@DEP_LIBS@|$DEP_LIBS|
+		s|@INCLUDEDIR@|$INCLUDEDIR|; s|@RPATH@|$rpath|; s|@CORE_LIBS@|$CORE_LIBS|; s|@DEP_LIBS@|$DEP_LIBS|
 		s|@LIB_TO_INCLUDE@|$(realpath -ms --relative-to="$LIBDIR" "$INCLUDEDIR")|" "$1" >"$2"
 }

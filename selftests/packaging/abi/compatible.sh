@@ -8,35 +8,59 @@ check_abi=$source/tools/packaging/check-abi
 
 make -s -C "$source" O="$UPMC_TEST_BUILD" install-user PREFIX="$tmp/today" >/dev/null
 
+# exports FILE...: each as NAME@@NODE.
 exports() {
-	nm -D --defined-only "$1" | awk '$3 ~ /@@/ { print $3 }' | sort
+	nm -D --defined-only "$@" | awk '$3 ~ /@@/ && $3 !~ /@UPMC_PRIVATE/ { print $3 }' | sort
 }
 
+# suite.mk has installed each release in the folder released/COMMIT.
 release_is_served() {
-	mkdir "$tmp/$1"
-	git -C "$source" archive "$1" | tar -xC "$tmp/$1"
-	make -s -C "$tmp/$1" -j"$(nproc)" install-user PREFIX="$tmp/$1/prefix" CFLAGS='-O1 -g'
-	"$check_abi" "$tmp/$1/prefix" "$tmp/today"
+	"$check_abi" "released/$1" "$tmp/today"
 	# A program that needs a later export must be able to say so by its node.
-	for library in libupmc.so libupmc-compat.so; do
-		exports "$tmp/$1/prefix/lib/$library" >"$tmp/released"
-		cut -d@ -f3 "$tmp/released" | sort -u | sed 's/.*/@&$/' >"$tmp/nodes"
-		exports "$tmp/today/lib/$library" | grep -f "$tmp/nodes" | diff "$tmp/released" -
+	exports "released/$1"/lib/*.so.1 >"$tmp/released"
+	cut -d@ -f3 "$tmp/released" | sort -u | sed 's/.*/@&$/' >"$tmp/nodes"
+	exports "$tmp"/today/lib/*.so.1 | grep -f "$tmp/nodes" | diff "$tmp/released" -
+}
+
+# A program of the release, as it was linked then, on today's libraries.
+released_binary_runs() {
+	mkdir "$tmp/$1"
+	cp -R "released/$1/lib" "$tmp/$1"
+	for program in open measure; do
+		cc -I"released/$1/include" -o "$tmp/$1/$program" "data/$program.c" -L"$tmp/$1/lib" -Wl,-rpath,"$tmp/$1/lib" -lupmc
 	done
+	rm -r "${tmp:?}/$1/lib"
+	ln -s ../today/lib "$tmp/$1/lib"
+	equal "$("$tmp/$1/open" ticks)" 'no error'
+	contains "$("$tmp/$1/open" 'ticks?')" stray
+	UPMC_EVENTS=ticks UPMC_OUTPUT=$tmp/$1/regions "$tmp/$1/measure"
+	contains "$(upmc report "$tmp/$1/regions")" inner
+}
+
+# export_is_missed LIBRARY NAME: in a copy of today's files, the library has it under another name.
+export_is_missed() {
+	rm -rf "$tmp/lacking"
+	cp -R "$tmp/today" "$tmp/lacking"
+	LC_ALL=C sed -i --follow-symlinks "s/$2\x00/${2%?}X\x00/g" "$tmp/lacking/lib/$1.so.1"
+	fails_saying "$2@" "$check_abi" "released/$latest" "$tmp/lacking"
 }
 
 commits=$(sed 's/#.*//' "$source/tools/packaging/released")
 check a_release_is_listed test -n "$commits"
 for commit in $commits; do
 	check "release_$commit" release_is_served "$commit"
+	check "a_binary_of_${commit}_runs" released_binary_runs "$commit"
+	latest=$commit
 done
+check an_export_of_the_core_is_missed export_is_missed libupmc-core upmc_default_events
+check an_export_of_libupmc_is_missed export_is_missed libupmc upmc_plan_close
 
 # Builds data/library.c, a stand-in that is quick to build, with today's headers into a prefix.
 build_stand_in() {
 	prefix=$1
 	shift
 	mkdir -p "$prefix/lib"
-	cc -g -shared -fPIC -I"$prefix/include" -o "$prefix/lib/libupmc.so" "$@"
+	cc -g -shared -fPIC -I"$prefix/include" -o "$prefix/lib/libupmc.so.1" "$@"
 }
 
 mkdir "$tmp/old"
@@ -58,8 +82,7 @@ changed() {
 
 # caught CULPRIT SED-SCRIPT
 caught() {
-	report=$(fails changed "$2" 2>&1)
-	contains "$report" "$1"
+	fails_saying "$1" changed "$2"
 }
 
 check today_serves_itself "$check_abi" "$tmp/today" "$tmp/today"

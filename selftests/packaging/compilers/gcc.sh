@@ -15,7 +15,7 @@ builds_in() {
 		mount --rbind /dev "$0/dev"
 		mount -t tmpfs tmp "$0/tmp"
 		PATH=$PATH:/usr/sbin
-		MAKEFLAGS= chroot "$0" dash -ec "make -s -C /source -j2 SHELL=dash CC=gcc O=/tmp WERROR=1 user
+		MAKEFLAGS= chroot "$0" dash -ec "make -s -C /source -j$JOBS SHELL=dash CC=gcc O=/tmp WERROR=1 user
 			/tmp/bin/upmc list ticks"' "$root" "$UPMC_TEST_SOURCE"
 }
 

@@ -13,5 +13,11 @@ find_package(upmc 1.0 REQUIRED)
 add_executable(found client.c)
 target_link_libraries(found upmc::upmc)
 
+add_executable(core client.c)
+target_link_libraries(core upmc::core)
+
+add_executable(regions ${EXAMPLES}/regions.c)
+target_link_libraries(regions upmc::upmc)
+
 add_executable(drop_in drop_in.c)
 target_link_libraries(drop_in upmc::compat)

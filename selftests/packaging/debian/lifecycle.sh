@@ -33,7 +33,8 @@ member_runs_upmc_check() {
 
 member_runs_a_benchmark() {
 	as member "cc -O2 -o benchmark $PWD/data/benchmark.c \$(pkg-config --cflags --libs upmc)"
-	as member './benchmark --output result.json' | grep three-nops
+	table=$(as member './benchmark --output result.json')
+	contains "$table" three-nops
 	grep -E '"backend": *"module"' /home/member/result.json
 }
 
@@ -62,7 +63,7 @@ nothing_is_left() {
 }
 
 packages_purge() {
-	dpkg --purge upmc upmc-dkms upmc-events libupmc-dev libupmc1
+	dpkg --purge upmc upmc-dkms upmc-events libupmc-dev libupmc1 libupmc-core1
 	nothing_is_left
 }
 
