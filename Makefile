@@ -10,7 +10,7 @@ all: user module-if-possible
 include tools/build/config.mk
 include tools/build/user.mk
 include tools/build/module.mk
-include tools/build/selftests.mk
+include selftests/rig/rules.mk
 include tools/build/install.mk
 include tools/build/commands.mk
 
