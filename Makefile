@@ -10,8 +10,9 @@ all: user module-if-possible
 include tools/build/config.mk
 include tools/build/user.mk
 include tools/build/module.mk
-include selftests/rig/rules.mk
 include tools/build/install.mk
 include tools/build/commands.mk
+# The product builds, installs and boots its guests without the tests.
+-include selftests/rig/rules.mk
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

@@ -1,6 +1,17 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
-# The test programs. `make suite-NAME` fills $(O)/selftests/NAME with all that the suite needs
-# at run time. Documentation/testing.md describes a suite's files.
+# The commands that run the tests, and the test programs. `make suite-NAME` fills $(O)/selftests/NAME
+# with all that the suite needs at run time. Documentation/testing.md describes a suite's files.
+
+.PHONY: test test-matrix test-full bench
+
+test:
+	@selftests/rig/test quick
+
+test-matrix test-full:
+	@selftests/rig/test $(@:test-%=%)
+
+bench:
+	@selftests/costs/run
 
 KSELFTEST ?= $(O)/kselftest
 
@@ -59,6 +70,13 @@ $(O)/selftests/%: selftests/%
 
 support_scripts := $(patsubst %,$(O)/%,$(wildcard selftests/rig/support/*.sh))
 
+releases := $(shell sed 's/\#.*//' tools/packaging/released)
+
+.PRECIOUS: $(O)/released/%/lib/libupmc.a
+$(O)/released/%/lib/libupmc.a: $(O)/stamp/CC
+	$(call step,RELEASE) CC='$(CC)' AR='$(AR)' PKG_CONFIG='$(PKG_CONFIG)' \
+		selftests/packaging/build-release $* $(O)/released/$*
+
 define suite_rules
 src := selftests/$(1)
 out := $(O)/selftests/$(1)
@@ -86,9 +104,5 @@ bench_programs := $(patsubst %.c,$(O)/%,$(wildcard selftests/costs/*.c selftests
 $(bench_programs): $(O)/papi/papi.h
 $(bench_programs): TEST_CFLAGS += -I$(O)/papi
 $(bench_programs): TEST_LDLIBS += $(PAPI_LIBRARY) -Wl,--allow-shlib-undefined
-
-# Unlike a test, this needs neither the harness nor the library.
-$(O)/relay: tools/vm/relay.c $(O)/stamp/toolchain
-	$(call step,CC) $(CC) $(WARNINGS) $(ERRORS) -Ilib/core $(BASE_CFLAGS) $(CFLAGS) -o $@ $<
 
 LINT_CFLAGS := $(BASE_CFLAGS) $(TEST_INCLUDES) -Ilib/compat -Iinclude/compat -fopenmp

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
 # shellcheck disable=SC2034,SC2154,SC2164 # its variables and errexit are the sourcing command's
-# Reads the suites' settings, turns suites into a job, and judges a job's log.
+# Finds the suites, reads their settings, and says where each runs.
 
 declare -A suite_settings
 
@@ -29,19 +29,22 @@ suite_is_named() {
 
 # Fills suite_settings[SUITE.KEY]. A misspelt setting would keep tests from running unnoticed.
 read_settings() {
-	local suite file key value word choices
+	local suite file key value word choices boots guests kernels
 
+	boots=$(names "${boot_folders[@]}") guests=$(names tools/vm/guests) kernels=$(kernel_names)
 	for suite in $(suite_names); do
 		file=selftests/$suite/settings
 		while IFS='=' read -r key value; do
 			case $key in
-			boots | guests) choices=$(names "tools/vm/$key") ;;
-			kernels) choices=$(kernel_names) ;;
-			full | board) choices='0 1' ;;
-			timeout) choices=$(grep -x '[1-9][0-9]*' <<<"$value") || choices= ;;
+			boots | not_boots) choices=$boots ;;
+			guests) choices=$guests ;;
+			kernels) choices=$kernels ;;
+			run) choices='matrix full' ;;
+			board) choices='0 1' ;;
+			timeout) [[ $value == [1-9]*([0-9]) ]] && choices=$value || choices= ;;
 			*) die "$file: there is no setting '$key'." ;;
 			esac
-			for word in $(words "$value"); do
+			for word in ${value//,/ }; do
 				listed "$word" "$choices" || die "$file: '$word' is not a value for $key."
 			done
 			suite_settings[$suite.$key]=$value
@@ -72,66 +75,31 @@ runs_here() {
 	local -n settings=suite_settings
 
 	suite_is_named "$1" || wanted "${1%/*}" "${SUITE:-}" || return
-	[[ ${settings[$1.full]:-0} == 0 || ${FULL:-0} == 1 ]] || suite_is_named "$1" || return
+	[[ ${settings[$1.run]:-} != full || ${run:-} == full ]] || suite_is_named "$1" || return
 	listed "$boot" "${settings[$1.boots]}" ||
 		{ [[ -n $like ]] && listed "$like" "${settings[$1.boots]}"; } || return
 	[[ $2 == host ]] || wanted "$2" "${settings[$1.guests]:-}" || return
-	! listed "$1" "$except" || return
+	[[ $2 == host || $unusual == 0 || -n ${settings[$1.guests]:-} ]] || return
+	! listed "$boot" "${settings[$1.not_boots]:-}" || return
 	# The debug kernel is too slow for the time-outs of suites that do not ask for it.
 	[[ $3 != debug || -n ${KERNEL:-}${settings[$1.kernels]:-} ]] || return
 	[[ $2 == host || -z $3 ]] || wanted "$3" "${settings[$1.kernels]:-}" || return
 	[[ -z ${TEST:-} || -n $(suite_tests "$1") ]]
 }
 
-# suite_job SUITE...: the commands that run them, for protocol.sh.
-suite_job() {
-	local suite program
-
-	for suite; do
-		for program in $(suite_tests "$suite"); do
-			echo "run_test $suite $program ${TIMEOUT:-${suite_settings[$suite.timeout]:-60}}"
-		done
-	done
+suite_timeout() {
+	echo "${suite_settings[$1.timeout]:-60}"
 }
 
-# Runs $run_dir/job on this machine. Only on a board is the kernel's log upmc's business.
-run_here() (
-	local scratch last
+# Ends the command if a variable that narrows the run names something that does not exist.
+check_filters() {
+	local word
 
-	scratch=$(realpath "$run_dir")
-	# shellcheck source=tools/vm/protocol.sh
-	. tools/vm/protocol.sh
-	eval "$(test_environment)"
-	export UPMC_TEST_SOURCE=$PWD UPMC_TEST_BUILD=$PWD/$out PATH=$PWD/$out/bin:$PATH
-	export UPMC_TEST_SUPPORT=$PWD/$out/selftests/rig/support
-	unset SUITE TEST GUEST BOOT KERNEL FULL TIMEOUT JOBS LOGS V WERROR
-	before_step() {
-		[[ $guest != board ]] || last=$(dmesg | tail -n 1)
+	# shellcheck disable=SC2046
+	{
+		for word in $(words "${SUITE:-}"); do one_of suite "$word" $(suite_choices); done
+		for word in $(words "${GUEST:-}"); do one_of guest "$word" host $(names tools/vm/guests); done
+		for word in $(words "${BOOT:-}"); do one_of boot "$word" $(names "${boot_folders[@]}"); done
+		for word in $(words "${KERNEL:-}"); do one_of kernel "$word" $(kernel_names); done
 	}
-	kernel_log() {
-		[[ $guest != board ]] || dmesg | tac | last=$last awk '$0 == ENVIRON["last"] { seen = 1 } !seen' | tac
-	}
-	cd "$out/selftests"
-	# shellcheck source=/dev/null
-	. "$scratch/job"
-	mark 'done'
-)
-
-# judge TITLE NOTE: reports on $run_dir/log, and writes "PASSED FAILED SKIPPED" to $run_dir/totals.
-judge() {
-	tr -d '\r\0' <"$run_dir/log" | awk -f selftests/rig/judge.awk -v title="$1" -v note="$2" \
-		-v guest="$guest" -v boot="$boot" -v like="$like" -v kernel="$kernel" -v dir="$run_dir" \
-		-v warnings_file=tools/vm/kernel-warnings -v verbose="${V:-0}"
-}
-
-# sum_up FILE...: prints the closing line. A job that left no totals counts as a failure.
-sum_up() {
-	local file passed=0 failed=0 skipped=0 p f s
-
-	for file; do
-		read -r p f s <"$file" || p=0 f=1 s=0
-		passed=$((passed + p)) failed=$((failed + f)) skipped=$((skipped + s))
-	done
-	echo "$passed passed, $failed failed, $skipped skipped"
-	((failed == 0))
 }

@@ -2,7 +2,7 @@
 # The commands that scripts carry out. Variables from make's command line reach them through
 # the environment.
 
-.PHONY: help demo test test-full bench vm-run vm-sh cross lint clean
+.PHONY: help demo vm-run vm-sh cross lint clean
 
 # These hold users' text, in which a dollar sign is not make's.
 $(foreach name,ARGS CMD FILES OUT PROGRAM SRC,$(eval override export $(name) := $$(value $(name))))
@@ -13,26 +13,21 @@ help:
 demo:
 	@SRC=Documentation/examples/demo.c tools/vm/run program
 
-test:
-	@selftests/rig/test
-
-test-full:
-	@FULL=1 selftests/rig/test
-
-bench:
-	@tools/vm/run bench
-
 vm-run:
 	@tools/vm/run program
 
 vm-sh:
-	@tools/vm/run shell
+	@$(if $(SUITE),selftests/rig/shell,tools/vm/run shell)
 
 cross:
 	@tools/vm/cross
 
 lint:
 	@tools/build/lint
+
+# This frames a command's output in a guest.
+$(O)/relay: tools/vm/relay.c $(O)/stamp/toolchain
+	$(call step,CC) $(CC) $(WARNINGS) $(ERRORS) -Ilib/core $(BASE_CFLAGS) $(CFLAGS) -o $@ $<
 
 clean:
 	rm -rf build

@@ -5,6 +5,13 @@ set -euo pipefail
 shopt -s inherit_errexit nullglob extglob
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
+# How many compilers or guests may run at a time: JOBS, else make's -j, else one for each core.
+make_options=" ${MAKEFLAGS:-}"
+if [[ -z ${JOBS:-} && ${make_options%% -- *} =~ \ (-?j\ ?|--jobs=)([0-9]+) ]]; then
+	JOBS=${BASH_REMATCH[2]}
+fi
+export JOBS=${JOBS:-$(nproc)}
+
 # The inner makes get their variables from these scripts alone.
 unset MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES O
 
@@ -15,6 +22,8 @@ die() {
 	echo "$*" >&2
 	exit 2
 }
+
+[[ $JOBS == [1-9]*([0-9]) ]] || die "JOBS is '$JOBS', not a number from 1 up."
 
 # words TEXT: a list as people type it, in lower case, a word a line.
 words() {
@@ -33,31 +42,33 @@ one_of() {
 	listed "$2" "${*:3}" || die "There is no $1 '$2'. Choose from: ${*:3}"
 }
 
-# names FOLDER: the files in it.
+# names FOLDER...: the files in them.
 names() {
-	local files=("$1"/*)
+	local folder files=()
 
+	for folder; do
+		files+=("$folder"/*)
+	done
 	echo "${files[@]##*/}"
 }
 
-# packages host|guest [FILE...]: what these `packages` files ask for, a name a line.
+# packages FILE...: the Debian packages that these files list, a name a line.
 packages() {
-	local side=$1 file
-	shift
+	local file
 
 	for file; do
 		[[ ! -f $file ]] || words "$(sed 's/#.*//' "$file")"
-	done | if [[ $side == guest ]]; then sed -n 's/^guest://p'; else sed '/^guest:/d'; fi
+	done
 }
 
 need() {
 	tools/build/need-packages "$@"
 }
 
-# need_listed FILE...: installs the host packages that these `packages` files ask for.
+# need_listed FILE...: installs the packages that these files list.
 need_listed() {
 	# shellcheck disable=SC2046 # one word for each package
-	need $(packages host "$@")
+	need $(packages "$@")
 }
 
 . tools/vm/target.bash

@@ -14,7 +14,7 @@ image_begin() {
 	ln -s ../bin ../lib "$image/usr"
 	cp "$sysroot/bin/busybox" "$image/bin"
 	cp tools/vm/init tools/vm/protocol.sh "$image"
-	cp -P "$out"/lib/*.so* "$image/lib"
+	cp -P "$out"/lib/*.so.* "$image/lib"
 	[[ ! -f $out/bin/upmc ]] || cp "$out/bin/upmc" "$image/bin"
 	[[ ! -f $module_out/kmod/upmc.ko ]] || cp "$module_out/kmod/upmc.ko" "$image"
 	printf '%s\n' root:x:0:0::/root:/bin/sh nobody:x:65534:65534::/tmp:/bin/sh >"$image/etc/passwd"
@@ -42,12 +42,15 @@ add_libraries() {
 	done
 }
 
-# The variables that tell a test where it runs, as shell commands.
-test_environment() {
-	local variable
+# A caller may replace this, to print more of the guest's environment, a NAME=VALUE a line.
+more_guest_variables() { :; }
 
-	for variable in "UPMC_TEST_GUEST=$guest" "UPMC_TEST_BOOT=$boot" "UPMC_TEST_KERNEL=$kernel" \
-		"${environment[@]}"; do
+# The guest's environment, as shell commands.
+guest_environment() {
+	local variable more
+
+	mapfile -t more < <(more_guest_variables)
+	for variable in "UPMC_EMULATOR=QEMU, as the guest $guest" "${environment[@]}" "${more[@]}"; do
 		echo "export ${variable@Q}"
 	done
 }
@@ -59,26 +62,10 @@ image_end() {
 	find "$image" -path "$image/root" -prune -o -type f \( -executable -o -name '*.so*' -o -name '*.ko' \) \
 		-exec "$triplet-strip" --strip-debug {} + 2>/dev/null || true
 	{
-		test_environment
-		echo "export UPMC_TEST_MODULE=/upmc.ko UPMC_TEST_SUPPORT=/selftests/rig/support"
-		echo "export UPMC_EMULATOR='QEMU, as the guest $guest'"
-		((exact == 0)) || echo "export UPMC_TEST_EXACT=1"
+		guest_environment
 		echo "load_module=$module"
 	} >"$image/etc/boot"
 	chmod -R a+rX "$image"
 	(cd "$image" && find . | cpio --quiet -o -H newc -R 0:0) >"$run_dir/initramfs"
 	rm -rf "$image"
-}
-
-# add_suites SUITE...: what build_suites made, under /selftests.
-add_suites() {
-	local suite file
-
-	for suite in rig/support "$@"; do
-		mkdir -p "$image/selftests/$suite"
-		for file in "$out/selftests/$suite"/* "$module_out/selftests/$suite"/modules/*.ko; do
-			# A variant is a suite of its own.
-			[[ -f selftests/$suite/${file##*/}/settings ]] || cp -r "$file" "$image/selftests/$suite"
-		done
-	done
 }

@@ -40,11 +40,11 @@ step() {
 	return $step_status
 }
 
-in_suite() {
-	(cd "$1" && exec timeout -s KILL "$3" "./$2" 2>&1)
-}
-
-# run_test SUITE PROGRAM SECONDS: from the folder that holds the suites.
-run_test() {
-	step "$1/$2" "$3" in_suite "$@" || true
+# The last references to the module are dropped a little after its users have gone.
+unload() {
+	for _ in $(seq 50); do
+		[ -d /sys/module/upmc ] || return 0
+		rmmod upmc 2>/dev/null || sleep 0.1
+	done
+	rmmod upmc
 }

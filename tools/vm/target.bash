@@ -11,13 +11,16 @@ kernel_names() {
 	echo 5.10 6.1 6.12 latest "${scripts[@]##*/}"
 }
 
+boot_folders=(tools/vm/boots)
+
 # Reads a boot's file. These are its variables, with their defaults.
 select_boot() {
+	local folder
+
 	boot=$1
 	on_host=0    # run on this machine, not in a guest
-	like=        # also run the suites of this other boot,
-	except=      # but not these
-	full=0       # part of test-full only
+	like=        # what runs in this other boot runs here too
+	full=0       # so slow that only `make test-full` boots it
 	on_request=0 # run only if BOOT names it
 	only_guests= # the guests that have this boot, if not all
 	variant=     # build in a folder of this name,
@@ -37,9 +40,11 @@ select_boot() {
 	customise_machine() { :; } # and at the command $qemu
 
 	# shellcheck disable=SC2046
-	one_of boot "$boot" $(names tools/vm/boots)
-	# shellcheck source=/dev/null
-	. "tools/vm/boots/$boot"
+	one_of boot "$boot" $(names "${boot_folders[@]}")
+	for folder in "${boot_folders[@]}"; do
+		# shellcheck source=/dev/null
+		[[ ! -f $folder/$boot ]] || . "$folder/$boot"
+	done
 }
 
 # Reads a guest's file, which defines the function machine() and these variables.
@@ -49,11 +54,11 @@ read_guest() {
 	kernel_arch= # the kernel's,
 	flavour=     # and the flavour of Debian's kernel
 	host_packages=()
-	kernels=      # those that `make test` boots,
+	kernels=      # those that `make test-matrix` boots,
 	full_kernels= # and those that `make test-full` adds
-	only_boots=   # the boots in which tests run, if not all
-	only_suites=  # likewise the suites
-	resembles_host() { false; } # whether a board runs this guest's suites
+	only_boots=   # the boots that it has, if not all
+	unusual=0     # only programs that were written for it work here
+	boards=       # a pattern in /proc/cpuinfo of the real machines that it stands for, if any
 
 	# shellcheck disable=SC2046
 	one_of guest "$1" $(names tools/vm/guests)
@@ -74,7 +79,7 @@ select_guest() {
 		arch=host triplet='' host_packages=(libpfm4-dev libjansson-dev libnl-genl-3-dev)
 	else
 		read_guest "$guest"
-		((!patched)) || mapfile -tO "${#host_packages[@]}" host_packages < <(packages host tools/vm/qemu/packages)
+		((!patched)) || mapfile -tO "${#host_packages[@]}" host_packages < <(packages tools/vm/qemu/packages)
 		# shellcheck disable=SC2046
 		one_of kernel "$kernel" $(kernel_names)
 	fi
@@ -84,7 +89,7 @@ select_guest() {
 
 # The host packages that the selected guest needs.
 guest_needs() {
-	packages host tools/vm/packages
+	packages tools/vm/packages
 	[[ -z $sanitizers ]] || echo clang libclang-rt-dev
 	printf '%s\n' "${host_packages[@]}"
 	[[ $arch == host || $arch == "$(dpkg --print-architecture)" ]] ||
@@ -94,7 +99,7 @@ guest_needs() {
 # fetch_root RELEASE [PACKAGE...]: prints the folder of the guest's libraries, which is also the sysroot.
 fetch_root() {
 	# shellcheck disable=SC2046
-	tools/vm/fetch root "$1" "$arch" $(packages guest tools/vm/packages selftests/*/packages selftests/*/*/packages) "${@:2}"
+	tools/vm/fetch root "$1" "$arch" $(packages tools/vm/guest-packages) "${@:2}"
 }
 
 fetch_kernel() {
@@ -156,7 +161,7 @@ build() {
 			"PKG_CONFIG=PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$libs/pkgconfig pkg-config")
 	fi
 	mkdir -p "$out"
-	flock "$out/lock" make -s -j"$(nproc)" O="$out" ARCH_NAME="$arch" \
+	flock "$out/lock" make -s -j"$JOBS" O="$out" ARCH_NAME="$arch" \
 		EXTRA_CFLAGS="$cflags ${EXTRA_CFLAGS:-}" "${tools[@]}" "$@" >&2
 }
 
@@ -169,17 +174,4 @@ build_modules() {
 	kbuild+=" CONFIG_CC_HAS_MIN_FUNCTION_ALIGNMENT= CONFIG_CC_HAS_COUNTED_BY= ${KBUILD_FLAGS:-}"
 	build KDIR="$kernel_dir/headers" KBUILD="$kbuild" MODULE_O="$module_out" "$@" module \
 		2> >(grep -vE 'differs from the one used|The kernel was built (by|with):|You are using:' >&2)
-}
-
-# build_suites SUITE...: their programs and their test-only modules.
-build_suites() {
-	local suite modules=()
-
-	for suite; do
-		[[ -f selftests/$suite/settings ]] || die "There is no suite '$suite'."
-		need_listed "selftests/$suite/packages"
-		[[ ! -f selftests/$suite/modules/Kbuild ]] || modules+=("selftests/$suite/modules")
-	done
-	build "${@/#/suite-}"
-	[[ $arch == host ]] || ((${#modules[@]} == 0)) || build_modules MODULE_DIRS="${modules[*]}"
 }

@@ -5,6 +5,7 @@
 
 source=$UPMC_TEST_SOURCE
 check_abi=$source/tools/packaging/check-abi
+released=$UPMC_TEST_BUILD/released # from suite.mk
 
 make -s -C "$source" O="$UPMC_TEST_BUILD" install-user PREFIX="$tmp/today" >/dev/null
 
@@ -13,11 +14,10 @@ exports() {
 	nm -D --defined-only "$@" | awk '$3 ~ /@@/ && $3 !~ /@UPMC_PRIVATE/ { print $3 }' | sort
 }
 
-# suite.mk has installed each release in the folder released/COMMIT.
 release_is_served() {
-	"$check_abi" "released/$1" "$tmp/today"
+	"$check_abi" "$released/$1" "$tmp/today"
 	# A program that needs a later export must be able to say so by its node.
-	exports "released/$1"/lib/*.so.1 >"$tmp/released"
+	exports "$released/$1"/lib/*.so.1 >"$tmp/released"
 	cut -d@ -f3 "$tmp/released" | sort -u | sed 's/.*/@&$/' >"$tmp/nodes"
 	exports "$tmp"/today/lib/*.so.1 | grep -f "$tmp/nodes" | diff "$tmp/released" -
 }
@@ -25,9 +25,9 @@ release_is_served() {
 # A program of the release, as it was linked then, on today's libraries.
 released_binary_runs() {
 	mkdir "$tmp/$1"
-	cp -R "released/$1/lib" "$tmp/$1"
+	cp -R "$released/$1/lib" "$tmp/$1"
 	for program in open measure; do
-		cc -I"released/$1/include" -o "$tmp/$1/$program" "data/$program.c" -L"$tmp/$1/lib" -Wl,-rpath,"$tmp/$1/lib" -lupmc
+		cc -I"$released/$1/include" -o "$tmp/$1/$program" "data/$program.c" -L"$tmp/$1/lib" -Wl,-rpath,"$tmp/$1/lib" -lupmc
 	done
 	rm -r "${tmp:?}/$1/lib"
 	ln -s ../today/lib "$tmp/$1/lib"
@@ -42,7 +42,7 @@ export_is_missed() {
 	rm -rf "$tmp/lacking"
 	cp -R "$tmp/today" "$tmp/lacking"
 	LC_ALL=C sed -i --follow-symlinks "s/$2\x00/${2%?}X\x00/g" "$tmp/lacking/lib/$1.so.1"
-	fails_saying "$2@" "$check_abi" "released/$latest" "$tmp/lacking"
+	fails_saying "$2@" "$check_abi" "$released/$latest" "$tmp/lacking"
 }
 
 commits=$(sed 's/#.*//' "$source/tools/packaging/released")

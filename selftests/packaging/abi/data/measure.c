@@ -22,6 +22,11 @@ int main(void)
 	      upmc_timer_start(timer) || upmc_timer_stop(timer) || upmc_region_begin(name) ||
 	      upmc_region_end(name) || upmc_region_end("outer") || !upmc_ticks_now();
 	upmc_switches(set);
+#ifdef UPMC_REGION /* 1.0.0 lacks it */
+	{
+		UPMC_REGION("scope");
+	}
+#endif
 	fputs("end\n", stderr);
 	return err;
 }

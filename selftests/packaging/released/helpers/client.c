@@ -37,6 +37,36 @@ static __attribute__((noinline)) uint64_t count_loop(struct upmc_set *set, unsig
 	return after[0] - before[0];
 }
 
+#ifdef UPMC_PROCESS /* intervals came with it, in 1.1.0 */
+static __attribute__((noinline)) uint64_t count_interval(struct upmc_set *set, unsigned int rounds)
+{
+	struct upmc_mark mark;
+	uint64_t sums[2] = { 0 };
+
+	upmc_begin(set, &mark, 2);
+	while (rounds--)
+		__asm__ __volatile__("nop");
+	require(upmc_end(set, &mark, sums, 2) == 0);
+	require(sums[1] > 0);
+	return sums[0];
+}
+#else
+#define count_interval count_loop
+#endif
+
+/* Three loops of 1, 2 and 3 times the rounds must count on a straight line. */
+static void count_loops(struct upmc_set *set, uint64_t (*count)(struct upmc_set *, unsigned int))
+{
+	uint64_t once = count(set, ROUNDS);
+	uint64_t twice = count(set, 2 * ROUNDS);
+	uint64_t thrice = count(set, 3 * ROUNDS);
+	/* A read that is interrupted starts again, and silicon overcounts a little. */
+	uint64_t slack = getenv("UPMC_TEST_EXACT") ? 200 : ROUNDS / 100;
+
+	require(twice > once + ROUNDS);
+	require(thrice + once + slack > 2 * twice && thrice + once < 2 * twice + slack);
+}
+
 struct reading {
 	struct upmc_set *set;
 	uint64_t total;
@@ -100,22 +130,17 @@ static void describe_events(void)
 int main(int argc, char **argv)
 {
 	struct upmc_opts opts = { .size = sizeof(opts), .flags = UPMC_STOPPED };
-	uint64_t once, twice, thrice, slack;
 	struct upmc_set *set;
+	uint64_t total;
 
 	require(argc == 2);
 	require(upmc_open(&set, "instructions,cycles", &opts) == 0);
 	require(strcmp(upmc_backend(set), argv[1]) == 0);
-	require(upmc_read(set, &once, 1) == 0 && once == 0);
+	require(upmc_read(set, &total, 1) == 0 && total == 0);
 	require(upmc_start(set) == 0);
 
-	once = count_loop(set, ROUNDS);
-	twice = count_loop(set, 2 * ROUNDS);
-	thrice = count_loop(set, 3 * ROUNDS);
-	/* A read that is interrupted starts again, and silicon overcounts a little. */
-	slack = getenv("UPMC_TEST_EXACT") ? 200 : ROUNDS / 100;
-	require(twice > once + ROUNDS);
-	require(thrice + once + slack > 2 * twice && thrice + once < 2 * twice + slack);
+	count_loops(set, count_loop);
+	count_loops(set, count_interval);
 	if (strcmp(argv[1], "module") == 0)
 		follow_the_page(set);
 	agree_with_the_kernel(set);
