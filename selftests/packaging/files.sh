@@ -21,16 +21,18 @@ system_prefix_gets_the_module() {
 	test -f "$root/usr/lib/udev/rules.d/60-upmc.rules"
 	fails grep -r -e "$tmp" -e rpath "$root/usr/lib/pkgconfig"
 	run uninstall PREFIX=/usr
-	equal "$(left)" ''
+	prints_nothing left
 	rm -r "$root"
 }
 
 other_prefix_gets_nothing_outside() {
 	umask 077
 	run install PREFIX=/opt/upmc/
-	equal "$(left | grep -v '^./opt/upmc/')" ''
-	equal "$(find "$prefix" ! -perm -444)" ''
-	equal "$(cd "$prefix/include" && find . -maxdepth 1 ! -name . ! -name 'upmc*')" ''
+	left >"$tmp/left"
+	grep -x ./opt/upmc/bin/upmc "$tmp/left"
+	fails grep -v '^./opt/upmc/' "$tmp/left"
+	prints_nothing find "$prefix" ! -perm -444
+	prints_nothing find "$prefix/include" -mindepth 1 -maxdepth 1 ! -name 'upmc*'
 }
 
 failure_puts_back_what_was_there() {
@@ -81,7 +83,7 @@ documented_functions_have_pages() {
 		grep -q "[ *]$name(" "$MANPATH/man3/$name.3"
 	done
 	contains "$(man 3 upmc_open)" 'int upmc_open(struct upmc_set **set'
-	equal "$(groff -man -ww -z "$MANPATH"/man*/* 2>&1)" ''
+	prints_nothing groff -man -ww -z "$MANPATH"/man*/*
 }
 
 commands() {
@@ -114,7 +116,7 @@ completes() {
 
 uninstall_leaves_nothing() {
 	run uninstall PREFIX=/opt/upmc
-	equal "$(left)" ''
+	prints_nothing left
 }
 
 check system_prefix_gets_the_module system_prefix_gets_the_module

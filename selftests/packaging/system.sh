@@ -47,7 +47,8 @@ with_headers() {
 }
 
 module_files() {
-	find /usr/src /etc/modules-load.d /etc/udev /var/lib/dkms /lib/modules -name '*upmc*' 2>/dev/null | sort
+	find /usr/src /etc /var/lib/dkms /lib/modules/ -name '*upmc*' ! -path '/etc/ld.so.conf.d/*' >"$tmp/found" &&
+		sort "$tmp/found"
 }
 
 program_starts() {
@@ -61,7 +62,7 @@ gets_the_library_alone() {
 	said=$(run install)
 	contains "$said" "$3"
 	program_starts
-	equal "$(module_files)" ''
+	prints_nothing module_files
 	run uninstall
 }
 
@@ -76,7 +77,7 @@ programs_start_where_the_loader_skips_usr_local() {
 failed_build_leaves_nothing() {
 	with_headers Makefile '1i$(error broken headers)'
 	fails run install-dkms
-	equal "$(module_files)" ''
+	prints_nothing module_files
 }
 
 failed_upgrade_keeps_the_old_module() {

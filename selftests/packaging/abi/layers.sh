@@ -65,13 +65,19 @@ the_tool_calls_only_what_is_public() {
 	} | awk '{ sub(/@.*/, "", $3); print $3 }' | sort -u >"$tmp/allowed"
 	find obj/tools/upmc -name '*.o' -exec nm -u {} + | awk '$2 ~ /^upmc_/ { print $2 }' | sort -u >"$tmp/called"
 	grep -x upmc_open "$tmp/called"
-	equal "$(comm -23 "$tmp/called" "$tmp/allowed")" ''
+	prints_nothing comm -23 "$tmp/called" "$tmp/allowed"
 }
 
 drivers_see_one_header() {
 	for driver in kmod/*/; do
 		includes_only "$driver" 'driver.h|topology.h'
 	done
+}
+
+# `make vm-sh SUITE=...`, the help and the linter name the tests, and fetch takes Linux's harness.
+the_product_uses_no_test() {
+	equal "$(grep -rl selftests include kmod lib tools | sort | xargs)" \
+		'tools/build/commands.mk tools/build/help.txt tools/build/lint tools/vm/fetch'
 }
 
 architectures_are_tested_in_one_place() {
@@ -86,6 +92,7 @@ done
 check the_tool_includes_only_what_is_shared includes_only tools/upmc 'text/.*'
 check the_tool_calls_only_what_is_public the_tool_calls_only_what_is_public
 check the_drop_ins_include_only_what_is_shared includes_only lib/compat '(base|arch|text)/.*|result/(path|rank).h'
+check the_product_uses_no_test the_product_uses_no_test
 check drivers_see_one_header drivers_see_one_header
 check architectures_are_tested_in_one_place architectures_are_tested_in_one_place
 finish

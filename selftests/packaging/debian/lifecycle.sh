@@ -56,7 +56,7 @@ new_kernel_gets_the_module() {
 }
 
 nothing_is_left() {
-	equal "$(find / -xdev \( -path /checkout -o -path /debs \) -prune -o -iname '*upmc*' -print)" ''
+	prints_nothing find / -xdev \( -path /checkout -o -path /debs \) -prune -o -iname '*upmc*' -print
 	fails getent group upmc
 	fails test -e /dev/upmc
 	fails test -e /sys/module/upmc

@@ -63,6 +63,12 @@ lacks() {
 	return 1
 }
 
+# prints_nothing COMMAND...: and succeeds.
+prints_nothing() {
+	tap_said=$("$@" 2>&1) || { printf 'failed: %s\n%s\n' "$*" "$tap_said" && return 1; }
+	equal "$tap_said" ''
+}
+
 # fails_saying PART COMMAND...: the command fails, not by a signal, and prints PART on either stream.
 fails_saying() {
 	tap_part=$1 tap_exit=0
