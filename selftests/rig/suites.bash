@@ -37,7 +37,7 @@ read_settings() {
 		while IFS='=' read -r key value; do
 			case $key in
 			boots | not_boots) choices=$boots ;;
-			guests) choices=$guests ;;
+			guests | starts) choices=$guests ;;
 			kernels) choices=$kernels ;;
 			run) choices='matrix full' ;;
 			board) choices='0 1' ;;

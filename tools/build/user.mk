@@ -52,7 +52,7 @@ $(O)/lib/libupmc-core.a: $(static_core_objects) $(O)/stamp/core_objects
 $(O)/lib/libupmc.a: $(static_core_objects) $(measure_objects) $(O)/stamp/core_objects $(O)/stamp/measure_objects
 $(O)/lib/libupmc-compat.a: $(compat_objects) $(O)/stamp/compat_objects
 $(O)/obj/helpers.a: $(helper_objects) $(O)/stamp/helper_objects
-$(O)/%.a:
+$(filter %.a,$(library_files)) $(O)/obj/helpers.a:
 	$(call step,AR) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 # The libraries stay mapped after dlclose(), because their fork and thread-exit handlers do.

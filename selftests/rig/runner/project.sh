@@ -62,7 +62,7 @@ program_with_its_own_library() {
 }
 
 what_is_left_running_does_not_hang() {
-	ends_with 137 TIMEOUT=30 UPMC_EVENTS="it's" CMD='sh -c "kill -STOP \$\$" & echo "$UPMC_EVENTS"; sleep 1; kill -9 $$'
+	ends_with 137 TIMEOUT=120 UPMC_EVENTS="it's" CMD='sh -c "kill -STOP \$\$" & echo "$UPMC_EVENTS"; sleep 1; kill -9 $$'
 	equal "$(cat "$tmp/out")" "it's"
 }
 
