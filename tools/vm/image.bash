@@ -21,9 +21,21 @@ image_begin() {
 	printf '%s\n' root:x:0: nogroup:x:65534: >"$image/etc/group"
 }
 
+# needed_by FOLDER: the shared libraries that the programs and libraries in it name.
+needed_by() {
+	{ find "$1" -type f \( -executable -o -name '*.so*' \) -exec readelf -d {} + 2>/dev/null || true; } |
+		sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | sort -u
+}
+
+# strip_debug FOLDER TOOL-PREFIX: of all but the user's own files. Shell scripts are no error.
+strip_debug() {
+	find "$1" -path "$1/root" -prune -o -type f \( -executable -o -name '*.so*' -o -name '*.ko' \) \
+		-exec "${2}strip" --strip-debug {} + 2>/dev/null || true
+}
+
 # Copies from the root $1 the shared libraries that the image's programs need, and theirs.
 add_libraries() {
-	local libs=$1/usr/lib/$triplet wanted name added=1
+	local libs=$1/usr/lib/$triplet name added=1
 
 	# The C library opens this one only when a thread exits or is cancelled.
 	cp "$libs/libgcc_s.so.1" "$image/lib"
@@ -31,10 +43,7 @@ add_libraries() {
 	cp "$libs/libpfm.so.4" "$image/lib"
 	while ((added)); do
 		added=0
-		wanted=$(find "$image" -type f \( -executable -o -name '*.so*' \) \
-			-exec "$triplet-readelf" -d {} + 2>/dev/null |
-			sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | sort -u) || true
-		for name in $wanted; do
+		for name in $(needed_by "$image"); do
 			[[ ! -e $image/lib/$name && -e $libs/$name ]] || continue
 			cp "$libs/$name" "$image/lib"
 			added=1
@@ -59,8 +68,7 @@ guest_environment() {
 image_end() {
 	add_libraries "$1"
 	# Emulated instructions are slow, and unpacking debug information takes many.
-	find "$image" -path "$image/root" -prune -o -type f \( -executable -o -name '*.so*' -o -name '*.ko' \) \
-		-exec "$triplet-strip" --strip-debug {} + 2>/dev/null || true
+	strip_debug "$image" "$triplet-"
 	{
 		guest_environment
 		echo "load_module=$module"

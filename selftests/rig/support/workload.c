@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <stdlib.h>
-#include <string.h>
 
 #include "arch/arch.h"
 #include "workload.h"
@@ -71,7 +70,7 @@ int measure_oracle(struct upmc_set *set, unsigned long rounds, uint64_t *counts,
 
 bool count_matches(uint64_t counted, uint64_t expected)
 {
-	if (!strcmp(getenv("UPMC_TEST_GUEST") ?: "board", "board"))
+	if (getenv("UPMC_TEST_BOARD"))
 		return counted + 16 >= expected && counted <= expected + expected / 1000 + 100;
 	return counted == expected;
 }
