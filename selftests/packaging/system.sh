@@ -22,7 +22,7 @@ for folder in /etc /usr /var; do
 done
 trap 'umount -l "$tmp/layers"; rm -rf "$tmp"' EXIT
 cp -R "$dkms/usr" "$dkms/etc" /
-mkdir -p /var/lib/dkms "/lib/modules/$release"
+mkdir -p /var/lib/dkms /etc/modules-load.d /etc/udev "/lib/modules/$release"
 echo 'sign_file=/bin/true' >>/etc/dkms/framework.conf
 
 # The system is to run that kernel, and nothing may reach the real one.
@@ -47,7 +47,7 @@ with_headers() {
 }
 
 module_files() {
-	find /usr/src /etc /var/lib/dkms /lib/modules/ -name '*upmc*' ! -path '/etc/ld.so.conf.d/*' >"$tmp/found" &&
+	find /usr/src /etc/modules-load.d /etc/udev /var/lib/dkms /lib/modules/ -name '*upmc*' >"$tmp/found" &&
 		sort "$tmp/found"
 }
 
@@ -82,7 +82,9 @@ failed_build_leaves_nothing() {
 
 failed_upgrade_keeps_the_old_module() {
 	with_headers Makefile ''
-	run install-dkms VERSION=0.9
+	said=$(run install-dkms VERSION=0.9)
+	contains "$said" 'Cleaning build area'
+	lacks "$said" 'bad exit status'
 	before=$(module_files)
 	contains "$before" upmc.ko
 	sed -i '1i$(if $(findstring /0.9/,$(M)),,$(error broken headers))' "$headers/Makefile"

@@ -2,6 +2,7 @@
 /* Loads each library that its arguments name, and opens a set with each. */
 #include <dlfcn.h>
 #include <err.h>
+#include <stddef.h>
 
 #include <upmc.h>
 
