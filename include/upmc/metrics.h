@@ -58,6 +58,97 @@ void upmc_plan_close(struct upmc_plan *plan);
 double upmc_formula_value(const char *formula, const char *const *names, const double *values,
 			  size_t n);
 
+/**
+ * struct upmc_pass - some events of a plan that fit on the counters together
+ * @next: the next pass, or NULL
+ * @events: the list for upmc_open()
+ * @nr_events: the number of events in it, at least 1
+ * @names: their clean names, in that order; the strings are the plan's
+ *
+ * The library owns it, and may add fields at its end.
+ */
+struct upmc_pass {
+	const struct upmc_pass *next;
+	const char *events;
+	size_t nr_events;
+	const char *const *names;
+};
+
+/**
+ * upmc_passes_open() - divide a plan into passes, for a measurement that can be repeated
+ * @passes: receives the first pass, for upmc_passes_close(); NULL on failure or without events
+ * @plan: the plan, which must outlive the passes
+ * @left_out: bit i keeps the plan's event i out of every pass; usually 0
+ * @opts: as for upmc_open(), which is tried with them to see what fits
+ *
+ * A metric's events share a pass if they can, even if an event must then be counted in two.
+ * The passes have at most UPMC_MAX_EVENTS events in all. An event that does not open even alone
+ * gets a pass to itself, so opening that pass gives the reason.
+ *
+ * Return: 0, -ENOMEM, or -E2BIG if @opts need a newer library.
+ */
+int upmc_passes_open(struct upmc_pass **passes, const struct upmc_plan *plan, uint64_t left_out,
+		     const struct upmc_opts *opts);
+
+/**
+ * upmc_passes_close() - free all the passes of a plan
+ * @passes: the first pass, or NULL
+ */
+void upmc_passes_close(struct upmc_pass *passes);
+
+struct upmc_metrics;
+
+/**
+ * struct upmc_metrics_entry - a metric that has a formula for this CPU
+ * @name: its name in a list
+ * @description: what it gives, or ""
+ *
+ * The library owns it until upmc_metrics_close(), and may add fields at its end.
+ */
+struct upmc_metrics_entry {
+	const char *name;
+	const char *description;
+};
+
+/**
+ * upmc_metrics_open() - list the metrics that have a formula for this CPU
+ * @metrics: receives the list, for upmc_metrics_close(), or NULL on failure
+ *
+ * Those of the file in UPMC_METRICS come first, and then the built-in ones. Only
+ * upmc_metrics_plan() shows whether the CPU has a metric's events. One thread at a time may use
+ * the list.
+ *
+ * Return: 0, -ENOMEM, or -EINVAL or -E2BIG for that file.
+ */
+int upmc_metrics_open(struct upmc_metrics **metrics);
+
+/**
+ * upmc_metrics_get() - describe a metric of the list
+ * @metrics: the list
+ * @index: from 0
+ *
+ * Return: the description, or NULL past the end.
+ */
+const struct upmc_metrics_entry *upmc_metrics_get(const struct upmc_metrics *metrics, size_t index);
+
+/**
+ * upmc_metrics_plan() - work out the events and the formula of one metric of the list
+ * @plan: receives the plan, for upmc_plan_close(), or NULL on failure; it may outlive the list
+ * @metrics: the list
+ * @index: the metric's index
+ * @levels: UPMC_EVENT_USER and UPMC_EVENT_KERNEL, as ":u" and ":k" after its name; or 0
+ *
+ * Return: 0, -EINVAL for a bad @index or @levels, or an error of upmc_plan_open().
+ */
+int upmc_metrics_plan(struct upmc_plan **plan, struct upmc_metrics *metrics, size_t index,
+		      uint32_t levels);
+
+/**
+ * upmc_metrics_close() - free a list of metrics
+ * @metrics: the list, or NULL
+ */
+void upmc_metrics_close(struct upmc_metrics *metrics);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -114,7 +114,7 @@ static int start_benchmark(struct upmc_bench *bench, const char *name)
 	bench->benchmark = benchmark;
 	bench->metric_tail = &benchmark->metrics;
 	bench->pass = 0;
-	bench->events = (struct upmc_pass){ 0 };
+	bench->events = (struct upmc_divider){ 0 };
 	bench->phase = UPMC_PHASE_WARM_UP;
 	upmc_sampler_warm_up(&bench->sampler);
 	return upmc_pass_open(bench);

@@ -12,26 +12,13 @@
 
 #define OVERHEAD_SAMPLES 31
 
-static bool fits(const char *list, void *arg)
-{
-	struct upmc_opts *opts = arg;
-	struct upmc_set *set;
-
-	if (upmc_open(&set, list, opts))
-		return false;
-	/* A module that is out of counters must end the pass, not fall back to perf. */
-	if (upmc_backend_of(set) == UPMC_BACKEND_MODULE)
-		opts->backend = UPMC_BACKEND_MODULE;
-	upmc_close(set);
-	return true;
-}
-
 /* What fits is tried anew for each pass, since the job may hold counters by then, for a region. */
 int upmc_pass_open(struct upmc_bench *bench)
 {
 	struct upmc_opts opts = { .size = sizeof(opts), .flags = bench->set_flags };
 	struct upmc_sampler *sampler = &bench->sampler;
-	bool any = bench->plan && upmc_plan_next_pass(bench->plan, &bench->events, fits, &opts);
+	bool any = bench->plan &&
+		   upmc_plan_next_pass(bench->plan, &bench->events, upmc_fits_on_counters, &opts);
 	int err;
 
 	if (!any && bench->pass)

@@ -53,7 +53,7 @@ struct upmc_bench {
 
 	/* Its pass: which events the sampler's set holds, and what an empty batch counts there. */
 	unsigned int pass;
-	struct upmc_pass events;
+	struct upmc_divider events;
 	uint64_t cpu_ns, all_cpu_ns; /* of the thread and of the process, when its samples began */
 	bool overhead_known;
 	uint64_t overhead[UPMC_MAX_METRICS];

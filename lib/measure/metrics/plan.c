@@ -11,6 +11,10 @@
 #include "metrics/formula.h"
 #include "metrics/plan.h"
 
+static const char *const spelled[] = {
+	"", [UPMC_EVENT_USER] = ":u", [UPMC_EVENT_KERNEL] = ":k", [UPMC_BOTH_LEVELS] = ":uk"
+};
+
 struct planner {
 	struct upmc_full_plan *plan;
 	struct upmc_definitions all;
@@ -142,9 +146,6 @@ static int add_metrics(struct planner *planner, const char *name, const char *le
 
 static int add_item(struct planner *planner, char *item)
 {
-	static const char *const spelled[] = {
-		"", [UPMC_EVENT_USER] = ":u", [UPMC_EVENT_KERNEL] = ":k", [UPMC_BOTH_LEVELS] = ":uk"
-	};
 	char *end = strchr(item, '\0');
 	const char *levels = spelled[upmc_take_levels(item, &end)];
 	char suffix = *end;
@@ -255,6 +256,28 @@ int upmc_plan_open(struct upmc_plan **plan, const char *list)
 		upmc_definitions_close(&planner->all);
 	free(planner);
 	upmc_unshield();
+	return err;
+}
+
+int upmc_plan_of_definition(struct upmc_plan **plan, struct upmc_definitions *all,
+			    const struct upmc_definition *item, uint32_t levels)
+{
+	struct planner planner = { .plan = calloc(1, sizeof(*planner.plan)) };
+	struct upmc_expansion expansion;
+	int err;
+
+	if (!planner.plan)
+		return upmc_no_memory();
+	err = upmc_expand_definition(&expansion, all, item, spelled[levels]);
+	if (!err)
+		err = add_formula(&planner, item->name, spelled[levels], &expansion);
+	if (!err)
+		err = join_events(planner.plan);
+	upmc_expansion_free(&expansion);
+	if (err)
+		upmc_plan_close(&planner.plan->public);
+	else
+		*plan = &planner.plan->public;
 	return err;
 }
 

@@ -166,7 +166,7 @@ static bool three_fit(const char *list, void *arg)
 
 static const char *passes(const char *list)
 {
-	struct upmc_pass pass = { 0 };
+	struct upmc_divider pass = { 0 };
 	struct upmc_plan *plan;
 	char *end = text;
 

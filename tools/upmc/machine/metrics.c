@@ -1,48 +1,58 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <string.h>
 
+#include <upmc/metrics.h>
+
 #include "command.h"
 #include "machine/facts.h"
 #include "machine/metrics.h"
-#include "metrics/expand.h"
 #include "output.h"
 
-static json_t *describe(struct upmc_definitions *all, const struct upmc_definition *item)
+static json_t *describe(struct upmc_metrics *all, size_t index)
 {
-	struct upmc_expansion expansion;
-	int err = upmc_expand_definition(&expansion, all, item, modes_are_joined() ? ":uk" : "");
+	const struct upmc_metrics_entry *entry = upmc_metrics_get(all, index);
+	uint32_t levels = modes_are_joined() ? UPMC_EVENT_USER | UPMC_EVENT_KERNEL : 0;
+	const char *formula = NULL, *reason = NULL;
 	json_t *events = json_array(), *row;
+	struct upmc_plan *plan;
 
-	for (size_t i = 0; !err && i < expansion.nr_events; i++)
-		json_array_append_new(events, json_text(expansion.events[i]));
-	row = json_pack("{so so so so so}", "name", json_text(item->name), "description",
-			json_text(item->description), "formula",
-			json_text(err ? NULL : expansion.formula), "events", events, "reason",
-			json_text(err ? upmc_errmsg() : NULL));
-	upmc_expansion_free(&expansion);
+	if (upmc_metrics_plan(&plan, all, index, levels)) {
+		reason = upmc_errmsg();
+	} else {
+		formula = plan->formulas->value;
+		for (size_t i = 0; i < plan->nr_events; i++)
+			json_array_append_new(events, json_text(plan->names[i]));
+	}
+	row = json_pack("{so so so so so}", "name", json_text(entry->name), "description",
+			json_text(entry->description), "formula", json_text(formula), "events",
+			events, "reason", json_text(reason));
+	upmc_plan_close(plan);
 	return row;
 }
 
 json_t *list_metrics(bool (*matches)(const char *glob, const char *text), const char *glob,
 		     bool only_countable)
 {
-	struct upmc_definitions all;
-	json_t *metrics = upmc_definitions_open(&all) ? NULL : json_array();
+	const struct upmc_metrics_entry *entry;
+	struct upmc_metrics *all;
+	json_t *metrics;
 
-	if (!metrics)
+	if (upmc_metrics_open(&all)) {
 		print_error("%s", upmc_errmsg());
-	for (const struct upmc_definition *item = all.items; metrics && item < all.items + all.nr;
-	     item++) {
-		json_t *row = NULL;
+		return NULL;
+	}
+	metrics = json_array();
+	for (size_t i = 0; (entry = upmc_metrics_get(all, i)); i++) {
+		json_t *row;
 
-		if (upmc_definition_is_offered(&all, item) &&
-		    (matches(glob, item->name) || matches(glob, item->description)))
-			row = describe(&all, item);
-		if (row && (!only_countable || text_of(row, "formula")))
+		if (!matches(glob, entry->name) && !matches(glob, entry->description))
+			continue;
+		row = describe(all, i);
+		if (!only_countable || text_of(row, "formula"))
 			json_array_append(metrics, row);
 		json_decref(row);
 	}
-	upmc_definitions_close(&all);
+	upmc_metrics_close(all);
 	return metrics;
 }
 

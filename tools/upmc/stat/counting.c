@@ -19,20 +19,15 @@ static int try_open(const char *list)
 	return err;
 }
 
-static bool fits(const char *list, void *unused)
-{
-	return !try_open(list);
-}
-
 /*
  * Without a PMU the hardware events are left out, and so is any of the usual events that cannot be
  * counted. The metrics that need them stay, and have no value.
  */
-static int leave_out_the_uncountable(struct counting *counting, bool chosen)
+static int leave_out_the_uncountable(struct counting *counting, bool chosen, uint64_t *left_out)
 {
-	struct upmc_full_plan *plan = (struct upmc_full_plan *)counting->plan;
+	const struct upmc_plan *plan = counting->plan;
 
-	for (size_t i = 0; i < plan->public.nr_events; i++) {
+	for (size_t i = 0; i < plan->nr_events; i++) {
 		int err = try_open(plan->names[i]);
 
 		if (err && chosen && err != -ENODEV)
@@ -44,16 +39,34 @@ static int leave_out_the_uncountable(struct counting *counting, bool chosen)
 					     must(strndup(upmc_errmsg(), err == -ENODEV ?
 										 strcspn(upmc_errmsg(), ";") :
 										 SIZE_MAX));
-		for (size_t unit = 0; unit < plan->nr_units; unit++)
-			plan->units[unit] &= ~(1ULL << i);
+		*left_out |= 1ULL << i;
 	}
+	return 0;
+}
+
+static int divide_into_passes(struct counting *counting, bool chosen)
+{
+	struct upmc_pass *passes;
+	uint64_t left_out = 0;
+
+	if (leave_out_the_uncountable(counting, chosen, &left_out))
+		return EXIT_FAILURE;
+	if (upmc_passes_open(&passes, counting->plan, left_out, &of_commands))
+		return fail("%s", upmc_errmsg());
+	for (const struct upmc_pass *pass = passes; pass; pass = pass->next) {
+		for (size_t i = 0; i < pass->nr_events; i++)
+			counting->series[counting->nr_series++] =
+				(struct series){ .name = pass->names[i],
+						 .pass = counting->nr_passes };
+		counting->lists[counting->nr_passes++] = must(strdup(pass->events));
+	}
+	upmc_passes_close(passes);
 	return 0;
 }
 
 int counting_open(struct counting *counting, const char *events)
 {
 	const char *chosen = upmc_setting(events, "UPMC_EVENTS");
-	struct upmc_pass pass = { 0 };
 	char usual[64];
 
 	*counting = (struct counting){ .series = { { .name = UPMC_TIME } }, .nr_series = 1 };
@@ -61,16 +74,8 @@ int counting_open(struct counting *counting, const char *events)
 		snprintf(usual, sizeof(usual), "%s,task-clock,page-faults", upmc_default_events(2));
 	if ((!chosen || *chosen) && upmc_plan_open(&counting->plan, chosen ?: usual))
 		return fail("%s", upmc_errmsg());
-	if (counting->plan && leave_out_the_uncountable(counting, chosen))
+	if (counting->plan && divide_into_passes(counting, chosen))
 		return EXIT_FAILURE;
-	for (; counting->plan && upmc_plan_next_pass(counting->plan, &pass, fits, NULL);
-	     counting->nr_passes++) {
-		counting->lists[counting->nr_passes] = must(strdup(pass.list));
-		for (size_t i = 0; i < pass.nr; i++)
-			counting->series[counting->nr_series++] =
-				(struct series){ .name = pass.names[i],
-						 .pass = counting->nr_passes };
-	}
 	counting->nr_passes = counting->nr_passes ?: 1;
 	return 0;
 }

@@ -3,7 +3,9 @@
 #ifndef UPMC_TOOL_STAT_COUNTING_H
 #define UPMC_TOOL_STAT_COUNTING_H
 
-#include "metrics/plan.h"
+#include <upmc/events.h>
+#include <upmc/metrics.h>
+
 #include "result/result.h"
 #include "stat/child.h"
 
