@@ -6,7 +6,7 @@
 #include <regex.h>
 #include <sched.h>
 
-#include "metrics/plan.h"
+#include "metrics/passes.h"
 #include "result/conditions.h"
 #include "bench/sampler.h"
 #include "base/error.h"

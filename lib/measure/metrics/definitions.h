@@ -14,16 +14,19 @@ struct upmc_definition {
 	const char *name;
 	const char *formula;
 	const char *description; /* or "" */
-	char *cpus; /* the heading of its section, or NULL */
-	bool is_cpu; /* it names CPUs, and @formula is a regular expression */
-	int applies; /* 1 or 0, once that has been worked out; before, -1 */
+	const char *heading; /* of its section, which names the CPUs that it is for; or NULL */
+
+	/* A "cpu" line gives a name to some CPUs, and @formula is then a regular expression. */
+	bool is_cpu;
+	bool compared; /* with this CPU's ID, so that @matches is known */
+	bool matches;
 };
 
 struct upmc_definitions {
-	char *texts[2];
+	char *user_text, *builtin_text; /* which the items point into */
 	struct upmc_definition *items;
-	size_t nr;
-	char id[128];
+	size_t nr, capacity;
+	char cpu_id[128]; /* "" until a heading needs it */
 	char pmu[64]; /* the caller's, on a machine with several core types; else "" */
 };
 
@@ -33,6 +36,12 @@ void upmc_definitions_close(struct upmc_definitions *all);
 
 /* Adds the lines of @text, which it cuts up. Messages call it @file. */
 int upmc_definitions_add(struct upmc_definitions *all, char *text, const char *file);
+
+/* Adds a metric that goes before all others. Its strings must outlive @all. */
+int upmc_definitions_prepend(struct upmc_definitions *all, const char *name, const char *formula);
+
+/* Whether @name is a metric on any CPU. */
+bool upmc_definition_exists(const struct upmc_definitions *all, const char *name);
 
 /* Gives the first definition of @name that applies to this CPU, or NULL. */
 struct upmc_definition *upmc_definition_find(struct upmc_definitions *all, const char *name);

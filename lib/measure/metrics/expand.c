@@ -1,18 +1,15 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "arch/arch.h"
 #include "base/error.h"
 #include "base/locale.h"
-#include "events/pmu.h"
-#include "events/resolve.h"
 #include "metrics/expand.h"
-#include "metrics/formula.h"
+#include "metrics/parser.h"
 
 #define MAX_NAME 512
-
-/* NOLINTBEGIN(misc-no-recursion): the parser's depth bounds it. */
 
 struct expander {
 	struct upmc_parser parser;
@@ -22,22 +19,8 @@ struct expander {
 	bool of_one_model; /* the formula comes from a section for certain CPUs */
 };
 
-static void expand_definition(struct expander *expander, const struct upmc_definition *item)
-{
-	struct upmc_parser *parser = &expander->parser;
-	bool of_one_model = expander->of_one_model;
-	const char *at = parser->at;
-
-	parser->at = item->formula;
-	expander->of_one_model = item->cpus && strncmp(item->cpus, "any_", strlen("any_")) != 0;
-	upmc_formula_parse(parser);
-	if (!parser->err && *parser->at)
-		parser->err = upmc_fail(-EINVAL, "expected an operator at \"%.40s\"", parser->at);
-	expander->of_one_model = of_one_model;
-	parser->at = at;
-}
-
-static int note_event(struct expander *expander, const char *name)
+/* Writes an event into the formula, and adds it to the events unless it is among them. */
+static int write_event(struct expander *expander, const char *name)
 {
 	struct upmc_expansion *out = expander->out;
 
@@ -49,59 +32,74 @@ static int note_event(struct expander *expander, const char *name)
 		return upmc_fail(-E2BIG, "it needs more than the limit of %d events",
 				 UPMC_MAX_EVENTS);
 	out->events[out->nr_events] = strdup(name);
-	return out->events[out->nr_events++] ? 0 : upmc_no_memory();
+	if (!out->events[out->nr_events])
+		return upmc_no_memory();
+	out->nr_events++;
+	return 0;
 }
 
-/* A formula for one core type must not be counted on another, wherever the thread is by then. */
-static int add_event(struct expander *expander, const char *typed)
+/*
+ * A formula for one core type must not be counted on another, wherever the thread is by then. So
+ * its hardware events get the name of that type's PMU, unless they have terms or modifiers.
+ */
+static bool needs_pmu(const struct expander *expander, const char *name,
+		      const struct upmc_encoding *encoding)
 {
-	const char *pmu = expander->all->pmu;
-	struct upmc_event_list *list;
-	char name[2 * MAX_NAME];
-	int err = upmc_event_list_parse(&list, typed, 0);
-	const struct upmc_event *event = err ? NULL : list->events;
-	bool bind = event && expander->of_one_model && event->class == UPMC_CLASS_HARDWARE &&
-		    !strpbrk(typed, "/:");
+	return expander->of_one_model && encoding->type != PERF_TYPE_SOFTWARE &&
+	       strcmp(name, "ticks") != 0 && !strpbrk(name, "/:");
+}
 
-	if (!event)
+static int qualify_event(struct expander *expander, const char *name)
+{
+	struct upmc_encoding encoding = { .size = sizeof(encoding) };
+	const char *pmu = expander->all->pmu, *levels;
+	char qualified[2 * MAX_NAME];
+	int err = upmc_event_encode(name, &encoding);
+
+	if (err)
 		return err;
-	snprintf(name, sizeof(name), "%s%s%s%s%s", bind ? pmu : "", bind && *pmu ? "/" : "",
-		 event->name, bind && *pmu ? "/" : "",
-		 event->abi.flags & UPMC_BOTH_LEVELS ? "" : expander->levels);
-	upmc_event_list_free(list);
-	if (bind && !*pmu && upmc_arch_cores_differ())
-		return upmc_fail(
-			-EOPNOTSUPP,
-			"it is for one core type, and the kernel does not tell this machine's apart");
-	return note_event(expander, name);
+	levels = encoding.levels ? "" : expander->levels;
+	snprintf(qualified, sizeof(qualified), "%s%s", name, levels);
+	if (needs_pmu(expander, name, &encoding)) {
+		if (*pmu)
+			snprintf(qualified, sizeof(qualified), "%s/%s/%s", pmu, name, levels);
+		else if (upmc_arch_cores_differ())
+			return upmc_fail(
+				-EOPNOTSUPP,
+				"it is for one core type, and the kernel does not tell this machine's apart");
+	}
+	return write_event(expander, qualified);
 }
 
-static int expand_word(struct expander *expander, const char *word)
+static int expand_event(struct expander *expander, const char *typed)
 {
-	const struct upmc_definition *item = upmc_definition_find(expander->all, word);
-	struct upmc_parser *parser = &expander->parser;
-	bool simple;
+	char **names;
+	int nr = upmc_events_split(typed, &names);
+	int err;
 
-	if (upmc_same_name(word, UPMC_TIME))
-		return fputs(UPMC_TIME, parser->copy) < 0 ? upmc_no_memory() : 0;
-	for (size_t i = 0; !item && i < expander->all->nr; i++)
-		if (!expander->all->items[i].is_cpu &&
-		    upmc_same_name(expander->all->items[i].name, word))
-			return upmc_fail(-EOPNOTSUPP, "\"%.100s\" has no formula for this CPU",
-					 word);
-	if (!item)
-		return add_event(expander, word);
-	simple = !strpbrk(item->formula, "+-*/");
-	fputs(simple ? "" : "(", parser->copy);
-	expand_definition(expander, item);
-	fputs(simple ? "" : ")", parser->copy);
-	return parser->err;
+	if (nr < 0)
+		return nr;
+	err = qualify_event(expander, names[0]);
+	free(names);
+	return err;
+}
+
+static bool is_pmu(const char *name)
+{
+	struct upmc_pmu_info pmu = { .size = sizeof(pmu) };
+
+	if (upmc_same_name(name, "cpu"))
+		return true;
+	for (unsigned int i = 0; upmc_core_pmu(i, &pmu) == 0; i++)
+		if (strcmp(pmu.name, name) == 0)
+			return true;
+	return false;
 }
 
 /* The length of the name at @text, with its hyphens, or with the terms that follow a PMU's name. */
 static size_t name_length(const char *text)
 {
-	struct upmc_pmu_info pmu;
+	const char *closing;
 	char word[MAX_NAME];
 	size_t length = 0;
 
@@ -109,47 +107,113 @@ static size_t name_length(const char *text)
 	       (text[length] == '=' && memchr(text, ':', length)) ||
 	       (text[length] == '-' && upmc_is_name_character(text[length + 1])))
 		length++;
-	snprintf(word, sizeof(word), "%.*s", (int)length, text);
-	if (text[length] != '/' || !strchr(text + length + 1, '/') ||
-	    !(upmc_same_name(word, "cpu") || upmc_pmu_by_name(&pmu, word)))
+	if (text[length] != '/')
 		return length;
-	length = strchr(text + length + 1, '/') + 1 - text;
+
+	/* The slash is a division, unless it follows a PMU's name and a second one ends the terms. */
+	closing = strchr(text + length + 1, '/');
+	snprintf(word, sizeof(word), "%.*s", (int)length, text);
+	if (!closing || !is_pmu(word))
+		return length;
+	length = closing + 1 - text;
 	return length + strspn(text + length, ":uk");
 }
 
-/* A hyphen may be a minus sign. The longest name that means something wins. */
-static double expand_name(struct upmc_parser *parser)
+static bool is_known(const struct expander *expander, const char *word)
 {
-	size_t length = name_length(parser->at);
-	char word[MAX_NAME], *hyphen, *message = NULL;
+	struct upmc_encoding encoding = { .size = sizeof(encoding) };
+
+	return upmc_same_name(word, UPMC_TIME) || upmc_definition_exists(expander->all, word) ||
+	       upmc_event_encode(word, &encoding) != -ENOENT;
+}
+
+/*
+ * A hyphen may be a minus sign, so this cuts @word down to its longest start that is a known name.
+ * If there is none it leaves the word whole, for the message.
+ */
+static void cut_at_minus(const struct expander *expander, char *word)
+{
+	char start[MAX_NAME];
+
+	if (!strchr(word, '-') || strchr(word, '/'))
+		return;
+	snprintf(start, sizeof(start), "%s", word);
+	while (!is_known(expander, start)) {
+		char *hyphen = strrchr(start, '-');
+
+		if (!hyphen)
+			return;
+		*hyphen = '\0';
+	}
+	word[strlen(start)] = '\0';
+}
+
+/* This comes back here through the parser, whose limit on depth ends a metric that uses itself. */
+static int expand_definition(struct expander *expander, const struct upmc_definition *item)
+{
+	struct upmc_parser *parser = &expander->parser;
+	bool of_one_model = expander->of_one_model;
+	const char *at = parser->at;
 	int err;
 
-	if (length >= sizeof(word) || ftell(parser->copy) > UPMC_MAX_FORMULA_BYTES) {
-		parser->err = upmc_fail(
+	parser->at = item->formula;
+	expander->of_one_model =
+		item->heading && strncmp(item->heading, "any_", strlen("any_")) != 0;
+	err = upmc_parse_whole_formula(parser);
+	expander->of_one_model = of_one_model;
+	parser->at = at;
+	return err;
+}
+
+static int expand_word(struct expander *expander, const char *word)
+{
+	const struct upmc_definition *item = upmc_definition_find(expander->all, word);
+	FILE *copy = expander->parser.copy;
+	int err;
+
+	if (upmc_same_name(word, UPMC_TIME)) {
+		if (fputs(UPMC_TIME, copy) < 0)
+			return upmc_no_memory();
+		return 0;
+	}
+	if (!item) {
+		if (upmc_definition_exists(expander->all, word))
+			return upmc_fail(-EOPNOTSUPP, "\"%.100s\" has no formula for this CPU",
+					 word);
+		return expand_event(expander, word);
+	}
+	if (!strpbrk(item->formula, "+-*/"))
+		return expand_definition(expander, item);
+	fputc('(', copy);
+	err = expand_definition(expander, item);
+	fputc(')', copy);
+	return err;
+}
+
+static int expand_name(struct upmc_parser *parser)
+{
+	struct expander *expander = (struct expander *)parser;
+	size_t length = name_length(parser->at);
+	char word[MAX_NAME];
+
+	if (length >= sizeof(word) || ftell(parser->copy) > UPMC_MAX_FORMULA_BYTES)
+		return upmc_fail(
 			-E2BIG,
 			"it is over the limit of %d bytes when written out, or has a name of over %d",
 			UPMC_MAX_FORMULA_BYTES, MAX_NAME - 1);
-		return 0;
-	}
 	snprintf(word, sizeof(word), "%.*s", (int)length, parser->at);
-	while ((err = expand_word((struct expander *)parser, word)) == -ENOENT && !parser->err &&
-	       !strchr(word, '/') && (hyphen = strrchr(word, '-'))) {
-		message = message ?: strdup(upmc_errmsg());
-		*hyphen = '\0';
-	}
-	parser->err = err == -ENOENT && message ? upmc_fail(err, "%s", message) : err;
+	cut_at_minus(expander, word);
 	parser->at += strlen(word);
-	free(message);
-	return 0;
+	return expand_word(expander, word);
 }
 
-/* NOLINTEND(misc-no-recursion) */
-
+/* Expands @item, or for NULL the text that the parser is at. */
 static int expand(struct expander *expander, const struct upmc_definition *item)
 {
 	struct upmc_parser *parser = &expander->parser;
 	struct upmc_expansion *out = expander->out;
 	size_t size;
+	int err;
 
 	*out = (struct upmc_expansion){ 0 };
 	parser->name = expand_name;
@@ -157,21 +221,25 @@ static int expand(struct expander *expander, const struct upmc_definition *item)
 	if (!parser->copy)
 		return upmc_no_memory();
 	if (item)
-		expand_definition(expander, item);
+		err = expand_definition(expander, item);
 	else
-		upmc_formula_parse(parser);
+		err = upmc_parse_formula(parser);
 	if (fclose(parser->copy))
 		return upmc_no_memory();
-	if (!parser->err && size > UPMC_MAX_FORMULA_BYTES)
+	if (err)
+		return err;
+	if (size > UPMC_MAX_FORMULA_BYTES)
 		return upmc_fail(-E2BIG, "it is over the limit of %d bytes when written out",
 				 UPMC_MAX_FORMULA_BYTES);
-	return parser->err;
+	return 0;
 }
 
 int upmc_expand_text(struct upmc_expansion *expansion, struct upmc_definitions *all,
 		     const char **text, const char *levels)
 {
-	struct expander expander = { { .at = *text }, expansion, all, levels, false };
+	struct expander expander = {
+		.parser.at = *text, .out = expansion, .all = all, .levels = levels
+	};
 	int err = expand(&expander, NULL);
 
 	*text = expander.parser.at;
@@ -183,17 +251,20 @@ int upmc_expand_definition(struct upmc_expansion *expansion, struct upmc_definit
 			   const struct upmc_definition *item, const char *levels)
 {
 	static const struct upmc_opts stopped = { .size = sizeof(stopped), .flags = UPMC_STOPPED };
-	struct expander expander = { { .at = "" }, expansion, all, levels, false };
+	struct expander expander = { .out = expansion, .all = all, .levels = levels };
 	int err = expand(&expander, item);
 
-	for (size_t i = 0; !err && i < expansion->nr_events; i++) {
+	if (err)
+		return err;
+	for (size_t i = 0; i < expansion->nr_events; i++) {
 		struct upmc_set *set;
 
-		err = upmc_open(&set, expansion->events[i], &stopped) == -EOPNOTSUPP ? -EOPNOTSUPP :
-										       0;
+		err = upmc_open(&set, expansion->events[i], &stopped);
 		upmc_close(set);
+		if (err == -EOPNOTSUPP)
+			return err;
 	}
-	return err;
+	return 0;
 }
 
 void upmc_expansion_free(struct upmc_expansion *expansion)

@@ -1,88 +1,110 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Divides a plan's events into passes that fit on the counters. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/sized.h"
+#include "metrics/passes.h"
 #include "metrics/plan.h"
 
-static bool spell(const struct upmc_plan *plan, struct upmc_divider *pass, uint64_t events)
+/* Makes @events the latest pass. Returns false if their names are too long for one list. */
+static bool spell(const struct upmc_plan *plan, struct upmc_divider *divider, uint64_t events)
 {
-	char *end = pass->list;
+	char *end = divider->list;
 
 	*end = '\0';
-	pass->nr = 0;
+	divider->nr = 0;
 	for (size_t i = 0; i < plan->nr_events; i++) {
-		if (!(events >> i & 1))
+		if (!(events & 1ULL << i))
 			continue;
-		if (end + strlen(plan->names[i]) + 2 > pass->list + sizeof(pass->list))
+		if (end + strlen(plan->names[i]) + 2 > divider->list + sizeof(divider->list))
 			return false;
-		end = stpcpy(stpcpy(end, pass->nr ? "," : ""), plan->names[i]);
-		pass->names[pass->nr++] = plan->names[i];
+		if (divider->nr)
+			*end++ = ',';
+		end = stpcpy(end, plan->names[i]);
+		divider->names[divider->nr++] = plan->names[i];
 	}
 	return true;
 }
 
-/* The events that the next unit still wants. A result has room for UPMC_MAX_EVENTS counts. */
-static uint64_t wanted(const struct upmc_full_plan *plan, const struct upmc_divider *pass,
+/*
+ * The events that the next item wants in a pass that already has @chosen. It wants even those of
+ * earlier passes again, if that brings all of its events together and a result has room for them.
+ */
+static uint64_t wanted(const struct upmc_full_plan *plan, const struct upmc_divider *divider,
 		       uint64_t chosen)
 {
-	uint64_t events = plan->units[pass->unit] & ~pass->left_out;
-	size_t left = plan->public.nr_events - __builtin_popcountll(pass->counted);
-	size_t again = __builtin_popcountll((events | chosen) & pass->counted);
+	uint64_t events = plan->needs[divider->item] & ~divider->left_out;
+	size_t uncounted = plan->public.nr_events - __builtin_popcountll(divider->counted);
+	size_t repeated = __builtin_popcountll((events | chosen) & divider->counted);
 
-	if (pass->spread || !(events & (events - 1)) ||
-	    pass->nr_counted + left + again > UPMC_MAX_EVENTS)
-		events &= ~pass->counted;
+	if (divider->spread || __builtin_popcountll(events) == 1 ||
+	    divider->nr_counted + uncounted + repeated > UPMC_MAX_EVENTS)
+		return events & ~divider->counted;
 	return events;
 }
 
-/* Takes units for as long as they fit whole. */
-static uint64_t take_units(const struct upmc_full_plan *plan, struct upmc_divider *pass,
-			   upmc_fits_fn *fits, void *arg)
+/* Chooses the events of the next items, for as long as all of an item's fit. */
+static uint64_t choose_whole_items(const struct upmc_full_plan *plan, struct upmc_divider *divider,
+				   upmc_fits_fn *fits, void *arg)
 {
 	uint64_t chosen = 0;
 
-	for (; pass->unit < plan->nr_units; pass->unit++, pass->spread = false) {
-		uint64_t events = wanted(plan, pass, chosen);
+	while (divider->item < plan->nr_items) {
+		uint64_t more = chosen | wanted(plan, divider, chosen);
 
-		if (events & ~chosen &&
-		    !(spell(&plan->public, pass, chosen | events) && fits(pass->list, arg)))
-			break;
-		chosen |= events;
+		if (more != chosen) {
+			if (!spell(&plan->public, divider, more))
+				break;
+			if (!fits(divider->list, arg))
+				break;
+		}
+		chosen = more;
+		divider->item++;
+		divider->spread = false;
 	}
 	return chosen;
 }
 
-/* Takes what fits of a unit that is too large for a pass of its own. */
-static uint64_t take_part(const struct upmc_full_plan *plan, struct upmc_divider *pass,
-			  upmc_fits_fn *fits, void *arg)
+/* Chooses what fits of an item that is too large for a pass of its own. */
+static uint64_t choose_part_of_item(const struct upmc_full_plan *plan, struct upmc_divider *divider,
+				    upmc_fits_fn *fits, void *arg)
 {
-	uint64_t chosen = 0, events = plan->units[pass->unit] & ~(pass->counted | pass->left_out);
+	uint64_t events = plan->needs[divider->item] & ~(divider->counted | divider->left_out);
+	uint64_t chosen = 0;
 
-	for (uint64_t bit; (bit = events & -events); events -= bit)
-		if (!chosen || (spell(&plan->public, pass, chosen | bit) && fits(pass->list, arg)))
-			chosen |= bit;
-	pass->spread = true;
+	for (size_t i = 0; i < plan->public.nr_events; i++) {
+		uint64_t event = 1ULL << i;
+
+		if (!(events & event))
+			continue;
+		if (chosen) {
+			if (!spell(&plan->public, divider, chosen | event))
+				continue;
+			if (!fits(divider->list, arg))
+				continue;
+		}
+		chosen |= event;
+	}
+	divider->spread = true;
 	return chosen;
 }
 
-bool upmc_plan_next_pass(const struct upmc_plan *plan, struct upmc_divider *pass,
+bool upmc_plan_next_pass(const struct upmc_plan *plan, struct upmc_divider *divider,
 			 upmc_fits_fn *fits, void *arg)
 {
 	const struct upmc_full_plan *full = (const struct upmc_full_plan *)plan;
 	uint64_t chosen = 0;
 
-	while (!chosen && pass->unit < full->nr_units) {
-		chosen = take_units(full, pass, fits, arg);
-		if (!chosen && pass->unit < full->nr_units)
-			chosen = take_part(full, pass, fits, arg);
+	while (!chosen && divider->item < full->nr_items) {
+		chosen = choose_whole_items(full, divider, fits, arg);
+		if (!chosen && divider->item < full->nr_items)
+			chosen = choose_part_of_item(full, divider, fits, arg);
 	}
-	spell(plan, pass, chosen);
-	pass->counted |= chosen;
-	pass->nr_counted += pass->nr;
-	return chosen;
+	spell(plan, divider, chosen);
+	divider->counted |= chosen;
+	divider->nr_counted += divider->nr;
+	return chosen != 0;
 }
 
 bool upmc_fits_on_counters(const char *list, void *arg)
@@ -119,7 +141,7 @@ int upmc_passes_open(struct upmc_pass **passes, const struct upmc_plan *plan, ui
 {
 	struct upmc_divider divider = { .left_out = left_out };
 	struct upmc_pass *last = NULL;
-	struct upmc_opts given, tried;
+	struct upmc_opts given;
 	int err;
 
 	*passes = NULL;
@@ -127,10 +149,13 @@ int upmc_passes_open(struct upmc_pass **passes, const struct upmc_plan *plan, ui
 			    upmc_size_through(struct upmc_opts, backend));
 	if (err)
 		return err;
-	for (tried = given; upmc_plan_next_pass(plan, &divider, upmc_fits_on_counters, &tried);
-	     tried = given) {
-		struct upmc_pass *pass = copy_pass(&divider);
+	for (;;) {
+		struct upmc_opts tried = given;
+		struct upmc_pass *pass;
 
+		if (!upmc_plan_next_pass(plan, &divider, upmc_fits_on_counters, &tried))
+			return 0;
+		pass = copy_pass(&divider);
 		if (!pass) {
 			upmc_passes_close(*passes);
 			*passes = NULL;
@@ -142,7 +167,6 @@ int upmc_passes_open(struct upmc_pass **passes, const struct upmc_plan *plan, ui
 			*passes = pass;
 		last = pass;
 	}
-	return 0;
 }
 
 void upmc_passes_close(struct upmc_pass *passes)

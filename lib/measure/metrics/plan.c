@@ -8,153 +8,230 @@
 #include "base/shield.h"
 #include "events/resolve.h"
 #include "metrics/expand.h"
-#include "metrics/formula.h"
+#include "metrics/parser.h"
 #include "metrics/plan.h"
 
-static const char *const spelled[] = {
-	"", [UPMC_EVENT_USER] = ":u", [UPMC_EVENT_KERNEL] = ":k", [UPMC_BOTH_LEVELS] = ":uk"
+#define HALF_A_MESSAGE (UPMC_ERRMSG_SIZE / 2)
+
+static const char *const suffix_of_levels[] = {
+	[0] = "",
+	[UPMC_EVENT_USER] = ":u",
+	[UPMC_EVENT_KERNEL] = ":k",
+	[UPMC_EVENT_USER | UPMC_EVENT_KERNEL] = ":uk",
 };
 
 struct planner {
 	struct upmc_full_plan *plan;
 	struct upmc_definitions all;
-	uint64_t unnamed; /* the events that only a metric has asked for */
+	uint64_t listed; /* the events that the list itself has named, as bits */
 	char item[UPMC_MAX_LIST_BYTES + 1];
 };
 
-/* An event that the list names twice is counted twice, as it is in a set. */
-static int add_event(struct planner *planner, const char *name, bool named, uint64_t *unit)
+/* Gives the bit of an event of this name that is not among @taken, and adds one if need be. */
+static int find_or_add_event(struct upmc_full_plan *plan, const char *name, uint64_t taken,
+			     uint64_t *bit)
 {
-	struct upmc_full_plan *plan = planner->plan;
-	size_t i = 0;
+	size_t nr = plan->public.nr_events;
 
-	while (i < plan->public.nr_events &&
-	       !(upmc_same_name(plan->names[i], name) && (!named || planner->unnamed >> i & 1)))
-		i++;
-	if (i == UPMC_MAX_EVENTS)
+	for (size_t i = 0; i < nr; i++) {
+		*bit = 1ULL << i;
+		if (!(taken & *bit) && upmc_same_name(plan->names[i], name))
+			return 0;
+	}
+	if (nr == UPMC_MAX_EVENTS)
 		return upmc_fail(-E2BIG, "the list needs more than the limit of %d events",
 				 UPMC_MAX_EVENTS);
-	if (i == plan->public.nr_events) {
-		plan->names[plan->public.nr_events++] = strdup(name);
-		planner->unnamed |= 1ULL << i;
-	}
-	planner->unnamed &= ~((uint64_t)named << i);
-	*unit |= 1ULL << i;
-	return plan->names[i] ? 0 : upmc_no_memory();
+	plan->names[nr] = strdup(name);
+	if (!plan->names[nr])
+		return upmc_no_memory();
+	plan->public.nr_events++;
+	*bit = 1ULL << nr;
+	return 0;
 }
 
-static int add_events(struct planner *planner, const char *item)
+/* An event that the list names twice is counted twice, as it is in a set. */
+static int add_events(struct planner *planner, const char *events)
 {
 	struct upmc_full_plan *plan = planner->plan;
 	char **names;
-	int nr = upmc_events_split(item, &names), err = nr < 0 ? nr : 0;
+	int nr = upmc_events_split(events, &names);
+	int err = 0;
 
-	for (int i = 0; !err && i < nr; i++) {
-		uint64_t unit = 0;
+	if (nr < 0)
+		return nr;
+	for (int i = 0; i < nr; i++) {
+		uint64_t bit;
 
-		err = add_event(planner, names[i], true, &unit);
-		if (!err)
-			plan->units[plan->nr_units++] = unit;
+		err = find_or_add_event(plan, names[i], planner->listed, &bit);
+		if (err)
+			break;
+		planner->listed |= bit;
+		plan->needs[plan->nr_items++] = bit;
 	}
 	free(names);
 	return err;
 }
 
-static int add_formula(struct planner *planner, const char *name, const char *levels,
+static const struct upmc_pair *find_formula(const struct upmc_full_plan *plan, const char *key)
+{
+	for (size_t i = 0; i < plan->nr_formulas; i++)
+		if (upmc_same_name(plan->formulas[i].key, key))
+			return &plan->formulas[i];
+	return NULL;
+}
+
+/* The plan takes the expansion's formula, unless it has that metric already. */
+static int add_formula(struct upmc_full_plan *plan, const char *name, const char *levels,
 		       struct upmc_expansion *expansion)
 {
-	struct upmc_full_plan *plan = planner->plan;
 	struct upmc_pair *pair = &plan->formulas[plan->nr_formulas];
+	const struct upmc_pair *old;
 	char key[UPMC_MAX_NAME + 1];
-	uint64_t unit = 0;
-	int err = 0;
+	uint64_t needs = 0;
 
 	snprintf(key, sizeof(key), "%s%s", name, levels);
-	for (const struct upmc_pair *old = plan->formulas; old < pair; old++)
-		if (upmc_same_name(old->key, key))
-			return strcmp(old->value, expansion->formula) ?
-				       upmc_fail(-EINVAL, "the list has two formulas for \"%s\"",
-						 key) :
-				       0;
+	old = find_formula(plan, key);
+	if (old && strcmp(old->value, expansion->formula) != 0)
+		return upmc_fail(-EINVAL, "the list has two formulas for \"%s\"", key);
+	if (old)
+		return 0;
 	if (plan->nr_formulas == UPMC_MAX_FORMULAS)
 		return upmc_fail(-E2BIG, "the list has more than the limit of %d metrics",
 				 UPMC_MAX_FORMULAS);
-	for (size_t i = 0; !err && i < expansion->nr_events; i++)
-		err = add_event(planner, expansion->events[i], false, &unit);
-	plan->units[plan->nr_units++] = unit;
-	*pair = (struct upmc_pair){ .key = strdup(key), .value = expansion->formula };
+	for (size_t i = 0; i < expansion->nr_events; i++) {
+		uint64_t bit;
+		int err = find_or_add_event(plan, expansion->events[i], 0, &bit);
+
+		if (err)
+			return err;
+		needs |= bit;
+	}
+
+	pair->key = strdup(key);
+	if (!pair->key)
+		return upmc_no_memory();
+	pair->value = expansion->formula;
 	expansion->formula = NULL;
-	*(plan->nr_formulas++ ? &pair[-1].next : &plan->public.formulas) = pair;
-	return err ?: pair->key ? 0 : upmc_no_memory();
+	if (plan->nr_formulas)
+		pair[-1].next = pair;
+	else
+		plan->public.formulas = pair;
+	plan->nr_formulas++;
+	plan->needs[plan->nr_items++] = needs;
+	return 0;
 }
 
-/* The message lists the metrics and groups that this CPU does have. */
-static int fail_absent(struct planner *planner, const char *name, const char *levels)
+static bool is_preset(const char *name)
 {
-	char reason[UPMC_ERRMSG_SIZE / 2], offer[UPMC_ERRMSG_SIZE / 2] = " ",
-								    word[UPMC_MAX_NAME + 4];
-	struct upmc_definitions *all = &planner->all;
+	return upmc_same_start(name, "PAPI_", strlen("PAPI_"));
+}
 
-	/* A program asks for many of PAPI's presets, and has no use for an offer. */
-	if (upmc_same_start(name, "PAPI_", strlen("PAPI_")))
-		return -EOPNOTSUPP;
-	snprintf(reason, sizeof(reason), "%s", upmc_errmsg());
+/* Writes the metrics and groups that this CPU has, each as " NAME,", as far as there is room. */
+static void list_available(char list[HALF_A_MESSAGE], struct upmc_definitions *all,
+			   const char *levels)
+{
+	*list = '\0';
 	for (const struct upmc_definition *item = all->items; item < all->items + all->nr; item++) {
-		struct upmc_expansion expansion = { 0 };
+		struct upmc_expansion expansion;
+		char word[UPMC_MAX_NAME + 4];
 
 		snprintf(word, sizeof(word), " %.*s,", (int)strcspn(item->name, "."), item->name);
-		if (!strstr(offer, word) && strncmp(word, " PAPI_", 6) != 0 &&
-		    upmc_definition_is_offered(all, item) &&
-		    !upmc_expand_definition(&expansion, all, item, levels))
-			strncat(offer, word, sizeof(offer) - strlen(offer) - 1);
+		if (strstr(list, word) || is_preset(item->name) ||
+		    !upmc_definition_is_offered(all, item))
+			continue;
+		if (upmc_expand_definition(&expansion, all, item, levels) == 0)
+			strncat(list, word, HALF_A_MESSAGE - strlen(list) - 1);
 		upmc_expansion_free(&expansion);
 	}
-	offer[strlen(offer) - 1] = '\0';
-	return upmc_fail(-EOPNOTSUPP, "this CPU lacks the metric \"%.100s\", and has%s: %s", name,
-			 *offer ? offer + 1 : " none", reason);
 }
 
-/* A group is those of its metrics that this CPU has. Returns UPMC_NO_MATCH if @name is neither. */
+/* upmc_errmsg() has the reason. This adds what the user could ask for instead. */
+static int fail_absent(struct upmc_definitions *all, const char *name, const char *levels)
+{
+	char reason[HALF_A_MESSAGE], available[HALF_A_MESSAGE];
+
+	/* A program asks for many of PAPI's presets, and has no use for that list. */
+	if (is_preset(name))
+		return -EOPNOTSUPP;
+	snprintf(reason, sizeof(reason), "%s", upmc_errmsg());
+	list_available(available, all, levels);
+	if (*available)
+		available[strlen(available) - 1] = '\0';
+	return upmc_fail(-EOPNOTSUPP, "this CPU lacks the metric \"%.100s\", and has%s: %s", name,
+			 *available ? available : " none", reason);
+}
+
+static int fail_in_metric(int err, const char *name)
+{
+	return upmc_fail(err, "in the metric \"%.100s\": %s", name, upmc_errmsg());
+}
+
+/* Returns -EOPNOTSUPP, and leaves the plan as it was, if this CPU lacks the metric. */
+static int add_metric(struct planner *planner, const struct upmc_definition *item,
+		      const char *levels)
+{
+	struct upmc_expansion expansion;
+	int err = upmc_expand_definition(&expansion, &planner->all, item, levels);
+
+	if (!err)
+		err = add_formula(planner->plan, item->name, levels, &expansion);
+	else if (err != -EOPNOTSUPP)
+		err = fail_in_metric(err, item->name);
+	upmc_expansion_free(&expansion);
+	return err;
+}
+
+/* Adds the metric @name, or those of the group @name that this CPU has. */
 static int add_metrics(struct planner *planner, const char *name, const char *levels)
 {
 	struct upmc_definitions *all = &planner->all;
-	bool known = false, added = false;
-	int err = 0;
+	bool added = false;
 
-	for (const struct upmc_definition *item = all->items; !err && item < all->items + all->nr;
-	     item++) {
-		struct upmc_expansion expansion;
+	/* This is the reason unless a formula gives a better one. */
+	upmc_set_errmsg("upmc has no formula for it on this CPU");
+	for (const struct upmc_definition *item = all->items; item < all->items + all->nr; item++) {
+		int err;
 
-		if (!upmc_definition_is_in(item, name))
+		if (!upmc_definition_is_in(item, name) || !upmc_definition_is_offered(all, item))
 			continue;
-		if (!known)
-			upmc_set_errmsg("upmc has no formula for it on this CPU");
-		known = true;
-		if (!upmc_definition_is_offered(all, item))
+		err = add_metric(planner, item, levels);
+		if (err == -EOPNOTSUPP)
 			continue;
-		err = upmc_expand_definition(&expansion, all, item, levels);
-		if (err && err != -EOPNOTSUPP)
-			upmc_set_errmsg("in the metric \"%.100s\": %s", item->name, upmc_errmsg());
-		added |= !err;
-		err = err == -EOPNOTSUPP ? 0 :
-		      err		 ?:
-					   add_formula(planner, item->name, levels, &expansion);
-		upmc_expansion_free(&expansion);
+		if (err)
+			return err;
+		added = true;
 	}
-	return err ?: added ? 0 : known ? fail_absent(planner, name, levels) : UPMC_NO_MATCH;
+	if (!added)
+		return fail_absent(all, name, levels);
+	return 0;
 }
 
-static int add_item(struct planner *planner, char *item)
+static bool is_metric_or_group(const struct upmc_definitions *all, const char *name)
 {
-	char *end = strchr(item, '\0');
-	const char *levels = spelled[upmc_take_levels(item, &end)];
-	char suffix = *end;
-	int err;
+	for (size_t i = 0; i < all->nr; i++)
+		if (upmc_definition_is_in(&all->items[i], name))
+			return true;
+	return false;
+}
 
+/* Adds the event, the events in braces, the metric or the group at *@text, and moves past it. */
+static int add_named(struct planner *planner, const char *list, const char **text)
+{
+	char *name = planner->item, *end, after_name;
+	const char *levels;
+	int err = upmc_event_list_next(list, text, name);
+
+	if (err || !*name)
+		return err;
+	end = strchr(name, '\0');
+	levels = suffix_of_levels[upmc_take_levels(name, &end)];
+	after_name = *end;
 	*end = '\0';
-	err = add_metrics(planner, item, levels);
-	*end = suffix;
-	return err == UPMC_NO_MATCH ? add_events(planner, item) : err;
+	if (is_metric_or_group(&planner->all, name))
+		return add_metrics(planner, name, levels);
+	/* An event keeps its modifiers. */
+	*end = after_name;
+	return add_events(planner, name);
 }
 
 /* Gives the length of the name if NAME=FORMULA starts at @text, else 0. */
@@ -168,37 +245,39 @@ static size_t defined_length(const char *text)
 	return text[length + strspn(text + length, " \t")] == '=' ? length : 0;
 }
 
-/* The items after it may use a definition by its name. */
-static int add_definition(struct planner *planner, const char **text, size_t length)
+/* Whether the list ends at @text, or has a separator there or a blank just before. */
+static bool ends_item(const char *text)
 {
-	struct upmc_expansion expansion = { 0 };
-	struct upmc_definition *item;
+	return !*text || strchr(",;\r\n\"'", *text) || strchr(" \t", text[-1]);
+}
+
+/* Adds the NAME=FORMULA at *@text, and moves past it. The items after it may use that name. */
+static int add_definition(struct planner *planner, const char **text)
+{
+	size_t length = defined_length(*text);
+	struct upmc_expansion expansion;
+	const struct upmc_pair *pair;
 	char *name = planner->item;
 	int err;
 
 	snprintf(name, sizeof(planner->item), "%.*s", (int)length, *text);
-	*text = strchr(*text, '=') + 1;
 	if (length > UPMC_MAX_NAME || upmc_same_name(name, UPMC_TIME))
 		return upmc_fail(-EINVAL, "a metric cannot be named \"%.100s\"", name);
+
+	*text = strchr(*text, '=') + 1;
 	err = upmc_expand_text(&expansion, &planner->all, text, "");
-	if (!err && **text && !strchr(",;\r\n\"'", **text) && !strchr(" \t", (*text)[-1]))
+	if (!err && !ends_item(*text))
 		err = upmc_fail(-EINVAL, "expected an operator at \"%.40s\"", *text);
 	if (err)
-		upmc_set_errmsg("in the metric \"%.100s\": %s", name, upmc_errmsg());
-	err = err ?: add_formula(planner, name, "", &expansion);
+		err = fail_in_metric(err, name);
+	else
+		err = add_formula(planner->plan, name, "", &expansion);
 	upmc_expansion_free(&expansion);
+	if (err)
+		return err;
 
-	item = err ? NULL :
-		     reallocarray(planner->all.items, 2 * (planner->all.nr + 1), sizeof(*item));
-	if (!item)
-		return err ?: upmc_no_memory();
-	memmove(item + 1, item, planner->all.nr++ * sizeof(*item));
-	planner->all.items = item;
-	for (const struct upmc_pair *pair = planner->plan->public.formulas; pair; pair = pair->next)
-		if (upmc_same_name(pair->key, name))
-			*item = (struct upmc_definition){ .name = pair->key,
-							  .formula = pair->value };
-	return 0;
+	pair = find_formula(planner->plan, name);
+	return upmc_definitions_prepend(&planner->all, pair->key, pair->value);
 }
 
 static int join_events(struct upmc_full_plan *plan)
@@ -209,52 +288,94 @@ static int join_events(struct upmc_full_plan *plan)
 	for (size_t i = 0; i < plan->public.nr_events; i++)
 		size += strlen(plan->names[i]) + 1;
 	end = calloc(1, size);
+	if (!end)
+		return upmc_no_memory();
 	plan->public.events = end;
 	plan->public.names = (const char *const *)plan->names;
-	for (size_t i = 0; end && i < plan->public.nr_events; i++)
-		end = stpcpy(stpcpy(end, i ? "," : ""), plan->names[i]);
-	return end ? 0 : upmc_no_memory();
+	for (size_t i = 0; i < plan->public.nr_events; i++) {
+		if (i)
+			*end++ = ',';
+		end = stpcpy(end, plan->names[i]);
+	}
+	return 0;
 }
 
-static int make_plan(struct planner *planner, const char *list)
+/* A list that is too long, or empty, is handed on as events, to get the error of upmc_open(). */
+static int read_list(struct planner *planner, const char *list)
 {
 	const char *text = list;
 	int err = upmc_definitions_open(&planner->all);
 
-	if (!err && strnlen(list, UPMC_MAX_LIST_BYTES + 1) > UPMC_MAX_LIST_BYTES)
+	if (err)
+		return err;
+	if (strnlen(list, UPMC_MAX_LIST_BYTES + 1) > UPMC_MAX_LIST_BYTES)
 		return add_events(planner, list);
-	while (!err && *(text += strspn(text, " \t\"'"))) {
+	for (;;) {
+		text += strspn(text, " \t\"'");
+		if (!*text)
+			break;
 		if (defined_length(text))
-			err = add_definition(planner, &text, defined_length(text));
+			err = add_definition(planner, &text);
 		else
-			err = upmc_event_list_next(list, &text, planner->item) ?:
-				      *planner->item ? add_item(planner, planner->item) :
-						       0;
+			err = add_named(planner, list, &text);
+		if (err)
+			return err;
 	}
-	/* The errors of an empty list, and of one that is too long, are those of upmc_open(). */
-	return err				?:
-		       !planner->plan->nr_units ? add_events(planner, "") :
-						  join_events(planner->plan);
+	if (!planner->plan->nr_items)
+		return add_events(planner, "");
+	return join_events(planner->plan);
+}
+
+static int plan_list(struct upmc_full_plan *plan, const char *list)
+{
+	struct planner *planner = calloc(1, sizeof(*planner));
+	int err;
+
+	if (!planner)
+		return upmc_no_memory();
+	planner->plan = plan;
+	err = read_list(planner, list);
+	upmc_definitions_close(&planner->all);
+	free(planner);
+	return err;
+}
+
+static int plan_definition(struct upmc_full_plan *plan, struct upmc_definitions *all,
+			   const struct upmc_definition *item, const char *levels)
+{
+	struct upmc_expansion expansion;
+	int err = upmc_expand_definition(&expansion, all, item, levels);
+
+	if (!err)
+		err = add_formula(plan, item->name, levels, &expansion);
+	upmc_expansion_free(&expansion);
+	if (err)
+		return err;
+	return join_events(plan);
+}
+
+static int open_shielded(struct upmc_plan **plan, const char *list)
+{
+	struct upmc_full_plan *full = calloc(1, sizeof(*full));
+	int err;
+
+	if (!full)
+		return upmc_no_memory();
+	err = plan_list(full, list);
+	if (err)
+		upmc_plan_close(&full->public);
+	else
+		*plan = &full->public;
+	return err;
 }
 
 int upmc_plan_open(struct upmc_plan **plan, const char *list)
 {
-	struct planner *planner;
 	int err;
 
 	*plan = NULL;
 	upmc_shield();
-	planner = calloc(1, sizeof(*planner));
-	if (planner)
-		planner->plan = calloc(1, sizeof(*planner->plan));
-	err = planner && planner->plan ? make_plan(planner, list ?: "") : upmc_no_memory();
-	if (!err)
-		*plan = &planner->plan->public;
-	else if (planner)
-		upmc_plan_close((struct upmc_plan *)planner->plan);
-	if (planner)
-		upmc_definitions_close(&planner->all);
-	free(planner);
+	err = open_shielded(plan, list ?: "");
 	upmc_unshield();
 	return err;
 }
@@ -262,22 +383,17 @@ int upmc_plan_open(struct upmc_plan **plan, const char *list)
 int upmc_plan_of_definition(struct upmc_plan **plan, struct upmc_definitions *all,
 			    const struct upmc_definition *item, uint32_t levels)
 {
-	struct planner planner = { .plan = calloc(1, sizeof(*planner.plan)) };
-	struct upmc_expansion expansion;
+	struct upmc_full_plan *full = calloc(1, sizeof(*full));
 	int err;
 
-	if (!planner.plan)
+	*plan = NULL;
+	if (!full)
 		return upmc_no_memory();
-	err = upmc_expand_definition(&expansion, all, item, spelled[levels]);
-	if (!err)
-		err = add_formula(&planner, item->name, spelled[levels], &expansion);
-	if (!err)
-		err = join_events(planner.plan);
-	upmc_expansion_free(&expansion);
+	err = plan_definition(full, all, item, suffix_of_levels[levels]);
 	if (err)
-		upmc_plan_close(&planner.plan->public);
+		upmc_plan_close(&full->public);
 	else
-		*plan = &planner.plan->public;
+		*plan = &full->public;
 	return err;
 }
 

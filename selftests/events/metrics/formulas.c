@@ -4,7 +4,7 @@
 #include <locale.h>
 #include <math.h>
 
-#include "metrics/plan.h"
+#include "metrics/passes.h"
 #include "workload.h"
 
 static char text[2 * UPMC_MAX_LIST_BYTES];
