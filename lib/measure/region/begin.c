@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/shield.h"
 #include "region/call.h"
+#include "region/lifetime.h"
 #include "region/options.h"
 
 /* What look_up() gives in place of 0 or an error, if regions are switched off. */

@@ -48,8 +48,52 @@ static inline uint64_t open_call(const struct upmc_node *node)
 /* A loss invalidates the open calls from @node outwards. The set recovers, if it can, for later ones. */
 RARE void upmc_invalidate(struct upmc_live_thread *thread, struct upmc_node *node);
 
-/* Gives the calling thread's record, and arranges for its end. Returns NULL without memory. */
-RARE struct upmc_live_thread *upmc_enrol(void);
+UPMC_ALWAYS_INLINE void read_now(struct upmc_live_thread *thread, uint64_t *now, unsigned int nr)
+{
+	if (likely(nr) && unlikely(upmc_read(thread->set, now + 1, nr)))
+		upmc_invalidate(thread, thread->current);
+	now[0] = read_ticks(thread);
+}
+
+UPMC_ALWAYS_INLINE void step_out(struct upmc_live_thread *thread, struct upmc_node *node)
+{
+	upmc_publish(thread->current, node->parent);
+	thread->prediction = &node->after_end;
+}
+
+UPMC_ALWAYS_INLINE void leave(struct upmc_live_thread *thread, const uint64_t *now, unsigned int nr)
+{
+	struct upmc_node *node = thread->current;
+	struct upmc_meter *meters = upmc_meters(node, nr), *outer = upmc_meters(node->parent, nr);
+	uint64_t steps = node->call_steps;
+
+	upmc_publish(node->call_steps, steps + 1);
+#pragma GCC unroll 5
+	for (size_t i = 0; i <= nr; i++) {
+		struct upmc_meter *meter = &meters[i];
+		uint64_t count = now[i] - node->start[i];
+		uint64_t total = meter->total + count;
+
+		if (unlikely(count < meter->min))
+			upmc_publish(meter->min, count);
+		if (unlikely(count > meter->max))
+			upmc_publish(meter->max, count);
+		upmc_publish(meter->total, total);
+		outer[i].inner += count;
+	}
+	if (node->children) {
+#pragma GCC unroll 5
+		for (size_t i = 0; i <= nr; i++)
+			upmc_publish(meters[i].settled, meters[i].inner);
+	}
+	step_out(thread, node);
+	upmc_publish(node->call_steps, steps + 2);
+}
+
+RARE int upmc_fail_lost(const struct upmc_node *node);
+
+/* Ends the innermost call, whose counts were lost, without adding it to the figures. Fails. */
+RARE int upmc_drop_call(struct upmc_live_thread *thread);
 
 /* Ends the regions within @outer, and marks them as unfinished. */
 void upmc_unwind_to(struct upmc_live_thread *thread, const struct upmc_node *outer);

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <pthread.h>
+
+#include "base/error.h"
+#include "region/call.h"
+#include "region/lifetime.h"
+#include "region/options.h"
+#include "region/output.h"
+
+/* Under the library's lock. */
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+static void at_thread_exit(void *unused)
+{
+	upmc_region_stop();
+}
+
+/* The library may be on its way out of memory, so no thread's exit may call it afterwards. */
+static void finish(void)
+{
+	upmc_region_stop();
+	if (has_exit_key)
+		pthread_key_delete(exit_key);
+	has_exit_key = false;
+}
+
+struct upmc_live_thread *upmc_enrol(void)
+{
+	static struct upmc_recorder regions = { .copy = upmc_threads_copy,
+						.fork.in_child = upmc_threads_forget,
+						.finish = finish };
+	struct upmc_live_thread *thread = NULL;
+
+	upmc_lock();
+	has_exit_key = has_exit_key || !pthread_key_create(&exit_key, at_thread_exit);
+	if (has_exit_key && !upmc_output_add(&regions))
+		thread = upmc_thread_get();
+	if (thread)
+		pthread_setspecific(exit_key, thread);
+	upmc_unlock();
+	return thread;
+}
+
+int upmc_region_stop(void)
+{
+	struct upmc_live_thread *thread = upmc_this_thread;
+
+	if (!thread || !thread->running)
+		return upmc_options_off() ?
+			       0 :
+			       upmc_fail(-ENOENT, "this thread has no regions to stop");
+	upmc_unwind_to(thread, thread->root);
+	upmc_thread_stop(thread);
+	return 0;
+}
