@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "papi/group.h"
+#include "papi/status.h"
 
 static __thread int own = PAPI_NULL;
 

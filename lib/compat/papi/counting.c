@@ -5,57 +5,9 @@
 
 #include "base/macros.h"
 #include "papi/set.h"
+#include "papi/status.h"
 
 #define MOST_UNROLLED 4
-
-static __thread struct {
-	uint64_t number; /* 0 until it starts a set */
-	int holder; /* the handle of the set that it started last */
-} self;
-
-void upmc_papi_close_counters(struct papi_set *set)
-{
-	upmc_papi_lock();
-	upmc_close(set->counters);
-	set->counters = NULL;
-	set->thread = 0;
-	upmc_papi_unlock();
-}
-
-bool upmc_papi_free_counters(void)
-{
-	struct papi_set *set;
-	bool running;
-
-	if (!self.number)
-		return false;
-	upmc_papi_lock();
-	set = papi_set_at(self.holder);
-	if (set && set->thread != self.number)
-		set = NULL;
-	running = set && set->running;
-	if (set && !running)
-		upmc_papi_close_counters(set);
-	upmc_papi_unlock();
-	return running;
-}
-
-static int take_counters(struct papi_set *set, int handle)
-{
-	static uint64_t nr_threads;
-	int err;
-
-	if (upmc_papi_free_counters())
-		return upmc_papi_fail(PAPI_EISRUN);
-	upmc_papi_lock();
-	upmc_papi_close_counters(set);
-	err = upmc_open(&set->counters, set->group.list, NULL);
-	self.number = self.number ?: ++nr_threads;
-	self.holder = handle;
-	set->thread = err ? 0 : self.number;
-	upmc_papi_unlock();
-	return err ? upmc_papi_fail_for(err) : PAPI_OK;
-}
 
 /* One copy of this ends every start and reset, so that they all leave the same in a count. */
 static __attribute__((noinline)) int set_origin(struct papi_set *set)
@@ -75,8 +27,8 @@ int PAPI_start(int handle)
 	if (set->running)
 		return upmc_papi_fail(PAPI_EISRUN);
 	/* Counters that were lost meanwhile, or that are a parent's, are replaced. */
-	if (!self.number || set->thread != self.number || set_origin(set)) {
-		err = take_counters(set, handle);
+	if (!upmc_papi_holds_counters(set) || set_origin(set)) {
+		err = upmc_papi_take_counters(set, handle);
 		if (err)
 			return err;
 	}

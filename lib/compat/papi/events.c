@@ -6,6 +6,8 @@
 
 #include "base/locale.h"
 #include "papi/hl.h"
+#include "papi/presets.h"
+#include "papi/set.h"
 
 #define DEFAULT_EVENT "PAPI_TOT_CYC"
 

@@ -9,8 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "result/path.h"
 #include "papi/hl.h"
+#include "result/path.h"
 #include "result/rank.h"
 
 /* The processes of one job start within about this many seconds of each other. */

@@ -10,6 +10,7 @@
 
 #include "base/locale.h"
 #include "papi/group.h"
+#include "papi/presets.h"
 
 static int add_term(struct papi_group *group, const char *event, int factor)
 {

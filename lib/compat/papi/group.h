@@ -39,30 +39,4 @@ UPMC_ALWAYS_INLINE int papi_group_read(const struct papi_group *group, struct up
 				       upmc_read(set, totals, group->nr_events);
 }
 
-/* presets.c. No preset has the code 0. */
-struct papi_preset {
-	const char *name, *description;
-};
-
-const struct papi_preset *upmc_papi_preset(int code);
-int upmc_papi_preset_code(const char *name);
-
-/* library.c */
-bool upmc_papi_is_ready(void);
-void upmc_papi_lock(void);
-void upmc_papi_unlock(void);
-
-/* names.c. Gives the name of a preset, or of an event that has been given a code; or NULL. */
-const char *upmc_papi_name(int code);
-
-/* sets.c */
-void upmc_papi_destroy_sets(void);
-/* Frees the counters that a stopped set of this thread still holds. Gives whether another runs. */
-bool upmc_papi_free_counters(void);
-
-/* messages.c. Each notes a status for PAPI_perror(), and returns it. */
-int upmc_papi_fail(int status);
-int upmc_papi_fail_as(int status); /* with upmc_errmsg() as its cause */
-int upmc_papi_fail_for(int err); /* the status for an error of upmc's */
-
 #endif /* UPMC_COMPAT_PAPI_GROUP_H */

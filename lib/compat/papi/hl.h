@@ -105,12 +105,22 @@ void upmc_papi_write_file(struct papi_thread *const *threads, size_t nr);
 
 /* json.c */
 void upmc_papi_describe_machine(void);
-void upmc_papi_put_string(FILE *file, const char *text);
 void upmc_papi_put_json(FILE *file, struct papi_thread *const *threads, size_t nr);
+
+/* quote.c */
+void upmc_papi_put_string(FILE *file, const char *text);
 
 /* messages.c. @subject is the user's text that a warning is about, or NULL. */
 __attribute__((format(printf, 2, 3))) void upmc_papi_warn(const char *subject, const char *format,
 							  ...);
 __attribute__((format(printf, 1, 2))) void upmc_papi_info(const char *format, ...);
+
+/* These come from calls that a program may make in a loop. */
+#define WARN_ONCE(...)                                      \
+	do {                                                \
+		static atomic_flag said = ATOMIC_FLAG_INIT; \
+		if (!atomic_flag_test_and_set(&said))       \
+			upmc_papi_warn(__VA_ARGS__);        \
+	} while (0)
 
 #endif /* UPMC_COMPAT_PAPI_HL_H */

@@ -8,12 +8,10 @@
 #include <stdlib.h>
 
 #include <upmc/result.h>
-
 #include <upmc/ticks.h>
 
 #include "base/sysfs.h"
 #include "papi/hl.h"
-#include "text/json.h"
 
 #define FORMAT_VERSION "7.0.0.0"
 
@@ -48,17 +46,6 @@ void upmc_papi_describe_machine(void)
 	min_mhz = cpufreq_mhz("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_min_freq");
 	if (!max_mhz)
 		max_mhz = min_mhz = llround(upmc_effective_mhz(NULL));
-}
-
-void upmc_papi_put_string(FILE *file, const char *text)
-{
-	json_t *string = upmc_json_text(text);
-
-	if (string)
-		json_dumpf(string, file, JSON_ENCODE_ANY);
-	else
-		fputs("\"(out of memory)\"", file);
-	json_decref(string);
 }
 
 static void new_line(struct writer *out)

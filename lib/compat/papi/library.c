@@ -1,37 +1,18 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* PAPI's initialisation, its threads and its clocks. */
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
 #include <upmc/ticks.h>
 
 #include "base/clock.h"
-#include "base/shield.h"
 #include "papi/group.h"
+#include "papi/set.h"
+#include "papi/state.h"
+#include "papi/status.h"
 
-/* Guards the tables of event sets and of names, and each set except for its counts. It nests. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static __thread unsigned int depth;
-
-static _Atomic int level;
 static unsigned long (*_Atomic thread_id)(void);
-
-void upmc_papi_lock(void)
-{
-	if (!depth++)
-		upmc_mutex_lock(&lock);
-}
-
-void upmc_papi_unlock(void)
-{
-	if (!--depth)
-		upmc_mutex_unlock(&lock);
-}
-
-bool upmc_papi_is_ready(void)
-{
-	return level != PAPI_NOT_INITED;
-}
 
 /* Fork handlers run in reverse, and this lock comes before libupmc's, which a first set registers. */
 static void handle_fork(void)
@@ -50,20 +31,20 @@ int PAPI_library_init(int version)
 	if (PAPI_VERSION_MAJOR(version) != PAPI_VERSION_MAJOR(PAPI_VERSION) || version & 0xffff)
 		return upmc_papi_fail(PAPI_EINVAL);
 	pthread_once(&once, handle_fork);
-	level |= PAPI_LOW_LEVEL_INITED;
+	upmc_papi_level |= PAPI_LOW_LEVEL_INITED;
 	return version;
 }
 
 int PAPI_is_initialized(void)
 {
-	return level;
+	return upmc_papi_level;
 }
 
 void PAPI_shutdown(void)
 {
 	upmc_papi_destroy_sets();
 	thread_id = NULL;
-	level = PAPI_NOT_INITED;
+	upmc_papi_level = PAPI_NOT_INITED;
 }
 
 int PAPI_thread_init(unsigned long (*id)(void))
@@ -71,7 +52,7 @@ int PAPI_thread_init(unsigned long (*id)(void))
 	if (!upmc_papi_is_ready())
 		return upmc_papi_fail(PAPI_ENOINIT);
 	thread_id = id;
-	level |= PAPI_THREAD_LEVEL_INITED;
+	upmc_papi_level |= PAPI_THREAD_LEVEL_INITED;
 	return PAPI_OK;
 }
 

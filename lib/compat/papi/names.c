@@ -9,6 +9,10 @@
 
 #include "base/locale.h"
 #include "papi/group.h"
+#include "papi/names.h"
+#include "papi/presets.h"
+#include "papi/state.h"
+#include "papi/status.h"
 
 /* The events that were asked for by name, in the order of their codes. Under the lock. */
 static char **natives;

@@ -2,7 +2,7 @@
 /* The names of PAPI's presets, by their codes. lib/measure/metrics/builtin.txt says what each counts. */
 #include "base/locale.h"
 #include "base/macros.h"
-#include "papi/group.h"
+#include "papi/presets.h"
 
 #define PRESET(name, description) [(name)&PAPI_PRESET_AND_MASK] = { #name, description }
 

@@ -11,16 +11,10 @@
 #include <upmc/ticks.h>
 
 #include "papi/hl.h"
+#include "papi/status.h"
+#include "papi/thread_counters.h"
 
 #define MAX_BLOCK (1U << 20)
-
-/* These come from calls that a program may make in a loop. */
-#define WARN_ONCE(...)                                      \
-	do {                                                \
-		static atomic_flag said = ATOMIC_FLAG_INIT; \
-		if (!atomic_flag_test_and_set(&said))       \
-			upmc_papi_warn(__VA_ARGS__);        \
-	} while (0)
 
 UPMC_ALWAYS_INLINE bool has_name(const struct papi_record *record, const char *name, int size)
 {
@@ -33,32 +27,10 @@ UPMC_ALWAYS_INLINE bool has_name(const struct papi_record *record, const char *n
 	       !papi_record_name(record)[length];
 }
 
-/* No open region can be recorded now. Later ones can, once the counters are free again. */
-static __attribute__((cold)) void lose(struct papi_thread *thread)
-{
-	struct papi_record *record = thread->innermost;
-
-	if (record)
-		WARN_ONCE(papi_record_name(record), "and the regions around it are left out: %s",
-			  upmc_errmsg());
-	for (; record && record->state == RECORD_OPEN; record = record->parent)
-		record->state = RECORD_LOST;
-	if (thread->set)
-		upmc_reset(thread->set);
-}
-
-UPMC_ALWAYS_INLINE int read_events(struct papi_thread *thread, uint64_t *values)
-{
-	if (__builtin_expect(thread->set != NULL, 1))
-		return papi_group_read(&upmc_papi_events.group, thread->set, values);
-	memcpy(values, thread->at_stop, upmc_papi_events.group.nr_events * sizeof(*values));
-	return 0;
-}
-
 UPMC_ALWAYS_INLINE void take_sample(struct papi_thread *thread, uint64_t *sample)
 {
 	if (read_events(thread, sample + METRIC_EVENTS))
-		lose(thread);
+		upmc_papi_note_loss(thread);
 	sample[METRIC_TICKS] = upmc_ticks_now();
 }
 
@@ -86,24 +58,6 @@ static void since_begin(uint64_t *result, const struct papi_record *record, cons
 	}
 	for (unsigned int i = 0; i < upmc_papi_events.group.nr; i++)
 		result[METRIC_EVENTS + i] = now[i] - (upmc_papi_events.instant[i] ? 0 : begin[i]);
-}
-
-static int start(struct papi_thread *thread)
-{
-	const char *list = upmc_papi_events.group.list;
-	int err;
-
-	upmc_papi_free_counters();
-	err = list ? upmc_open(&thread->set, list, NULL) : 0;
-	if (err)
-		return err;
-	/* The new set starts from zero. Regions that were open at the stop keep what they had. */
-	for (struct papi_record *record = thread->innermost; record; record = record->parent)
-		for (unsigned int i = 0; i < upmc_papi_events.group.nr_events; i++)
-			record->values[METRIC_EVENTS + i] -= thread->at_stop[i];
-	thread->running = true;
-	upmc_papi_stop_at_thread_exit();
-	return 0;
 }
 
 /* Records are never freed, so they are cut from blocks, which grow with their number. */
@@ -144,7 +98,7 @@ static __attribute__((cold)) int begin_failed(struct papi_thread *thread, int er
 {
 	int status = upmc_papi_fail_for(err);
 
-	lose(thread);
+	upmc_papi_note_loss(thread);
 	return status == PAPI_ENOEVNT ? PAPI_ESYS : status;
 }
 
@@ -155,7 +109,7 @@ static __attribute__((cold, noinline)) int begin_after_loss(struct papi_thread *
 	int err;
 
 	thread->innermost = record->parent;
-	lose(thread);
+	upmc_papi_note_loss(thread);
 	thread->innermost = record;
 	record->values[METRIC_TICKS] = upmc_ticks_now();
 	err = read_events(thread, record->values + METRIC_EVENTS);
@@ -166,7 +120,6 @@ int upmc_papi_begin(const char *name, int size)
 {
 	struct papi_thread *thread;
 	struct papi_record *record;
-	int err;
 
 	if (!name)
 		return PAPI_EINVAL;
@@ -175,10 +128,16 @@ int upmc_papi_begin(const char *name, int size)
 	if (!record)
 		return PAPI_ENOMEM;
 
-	err = thread->running ? 0 : start(thread);
+	if (!thread->running) {
+		int err = upmc_papi_start_counting(thread);
+
+		if (err) {
+			enter(thread, record);
+			return begin_failed(thread, err);
+		}
+		upmc_papi_stop_at_thread_exit();
+	}
 	enter(thread, record);
-	if (err)
-		return begin_failed(thread, err);
 	record->values[METRIC_TICKS] = upmc_ticks_now();
 	if (read_events(thread, record->values + METRIC_EVENTS))
 		return begin_after_loss(thread, record);
@@ -265,10 +224,6 @@ int PAPI_hl_stop(void)
 
 	if (!thread || !thread->running)
 		return PAPI_ENOEVNT;
-	if (thread->set && read_events(thread, thread->at_stop))
-		lose(thread);
-	upmc_close(thread->set);
-	thread->set = NULL;
-	thread->running = false;
+	upmc_papi_stop_counting(thread);
 	return PAPI_OK;
 }

@@ -3,6 +3,8 @@
 #ifndef UPMC_COMPAT_PAPI_SET_H
 #define UPMC_COMPAT_PAPI_SET_H
 
+#include <stddef.h>
+
 #include "papi/group.h"
 
 #define MAX_SETS 65536
@@ -14,8 +16,7 @@
 struct papi_set {
 	bool running;
 	struct upmc_set *counters; /* or NULL */
-	uint64_t
-		thread; /* whose counts they are, by the number that counting.c gives a thread */
+	uint64_t thread; /* whose counts they are: holder.c's number for it, or 0 */
 	uint64_t origin[UPMC_MAX_EVENTS]; /* the events' totals at the start or the last reset */
 	struct papi_group group;
 	int codes[UPMC_MAX_EVENTS];
@@ -23,16 +24,33 @@ struct papi_set {
 	bool lost; /* so that @at_stop means nothing */
 };
 
-/* By handle. The entries change under the lock, and a read looks its own up without it. */
+/*
+ * handles.c. The table changes under the lock, and a read looks its set up without it. So an entry
+ * is stored with release order, after the set has been zeroed.
+ */
 extern struct papi_set *upmc_papi_sets[MAX_SETS];
+extern int upmc_papi_nr_handles; /* one past the greatest that was ever given */
 
 static inline struct papi_set *papi_set_at(int handle)
 {
-	return (unsigned int)handle < MAX_SETS ?
-		       __atomic_load_n(&upmc_papi_sets[handle], __ATOMIC_ACQUIRE) :
-		       NULL;
+	if ((unsigned int)handle >= MAX_SETS)
+		return NULL;
+	return __atomic_load_n(&upmc_papi_sets[handle], __ATOMIC_ACQUIRE);
 }
 
+/* Both under the lock. Giving returns false if all handles are in use. */
+bool upmc_papi_give_handle(struct papi_set *set, int *handle);
+void upmc_papi_free_handle(int handle);
+
+/* holder.c. Whether @set has open counters that count the calling thread. */
+bool upmc_papi_holds_counters(const struct papi_set *set);
+/* Opens counters for @set, in place of those that this thread had. Returns a status. */
+int upmc_papi_take_counters(struct papi_set *set, int handle);
 void upmc_papi_close_counters(struct papi_set *set);
+/* Frees the counters that a stopped set of this thread still holds. Gives whether a set runs. */
+bool upmc_papi_free_counters(void);
+
+/* sets.c */
+void upmc_papi_destroy_sets(void);
 
 #endif /* UPMC_COMPAT_PAPI_SET_H */

@@ -5,11 +5,10 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "papi/names.h"
 #include "papi/set.h"
-
-struct papi_set *upmc_papi_sets[MAX_SETS];
-/* One past the greatest handle that was ever used. Under the lock. */
-static int nr_handles;
+#include "papi/state.h"
+#include "papi/status.h"
 
 /* Gives PAPI_OK for a set that is there and stopped. */
 static int check_stopped(const struct papi_set *set)
@@ -22,23 +21,23 @@ static int check_stopped(const struct papi_set *set)
 int PAPI_create_eventset(int *handle)
 {
 	struct papi_set *set;
-	int unused = 0;
+	bool given;
 
 	if (!upmc_papi_is_ready())
 		return upmc_papi_fail(PAPI_ENOINIT);
 	if (!handle || *handle != PAPI_NULL)
 		return upmc_papi_fail(PAPI_EINVAL);
+	set = calloc(1, sizeof(*set));
+	if (!set)
+		return upmc_papi_fail(PAPI_ENOMEM);
 	upmc_papi_lock();
-	while (papi_set_at(unused))
-		unused++;
-	set = unused < MAX_SETS ? calloc(1, sizeof(*set)) : NULL;
-	if (set) {
-		__atomic_store_n(&upmc_papi_sets[unused], set, __ATOMIC_RELEASE);
-		nr_handles += unused == nr_handles;
-		*handle = unused;
-	}
+	given = upmc_papi_give_handle(set, handle);
 	upmc_papi_unlock();
-	return set ? PAPI_OK : upmc_papi_fail(PAPI_ENOMEM);
+	if (!given) {
+		free(set);
+		return upmc_papi_fail(PAPI_ENOMEM);
+	}
+	return PAPI_OK;
 }
 
 static void truncate_set(struct papi_set *set, unsigned int nr)
@@ -51,7 +50,7 @@ static void truncate_set(struct papi_set *set, unsigned int nr)
 static void destroy(struct papi_set *set, int handle)
 {
 	upmc_papi_lock();
-	__atomic_store_n(&upmc_papi_sets[handle], NULL, __ATOMIC_RELEASE);
+	upmc_papi_free_handle(handle);
 	truncate_set(set, 0);
 	free(set);
 	upmc_papi_unlock();
@@ -60,7 +59,7 @@ static void destroy(struct papi_set *set, int handle)
 void upmc_papi_destroy_sets(void)
 {
 	upmc_papi_lock();
-	for (int handle = 0; handle < nr_handles; handle++) {
+	for (int handle = 0; handle < upmc_papi_nr_handles; handle++) {
 		struct papi_set *set = papi_set_at(handle);
 
 		if (set)

@@ -6,6 +6,7 @@
 
 #include "base/shield.h"
 #include "papi/hl.h"
+#include "papi/thread_counters.h"
 
 __thread struct papi_thread *upmc_papi_self;
 
@@ -39,7 +40,8 @@ static void in_child(void)
 
 static void thread_exit(void *unused)
 {
-	PAPI_hl_stop();
+	if (upmc_papi_self && upmc_papi_self->running)
+		upmc_papi_stop_counting(upmc_papi_self);
 }
 
 void upmc_papi_stop_at_thread_exit(void)

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Which event set holds a thread's counters. A thread has at most one such set. */
+#include "papi/set.h"
+#include "papi/state.h"
+#include "papi/status.h"
+
+static __thread struct {
+	uint64_t number; /* 0 until it starts a set */
+	int holder; /* the handle of the set that it started last */
+} self;
+
+bool upmc_papi_holds_counters(const struct papi_set *set)
+{
+	return self.number && set->thread == self.number;
+}
+
+void upmc_papi_close_counters(struct papi_set *set)
+{
+	upmc_papi_lock();
+	upmc_close(set->counters);
+	set->counters = NULL;
+	set->thread = 0;
+	upmc_papi_unlock();
+}
+
+bool upmc_papi_free_counters(void)
+{
+	struct papi_set *set;
+	bool running;
+
+	if (!self.number)
+		return false;
+	upmc_papi_lock();
+	set = papi_set_at(self.holder);
+	if (set && set->thread != self.number)
+		set = NULL;
+	running = set && set->running;
+	if (set && !running)
+		upmc_papi_close_counters(set);
+	upmc_papi_unlock();
+	return running;
+}
+
+int upmc_papi_take_counters(struct papi_set *set, int handle)
+{
+	static uint64_t nr_threads;
+	int err;
+
+	if (upmc_papi_free_counters())
+		return upmc_papi_fail(PAPI_EISRUN);
+	upmc_papi_lock();
+	upmc_papi_close_counters(set);
+	err = upmc_open(&set->counters, set->group.list, NULL);
+	self.number = self.number ?: ++nr_threads;
+	self.holder = handle;
+	set->thread = err ? 0 : self.number;
+	upmc_papi_unlock();
+	return err ? upmc_papi_fail_for(err) : PAPI_OK;
+}

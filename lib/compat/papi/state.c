@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include "base/shield.h"
+#include "papi/state.h"
+
+_Atomic int upmc_papi_level;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static __thread unsigned int depth;
+
+void upmc_papi_lock(void)
+{
+	if (!depth++)
+		upmc_mutex_lock(&lock);
+}
+
+void upmc_papi_unlock(void)
+{
+	if (!--depth)
+		upmc_mutex_unlock(&lock);
+}
