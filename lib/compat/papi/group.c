@@ -9,6 +9,7 @@
 #include <upmc/metrics.h>
 
 #include "base/locale.h"
+#include "metrics/linear.h"
 #include "papi/group.h"
 #include "papi/presets.h"
 
@@ -38,30 +39,24 @@ static int add_term(struct papi_group *group, const char *event, int factor)
 	return 0;
 }
 
-/* A read cannot afford the evaluator, so this finds each event's factor by setting it alone to 1. */
+/* A read cannot afford to evaluate a formula, so a preset becomes a row of factors. */
 static int add_formula(struct papi_group *group, const struct upmc_plan *plan)
 {
-	const char *formula = plan->formulas->value;
-	double values[UPMC_MAX_EVENTS] = { 0 }, expected = 0;
-	int err = 0;
+	double factors[UPMC_MAX_EVENTS];
+	int err = upmc_linear_factors(plan, factors);
 
-	for (size_t i = 0; !err && i < plan->nr_events; i++) {
-		double factor;
+	if (err)
+		return err;
+	for (size_t i = 0; i < plan->nr_events; i++) {
+		double factor = factors[i];
 
-		values[i] = 1;
-		factor = upmc_formula_value(formula, plan->names, values, plan->nr_events);
-		values[i] = 0;
-		expected += factor * (double)(i + 2);
-		err = factor == trunc(factor) && factor != 0 && fabs(factor) <= INT16_MAX ?
-			      add_term(group, plan->names[i], (int)factor) :
-			      -EDOM;
+		if (factor != trunc(factor) || factor == 0 || fabs(factor) > INT16_MAX)
+			return -EDOM;
+		err = add_term(group, plan->names[i], (int)factor);
+		if (err)
+			return err;
 	}
-	for (size_t i = 0; i < plan->nr_events; i++)
-		values[i] = (double)(i + 2);
-	if (!err && (!plan->nr_events ||
-		     upmc_formula_value(formula, plan->names, values, plan->nr_events) != expected))
-		return -EDOM;
-	return err;
+	return 0;
 }
 
 static void classify(struct papi_group *group)

@@ -87,6 +87,22 @@ a_dropped_preset_is_given_its_reason() {
 	contains "$warnings" '"PAPI_TLB_SD" is dropped: upmc has no formula'
 }
 
+# Each of the first four agrees with a sum for small counts.
+only_a_sum_is_a_preset() {
+	export UPMC_METRICS="$tmp/metrics"
+	PAPI_EVENTS=PAPI_FP_OPS,ticks
+	for formula in 'min(ticks, 1000)' 'max(ticks, 2 * ticks - 1000)' 'ticks * ticks / ticks' \
+		'ticks + (ticks - 1) * (ticks - 2)' 'ticks + 1' 'ticks / 2' 'ticks - ticks' 'ticks + time' 2; do
+		echo "PAPI_FP_OPS = $formula" >"$UPMC_METRICS"
+		fresh ./client ba ea
+		contains "$warnings" '"PAPI_FP_OPS" is dropped: its formula is not a sum'
+	done
+	echo 'PAPI_FP_OPS = max(1, 4) * (ticks + 1) / 2 - -ticks - 2' >"$UPMC_METRICS"
+	fresh ./client ba ea
+	equal "$warnings" ''
+	equal "$(values PAPI_FP_OPS)" $((3 * $(values ticks)))
+}
+
 report_and_verbose_act_by_being_set() {
 	fresh ./client ba ea
 	equal "$statuses$warnings" '0 0'
@@ -99,7 +115,8 @@ report_and_verbose_act_by_being_set() {
 
 for name in layout many_reads_and_deep_nesting mismatch_keeps_everything \
 	unfinished_regions_are_left_out names_stay_text lists_as_people_type_them \
-	a_dropped_preset_is_given_its_reason time_alone_without_counters report_and_verbose_act_by_being_set; do
+	a_dropped_preset_is_given_its_reason time_alone_without_counters only_a_sum_is_a_preset \
+	report_and_verbose_act_by_being_set; do
 	check $name $name
 done
 finish
