@@ -25,9 +25,9 @@
 
 UPMC_ALWAYS_INLINE bool is_named(const struct upmc_node *node, const char *name)
 {
-	return likely(name == node->literal) ||
-	       likely(upmc_short_name_matches(&node->short_name, name)) ||
-	       (name && strcmp(node->name, name) == 0);
+	if (likely(name == node->literal))
+		return true;
+	return name && strcmp(node->name, name) == 0;
 }
 
 /* Where the CPUs' timestamps disagree, a migration must not make time go back. */

@@ -13,13 +13,11 @@ static RARE int fail_refused(struct upmc_live_thread *thread)
 					    thread->current->name));
 }
 
-static RARE int end_irregularly(struct upmc_live_thread *thread)
+/* This end belongs to a begin that was refused, so the region stays open. */
+static RARE int end_refused(struct upmc_live_thread *thread)
 {
-	if (thread->current->refused) {
-		thread->current->refused--;
-		return fail_refused(thread);
-	}
-	return upmc_drop_call(thread);
+	thread->current->refused--;
+	return fail_refused(thread);
 }
 
 static RARE int fail_outside(struct upmc_live_thread *thread, const char *name, unsigned int n)
@@ -70,8 +68,10 @@ UPMC_ALWAYS_INLINE int end(struct upmc_live_thread *thread, const char *name, ui
 		return fail_end(thread, name);
 	if (unlikely(n > nr))
 		return fail_too_many(thread, n);
-	if (unlikely(thread->current->irregular))
-		return end_irregularly(thread);
+	if (unlikely(thread->current->refused))
+		return end_refused(thread);
+	if (unlikely(thread->current->invalid))
+		return upmc_drop_call(thread);
 	for (unsigned int i = 0; i < n; i++)
 		values[i] = now[1 + i] - thread->current->start[1 + i];
 	leave(thread, now, nr);

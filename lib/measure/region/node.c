@@ -35,7 +35,6 @@ struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events)
 	meters = upmc_meters(node, nr_events);
 	node->name = memcpy(&meters[n], name, length);
 	node->literal = dl_iterate_phdr(find_in_read_only, (void *)name) > 0 ? name : node->name;
-	upmc_short_name_init(&node->short_name, name);
 	for (size_t i = 0; i < n; i++)
 		meters[i].min = UINT64_MAX;
 	return node;

@@ -11,7 +11,6 @@
 #include <upmc/region.h>
 
 #include "region/process.h"
-#include "region/short_name.h"
 
 /* The library's own calls need not ask whether regions are on. */
 #undef upmc_region_begin
@@ -32,7 +31,6 @@ struct upmc_meter {
 struct upmc_node {
 	const char *name;
 	const char *literal; /* the caller's own string if that can never change, else @name */
-	struct upmc_short_name short_name;
 	struct upmc_node *parent;
 	struct upmc_node *next; /* in the order of creation */
 	size_t index; /* in that order */
@@ -41,15 +39,9 @@ struct upmc_node {
 	/* The regions that last began just after this one began, and just after it ended. */
 	struct upmc_node *after_begin, *after_end;
 
-	/* What stands in the way of the open call's end, so that the usual one tests one word. */
-	union {
-		struct {
-			bool invalid : 1; /* the counters were lost during it */
-			/* Begins of this same name that were refused within it, whose ends come first. */
-			unsigned int refused : 31;
-		};
-		unsigned int irregular;
-	};
+	bool invalid; /* the counts of the open call were lost */
+	/* Begins of this same name that were refused within the open call. Their ends come first. */
+	unsigned int refused;
 	/* Each rises by one before and after the figures change, and so counts the calls twice. */
 	uint64_t call_steps, read_steps;
 	uint64_t lost, unfinished;

@@ -90,7 +90,7 @@ TEST(a_jump_out_of_an_inner_region_spoils_no_later_call)
 	EXPECT_EQ(333, thread->errors);
 }
 
-/* The buffer ends where the page does, so that a read past its word would fault. */
+/* The buffer ends where the page does, so that a read past the name would fault. */
 TEST(a_name_is_told_from_each_other_in_its_buffer)
 {
 	size_t size = sysconf(_SC_PAGESIZE);
