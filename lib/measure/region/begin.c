@@ -6,15 +6,12 @@
 #include "region/lifetime.h"
 #include "region/options.h"
 
-/* What look_up() gives in place of 0 or an error, if regions are switched off. */
-#define OFF 1
-
-/* The loss came before this call began, so only the calls around it need suffer. */
+/* The loss came before this call began, so only the calls around it are lost. */
 static RARE int begin_after_loss(struct upmc_live_thread *thread, struct upmc_node *node)
 {
-	upmc_invalidate(thread, node->parent);
+	upmc_note_loss(thread, node->parent);
 	node->start[0] = read_ticks(thread);
-	node->invalid = upmc_read(thread->set, node->start + 1, thread->nr_events) != 0;
+	node->call_is_lost = read_events(thread, node->start, thread->nr_events) != 0;
 	upmc_publish(thread->current, node);
 	return 0;
 }
@@ -23,13 +20,16 @@ static RARE int begin_after_loss(struct upmc_live_thread *thread, struct upmc_no
 UPMC_ALWAYS_INLINE int read_start(struct upmc_live_thread *thread, struct upmc_node *node,
 				  unsigned int nr)
 {
-	if (likely(nr) && unlikely(upmc_read(thread->set, node->start + 1, nr)))
+	if (unlikely(read_events(thread, node->start, nr)))
 		return begin_after_loss(thread, node);
 	upmc_publish(thread->current, node);
 	return 0;
 }
 
-/* A program that ends every region that it begins must not end the one around this instead. */
+/*
+ * The program will probably still end the region that was refused. If the region around it has the
+ * same name, that end must not be taken for its own.
+ */
 static RARE int refuse_begin(struct upmc_live_thread *thread, const char *name, int err)
 {
 	if (thread->current->level && is_named(thread->current, name))
@@ -42,13 +42,16 @@ static RARE int start_thread(const char *name)
 	struct upmc_live_thread *thread;
 	int err;
 
-	if (upmc_options_off())
-		return OFF;
 	upmc_shield();
 	thread = upmc_enrol();
-	err = thread ? upmc_thread_start(thread) : upmc_no_memory();
-	if (thread && err)
+	if (!thread) {
+		err = upmc_no_memory();
+		goto out;
+	}
+	err = upmc_thread_start(thread);
+	if (err)
 		refuse_begin(thread, name, err);
+out:
 	upmc_unshield();
 	return err;
 }
@@ -59,26 +62,36 @@ static RARE int start_thread(const char *name)
  */
 static void unwind_abandoned(struct upmc_live_thread *thread, const char *name)
 {
-	const struct upmc_node *node = thread->errors ? upmc_find_open(thread, name) : NULL;
+	const struct upmc_node *node;
 
+	if (!thread->errors)
+		return;
+	node = upmc_find_open(thread, name);
+	if (!node || node == thread->current || node->abandoned != open_call_number(node))
+		return;
 	/* If the region has been within itself at this place before, it is recursion again. */
-	if (node && node != thread->current && node->abandoned == open_call(node) &&
-	    !upmc_node_child(thread->current, name))
-		upmc_unwind_to(thread, node->parent);
+	if (upmc_node_child(thread->current, name))
+		return;
+	upmc_unwind_to(thread, node->parent);
 }
 
 /* Finds the region that was not predicted, and makes it the prediction. */
 static __attribute__((noinline)) int look_up(const char *name)
 {
 	struct upmc_live_thread *thread = upmc_this_thread;
-	int err = thread && thread->running ? 0 : start_thread(name);
+	int err;
 
-	if (err)
-		return err;
-	thread = upmc_this_thread;
+	if (!thread || !thread->running) {
+		err = start_thread(name);
+		if (err)
+			return err;
+		thread = upmc_this_thread;
+	}
 	unwind_abandoned(thread, name);
 	err = upmc_thread_find(thread, name, thread->prediction);
-	return err ? refuse_begin(thread, name, err) : 0;
+	if (err)
+		return refuse_begin(thread, name, err);
+	return 0;
 }
 
 int upmc_region_begin(const char *name)
@@ -87,16 +100,27 @@ int upmc_region_begin(const char *name)
 	struct upmc_node *node = thread ? *thread->prediction : NULL;
 
 	if (unlikely(!node || !is_named(node, name))) {
-		int err = look_up(name);
+		int err;
 
+		if (upmc_options_off())
+			return 0;
+		err = look_up(name);
 		if (err)
-			return err == OFF ? 0 : err;
+			return err;
 		thread = upmc_this_thread;
 		node = *thread->prediction;
 	}
 	thread->prediction = &node->after_begin;
 	node->start[0] = read_ticks(thread);
-	return WITH_NR_EVENTS(thread, read_start, thread, node);
+	if (thread->nr_events == 2)
+		return read_start(thread, node, 2);
+	if (thread->nr_events == 1)
+		return read_start(thread, node, 1);
+	if (thread->nr_events == 4)
+		return read_start(thread, node, 4);
+	if (thread->nr_events == 3)
+		return read_start(thread, node, 3);
+	return read_start(thread, node, thread->nr_events);
 }
 
 const char *upmc_region_enter(const char *name)

@@ -4,10 +4,10 @@
 #include "region/call.h"
 #include "result/result.h"
 
-void upmc_invalidate(struct upmc_live_thread *thread, struct upmc_node *node)
+void upmc_note_loss(struct upmc_live_thread *thread, struct upmc_node *node)
 {
 	for (; node->level; node = node->parent)
-		node->invalid = true;
+		node->call_is_lost = true;
 	upmc_reset(thread->set);
 }
 
@@ -24,8 +24,8 @@ int upmc_drop_call(struct upmc_live_thread *thread)
 	struct upmc_meter *meters = upmc_meters(node, thread->nr_events);
 
 	for (size_t i = 0; i <= thread->nr_events; i++)
-		meters[i].inner = meters[i].settled;
-	node->invalid = false;
+		meters[i].inner = meters[i].inner_ended;
+	node->call_is_lost = false;
 	upmc_publish(node->lost, node->lost + 1);
 	step_out(thread, node);
 	return upmc_fail_lost(node);
@@ -43,11 +43,11 @@ static void cut_short(struct upmc_live_thread *thread)
 		return;
 	}
 	read_now(thread, now, thread->nr_events);
-	if (node->invalid) {
+	if (node->call_is_lost) {
 		upmc_drop_call(thread);
 		return;
 	}
-	leave(thread, now, thread->nr_events);
+	record_call(thread, now, thread->nr_events);
 	upmc_publish(node->unfinished, node->unfinished + 1);
 }
 

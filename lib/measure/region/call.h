@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
 /*
  * What entering and leaving a region share. The counters are read last on the way in and first on
- * the way out, so that a region counts as little as possible of this code.
+ * the way out, so that a region counts as little as possible of this code. The usual numbers of
+ * events reach the inline functions as a constant @nr, so that the read and the loops unroll.
  */
 #ifndef UPMC_REGION_CALL_H
 #define UPMC_REGION_CALL_H
 
 #include <string.h>
+#include <sys/param.h>
 
 #include <upmc/ticks.h>
 
@@ -14,14 +16,6 @@
 #include "region/thread.h"
 
 #define RARE __attribute__((cold, noinline))
-
-/* Adds the number of events to a call: as a constant if it is small, so that loops unroll. */
-#define WITH_NR_EVENTS(thread, call, ...)                  \
-	((thread)->nr_events == 2 ? call(__VA_ARGS__, 2) : \
-	 (thread)->nr_events == 1 ? call(__VA_ARGS__, 1) : \
-	 (thread)->nr_events == 4 ? call(__VA_ARGS__, 4) : \
-	 (thread)->nr_events == 3 ? call(__VA_ARGS__, 3) : \
-				    call(__VA_ARGS__, (thread)->nr_events))
 
 UPMC_ALWAYS_INLINE bool is_named(const struct upmc_node *node, const char *name)
 {
@@ -35,23 +29,32 @@ UPMC_ALWAYS_INLINE uint64_t read_ticks(struct upmc_live_thread *thread)
 {
 	uint64_t now = upmc_ticks_now();
 
-	thread->ticks = now > thread->ticks ? now : thread->ticks;
+	thread->ticks = MAX(now, thread->ticks);
 	return thread->ticks;
 }
 
+/* @values has a place for each quantity. This fills those of the thread's @nr events. */
+UPMC_ALWAYS_INLINE int read_events(struct upmc_live_thread *thread, uint64_t *values,
+				   unsigned int nr)
+{
+	if (unlikely(!nr))
+		return 0;
+	return upmc_read(thread->set, values + 1, nr);
+}
+
 /* Numbers the open call of @node, from 1. */
-static inline uint64_t open_call(const struct upmc_node *node)
+static inline uint64_t open_call_number(const struct upmc_node *node)
 {
 	return node->call_steps / 2 + node->lost + 1;
 }
 
-/* A loss invalidates the open calls from @node outwards. The set recovers, if it can, for later ones. */
-RARE void upmc_invalidate(struct upmc_live_thread *thread, struct upmc_node *node);
+/* Marks the open calls from @node outwards as lost, and resets the set for later calls. */
+RARE void upmc_note_loss(struct upmc_live_thread *thread, struct upmc_node *node);
 
 UPMC_ALWAYS_INLINE void read_now(struct upmc_live_thread *thread, uint64_t *now, unsigned int nr)
 {
-	if (likely(nr) && unlikely(upmc_read(thread->set, now + 1, nr)))
-		upmc_invalidate(thread, thread->current);
+	if (unlikely(read_events(thread, now, nr)))
+		upmc_note_loss(thread, thread->current);
 	now[0] = read_ticks(thread);
 }
 
@@ -61,7 +64,9 @@ UPMC_ALWAYS_INLINE void step_out(struct upmc_live_thread *thread, struct upmc_no
 	thread->prediction = &node->after_end;
 }
 
-UPMC_ALWAYS_INLINE void leave(struct upmc_live_thread *thread, const uint64_t *now, unsigned int nr)
+/* Ends the innermost call at @now, and adds it to the figures. */
+UPMC_ALWAYS_INLINE void record_call(struct upmc_live_thread *thread, const uint64_t *now,
+				    unsigned int nr)
 {
 	struct upmc_node *node = thread->current;
 	struct upmc_meter *meters = upmc_meters(node, nr), *outer = upmc_meters(node->parent, nr);
@@ -84,7 +89,7 @@ UPMC_ALWAYS_INLINE void leave(struct upmc_live_thread *thread, const uint64_t *n
 	if (node->children) {
 #pragma GCC unroll 5
 		for (size_t i = 0; i <= nr; i++)
-			upmc_publish(meters[i].settled, meters[i].inner);
+			upmc_publish(meters[i].inner_ended, meters[i].inner);
 	}
 	step_out(thread, node);
 	upmc_publish(node->call_steps, steps + 2);

@@ -20,16 +20,25 @@ static RARE int end_refused(struct upmc_live_thread *thread)
 	return fail_refused(thread);
 }
 
-static RARE int fail_outside(struct upmc_live_thread *thread, const char *name, unsigned int n)
+/* Answers an end or a read of @n counts on a thread that is in no region. */
+static RARE int outside_any_region(const char *name, unsigned int n)
 {
+	struct upmc_live_thread *thread = upmc_this_thread;
 	int err;
 
-	if (upmc_options_off())
-		return n ? upmc_fail(-ENODATA, "UPMC_REGIONS has switched regions off") : 0;
-	thread = thread ?: upmc_enrol();
+	if (upmc_options_off()) {
+		if (n)
+			return upmc_fail(-ENODATA, "UPMC_REGIONS has switched regions off");
+		return 0;
+	}
+	/* The report is to mention the error, even if this thread never begins a region. */
+	if (!thread)
+		thread = upmc_enrol();
 	err = upmc_fail(-ENOENT, "region \"%.255s\" is not open: this thread is in no region",
 			name ?: "");
-	return thread ? upmc_thread_refuse(thread, err) : err;
+	if (thread)
+		upmc_thread_refuse(thread, err);
+	return err;
 }
 
 static RARE int fail_mismatch(struct upmc_live_thread *thread, const char *verb, const char *name)
@@ -46,7 +55,7 @@ static RARE int fail_end(struct upmc_live_thread *thread, const char *name)
 	struct upmc_node *outer = upmc_find_open(thread, name);
 
 	if (outer)
-		outer->abandoned = open_call(outer);
+		outer->abandoned = open_call_number(outer);
 	return fail_mismatch(thread, "end", name);
 }
 
@@ -58,6 +67,7 @@ static RARE int fail_too_many(struct upmc_live_thread *thread, unsigned int n)
 			  thread->nr_events));
 }
 
+/* Gives the program the first @n counts. The thread has @nr events. */
 UPMC_ALWAYS_INLINE int end(struct upmc_live_thread *thread, const char *name, uint64_t *values,
 			   unsigned int n, unsigned int nr)
 {
@@ -70,11 +80,11 @@ UPMC_ALWAYS_INLINE int end(struct upmc_live_thread *thread, const char *name, ui
 		return fail_too_many(thread, n);
 	if (unlikely(thread->current->refused))
 		return end_refused(thread);
-	if (unlikely(thread->current->invalid))
+	if (unlikely(thread->current->call_is_lost))
 		return upmc_drop_call(thread);
 	for (unsigned int i = 0; i < n; i++)
 		values[i] = now[1 + i] - thread->current->start[1 + i];
-	leave(thread, now, nr);
+	record_call(thread, now, nr);
 	return 0;
 }
 
@@ -83,8 +93,16 @@ int upmc_region_end(const char *name)
 	struct upmc_live_thread *thread = upmc_this_thread;
 
 	if (unlikely(!thread || !thread->current->level))
-		return fail_outside(thread, name, 0);
-	return WITH_NR_EVENTS(thread, end, thread, name, NULL, 0);
+		return outside_any_region(name, 0);
+	if (thread->nr_events == 2)
+		return end(thread, name, NULL, 0, 2);
+	if (thread->nr_events == 1)
+		return end(thread, name, NULL, 0, 1);
+	if (thread->nr_events == 4)
+		return end(thread, name, NULL, 0, 4);
+	if (thread->nr_events == 3)
+		return end(thread, name, NULL, 0, 3);
+	return end(thread, name, NULL, 0, thread->nr_events);
 }
 
 int upmc_region_end_read(const char *name, uint64_t *values, unsigned int n)
@@ -92,7 +110,7 @@ int upmc_region_end_read(const char *name, uint64_t *values, unsigned int n)
 	struct upmc_live_thread *thread = upmc_this_thread;
 
 	if (unlikely(!thread || !thread->current->level))
-		return fail_outside(thread, name, n);
+		return outside_any_region(name, n);
 	return end(thread, name, values, n, thread->nr_events);
 }
 
@@ -103,7 +121,7 @@ int upmc_region_read(const char *name, uint64_t *values, unsigned int n)
 	struct upmc_node *node;
 
 	if (!thread || !thread->current->level)
-		return fail_outside(thread, name, n);
+		return outside_any_region(name, n);
 	read_now(thread, now, thread->nr_events);
 	node = upmc_find_open(thread, name);
 	if (!node)
@@ -112,7 +130,7 @@ int upmc_region_read(const char *name, uint64_t *values, unsigned int n)
 		return fail_too_many(thread, n);
 	if (node == thread->current && node->refused)
 		return fail_refused(thread);
-	if (node->invalid)
+	if (node->call_is_lost)
 		return upmc_fail_lost(node);
 
 	upmc_publish(node->read_steps, node->read_steps + 1);
@@ -131,10 +149,11 @@ void upmc_region_leave(const char *name)
 
 	if (likely(upmc_region_end(name) != -EINVAL))
 		return;
+	/* The scope ends while regions within it are still open, so those end first. */
 	node = upmc_find_open(upmc_this_thread, name);
-	if (node) {
-		upmc_unwind_to(upmc_this_thread, node);
-		upmc_this_thread->current->refused = 0;
-		upmc_region_end(name);
-	}
+	if (!node)
+		return;
+	upmc_unwind_to(upmc_this_thread, node);
+	upmc_this_thread->current->refused = 0;
+	upmc_region_end(name);
 }

@@ -16,7 +16,7 @@ static void at_thread_exit(void *unused)
 	upmc_region_stop();
 }
 
-/* The library may be on its way out of memory, so no thread's exit may call it afterwards. */
+/* The library may be about to be unloaded, so no thread's exit may call it afterwards. */
 static void finish(void)
 {
 	upmc_region_stop();
@@ -33,11 +33,15 @@ struct upmc_live_thread *upmc_enrol(void)
 	struct upmc_live_thread *thread = NULL;
 
 	upmc_lock();
-	has_exit_key = has_exit_key || !pthread_key_create(&exit_key, at_thread_exit);
-	if (has_exit_key && !upmc_output_add(&regions))
-		thread = upmc_thread_get();
+	if (!has_exit_key && pthread_key_create(&exit_key, at_thread_exit))
+		goto out;
+	has_exit_key = true;
+	if (upmc_output_add(&regions))
+		goto out;
+	thread = upmc_thread_get();
 	if (thread)
 		pthread_setspecific(exit_key, thread);
+out:
 	upmc_unlock();
 	return thread;
 }
@@ -46,10 +50,11 @@ int upmc_region_stop(void)
 {
 	struct upmc_live_thread *thread = upmc_this_thread;
 
-	if (!thread || !thread->running)
-		return upmc_options_off() ?
-			       0 :
-			       upmc_fail(-ENOENT, "this thread has no regions to stop");
+	if (!thread || !thread->running) {
+		if (upmc_options_off())
+			return 0;
+		return upmc_fail(-ENOENT, "this thread has no regions to stop");
+	}
 	upmc_unwind_to(thread, thread->root);
 	upmc_thread_stop(thread);
 	return 0;

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "region/named.h"
 #include "region/output.h"
 #include "result/result.h"
-#include "base/error.h"
 
 static int compare_names(const void *a, const void *b)
 {
@@ -30,12 +30,17 @@ static struct upmc_named *create(const struct upmc_registry *registry, const cha
 static struct upmc_named *find_or_add(struct upmc_registry *registry, const char *name)
 {
 	const struct upmc_named key = { .name = name };
-	struct upmc_named **found = tfind(&key, &registry->tree, compare_names), *named;
+	struct upmc_named **found, *named;
 
+	if (upmc_output_add(&registry->recorder))
+		return NULL;
+	found = tfind(&key, &registry->tree, compare_names);
 	if (found)
 		return *found;
 	named = create(registry, name);
-	if (!named || !tsearch(named, &registry->tree, compare_names)) {
+	if (!named)
+		return NULL;
+	if (!tsearch(named, &registry->tree, compare_names)) {
 		free(named);
 		return NULL;
 	}
@@ -45,8 +50,11 @@ static struct upmc_named *find_or_add(struct upmc_registry *registry, const char
 
 static struct upmc_named *add_private(struct upmc_registry *registry)
 {
-	struct upmc_named *named = create(registry, NULL);
+	struct upmc_named *named;
 
+	if (upmc_process_add(&registry->recorder))
+		return NULL;
+	named = create(registry, NULL);
 	if (!named || !registry->resets_private)
 		return named;
 	named->next = registry->private;
@@ -59,16 +67,22 @@ static struct upmc_named *add_private(struct upmc_registry *registry)
 
 int upmc_named_open(struct upmc_registry *registry, const char *name, struct upmc_named **named)
 {
-	int err = name ? upmc_check_name(registry->kind, name) : 0;
-
 	*named = NULL;
-	if (err)
-		return err;
+	if (name) {
+		int err = upmc_check_name(registry->kind, name);
+
+		if (err)
+			return err;
+	}
 	upmc_lock();
-	if (!(name ? upmc_output_add : upmc_process_add)(&registry->recorder))
-		*named = name ? find_or_add(registry, name) : add_private(registry);
+	if (name)
+		*named = find_or_add(registry, name);
+	else
+		*named = add_private(registry);
 	upmc_unlock();
-	return *named ? 0 : upmc_no_memory();
+	if (!*named)
+		return upmc_no_memory();
+	return 0;
 }
 
 void upmc_named_close(struct upmc_named *named)

@@ -9,17 +9,19 @@
 struct upmc_named {
 	const char *name; /* NULL for a private one */
 	struct upmc_named *next;
-	struct upmc_named **link; /* points to a private one that is listed */
+	struct upmc_named *
+		*link; /* in the list of private ones, the pointer to this one; else NULL */
 };
 
-/* All of one kind that have a name. Under the library's lock. */
+/* All counters, or all timers. Under the library's lock. */
 struct upmc_registry {
 	const char *kind;
-	size_t size; /* of one */
+	size_t size; /* of a counter or a timer */
 	void (*init)(struct upmc_named *named);
 	bool resets_private; /* a fork resets the private ones too, so they are listed */
 	struct upmc_named *private;
 	struct upmc_recorder recorder;
+	/* Those with a name: as a tsearch() tree, and in the order of their creation. */
 	void *tree;
 	struct upmc_named *first, **tail;
 };

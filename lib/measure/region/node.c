@@ -6,21 +6,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "result/result.h"
-#include "region/thread.h"
 #include "base/error.h"
 #include "base/shield.h"
+#include "region/thread.h"
+#include "result/result.h"
 
-/* Looks at the first object alone: that is the program, which cannot be unloaded. */
-static int find_in_read_only(struct dl_phdr_info *object, size_t size, void *text)
+struct search {
+	uintptr_t address;
+	bool found;
+};
+
+static int search_read_only(struct dl_phdr_info *object, size_t size, void *arg)
 {
-	for (const ElfW(Phdr) *segment = object->dlpi_phdr;
-	     segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
+	struct search *search = arg;
+
+	for (size_t i = 0; i < object->dlpi_phnum; i++) {
+		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+		uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+
 		if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W) &&
-		    (uintptr_t)text - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
-			return 1;
+		    search->address >= start && search->address - start < segment->p_memsz)
+			search->found = true;
 	}
-	return -1;
+	/* Stop after the first object, which is the program. The others could be unloaded. */
+	return 1;
+}
+
+/* The text at such an address never changes, so the address alone identifies it. */
+static bool is_literal_of_program(const char *text)
+{
+	struct search search = { .address = (uintptr_t)text };
+
+	dl_iterate_phdr(search_read_only, &search);
+	return search.found;
 }
 
 struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events)
@@ -34,7 +52,7 @@ struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events)
 		return NULL;
 	meters = upmc_meters(node, nr_events);
 	node->name = memcpy(&meters[n], name, length);
-	node->literal = dl_iterate_phdr(find_in_read_only, (void *)name) > 0 ? name : node->name;
+	node->literal = is_literal_of_program(name) ? name : node->name;
 	for (size_t i = 0; i < n; i++)
 		meters[i].min = UINT64_MAX;
 	return node;
@@ -58,7 +76,9 @@ static int add_node(struct upmc_live_thread *thread, const char *name, struct up
 			"region \"%s\" is past the limit of %d distinct regions in a thread", name,
 			UPMC_REGION_MAX_PATHS);
 	node = upmc_node_new(name, thread->nr_events);
-	if (!node || !tsearch(node, &parent->children, compare_nodes)) {
+	if (!node)
+		return upmc_no_memory();
+	if (!tsearch(node, &parent->children, compare_nodes)) {
 		free(node);
 		return upmc_no_memory();
 	}
@@ -82,22 +102,26 @@ struct upmc_node *upmc_node_child(const struct upmc_node *parent, const char *na
 
 struct upmc_node *upmc_find_open(const struct upmc_live_thread *thread, const char *name)
 {
-	struct upmc_node *node = thread->current;
-
-	while (node->level && (!name || strcmp(node->name, name) != 0))
-		node = node->parent;
-	return node->level ? node : NULL;
+	if (!name)
+		return NULL;
+	for (struct upmc_node *node = thread->current; node->level; node = node->parent)
+		if (strcmp(node->name, name) == 0)
+			return node;
+	return NULL;
 }
 
 int upmc_thread_find(struct upmc_live_thread *thread, const char *name, struct upmc_node **node)
 {
 	int err = upmc_check_name("region", name);
-	struct upmc_node *child = err ? NULL : upmc_node_child(thread->current, name);
+	struct upmc_node *child;
 
-	if (child)
-		*node = child;
-	if (err || child)
+	if (err)
 		return err;
+	child = upmc_node_child(thread->current, name);
+	if (child) {
+		*node = child;
+		return 0;
+	}
 	upmc_shield();
 	err = add_node(thread, name, node);
 	upmc_unshield();

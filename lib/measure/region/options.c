@@ -28,12 +28,17 @@ static char *directory; /* absolute, since the program may change its own before
 static _Atomic bool no_file;
 static struct upmc_plan *_Atomic the_plan;
 
-static char *absolute(const char *chosen)
+static char *absolute_directory(const char *chosen)
 {
 	const char *name = upmc_setting(chosen, "UPMC_OUTPUT") ?: "upmc-results";
-	char *cwd = name[0] == '/' ? NULL : getcwd(NULL, 0);
-	char *joined = cwd ? upmc_join_path(cwd, name) : strdup(name);
+	char *cwd, *joined;
 
+	if (name[0] == '/')
+		return strdup(name);
+	cwd = getcwd(NULL, 0);
+	if (!cwd)
+		return strdup(name);
+	joined = upmc_join_path(cwd, name);
 	free(cwd);
 	return joined;
 }
@@ -41,33 +46,45 @@ static char *absolute(const char *chosen)
 const char *upmc_options_directory(void)
 {
 	if (!directory)
-		directory = absolute(NULL);
+		directory = absolute_directory(NULL);
 	return directory;
 }
 
-static bool is_one_of(const char *word, const char *const *words)
+/* Whether @setting is one of @words, apart from letter case and the blanks around it. */
+static bool is_one_of(const char *setting, const char *const *words)
 {
-	while (*words && !upmc_same_name(word, *words))
-		words++;
-	return *words;
+	char word[8] = "", more;
+
+	if (sscanf(setting, "%7s %c", word, &more) == 2)
+		return false;
+	for (; *words; words++)
+		if (upmc_same_name(word, *words))
+			return true;
+	return false;
+}
+
+/* Several threads may get here at once. They all find the same, and only one warns. */
+static void read_switch(void)
+{
+	static const char *const off[] = { "off", "0", "no", "false", NULL };
+	static const char *const on[] = { "on", "1", "yes", "true", "", NULL };
+	static _Atomic bool warned;
+	const char *setting = upmc_setting(NULL, "UPMC_REGIONS") ?: "";
+
+	if (is_one_of(setting, on))
+		return;
+	if (is_one_of(setting, off))
+		__atomic_store_n(&upmc_regions_off, true, __ATOMIC_RELAXED);
+	else if (!atomic_exchange(&warned, true))
+		upmc_warn("UPMC_REGIONS is \"%s\", not on or off, so regions stay on", setting);
 }
 
 bool upmc_options_off(void)
 {
-	static const char *const off[] = { "off", "0", "no", "false", NULL };
-	static const char *const on[] = { "on", "1", "yes", "true", "", NULL };
-	static _Atomic bool decided, warned;
+	static _Atomic bool decided;
 
 	if (!decided) {
-		const char *setting = upmc_setting(NULL, "UPMC_REGIONS") ?: "";
-		char word[8] = "", more;
-		bool known = sscanf(setting, "%7s %c", word, &more) < 2;
-
-		if (known && is_one_of(word, off))
-			__atomic_store_n(&upmc_regions_off, true, __ATOMIC_RELAXED);
-		else if (!(known && is_one_of(word, on)) && !atomic_exchange(&warned, true))
-			upmc_warn("UPMC_REGIONS is \"%s\", not on or off, so regions stay on",
-				  setting);
+		read_switch();
 		decided = true;
 	}
 	return __atomic_load_n(&upmc_regions_off, __ATOMIC_RELAXED);
@@ -94,13 +111,18 @@ int upmc_options_events(const char **list)
 
 int upmc_options_plan(const struct upmc_plan **plan, const char *list)
 {
-	struct upmc_plan *made = NULL, *none = NULL;
-	int err = the_plan ? 0 : upmc_plan_open(&made, list);
+	if (!the_plan) {
+		struct upmc_plan *made, *none = NULL;
+		int err = upmc_plan_open(&made, list);
 
-	if (made && !atomic_compare_exchange_strong(&the_plan, &none, made))
-		upmc_plan_close(made);
+		if (err)
+			return err;
+		/* Another thread may have made one meanwhile. */
+		if (!atomic_compare_exchange_strong(&the_plan, &none, made))
+			upmc_plan_close(made);
+	}
 	*plan = the_plan;
-	return err;
+	return 0;
 }
 
 const struct upmc_pair *upmc_options_formulas(void)
@@ -114,67 +136,108 @@ bool upmc_list_at_fault(int err)
 	       err == -EINVAL;
 }
 
+static int try_list(const char *list)
+{
+	struct upmc_set *set = NULL;
+	struct upmc_plan *plan;
+	int err = upmc_plan_open(&plan, list);
+
+	if (err)
+		return err;
+	if (plan->nr_events)
+		err = upmc_open(&set, plan->events, NULL);
+	upmc_close(set);
+	upmc_plan_close(plan);
+	return err;
+}
+
 static int check_options(const struct upmc_region_opts *opts, const char *output)
 {
 	const char *list = upmc_setting(opts->events, "UPMC_EVENTS");
-	struct upmc_set *set = NULL;
-	struct upmc_plan *plan;
-	int err;
 
 	if (opts->flags & ~KNOWN_FLAGS)
 		return upmc_fail(-EINVAL, "opts.flags has the unknown bits %#x",
 				 opts->flags & ~KNOWN_FLAGS);
 	if (list && *list) {
-		err = upmc_plan_open(&plan, list) ?:
-			      plan->nr_events	  ? upmc_open(&set, plan->events, NULL) :
-						    0;
-		upmc_close(set);
-		upmc_plan_close(plan);
+		int err = try_list(list);
+
 		if (upmc_list_at_fault(err))
 			return err;
 	}
-	return opts->output && !upmc_options_off() ? upmc_prepare_directory(output) : 0;
+	if (!opts->output || upmc_options_off())
+		return 0;
+	return upmc_prepare_directory(output);
 }
 
 static int check_unused(void)
 {
-	return events_fixed ?
-		       upmc_fail(-EBUSY, "regions are configured before the first one begins") :
-		       0;
+	int err = 0;
+
+	upmc_lock();
+	if (events_fixed)
+		err = upmc_fail(-EBUSY, "regions are configured before the first one begins");
+	upmc_unlock();
+	return err;
+}
+
+/* Takes over both strings if it succeeds. A first region may have begun since the last check. */
+static int store_options(char *new_events, char *new_directory, uint32_t flags)
+{
+	int err;
+
+	upmc_lock();
+	err = check_unused();
+	if (!err) {
+		free(events);
+		free(directory);
+		events = new_events;
+		directory = new_directory;
+		no_file = flags & UPMC_REGION_NO_FILE;
+		upmc_silence_warnings(flags & UPMC_REGION_QUIET);
+	}
+	upmc_unlock();
+	return err;
+}
+
+static int apply_options(const struct upmc_region_opts *opts)
+{
+	char *new_directory = absolute_directory(opts->output);
+	char *new_events = NULL;
+	int err;
+
+	if (opts->events)
+		new_events = strdup(opts->events);
+	if (!new_directory || (opts->events && !new_events)) {
+		err = upmc_no_memory();
+		goto fail;
+	}
+	err = check_options(opts, new_directory);
+	if (err)
+		goto fail;
+	err = store_options(new_events, new_directory, opts->flags);
+	if (err)
+		goto fail;
+	return 0;
+
+fail:
+	free(new_events);
+	free(new_directory);
+	return err;
 }
 
 int upmc_region_configure(const struct upmc_region_opts *opts)
 {
 	struct upmc_region_opts copy;
-	char *new_events, *new_directory;
 	int err = upmc_sized_in(&copy, sizeof(copy), opts,
 				upmc_size_through(struct upmc_region_opts, output));
 
-	upmc_lock();
-	err = err ?: check_unused();
-	upmc_unlock();
 	if (err)
 		return err;
-
+	err = check_unused();
+	if (err)
+		return err;
 	upmc_shield();
-	new_events = copy.events ? strdup(copy.events) : NULL;
-	new_directory = absolute(copy.output);
-	if (!new_directory || (copy.events && !new_events))
-		err = upmc_no_memory();
-	else
-		err = check_options(&copy, new_directory);
-
-	upmc_lock();
-	err = err ?: check_unused();
-	free(err ? new_events : events);
-	free(err ? new_directory : directory);
-	if (!err) {
-		events = new_events;
-		directory = new_directory;
-		no_file = copy.flags & UPMC_REGION_NO_FILE;
-		upmc_silence_warnings(copy.flags & UPMC_REGION_QUIET);
-	}
-	upmc_unlock();
+	err = apply_options(&copy);
 	upmc_unshield();
 	return err;
 }

@@ -14,7 +14,10 @@
 #include "result/result.h"
 #include "text/warn.h"
 
-/* Keeps an older snapshot from replacing a newer one. It is taken before the library's lock. */
+/*
+ * Guards the file from a snapshot until it is written, so that an older one cannot replace a newer
+ * one. It is taken before the library's lock.
+ */
 static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct file {
@@ -44,9 +47,13 @@ static int expect_file(void)
 {
 	static struct upmc_fork_hook hook = { .in_child = in_child };
 
-	if (!upmc_options_directory() || (!file_expected && at_quick_exit(at_end)))
+	if (!upmc_options_directory())
 		return upmc_no_memory();
-	file_expected = true;
+	if (!file_expected) {
+		if (at_quick_exit(at_end))
+			return upmc_no_memory();
+		file_expected = true;
+	}
 	if (!own.pid) {
 		own.pid = getpid();
 		upmc_unique_name(own.name);
@@ -56,40 +63,61 @@ static int expect_file(void)
 
 int upmc_output_add(struct upmc_recorder *recorder)
 {
-	return upmc_process_add(recorder) ?: expect_file();
+	int err = upmc_process_add(recorder);
+
+	if (err)
+		return err;
+	return expect_file();
+}
+
+/* Under the library's lock: makes the directory, and gives the path of @file for the caller to free. */
+static int prepare_path(char **path, const struct file *file)
+{
+	int err = expect_file();
+
+	if (err)
+		return err;
+	err = upmc_prepare_directory(upmc_options_directory());
+	if (err)
+		return err;
+	*path = upmc_join_path(upmc_options_directory(), file->name);
+	if (!*path)
+		return upmc_no_memory();
+	return 0;
 }
 
 static int write_file(const struct upmc_snapshot *snapshot)
 {
 	bool is_own = snapshot->kind != UPMC_SNAPSHOT_PARENT;
-	char *path = NULL;
+	char *path;
 	int err;
 
 	upmc_lock();
-	err = expect_file() ?: upmc_prepare_directory(upmc_options_directory());
-	if (!err)
-		path = upmc_join_path(upmc_options_directory(), is_own ? own.name : parents.name);
+	err = prepare_path(&path, is_own ? &own : &parents);
 	upmc_unlock();
-	if (!path)
-		return err ?: upmc_no_memory();
-	err = (is_own ? upmc_result_write : upmc_result_write_new)(snapshot->result, path);
+	if (err)
+		return err;
+	if (is_own)
+		err = upmc_result_write(snapshot->result, path);
+	else
+		err = upmc_result_write_new(snapshot->result, path);
 	free(path);
 	return err;
 }
 
 static bool is_blank(const struct upmc_result *result)
 {
-	const struct upmc_counter_result *counter = result->counters;
-	const struct upmc_timer_result *timer = result->timers;
-
-	while (counter && !counter->value)
-		counter = counter->next;
-	while (timer && !timer->starts)
-		timer = timer->next;
-	return !result->threads && !counter && !timer;
+	for (const struct upmc_counter_result *counter = result->counters; counter;
+	     counter = counter->next)
+		if (counter->value)
+			return false;
+	for (const struct upmc_timer_result *timer = result->timers; timer; timer = timer->next)
+		if (timer->starts)
+			return false;
+	return !result->threads;
 }
 
-static int flush(enum upmc_snapshot_kind kind, bool even_if_blank)
+static int write_snapshot(enum upmc_snapshot_kind kind, bool even_if_blank)
 {
 	struct upmc_snapshot snapshot = { .kind = kind };
 	int err;
@@ -112,16 +140,27 @@ static int flush(enum upmc_snapshot_kind kind, bool even_if_blank)
  * session, or outlived it, writes the parent's file if there is none. Should the parent still
  * write its own, that replaces this one.
  */
-static int flush_for_parent(void)
+static bool must_write_for_parent(void)
 {
-	if (!parents.pid || (getsid(0) != getpid() && !kill(parents.pid, 0)))
-		return 0;
-	return flush(UPMC_SNAPSHOT_PARENT, false);
+	if (!parents.pid)
+		return false;
+	if (getsid(0) == getpid())
+		return true;
+	return kill(parents.pid, 0) != 0;
+}
+
+static int flush(enum upmc_snapshot_kind kind, bool even_if_blank)
+{
+	int err = write_snapshot(kind, even_if_blank);
+
+	if (err || !must_write_for_parent())
+		return err;
+	return write_snapshot(UPMC_SNAPSHOT_PARENT, false);
 }
 
 int upmc_region_flush(void)
 {
-	return flush(UPMC_SNAPSHOT_NOW, !upmc_options_off()) ?: flush_for_parent();
+	return flush(UPMC_SNAPSHOT_NOW, !upmc_options_off());
 }
 
 /*
@@ -134,8 +173,12 @@ static void at_end(void)
 		return;
 	upmc_shield();
 	upmc_process_finish();
-	/* A child that measured nothing has only its parent's names to report. */
-	if (upmc_options_want_file() && (flush(UPMC_SNAPSHOT_FINAL, !forked) || flush_for_parent()))
-		upmc_warn("%s", upmc_errmsg());
+	if (upmc_options_want_file()) {
+		/* A child that measured nothing writes no file: it has only its parent's names. */
+		int err = flush(UPMC_SNAPSHOT_FINAL, !forked);
+
+		if (err)
+			upmc_warn("%s", upmc_errmsg());
+	}
 	upmc_unshield();
 }

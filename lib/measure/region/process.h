@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* What regions, counters and timers share: a place in the result, and the ends of the process. */
+/* What regions, counters and timers share: a place in the result, and hooks for fork and exit. */
 #ifndef UPMC_REGION_PROCESS_H
 #define UPMC_REGION_PROCESS_H
 
@@ -18,7 +18,7 @@ struct upmc_snapshot {
 	struct upmc_counting counting;
 };
 
-/* State that a snapshot, a fork or the exit must reach, as that of the timers. */
+/* The regions, the counters or the timers, as a snapshot, a fork and the exit see them. */
 struct upmc_recorder {
 	/* Under the library's lock: adds what it has recorded to a snapshot. */
 	void (*copy)(struct upmc_snapshot *snapshot);

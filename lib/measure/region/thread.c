@@ -8,12 +8,12 @@
 
 #include <upmc/events.h>
 
-#include "region/options.h"
-#include "text/warn.h"
-#include "region/process.h"
-#include "result/result.h"
-#include "region/thread.h"
 #include "base/error.h"
+#include "region/options.h"
+#include "region/process.h"
+#include "region/thread.h"
+#include "result/result.h"
+#include "text/warn.h"
 
 __thread struct upmc_live_thread *upmc_this_thread;
 
@@ -53,57 +53,110 @@ static void report_open_error(int err, bool fatal)
 		upmc_warn("regions record %s: %s", fatal ? "nothing" : "time alone", upmc_errmsg());
 }
 
-static int get_events(const char **events, bool *chosen)
+/* Gives the list that the program or the environment has chosen, or NULL for the default. */
+static int get_chosen_list(const char **list)
 {
 	int err;
 
 	upmc_lock();
-	err = list_error ? upmc_fail(list_error, "%s", list_message) : upmc_options_events(events);
+	if (list_error)
+		err = upmc_fail(list_error, "%s", list_message);
+	else
+		err = upmc_options_events(list);
 	upmc_unlock();
-	*chosen = *events;
-	if (!*chosen)
-		*events = upmc_default_events(2);
 	return err;
 }
 
-/* Under the library's lock. The first set that opens, or fails for good, decides what is counted. */
-static int settle(struct upmc_live_thread *thread, const char *events, const char *note)
+/* Gives the events behind the @chosen list, which may have metrics; "" for time alone. */
+static int get_events(const char *chosen, const char **events)
 {
-	int nr = thread->set ? upmc_events_split(events, &thread->events) : 0;
-	struct upmc_node *root = nr < 0 ? NULL : upmc_node_new("", nr);
+	const struct upmc_plan *plan;
+	int err;
 
-	thread->note = root && note ? strdup(note) : NULL;
-	if (!root || (note && !thread->note)) {
-		free(thread->events);
-		thread->events = NULL;
-		free(root);
-		return nr < 0 ? nr : upmc_no_memory();
-	}
+	*events = chosen ?: upmc_default_events(2);
+	if (!chosen || !*chosen)
+		return 0;
+	err = upmc_options_plan(&plan, chosen);
+	if (err)
+		return err;
+	*events = plan->events;
+	return 0;
+}
+
+/* Leaves *@set NULL if the thread records time alone. */
+static int open_set(const struct upmc_live_thread *thread, const char *chosen, const char **events,
+		    struct upmc_set **set)
+{
+	int err = get_events(chosen, events);
+
+	if (err)
+		return err;
+	if (!**events || (thread->events_known && !thread->nr_events))
+		return 0;
+	return upmc_open(set, *events, NULL);
+}
+
+/* Before its first region, a thread's tree is a root alone. */
+static void replace_root(struct upmc_live_thread *thread, struct upmc_node *root)
+{
 	free(thread->root);
 	thread->root = root;
 	thread->last = root;
 	thread->current = root;
 	thread->prediction = &root->after_end;
+}
+
+/*
+ * Under the library's lock. A thread's first start decides what it counts for good: @events, or
+ * for NULL time alone.
+ */
+static int fix_events(struct upmc_live_thread *thread, const char *events, const char *note)
+{
+	struct upmc_node *root;
+	char **names = NULL;
+	int nr = 0;
+
+	if (events) {
+		nr = upmc_events_split(events, &names);
+		if (nr < 0)
+			return nr;
+	}
+	root = upmc_node_new("", nr);
+	if (!root)
+		goto free_names;
+	if (note) {
+		thread->note = strdup(note);
+		if (!thread->note)
+			goto free_root;
+	}
+	replace_root(thread, root);
+	thread->events = names;
 	thread->nr_events = nr;
-	thread->settled = true;
+	thread->events_known = true;
 	return 0;
+
+free_root:
+	free(root);
+free_names:
+	free(names);
+	return upmc_no_memory();
 }
 
 struct upmc_live_thread *upmc_thread_get(void)
 {
 	struct upmc_live_thread *thread = upmc_this_thread;
+	struct upmc_node *root;
 
 	if (thread)
 		return thread;
 	thread = calloc(1, sizeof(*thread));
-	if (thread)
-		thread->root = upmc_node_new("", 0);
-	if (!thread || !thread->root) {
+	root = upmc_node_new("", 0);
+	if (!thread || !root) {
 		free(thread);
+		free(root);
 		return NULL;
 	}
-	thread->current = thread->root;
-	thread->prediction = &thread->root->after_end;
+	replace_root(thread, root);
 	thread->tid = gettid();
 	prctl(PR_GET_NAME, thread->name);
 
@@ -116,40 +169,39 @@ struct upmc_live_thread *upmc_thread_get(void)
 
 int upmc_thread_start(struct upmc_live_thread *thread)
 {
-	const char *events = "", *note = NULL;
-	const struct upmc_plan *plan;
+	const char *chosen, *events, *note = NULL;
 	struct upmc_set *set = NULL;
-	bool chosen = false;
-	int err = get_events(&events, &chosen);
+	int err = get_chosen_list(&chosen);
 
 	if (err)
 		return err;
-	if (chosen && *events) {
-		err = upmc_options_plan(&plan, events);
-		events = err ? events : plan->events;
-	}
-	if (!err && (thread->settled ? thread->nr_events > 0 : *events != '\0'))
-		err = upmc_open(&set, events, NULL);
-	if (err && !thread->settled) {
+	err = open_set(thread, chosen, &events, &set);
+	if (err && thread->events_known)
+		return err;
+	/* A bad list is an error, but a machine that cannot count still gets its regions timed. */
+	if (err) {
 		bool fatal = chosen && upmc_list_at_fault(err);
 
 		report_open_error(err, fatal);
+		if (fatal)
+			return err;
 		note = upmc_errmsg();
-		err = fatal ? err : 0;
 	}
-	if (err)
-		return err;
 
 	upmc_lock();
-	thread->set = set;
-	err = thread->settled ? 0 : settle(thread, events, note);
-	if (err) {
-		upmc_thread_stop(thread);
-	} else {
-		thread->backends |= set ? 1U << upmc_backend_of(set) : 0;
-		thread->running = true;
-		thread->prediction = &thread->root->after_begin;
+	if (!thread->events_known) {
+		err = fix_events(thread, set ? events : NULL, note);
+		if (err) {
+			upmc_close(set);
+			goto out;
+		}
 	}
+	if (set)
+		thread->backends |= 1U << upmc_backend_of(set);
+	thread->set = set;
+	thread->running = true;
+	thread->prediction = &thread->root->after_begin;
+out:
 	upmc_unlock();
 	return err;
 }
@@ -170,6 +222,7 @@ struct upmc_set *upmc_region_set(void)
 	return upmc_this_thread ? upmc_this_thread->set : NULL;
 }
 
+/* The threads of the parent replace those of earlier ancestors, which stay reachable. */
 void upmc_threads_forget(void)
 {
 	struct upmc_live_thread **tail = &upmc_parent_threads;

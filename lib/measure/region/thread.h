@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
 /*
  * The regions of one thread. Only that thread writes here, and it takes no lock to do so. What a
- * snapshot may read meanwhile is written with upmc_publish() and read with upmc_peek().
+ * snapshot may read meanwhile is written with upmc_publish() and read with upmc_peek(), so that a
+ * snapshot which sees one write also sees all that the thread wrote before it.
  */
 #ifndef UPMC_REGION_THREAD_H
 #define UPMC_REGION_THREAD_H
@@ -19,11 +20,11 @@
 #define upmc_publish(member, value) __atomic_store_n(&(member), value, __ATOMIC_RELEASE)
 #define upmc_peek(member) __atomic_load_n(&(member), __ATOMIC_ACQUIRE)
 
-/* One metric of a call path. The first metric is time, in ticks; the events follow. */
+/* The figures of one quantity in a call path. The first is time, in ticks; the events follow. */
 struct upmc_meter {
-	uint64_t total;
-	uint64_t inner; /* what the regions within it took, also in the open call */
-	uint64_t settled; /* the part of @inner that is in @total */
+	uint64_t total; /* of the calls that have ended */
+	uint64_t inner; /* what the regions within it counted, also in the open call */
+	uint64_t inner_ended; /* the same for the calls that have ended */
 	uint64_t min, max, last_read;
 };
 
@@ -36,17 +37,20 @@ struct upmc_node {
 	size_t index; /* in that order */
 	unsigned int level; /* 0 for the root, which is no region */
 	void *children; /* a tsearch() tree */
-	/* The regions that last began just after this one began, and just after it ended. */
+	/* Predictions: which region came next after this one's latest begin, and after its end. */
 	struct upmc_node *after_begin, *after_end;
 
-	bool invalid; /* the counts of the open call were lost */
+	bool call_is_lost; /* the counts of the open call were lost */
 	/* Begins of this same name that were refused within the open call. Their ends come first. */
 	unsigned int refused;
-	/* Each rises by one before and after the figures change, and so counts the calls twice. */
+	/*
+	 * Sequence counts, for a snapshot. Each rises by one before an end or a read changes the figures
+	 * and again after, so it is odd during a change and twice the number of ends or reads otherwise.
+	 */
 	uint64_t call_steps, read_steps;
 	uint64_t lost, unfinished;
 	uint64_t abandoned; /* the latest call whose end was refused for open regions within it */
-	uint64_t start[]; /* per metric; the meters and the name follow */
+	uint64_t start[]; /* for each quantity; the meters and the name follow */
 };
 
 static inline struct upmc_meter *upmc_meters(const struct upmc_node *node, size_t nr_events)
@@ -72,9 +76,9 @@ struct upmc_live_thread {
 	pid_t tid;
 	char name[16];
 	/* These, @nr_events and @root are set under the library's lock, before the first region. */
-	bool settled;
+	bool events_known;
 	char **events;
-	char *note;
+	char *note; /* why the thread records time alone, or NULL */
 
 	struct upmc_live_thread *next;
 };

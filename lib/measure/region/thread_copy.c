@@ -9,9 +9,10 @@
 
 #include "base/clock.h"
 #include "region/options.h"
-#include "result/result.h"
 #include "region/thread.h"
+#include "result/result.h"
 
+/* A copy of a region has these columns, one after the other, each of @n quantities. */
 enum column {
 	TOTAL,
 	SELF,
@@ -29,7 +30,7 @@ static uint64_t steps_of(const struct upmc_node *node)
 	return upmc_peek(node->call_steps) + upmc_peek(node->read_steps);
 }
 
-/* A call whose end was interrupted is in the figures in part, as if it had been cut short. */
+/* If the steps are odd, an end was interrupted. Its call counts, as unfinished. */
 static void load_node(struct upmc_region *region, uint64_t *columns, const struct upmc_node *node,
 		      size_t n)
 {
@@ -42,10 +43,31 @@ static void load_node(struct upmc_region *region, uint64_t *columns, const struc
 	region->reads = upmc_peek(node->read_steps) / 2;
 	for (size_t i = 0; i < n; i++) {
 		columns[TOTAL * n + i] = upmc_peek(meters[i].total);
-		columns[SELF * n + i] = columns[TOTAL * n + i] - upmc_peek(meters[i].settled);
+		columns[SELF * n + i] = columns[TOTAL * n + i] - upmc_peek(meters[i].inner_ended);
 		columns[MOST * n + i] = upmc_peek(meters[i].max);
 		columns[LEAST * n + i] = MIN(upmc_peek(meters[i].min), columns[MOST * n + i]);
 		columns[LAST_READ * n + i] = upmc_peek(meters[i].last_read);
+	}
+}
+
+/* Loads the node again and again, until its thread has not changed it meanwhile. */
+static void load_changing_node(struct upmc_region *region, uint64_t *columns,
+			       const struct upmc_node *node, size_t n)
+{
+	uint64_t deadline = 0;
+
+	for (;;) {
+		uint64_t steps = steps_of(node), now;
+
+		load_node(region, columns, node, n);
+		if (steps % 2 == 0 && steps_of(node) == steps)
+			return;
+		now = upmc_clock_ns(CLOCK_MONOTONIC);
+		if (!deadline || steps_of(node) != steps)
+			deadline = now + PATIENCE_NS;
+		if (now > deadline)
+			return;
+		sched_yield();
 	}
 }
 
@@ -53,22 +75,13 @@ static void copy_node(struct upmc_result *result, struct upmc_region *region,
 		      const struct upmc_node *node, size_t n, bool may_change)
 {
 	uint64_t *columns = upmc_result_alloc(result, NR_COLUMNS * n, sizeof(*columns));
-	uint64_t deadline = 0;
 
 	if (!columns)
 		return;
-	for (;;) {
-		uint64_t steps = steps_of(node), now;
-
+	if (may_change)
+		load_changing_node(region, columns, node, n);
+	else
 		load_node(region, columns, node, n);
-		if (!may_change || (!(steps & 1) && steps_of(node) == steps))
-			break;
-		now = upmc_clock_ns(CLOCK_MONOTONIC);
-		deadline = deadline && steps_of(node) == steps ? deadline : now + PATIENCE_NS;
-		if (now > deadline)
-			break;
-		sched_yield();
-	}
 	region->name = upmc_result_text(result, node->name);
 	region->total = &columns[TOTAL * n];
 	region->self = &columns[SELF * n];
@@ -82,12 +95,15 @@ static uint64_t *columns_of(const struct upmc_region *region)
 	return (uint64_t *)region->total;
 }
 
-/* What the calls that are open on another thread have counted: all of it, and their own part. */
+/* What a call that is open on another thread has counted, with and without the regions in it. */
 struct open_call {
 	uint64_t total[UPMC_MAX_METRICS], self[UPMC_MAX_METRICS];
 };
 
-/* The thread writes these without atomics. If it does so meanwhile, the caller finds out. */
+/*
+ * Fills @calls, from the outermost on. Returns false if the counts are lost. The thread writes its
+ * open calls without atomics, so this races with it; the caller then sees that and drops them.
+ */
 static __attribute__((no_sanitize("thread"), noinline)) bool
 measure_open_calls(struct open_call *calls, const struct upmc_live_thread *thread,
 		   const struct upmc_node *innermost)
@@ -99,21 +115,26 @@ measure_open_calls(struct open_call *calls, const struct upmc_live_thread *threa
 	for (node = innermost; node->level; node = node->parent) {
 		const struct upmc_meter *meters = upmc_meters(node, n - 1);
 
-		if (node->invalid)
+		if (node->call_is_lost)
 			return false;
 		for (size_t i = 0; i < n; i++)
-			calls[node->level - 1].self[i] = meters[i].settled - meters[i].inner;
+			calls[node->level - 1].self[i] = meters[i].inner_ended - meters[i].inner;
 	}
-	if (n > 1 && (!thread->set || upmc_read(thread->set, now + 1, n - 1)))
-		return false;
+	if (thread->nr_events) {
+		if (!thread->set)
+			return false;
+		if (upmc_read(thread->set, now + 1, thread->nr_events))
+			return false;
+	}
 	now[0] = upmc_ticks_now();
 	for (node = innermost; node->level; node = node->parent) {
 		struct open_call *call = &calls[node->level - 1];
 
 		for (size_t i = 0; i < n; i++) {
 			call->total[i] = MAX(now[i], node->start[i]) - node->start[i];
-			call->self[i] +=
-				call->total[i] - (node == innermost ? 0 : call[1].total[i]);
+			call->self[i] += call->total[i];
+			if (node != innermost)
+				call->self[i] -= call[1].total[i];
 		}
 	}
 	return true;
@@ -127,8 +148,10 @@ static void add_open_call(struct upmc_region *region, const struct open_call *ca
 		uint64_t count = call->total[i];
 
 		columns[TOTAL * n + i] += count;
-		columns[SELF * n + i] += call->self[i] <= count ? call->self[i] : 0;
-		columns[LEAST * n + i] = region->calls ? MIN(columns[LEAST * n + i], count) : count;
+		if (call->self[i] <= count)
+			columns[SELF * n + i] += call->self[i];
+		if (!region->calls || count < columns[LEAST * n + i])
+			columns[LEAST * n + i] = count;
 		columns[MOST * n + i] = MAX(columns[MOST * n + i], count);
 	}
 	region->calls++;
@@ -136,17 +159,28 @@ static void add_open_call(struct upmc_region *region, const struct open_call *ca
 	region->open = 0;
 }
 
-/* Ends them in the copy, unless the thread has left the innermost one since that was copied. */
+/* This changes whenever a call of @node ends, even a lost one. It is odd during an end. */
+static uint64_t end_steps_of(const struct upmc_node *node)
+{
+	return upmc_peek(node->call_steps) + 2 * upmc_peek(node->lost);
+}
+
+/* Ends the open calls in the copy, unless the innermost has ended since it had these @steps. */
 static void end_open_calls(struct upmc_region *regions, const struct upmc_live_thread *thread,
 			   const struct upmc_node *innermost, uint64_t steps)
 {
 	struct open_call *calls = calloc(innermost->level + 1, sizeof(*calls));
 
-	if (calls && measure_open_calls(calls, thread, innermost) && !(steps & 1) &&
-	    upmc_peek(innermost->call_steps) + 2 * upmc_peek(innermost->lost) == steps)
-		for (const struct upmc_node *node = innermost; node->level; node = node->parent)
-			add_open_call(&regions[node->index], &calls[node->level - 1],
-				      1 + thread->nr_events);
+	if (!calls)
+		return;
+	if (!measure_open_calls(calls, thread, innermost))
+		goto out;
+	if (steps % 2 || end_steps_of(innermost) != steps)
+		goto out;
+	for (const struct upmc_node *node = innermost; node->level; node = node->parent)
+		add_open_call(&regions[node->index], &calls[node->level - 1],
+			      1 + thread->nr_events);
+out:
 	free(calls);
 }
 
@@ -162,24 +196,32 @@ static void convert_ticks(struct upmc_region *region, size_t n)
 static void copy_regions(const struct upmc_snapshot *snapshot, struct upmc_thread *copy,
 			 const struct upmc_live_thread *thread)
 {
-	bool runs = snapshot->kind != UPMC_SNAPSHOT_PARENT && thread != upmc_this_thread;
-	/* In this order, so that the open regions are among those counted. */
-	const struct upmc_node *open = upmc_peek(thread->current), *node = thread->root;
-	uint64_t steps = upmc_peek(open->call_steps) + 2 * upmc_peek(open->lost);
-	bool still_open = upmc_peek(thread->current) == open;
-	size_t nr = upmc_peek(thread->nr_nodes);
-	struct upmc_region *regions = upmc_result_alloc(snapshot->result, nr, sizeof(*regions));
+	bool may_change = snapshot->kind != UPMC_SNAPSHOT_PARENT && thread != upmc_this_thread;
 	const struct upmc_region **tail = &copy->regions;
+	const struct upmc_node *open, *node = thread->root;
+	struct upmc_region *regions;
+	bool still_open;
+	uint64_t steps;
+	size_t nr;
 
-	for (size_t i = 0; regions && i < nr; i++) {
+	/* The number of nodes is read last, so that it includes the open ones. */
+	open = upmc_peek(thread->current);
+	steps = end_steps_of(open);
+	still_open = upmc_peek(thread->current) == open;
+	nr = upmc_peek(thread->nr_nodes);
+
+	regions = upmc_result_alloc(snapshot->result, nr, sizeof(*regions));
+	if (!regions)
+		return;
+	for (size_t i = 0; i < nr; i++) {
 		node = node->next;
 		regions[i].index = i;
 		regions[i].depth = node->level - 1;
 		regions[i].parent = node->parent->level ? &regions[node->parent->index] : NULL;
-		copy_node(snapshot->result, &regions[i], node, copy->nr_metrics, runs);
+		copy_node(snapshot->result, &regions[i], node, copy->nr_metrics, may_change);
 		upmc_append(tail, &regions[i]);
 	}
-	if (!regions || upmc_result_check(snapshot->result))
+	if (upmc_result_check(snapshot->result))
 		return;
 	copy->nr_regions = nr;
 	for (node = open; node->level; node = node->parent)
@@ -195,9 +237,10 @@ static struct upmc_thread *copy_thread(const struct upmc_snapshot *snapshot,
 {
 	struct upmc_result *result = snapshot->result;
 	struct upmc_thread *copy = upmc_result_alloc(result, 1, sizeof(*copy));
-	const char **metrics = upmc_result_alloc(result, 1 + thread->nr_events, sizeof(*metrics));
+	const char **quantities =
+		upmc_result_alloc(result, 1 + thread->nr_events, sizeof(*quantities));
 
-	if (!copy || !metrics)
+	if (!copy || !quantities)
 		return NULL;
 	copy->tid = thread->tid;
 	copy->name = upmc_result_text(result, thread->name);
@@ -205,10 +248,10 @@ static struct upmc_thread *copy_thread(const struct upmc_snapshot *snapshot,
 	copy->errors = upmc_peek(thread->errors);
 	copy->first_error = upmc_result_text(result, upmc_peek(thread->first_error));
 	copy->nr_metrics = 1 + thread->nr_events;
-	copy->metrics = metrics;
-	metrics[0] = UPMC_TIME;
+	copy->metrics = quantities;
+	quantities[0] = UPMC_TIME;
 	for (size_t i = 0; i < thread->nr_events; i++)
-		metrics[1 + i] = upmc_result_text(result, thread->events[i]);
+		quantities[1 + i] = upmc_result_text(result, thread->events[i]);
 	copy_regions(snapshot, copy, thread);
 	return copy;
 }

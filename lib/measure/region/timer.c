@@ -4,10 +4,10 @@
 #include <pthread.h>
 
 #include "base/clock.h"
-#include "region/named.h"
-#include "result/result.h"
 #include "base/error.h"
 #include "base/shield.h"
+#include "region/named.h"
+#include "result/result.h"
 
 struct upmc_timer {
 	struct upmc_named named;
