@@ -77,49 +77,84 @@ static unsigned int check_control(const MON_Perf_Control *control)
 
 static unsigned int event_in(const MON_Perf_Config *config, unsigned int slot)
 {
-	return (const unsigned int[]){ config->event_1, config->event_2, config->event_3,
-				       config->event_4 }[slot];
+	const unsigned int slots[NR_SLOTS] = { config->event_1, config->event_2, config->event_3,
+					       config->event_4 };
+
+	return slots[slot];
 }
 
-/* Writes the event list of a configuration. Returns false if the configuration makes no sense. */
-static bool spell(char *list, const MON_Perf_Config *config, bool timed)
+static bool is_raw(unsigned int event)
 {
-	bool hardware = false, threshold_used = false;
-	char *end = list, raw[16];
+	return (event & ~MAX_RAW_SELECTOR) == MON_PERF_EVENT_RAW(0);
+}
 
+static bool takes_threshold(unsigned int event)
+{
+	if (is_raw(event))
+		return true;
+	return events[event].generic != NO_THRESHOLD &&
+	       upmc_arch_listed_names[events[event].generic];
+}
+
+static bool makes_sense(const MON_Perf_Config *config)
+{
+	bool has_event = false, threshold_applies = false;
+
+	if (config->threshold > UPMC_ARCH_MAX_THRESHOLD ||
+	    config->rtc_select >= ARRAY_SIZE(ticks_per_edge))
+		return false;
 	for (unsigned int slot = 0; slot < NR_SLOTS; slot++) {
 		unsigned int event = event_in(config, slot);
-		const char *name = raw, *with_threshold = raw;
 
 		if (event == MON_PERF_EVENT_NONE)
 			continue;
-		if (event < ARRAY_SIZE(events)) {
-			int generic = events[event].generic;
-
-			name = events[event].name;
-			with_threshold =
-				generic == NO_THRESHOLD ? NULL : upmc_arch_listed_names[generic];
-		} else if ((event & ~MAX_RAW_SELECTOR) == MON_PERF_EVENT_RAW(0)) {
-			sprintf(raw, "r%x", event & MAX_RAW_SELECTOR);
-		} else {
+		if (event >= ARRAY_SIZE(events) && !is_raw(event))
 			return false;
-		}
+		has_event = true;
+		if (takes_threshold(event))
+			threshold_applies = true;
+	}
+	return has_event && (!config->threshold || threshold_applies);
+}
 
-		hardware |= event != MON_PERF_EVENT_TIME_BASE;
-		if (config->threshold && with_threshold) {
-			end += sprintf(end, "cpu/%s," UPMC_ARCH_THRESHOLD_TERMS "/,",
-				       with_threshold, config->threshold);
-			threshold_used = true;
-		} else {
-			end += sprintf(end, "%s,", name);
-		}
+/* Writes an event and a comma, and returns the end of that. */
+static char *spell_event(char *end, unsigned int event, unsigned int threshold)
+{
+	bool with_threshold = threshold && takes_threshold(event);
+	char raw[16];
+	const char *name = raw;
+
+	if (is_raw(event))
+		sprintf(raw, "r%x", event & MAX_RAW_SELECTOR);
+	else if (with_threshold)
+		name = upmc_arch_listed_names[events[event].generic];
+	else
+		name = events[event].name;
+
+	if (with_threshold)
+		return end +
+		       sprintf(end, "cpu/%s," UPMC_ARCH_THRESHOLD_TERMS "/,", name, threshold);
+	return end + sprintf(end, "%s,", name);
+}
+
+/* Writes the event list of a configuration that makes sense. */
+static void spell(char *list, const MON_Perf_Config *config, bool timed)
+{
+	bool hardware = false;
+	char *end = list;
+
+	for (unsigned int slot = 0; slot < NR_SLOTS; slot++) {
+		unsigned int event = event_in(config, slot);
+
+		if (event == MON_PERF_EVENT_NONE)
+			continue;
+		if (event != MON_PERF_EVENT_TIME_BASE)
+			hardware = true;
+		end = spell_event(end, event, config->threshold);
 	}
 	/* The module times only sets with a counter in them. */
 	if (timed && !hardware)
 		sprintf(end, "cycles");
-	return end > list && config->threshold <= UPMC_ARCH_MAX_THRESHOLD &&
-	       (!config->threshold || threshold_used) &&
-	       config->rtc_select < ARRAY_SIZE(ticks_per_edge);
 }
 
 static void close_set(struct upmc_mon_state *state)
@@ -140,13 +175,14 @@ static unsigned int open_set(MON_Perf_Control *control, const MON_Perf_Config *c
 	if (status)
 		return status;
 	state = control->state;
-	if (!config || !spell(list, config, timed))
+	if (!config || !makes_sense(config))
 		return MON_PERF_ERR_INVALID;
 	if (state->stats)
 		return MON_PERF_ERR_BUSY;
 
 	close_set(state);
 	state->config = *config;
+	spell(list, config, timed);
 	return to_status(upmc_open(&state->set, list, &opts));
 }
 
@@ -164,7 +200,9 @@ static void report(MON_Perf_Stats *stats, const MON_Perf_Config *config, const u
 					 &stats->count_4 };
 
 	*stats = (MON_Perf_Stats){ .config = *config, .status = to_status(err) };
-	for (unsigned int slot = 0; slot < NR_SLOTS && !err; slot++) {
+	if (err)
+		return;
+	for (unsigned int slot = 0; slot < NR_SLOTS; slot++) {
 		if (event_in(config, slot) != MON_PERF_EVENT_NONE)
 			*counts[slot] = *values++;
 		if (event_in(config, slot) == MON_PERF_EVENT_TIME_BASE)
@@ -195,17 +233,22 @@ unsigned int MON_perf_shutdown(MON_Perf_Control *control)
 
 unsigned int MON_perf_start(MON_Perf_Control *control, const MON_Perf_Config *config)
 {
-	return open_set(control, config, false) ?:
-		       close_if_failed(control->state, upmc_start(control->state->set));
+	unsigned int status = open_set(control, config, false);
+
+	if (status)
+		return status;
+	return close_if_failed(control->state, upmc_start(control->state->set));
 }
 
 unsigned int MON_perf_stop(MON_Perf_Control *control, MON_Perf_Stats *stats)
 {
-	unsigned int status = stats ? check_control(control) : MON_PERF_ERR_INVALID;
+	unsigned int status = check_control(control);
 	struct upmc_mon_state *state;
 	uint64_t values[NR_SLOTS + 1];
 	int err;
 
+	if (!stats)
+		return MON_PERF_ERR_INVALID;
 	if (status)
 		return status;
 	state = control->state;
@@ -213,7 +256,10 @@ unsigned int MON_perf_stop(MON_Perf_Control *control, MON_Perf_Stats *stats)
 		return MON_PERF_ERR_STATE;
 
 	/* Stopped first, so that all four counts end together. */
-	err = state->stats ? upmc_collect_cancel(state->set, NULL) : upmc_stop(state->set);
+	if (state->stats)
+		err = upmc_collect_cancel(state->set, NULL);
+	else
+		err = upmc_stop(state->set);
 	if (!err)
 		err = upmc_read(state->set, values, upmc_num_events(state->set));
 	report(stats, &state->config, values, err);
@@ -232,9 +278,12 @@ unsigned int MON_perf_collect(MON_Perf_Control *control, const MON_Perf_Config *
 			      unsigned int time_us, MON_Perf_Stats *stats, MON_Perf_Cb cb,
 			      void *cb_parm)
 {
-	unsigned int status = stats ? open_set(control, config, true) : MON_PERF_ERR_INVALID;
 	struct upmc_mon_state *state;
+	unsigned int status;
 
+	if (!stats)
+		return MON_PERF_ERR_INVALID;
+	status = open_set(control, config, true);
 	if (status)
 		return status;
 	state = control->state;

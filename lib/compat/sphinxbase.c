@@ -15,10 +15,11 @@ pctr_t *pctr_new(const char *name)
 	if (!ctr || !name)
 		return ctr;
 	ctr->name = strdup(name);
-	if (ctr->name)
-		return ctr;
-	free(ctr);
-	return NULL;
+	if (!ctr->name) {
+		free(ctr);
+		return NULL;
+	}
+	return ctr;
 }
 
 void pctr_reset(pctr_t *ctr)

@@ -8,13 +8,15 @@
 #include <yepLibrary.h>
 
 #include "arch/arch.h"
+#include "base/macros.h"
 
 /* 2^64 over the golden ratio: its multiples lie far apart. */
 #define ORIGIN_STEP 0x9e3779b97f4a7c15ULL
 
 /*
- * A state is the set's total plus an origin that is new for each set. One from another thread,
- * or from before a loss or a fork, then stands for a time far in the future, and is refused.
+ * The state that an acquire gives is the set's total, plus an origin that is new for each set. A
+ * state from another thread, or from before a loss or a fork, has another origin. It then seems to
+ * lie far in the future, and is refused.
  */
 static __thread struct {
 	struct upmc_set *set;
@@ -23,7 +25,7 @@ static __thread struct {
 
 static _Atomic uint64_t nr_origins;
 static pthread_key_t exit_key;
-static _Atomic int exit_key_err = EAGAIN;
+static _Atomic bool has_exit_key;
 
 static void close_counter(void *unused)
 {
@@ -33,13 +35,13 @@ static void close_counter(void *unused)
 
 static void create_exit_key(void)
 {
-	exit_key_err = pthread_key_create(&exit_key, close_counter);
+	has_exit_key = pthread_key_create(&exit_key, close_counter) == 0;
 }
 
-/* The library may be on its way out of memory, so no thread's exit may call it afterwards. */
+/* The library may be about to be unloaded, so no thread's exit may call it afterwards. */
 static __attribute__((destructor)) void delete_exit_key(void)
 {
-	if (!exit_key_err)
+	if (has_exit_key)
 		pthread_key_delete(exit_key);
 }
 
@@ -50,7 +52,7 @@ static enum YepStatus open_counter(void)
 
 	close_counter(NULL);
 	pthread_once(&once, create_exit_key);
-	if (exit_key_err || pthread_setspecific(exit_key, &counter))
+	if (!has_exit_key || pthread_setspecific(exit_key, &counter))
 		return YepStatusOutOfMemory;
 	counter.origin = ++nr_origins * ORIGIN_STEP;
 
@@ -73,6 +75,13 @@ static enum YepStatus open_counter(void)
 	default:
 		return YepStatusSystemError;
 	}
+}
+
+UPMC_ALWAYS_INLINE int read_counter(uint64_t *now)
+{
+	if (unlikely(!counter.set))
+		return -EBADF;
+	return upmc_read(counter.set, now, 1);
 }
 
 enum YepStatus yepLibrary_Init(void)
@@ -104,13 +113,13 @@ enum YepStatus yepLibrary_GetCpuCyclesAcquire(Yep64u *state)
 
 	if (!state)
 		return YepStatusNullPointer;
-	/* A new set is the remedy for a loss and for a fork alike. */
-	if (__builtin_expect(!counter.set || upmc_read(counter.set, &now, 1), 0)) {
+	/* The first use, a loss and a fork all call for a new set. */
+	if (unlikely(read_counter(&now))) {
 		enum YepStatus status = open_counter();
 
 		if (status != YepStatusOk)
 			return status;
-		if (upmc_read(counter.set, &now, 1))
+		if (read_counter(&now))
 			return YepStatusSystemError;
 	}
 	*state = counter.origin + now;
@@ -120,7 +129,7 @@ enum YepStatus yepLibrary_GetCpuCyclesAcquire(Yep64u *state)
 enum YepStatus yepLibrary_GetCpuCyclesRelease(Yep64u *state, Yep64u *cycles)
 {
 	uint64_t now = 0, start;
-	int err = counter.set ? upmc_read(counter.set, &now, 1) : 0;
+	int err = read_counter(&now);
 
 	if (!state || !cycles)
 		return YepStatusNullPointer;

@@ -19,9 +19,24 @@ static int nr_running(void)
 {
 	int state = 0;
 
-	if (own == PAPI_NULL || PAPI_state(own, &state) || state != PAPI_RUNNING)
+	if (own == PAPI_NULL)
+		return 0;
+	if (PAPI_state(own, &state) || state != PAPI_RUNNING) {
 		own = PAPI_NULL;
-	return own == PAPI_NULL ? 0 : PAPI_num_events(own);
+		return 0;
+	}
+	return PAPI_num_events(own);
+}
+
+static int add_and_start(const int *codes, int nr)
+{
+	for (int i = 0; i < nr; i++) {
+		int status = PAPI_add_event(own, codes[i]);
+
+		if (status)
+			return status;
+	}
+	return PAPI_start(own);
 }
 
 int PAPI_num_counters(void)
@@ -38,10 +53,10 @@ int PAPI_start_counters(const int *codes, int nr)
 		return upmc_papi_fail(PAPI_EINVAL);
 	PAPI_library_init(PAPI_VER_CURRENT);
 	status = PAPI_create_eventset(&own);
-	for (int i = 0; !status && i < nr; i++)
-		status = PAPI_add_event(own, codes[i]);
-	status = status ?: PAPI_start(own);
-	if (status && own != PAPI_NULL)
+	if (status)
+		return status;
+	status = add_and_start(codes, nr);
+	if (status)
 		discard();
 	return status;
 }
@@ -50,17 +65,23 @@ int PAPI_accum_counters(long long *values, int nr)
 {
 	int running = nr_running();
 
-	return running && nr >= running ? PAPI_accum(own, values) : upmc_papi_fail(PAPI_EINVAL);
+	if (!running || nr < running)
+		return upmc_papi_fail(PAPI_EINVAL);
+	return PAPI_accum(own, values);
 }
 
 int PAPI_read_counters(long long *values, int nr)
 {
 	long long counts[UPMC_MAX_EVENTS] = { 0 };
-	int status = values ? PAPI_accum_counters(counts, nr) : upmc_papi_fail(PAPI_EINVAL);
+	int status;
 
-	if (!status && values)
-		memcpy(values, counts, nr_running() * sizeof(*values));
-	return status;
+	if (!values)
+		return upmc_papi_fail(PAPI_EINVAL);
+	status = PAPI_accum_counters(counts, nr);
+	if (status)
+		return status;
+	memcpy(values, counts, nr_running() * sizeof(*values));
+	return PAPI_OK;
 }
 
 int PAPI_stop_counters(long long *values, int nr)

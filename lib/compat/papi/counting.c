@@ -9,10 +9,18 @@
 
 #define MOST_UNROLLED 4
 
-/* One copy of this ends every start and reset, so that they all leave the same in a count. */
+/* It is never inlined, so that a start and a reset leave the same instructions in a count. */
 static __attribute__((noinline)) int set_origin(struct papi_set *set)
 {
 	return papi_group_read(&set->group, set->counters, set->origin);
+}
+
+/* Counters that were lost since the last stop, or that are a parent's, fail to read. */
+static bool has_working_counters(struct papi_set *set)
+{
+	if (!upmc_papi_holds_counters(set))
+		return false;
+	return set_origin(set) == 0;
 }
 
 int PAPI_start(int handle)
@@ -26,21 +34,23 @@ int PAPI_start(int handle)
 		return upmc_papi_fail(PAPI_ENOCMP);
 	if (set->running)
 		return upmc_papi_fail(PAPI_EISRUN);
-	/* Counters that were lost meanwhile, or that are a parent's, are replaced. */
-	if (!upmc_papi_holds_counters(set) || set_origin(set)) {
-		err = upmc_papi_take_counters(set, handle);
-		if (err)
-			return err;
+	if (!has_working_counters(set)) {
+		int status = upmc_papi_take_counters(set, handle);
+
+		if (status)
+			return status;
 	}
 	set->running = true;
 	set->lost = false;
 	err = set_origin(set);
-	if (!err)
-		return PAPI_OK;
-	set->running = false;
-	return upmc_papi_fail_for(err);
+	if (err) {
+		set->running = false;
+		return upmc_papi_fail_for(err);
+	}
+	return PAPI_OK;
 }
 
+/* For a set that does not run, and for arguments that are wrong. */
 static __attribute__((cold, noinline)) int read_at_rest(const struct papi_set *set,
 							long long *values)
 {
@@ -70,7 +80,7 @@ UPMC_ALWAYS_INLINE int read_some(const struct papi_set *set, long long *values, 
 	return PAPI_OK;
 }
 
-/* If @origin is not NULL, the moment of the read goes there, so that no event falls between two. */
+/* If @origin is not NULL it moves to this read, so that the next one goes on without a gap. */
 static __attribute__((noinline)) int read_any(const struct papi_set *set, long long *values,
 					      uint64_t *origin)
 {
@@ -98,11 +108,15 @@ __attribute__((noinline)) int PAPI_read(int handle, long long *values)
 		return read_at_rest(set, values);
 	if (set->group.derived)
 		return read_any(set, values, NULL);
-	return set->group.nr == 1 ? read_some(set, values, 1) :
-	       set->group.nr == 2 ? read_some(set, values, 2) :
-	       set->group.nr == 3 ? read_some(set, values, 3) :
-	       set->group.nr == 4 ? read_some(set, values, 4) :
-				    read_any(set, values, NULL);
+	if (set->group.nr == 1)
+		return read_some(set, values, 1);
+	if (set->group.nr == 2)
+		return read_some(set, values, 2);
+	if (set->group.nr == 3)
+		return read_some(set, values, 3);
+	if (set->group.nr == 4)
+		return read_some(set, values, 4);
+	return read_any(set, values, NULL);
 }
 
 int PAPI_stop(int handle, long long *values)
@@ -116,7 +130,7 @@ int PAPI_stop(int handle, long long *values)
 		return upmc_papi_fail(set->group.nr ? PAPI_ENOTRUN : PAPI_ENOCMP);
 	status = PAPI_read(handle, set->at_stop);
 	set->running = false;
-	set->lost = status;
+	set->lost = status != PAPI_OK;
 	if (!status && values)
 		memcpy(values, set->at_stop, set->group.nr * sizeof(*values));
 	return status;
@@ -127,29 +141,41 @@ int PAPI_reset(int handle)
 	struct papi_set *set = papi_set_at(handle);
 	int err;
 
-	if (!set || !set->group.nr)
-		return upmc_papi_fail(set ? PAPI_ENOCMP : PAPI_ENOEVST);
+	if (!set)
+		return upmc_papi_fail(PAPI_ENOEVST);
+	if (!set->group.nr)
+		return upmc_papi_fail(PAPI_ENOCMP);
 	if (!set->running) {
 		memset(set->at_stop, 0, sizeof(set->at_stop));
 		set->lost = false;
 		return PAPI_OK;
 	}
 	err = set_origin(set);
-	if (err == -ESTALE)
-		err = upmc_reset(set->counters) ?: set_origin(set);
-	return err ? upmc_papi_fail_for(err) : PAPI_OK;
+	if (err != -ESTALE)
+		return upmc_papi_status_of(err);
+	err = upmc_reset(set->counters);
+	if (err)
+		return upmc_papi_fail_for(err);
+	return upmc_papi_status_of(set_origin(set));
 }
 
 int PAPI_accum(int handle, long long *values)
 {
 	struct papi_set *set = papi_set_at(handle);
 	long long counts[UPMC_MAX_EVENTS] = { 0 };
-	int status = set && set->running && values ? read_any(set, counts, set->origin) :
-						     read_at_rest(set, values ? counts : NULL);
+	int status;
 
-	for (unsigned int i = 0; !status && set && values && i < set->group.nr; i++) {
+	if (!set || !values)
+		return read_at_rest(set, values);
+	if (set->running)
+		status = read_any(set, counts, set->origin);
+	else
+		status = read_at_rest(set, counts);
+	if (status)
+		return status;
+	for (unsigned int i = 0; i < set->group.nr; i++) {
 		values[i] += counts[i];
 		set->at_stop[i] = 0;
 	}
-	return status;
+	return PAPI_OK;
 }

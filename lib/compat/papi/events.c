@@ -41,13 +41,28 @@ static void describe(const char *label, const struct papi_group *group, struct u
 	}
 }
 
+/* Adds a member to @group, and opens the group to see that it still fits. */
+static int add_member(struct papi_group *group, const char *label, const char *name)
+{
+	const struct upmc_opts opts = { .size = sizeof(opts), .flags = UPMC_STOPPED };
+	struct upmc_set *set;
+	int err = upmc_papi_group_add(group, name);
+
+	if (err)
+		return err;
+	err = upmc_open(&set, group->list, &opts);
+	if (err)
+		return err;
+	describe(label, group, set);
+	upmc_close(set);
+	return 0;
+}
+
 /* Appends an event if it can be counted beside the others. Returns why not, or NULL. */
 static const char *append(const char *label, const char *name, bool instant)
 {
-	const struct upmc_opts opts = { .size = sizeof(opts), .flags = UPMC_STOPPED };
 	struct papi_events *events = &upmc_papi_events;
 	unsigned int nr = events->group.nr;
-	struct upmc_set *set = NULL;
 	int err;
 
 	for (unsigned int i = 0; i < nr; i++)
@@ -56,29 +71,32 @@ static const char *append(const char *label, const char *name, bool instant)
 	if (nr == UPMC_MAX_EVENTS)
 		return "the list is too long";
 	events->labels[nr] = strdup(label);
+	if (!events->labels[nr])
+		return explain(-ENOMEM);
 	events->instant[nr] = instant;
-	err = !events->labels[nr]			? -ENOMEM :
-	      upmc_papi_group_add(&events->group, name) ?:
-							  upmc_open(&set, events->group.list, &opts);
+	err = add_member(&events->group, label, name);
 	if (err) {
 		upmc_papi_group_truncate(&events->group, nr);
 		free(events->labels[nr]);
 		return explain(err);
 	}
-	describe(label, &events->group, set);
-	upmc_close(set);
 	return NULL;
 }
 
 static void add_event(const char *name, bool instant)
 {
 	const struct papi_preset *preset = upmc_papi_preset(upmc_papi_preset_code(name));
-	/* A record has a key "cycles" already. */
-	const char *label = preset ? preset->name : strcmp(name, "cycles") ? name : "perf::cycles";
-	const char *objection = !preset && upmc_same_start(name, "PAPI_", strlen("PAPI_")) ?
-					"it is no preset of PAPI's" :
-					append(label, name, instant);
+	const char *label = name, *objection;
 
+	if (preset)
+		label = preset->name;
+	else if (strcmp(name, "cycles") == 0)
+		label = "perf::cycles"; /* a record has a key "cycles" already */
+
+	if (!preset && upmc_same_start(name, "PAPI_", strlen("PAPI_")))
+		objection = "it is no preset of PAPI's";
+	else
+		objection = append(label, name, instant);
 	if (objection)
 		upmc_papi_warn(label, "is dropped: %s", objection);
 }
@@ -86,13 +104,13 @@ static void add_event(const char *name, bool instant)
 /* As strsep(), but a comma between slashes belongs to its event. */
 static char *next_item(char **rest)
 {
-	char *item = *rest, *end = item;
-	bool in_terms = false;
+	char *item = *rest, *end;
 
 	if (!item)
 		return NULL;
-	for (; *end && (in_terms || !strchr(",;\r\n", *end)); end++)
-		in_terms = *end == '/' ? !in_terms && strchr(end + 1, '/') : in_terms;
+	for (end = item; *end && !strchr(",;\r\n", *end); end++)
+		if (*end == '/' && strchr(end + 1, '/'))
+			end = strchr(end + 1, '/');
 	*rest = *end ? end + 1 : NULL;
 	*end = '\0';
 	return item;
@@ -108,10 +126,22 @@ static bool cut_suffix(char *item, const char *suffix)
 	return true;
 }
 
+/* Cuts off "=delta" or "=instant", and gives whether it was the latter. */
+static bool cut_type(char *item)
+{
+	if (cut_suffix(item, "=delta"))
+		return false;
+	return cut_suffix(item, "=instant");
+}
+
 static void remove_blanks(char *text)
 {
-	for (const char *p = text; (*text = *p); p++)
-		text += !strchr(" \t\"'", *p);
+	char *out = text;
+
+	for (; *text; text++)
+		if (!strchr(" \t\"'", *text))
+			*out++ = *text;
+	*out = '\0';
 }
 
 void upmc_papi_choose_events(void)
@@ -125,10 +155,13 @@ void upmc_papi_choose_events(void)
 	if (text)
 		remove_blanks(text);
 	while ((item = next_item(&rest))) {
+		bool instant;
+
 		if (!*item)
 			continue;
 		asked = true;
-		add_event(item, !cut_suffix(item, "=delta") && cut_suffix(item, "=instant"));
+		instant = cut_type(item);
+		add_event(item, instant);
 	}
 	free(text);
 

@@ -35,7 +35,9 @@ static long find_rank(void)
 	static const char *const variables[] = { "OMPI_COMM_WORLD_RANK", "ALPS_APP_PE", "PMI_RANK",
 						 "SLURM_PROCID", NULL };
 
-	return getpid() == start_pid ? upmc_rank_from(variables) : NO_RANK;
+	if (getpid() != start_pid)
+		return NO_RANK;
+	return upmc_rank_from(variables);
 }
 
 static void rank_path(char *path, long rank)
@@ -59,39 +61,52 @@ static bool is_from_older_run(const struct stat *status)
 	return !access(path, F_OK);
 }
 
+/* Renames the directory after the present time, or after the next second that is still free. */
 static void set_aside(void)
 {
-	char path[PATH_MAX], suffix[32];
-	time_t when = time(NULL);
-	struct tm tm;
-	int err;
+	for (time_t when = time(NULL);; when++) {
+		char path[PATH_MAX], suffix[32];
+		struct tm tm;
 
-	do {
 		strftime(suffix, sizeof(suffix), "-%Y%m%d-%H%M%S", localtime_r(&when, &tm));
 		snprintf(path, sizeof(path), "%s%s", directory, suffix);
-		err = rename(directory, path) ? errno : 0;
-		when++;
-	} while (err == ENOTEMPTY || err == EEXIST);
-
+		if (rename(directory, path) == 0)
+			return;
+		if (errno != ENOTEMPTY && errno != EEXIST)
+			break;
+	}
 	/* With ENOENT, another rank was quicker. */
-	if (err && err != ENOENT)
+	if (errno != ENOENT)
 		upmc_papi_warn(directory, "has older results, and cannot be renamed: %s",
-			       strerror(err));
+			       strerror(errno));
+}
+
+/* Gives the path of the directory within @base, which may be ""; or NULL without memory. */
+static char *directory_in(const char *base)
+{
+	char *cwd = NULL, *path;
+	int length;
+
+	if (*base != '/')
+		cwd = getcwd(NULL, 0);
+	if (!*base)
+		length = asprintf(&path, "%s/papi_hl_output", cwd ?: ".");
+	else if (cwd)
+		length = asprintf(&path, "%s/%s/papi_hl_output", cwd, base);
+	else
+		length = asprintf(&path, "%s/papi_hl_output", base);
+	free(cwd);
+	return length < 0 ? NULL : path;
 }
 
 void upmc_papi_choose_directory(void)
 {
-	const char *base = secure_getenv("PAPI_OUTPUT_DIRECTORY") ?: "";
-	char *cwd = *base == '/' ? NULL : getcwd(NULL, 0);
-	const char *here = *base ? "" : ".";
 	struct stat status;
 
-	if (asprintf(&directory, "%s%s%s/papi_hl_output", cwd ?: here, cwd && *base ? "/" : "",
-		     base) < 0)
-		directory = NULL;
-	free(cwd);
-	if (directory && !stat(directory, &status) && S_ISDIR(status.st_mode) &&
-	    is_from_older_run(&status))
+	directory = directory_in(secure_getenv("PAPI_OUTPUT_DIRECTORY") ?: "");
+	if (!directory || stat(directory, &status))
+		return;
+	if (S_ISDIR(status.st_mode) && is_from_older_run(&status))
 		set_aside();
 }
 
@@ -110,19 +125,26 @@ static FILE *create_file(char *path)
 	return file;
 }
 
-/* Returns 0 or an errno. Half a file would break the reading of the whole directory. */
+/* A file that fails is removed, since half of one would break the reading of the whole directory. */
 static int write_file(struct papi_thread *const *threads, size_t nr)
 {
 	char path[PATH_MAX];
-	FILE *file = create_file(path);
+	FILE *file;
 	int err;
 
+	if (!directory)
+		return -ENOMEM;
+	err = upmc_make_directories(directory);
+	if (err)
+		return err;
+	file = create_file(path);
 	if (!file)
-		return errno;
+		return -errno;
 	upmc_papi_put_json(file, threads, nr);
-	err = ferror(file) ? errno : 0;
+	if (ferror(file))
+		err = -errno;
 	if (fclose(file))
-		err = errno;
+		err = -errno;
 	if (err)
 		unlink(path);
 	else
@@ -133,10 +155,10 @@ static int write_file(struct papi_thread *const *threads, size_t nr)
 void upmc_papi_write_file(struct papi_thread *const *threads, size_t nr)
 {
 	struct timespec times[2] = { { .tv_nsec = UTIME_OMIT } };
-	int err = directory ? -upmc_make_directories(directory) ?: write_file(threads, nr) : ENOMEM;
+	int err = write_file(threads, nr);
 
 	if (err) {
-		upmc_papi_warn(directory, "did not take the results: %s", strerror(err));
+		upmc_papi_warn(directory, "did not take the results: %s", strerror(-err));
 		return;
 	}
 	/* The file system's own stamp lags by up to a tick, and could pass for an older run's. */

@@ -13,27 +13,37 @@
 #include "papi/group.h"
 #include "papi/presets.h"
 
+static int append_event(struct papi_group *group, const char *event)
+{
+	char *copy, *list;
+
+	if (group->nr_events == UPMC_MAX_EVENTS)
+		return -E2BIG;
+	copy = strdup(event);
+	if (!copy)
+		return -ENOMEM;
+	if (asprintf(&list, "%s%s,", group->list ?: "", event) < 0) {
+		free(copy);
+		return -ENOMEM;
+	}
+	free(group->list);
+	group->list = list;
+	group->events[group->nr_events++] = copy;
+	return 0;
+}
+
+/* Makes a multiple of @event a part of the newest member. */
 static int add_term(struct papi_group *group, const char *event, int factor)
 {
 	unsigned int i = 0;
 
 	while (i < group->nr_events && !upmc_same_name(group->events[i], event))
 		i++;
-	if (i == UPMC_MAX_EVENTS)
-		return -E2BIG;
 	if (i == group->nr_events) {
-		char *list;
+		int err = append_event(group, event);
 
-		if (asprintf(&list, "%s%s,", group->list ?: "", event) < 0)
-			return -ENOMEM;
-		group->events[i] = strdup(event);
-		if (!group->events[i]) {
-			free(list);
-			return -ENOMEM;
-		}
-		free(group->list);
-		group->list = list;
-		group->nr_events++;
+		if (err)
+			return err;
 	}
 	group->factors[group->nr - 1][i] = (int16_t)factor;
 	return 0;
@@ -59,31 +69,56 @@ static int add_formula(struct papi_group *group, const struct upmc_plan *plan)
 	return 0;
 }
 
-static void classify(struct papi_group *group)
+static int add_preset(struct papi_group *group, const char *name)
 {
-	group->derived = group->nr != group->nr_events;
+	struct upmc_plan *plan;
+	int err = upmc_plan_open(&plan, name);
+
+	/* A preset that has no formula on any CPU is not even a name to upmc. */
+	if (err == -ENOENT)
+		return -ENODATA;
+	if (err)
+		return err;
+	err = add_formula(group, plan);
+	upmc_plan_close(plan);
+	return err;
+}
+
+static int add_native(struct papi_group *group, const char *name)
+{
+	struct upmc_encoding encoding = { .size = sizeof(encoding) };
+	int err = upmc_event_encode(name, &encoding);
+
+	if (err)
+		return err;
+	return add_term(group, name, 1);
+}
+
+static bool is_derived(const struct papi_group *group)
+{
+	if (group->nr != group->nr_events)
+		return true;
 	for (unsigned int i = 0; i < group->nr; i++)
 		for (unsigned int event = 0; event < group->nr_events; event++)
-			group->derived |= group->factors[i][event] != (i == event);
+			if (group->factors[i][event] != (event == i ? 1 : 0))
+				return true;
+	return false;
 }
 
 int upmc_papi_group_add(struct papi_group *group, const char *name)
 {
-	struct upmc_encoding encoding = { .size = sizeof(encoding) };
-	struct upmc_plan *plan = NULL;
 	int err;
 
 	if (group->nr == UPMC_MAX_EVENTS)
 		return -E2BIG;
-	memset(group->factors[group->nr++], 0, sizeof(*group->factors));
+	memset(group->factors[group->nr], 0, sizeof(*group->factors));
+	group->nr++;
 	if (upmc_papi_preset_code(name))
-		err = upmc_plan_open(&plan, name) ?: add_formula(group, plan);
+		err = add_preset(group, name);
 	else
-		err = upmc_event_encode(name, &encoding) ?: add_term(group, name, 1);
-	upmc_plan_close(plan);
-	classify(group);
-	/* A preset that has no formula on any CPU is not even a name to upmc. */
-	return err == -ENOENT && upmc_papi_preset_code(name) ? -ENODATA : err;
+		err = add_native(group, name);
+	group->derived = is_derived(group);
+	return err;
 }
 
 static bool is_needed(const struct papi_group *group, unsigned int event)
@@ -107,7 +142,7 @@ void upmc_papi_group_truncate(struct papi_group *group, unsigned int nr)
 		free(group->list);
 		group->list = NULL;
 	}
-	classify(group);
+	group->derived = is_derived(group);
 }
 
 int upmc_papi_group_try(const struct papi_group *group)

@@ -6,9 +6,13 @@
 #include <papi.h>
 #include <upmc.h>
 
-/* Each member is a sum of whole multiples of upmc's events, which members share. Start it zeroed. */
+/*
+ * The members of a group are the events and presets that a program has asked for. Each is a sum of
+ * whole multiples of upmc's events, and members share those. Start it zeroed.
+ */
 struct papi_group {
-	unsigned int nr, nr_events;
+	unsigned int nr; /* of members */
+	unsigned int nr_events;
 	bool derived; /* the members are not just the events, one for one */
 	char *list; /* for upmc_open() */
 	char *events[UPMC_MAX_EVENTS];
@@ -17,7 +21,7 @@ struct papi_group {
 
 /*
  * Adds a preset or an event, without opening it. Returns 0, an error of upmc with its message, -ENODATA
- * for a preset that upmc defines nowhere, or -EDOM for one that a user's file has made no sum.
+ * for a preset that upmc defines nowhere, or -EDOM for one whose formula is no such sum.
  * After an error, and to undo an addition, truncate the group to its earlier size.
  */
 int upmc_papi_group_add(struct papi_group *group, const char *name);
@@ -34,9 +38,11 @@ void upmc_papi_group_derive(const struct papi_group *group, const uint64_t *coun
 UPMC_ALWAYS_INLINE int papi_group_read(const struct papi_group *group, struct upmc_set *set,
 				       uint64_t *totals)
 {
-	return group->nr_events == 1 ? upmc_read(set, totals, 1) :
-	       group->nr_events == 2 ? upmc_read(set, totals, 2) :
-				       upmc_read(set, totals, group->nr_events);
+	if (group->nr_events == 1)
+		return upmc_read(set, totals, 1);
+	if (group->nr_events == 2)
+		return upmc_read(set, totals, 2);
+	return upmc_read(set, totals, group->nr_events);
 }
 
 #endif /* UPMC_COMPAT_PAPI_GROUP_H */

@@ -12,27 +12,27 @@
 #include "papi/group.h"
 
 /*
- * A sample is a row of metrics: the timestamp counter, then the group's events. A result has the
+ * A sample is a row of quantities: the timestamp counter, then the group's events. A result has the
  * group's members in their place.
  */
 enum {
-	METRIC_TICKS,
-	METRIC_EVENTS,
-	MAX_METRICS = METRIC_EVENTS + UPMC_MAX_EVENTS
+	SAMPLE_TICKS,
+	SAMPLE_EVENTS,
+	MAX_QUANTITIES = SAMPLE_EVENTS + UPMC_MAX_EVENTS
 };
 
 /* What every thread counts. It is constant after the first begin of the process. */
 struct papi_events {
 	struct papi_group group;
 	char *labels[UPMC_MAX_EVENTS];
-	bool instant[UPMC_MAX_EVENTS];
+	bool instant[UPMC_MAX_EVENTS]; /* a region gets the total so far, not a difference */
 };
 
 extern struct papi_events upmc_papi_events;
 
-static inline unsigned int papi_nr_metrics(void)
+static inline unsigned int papi_nr_quantities(void)
 {
-	return METRIC_EVENTS + MAX(upmc_papi_events.group.nr, upmc_papi_events.group.nr_events);
+	return SAMPLE_EVENTS + MAX(upmc_papi_events.group.nr, upmc_papi_events.group.nr_events);
 }
 
 enum papi_state {
@@ -42,8 +42,8 @@ enum papi_state {
 };
 
 /*
- * One begin. Its thread may still run while exit writes the records, so it publishes @next and
- * @state with release stores, and leaves an ended record alone.
+ * One call of a region. Its thread may still run while exit writes the records. So it stores @next
+ * and @state with release order, after the name and the values, and leaves an ended record alone.
  */
 struct papi_record {
 	_Atomic(struct papi_record *) next;
@@ -57,7 +57,7 @@ struct papi_record {
 
 static inline char *papi_record_name(const struct papi_record *record)
 {
-	return (char *)(record->values + papi_nr_metrics());
+	return (char *)(record->values + papi_nr_quantities());
 }
 
 /* A thread's records outlive it. Others look only at @tid and @first. */
@@ -82,7 +82,8 @@ static inline size_t papi_name_length(const char *name, int size)
 
 	if (size == C_STRING)
 		return strlen(name);
-	for (length = strnlen(name, size); length && name[length - 1] == ' ';)
+	length = strnlen(name, size);
+	while (length && name[length - 1] == ' ')
 		length--;
 	return length;
 }
@@ -115,7 +116,7 @@ __attribute__((format(printf, 2, 3))) void upmc_papi_warn(const char *subject, c
 							  ...);
 __attribute__((format(printf, 1, 2))) void upmc_papi_info(const char *format, ...);
 
-/* These come from calls that a program may make in a loop. */
+/* For a warning about a call that a program may make in a loop. */
 #define WARN_ONCE(...)                                      \
 	do {                                                \
 		static atomic_flag said = ATOMIC_FLAG_INIT; \

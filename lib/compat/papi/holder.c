@@ -25,18 +25,18 @@ void upmc_papi_close_counters(struct papi_set *set)
 
 bool upmc_papi_free_counters(void)
 {
+	bool running = false;
 	struct papi_set *set;
-	bool running;
 
 	if (!self.number)
 		return false;
 	upmc_papi_lock();
 	set = papi_set_at(self.holder);
-	if (set && set->thread != self.number)
-		set = NULL;
-	running = set && set->running;
-	if (set && !running)
-		upmc_papi_close_counters(set);
+	if (set && upmc_papi_holds_counters(set)) {
+		running = set->running;
+		if (!running)
+			upmc_papi_close_counters(set);
+	}
 	upmc_papi_unlock();
 	return running;
 }
@@ -51,9 +51,11 @@ int upmc_papi_take_counters(struct papi_set *set, int handle)
 	upmc_papi_lock();
 	upmc_papi_close_counters(set);
 	err = upmc_open(&set->counters, set->group.list, NULL);
-	self.number = self.number ?: ++nr_threads;
+	if (!self.number)
+		self.number = ++nr_threads;
 	self.holder = handle;
-	set->thread = err ? 0 : self.number;
+	if (!err)
+		set->thread = self.number;
 	upmc_papi_unlock();
-	return err ? upmc_papi_fail_for(err) : PAPI_OK;
+	return upmc_papi_status_of(err);
 }

@@ -29,7 +29,9 @@ static uint64_t cpufreq_mhz(const char *path)
 {
 	char text[32];
 
-	return upmc_read_line(text, sizeof(text), "%s", path) ? strtoull(text, NULL, 10) / 1000 : 0;
+	if (!upmc_read_line(text, sizeof(text), "%s", path))
+		return 0;
+	return strtoull(text, NULL, 10) / 1000;
 }
 
 /* This comes before the first region, while a counter is still free to measure the clock. */
@@ -104,26 +106,29 @@ static void put_number(struct writer *out, const char *key, int64_t number)
 	fprintf(out->file, "\"%" PRId64 "\"", number);
 }
 
+/* A count does not pass through a double, which would round a large one. */
 static int64_t scaled(uint64_t value, double scale)
 {
-	return scale == 1 ? (int64_t)value : (int64_t)((double)(int64_t)value * scale);
+	if (scale == 1)
+		return (int64_t)value;
+	return (int64_t)((double)(int64_t)value * scale);
 }
 
-static void put_metric(struct writer *out, const char *key, const struct papi_record *record,
-		       unsigned int metric, double scale)
+static void put_quantity(struct writer *out, const char *key, const struct papi_record *record,
+			 unsigned int quantity, double scale)
 {
 	char read_key[32];
 
 	if (!record->nr_reads) {
-		put_number(out, key, scaled(record->values[metric], scale));
+		put_number(out, key, scaled(record->values[quantity], scale));
 		return;
 	}
 	open_object(out, key);
-	put_number(out, "region_value", scaled(record->values[metric], scale));
+	put_number(out, "region_value", scaled(record->values[quantity], scale));
 	for (size_t i = 0; i < record->nr_reads; i++) {
 		snprintf(read_key, sizeof(read_key), "read_%zu", i + 1);
 		put_number(out, read_key,
-			   scaled(record->reads[i * papi_nr_metrics() + metric], scale));
+			   scaled(record->reads[i * papi_nr_quantities() + quantity], scale));
 	}
 	close_object(out);
 }
@@ -133,10 +138,10 @@ static void put_record(struct writer *out, const struct papi_record *record)
 	open_numbered(out, record->id);
 	put_text(out, "name", papi_record_name(record));
 	put_number(out, "parent_region_id", record->parent ? (int64_t)record->parent->id : -1);
-	put_metric(out, "cycles", record, METRIC_TICKS, 1);
-	put_metric(out, "real_time_nsec", record, METRIC_TICKS, out->ns_per_tick);
+	put_quantity(out, "cycles", record, SAMPLE_TICKS, 1);
+	put_quantity(out, "real_time_nsec", record, SAMPLE_TICKS, out->ns_per_tick);
 	for (unsigned int i = 0; i < upmc_papi_events.group.nr; i++)
-		put_metric(out, upmc_papi_events.labels[i], record, METRIC_EVENTS + i, 1);
+		put_quantity(out, upmc_papi_events.labels[i], record, SAMPLE_EVENTS + i, 1);
 	close_object(out);
 }
 

@@ -14,7 +14,10 @@
 
 static unsigned long (*_Atomic thread_id)(void);
 
-/* Fork handlers run in reverse, and this lock comes before libupmc's, which a first set registers. */
+/*
+ * fork() must take our lock before the core's, and it runs the handlers that were registered last
+ * first. So this opens a set, which makes the core register its handlers, before it registers ours.
+ */
 static void handle_fork(void)
 {
 	struct upmc_set *set;
@@ -60,12 +63,16 @@ unsigned long PAPI_thread_id(void)
 {
 	unsigned long (*id)(void) = thread_id;
 
-	return id ? id() : (unsigned long)upmc_papi_fail(PAPI_EMISC);
+	if (!id)
+		return (unsigned long)upmc_papi_fail(PAPI_EMISC);
+	return id();
 }
 
 int PAPI_register_thread(void)
 {
-	return upmc_papi_is_ready() ? PAPI_OK : upmc_papi_fail(PAPI_ENOINIT);
+	if (!upmc_papi_is_ready())
+		return upmc_papi_fail(PAPI_ENOINIT);
+	return PAPI_OK;
 }
 
 int PAPI_unregister_thread(void)
@@ -82,11 +89,14 @@ int PAPI_num_hwctrs(void)
 	static _Atomic int most;
 	char list[UPMC_MAX_EVENTS * sizeof(event)] = "";
 	struct papi_group trial = { .list = list };
+	bool a_set_runs;
 	int nr = 0;
 
 	if (!upmc_papi_is_ready())
 		return upmc_papi_fail(PAPI_ENOINIT);
-	if (upmc_papi_free_counters() && most)
+	/* A running set would make the trial come out short, so an earlier answer is better. */
+	a_set_runs = upmc_papi_free_counters();
+	if (a_set_runs && most)
 		return most;
 	for (char *end = list; nr < UPMC_MAX_EVENTS; nr++) {
 		end = stpcpy(end, event);
@@ -99,7 +109,9 @@ int PAPI_num_hwctrs(void)
 
 int PAPI_num_cmp_hwctrs(int component)
 {
-	return component ? upmc_papi_fail(PAPI_ENOCMP) : PAPI_num_hwctrs();
+	if (component)
+		return upmc_papi_fail(PAPI_ENOCMP);
+	return PAPI_num_hwctrs();
 }
 
 long long PAPI_get_real_cyc(void)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include <upmc/events.h>
 
@@ -24,10 +25,12 @@ const char *upmc_papi_name(int code)
 	size_t index = (unsigned int)code - PAPI_NATIVE_MASK;
 	const char *name;
 
+	if (preset)
+		return preset->name;
 	upmc_papi_lock();
 	name = index < nr_natives ? natives[index] : NULL;
 	upmc_papi_unlock();
-	return preset ? preset->name : name;
+	return name;
 }
 
 static int native_code(const char *name, int *code)
@@ -39,8 +42,11 @@ static int native_code(const char *name, int *code)
 	if (i == nr_natives) {
 		char **more = reallocarray(natives, i + 1, sizeof(*natives));
 
-		natives = more ?: natives;
-		if (!more || !(natives[i] = strdup(name)))
+		if (!more)
+			return upmc_papi_fail(PAPI_ENOMEM);
+		natives = more;
+		natives[i] = strdup(name);
+		if (!natives[i])
 			return upmc_papi_fail(PAPI_ENOMEM);
 		nr_natives++;
 	}
@@ -61,10 +67,9 @@ int PAPI_event_name_to_code(const char *name, int *code)
 		*code = upmc_papi_preset_code(name);
 		return PAPI_OK;
 	}
-	status = upmc_event_encode(name, &encoding);
-	/* That is what PAPI 7 says of a name that none of its components knows. */
-	if (status)
-		return upmc_papi_fail_as(PAPI_ECMP);
+	/* PAPI_ECMP is what PAPI 7 says of a name that none of its components knows. */
+	if (upmc_event_encode(name, &encoding))
+		return upmc_papi_fail_with_cause(PAPI_ECMP);
 	upmc_papi_lock();
 	status = native_code(name, code);
 	upmc_papi_unlock();
@@ -73,8 +78,9 @@ int PAPI_event_name_to_code(const char *name, int *code)
 
 static int fail_unknown(int code)
 {
-	return upmc_papi_fail(code < 0 && !(code & PAPI_NATIVE_MASK) ? PAPI_ENOTPRESET :
-								       PAPI_ENOEVNT);
+	if (code < 0 && !(code & PAPI_NATIVE_MASK))
+		return upmc_papi_fail(PAPI_ENOTPRESET);
+	return upmc_papi_fail(PAPI_ENOEVNT);
 }
 
 int PAPI_event_code_to_name(int code, char *name)
@@ -89,12 +95,18 @@ int PAPI_event_code_to_name(int code, char *name)
 	return PAPI_OK;
 }
 
-/* Fills @group, for the caller to truncate. Counters that are taken now do not count against an event. */
+/* Whether this CPU can count @name. It goes into @group, which the caller truncates. */
 static int examine(struct papi_group *group, const char *name)
 {
-	int err = upmc_papi_group_add(group, name) ?: upmc_papi_group_try(group);
+	int err = upmc_papi_group_add(group, name);
 
-	return err == -ENOSPC || err == -EBUSY ? 0 : err;
+	if (err)
+		return err;
+	err = upmc_papi_group_try(group);
+	/* Counters that are in use now may be free later. */
+	if (err == -ENOSPC || err == -EBUSY)
+		return 0;
+	return err;
 }
 
 int PAPI_query_event(int code)
@@ -105,41 +117,66 @@ int PAPI_query_event(int code)
 
 	if (!name)
 		return upmc_papi_fail(code >= PAPI_NATIVE_MASK ? PAPI_ENOCMP : PAPI_ENOEVNT);
-	err = upmc_papi_is_ready() ? examine(&group, name) : -ENODATA;
+	if (!upmc_papi_is_ready())
+		return upmc_papi_fail(PAPI_ENOEVNT);
+	err = examine(&group, name);
 	upmc_papi_group_truncate(&group, 0);
-	return err ? upmc_papi_fail_for(err) : PAPI_OK;
+	return upmc_papi_status_of(err);
 }
 
 int PAPI_query_named_event(const char *name)
 {
 	int code = 0;
+	int status = PAPI_event_name_to_code(name, &code);
 
-	return PAPI_event_name_to_code(name, &code) ?: PAPI_query_event(code);
+	if (status)
+		return status;
+	return PAPI_query_event(code);
 }
 
-static void describe_terms(PAPI_event_info_t *info, const struct papi_group *group)
+/* Whether the first of the @nr terms is added once, and each of the others has the factor @rest. */
+static bool has_factors(const int16_t *factors, unsigned int nr, int rest)
 {
-	bool adds = true, subtracts = group->factors[0][0] == 1;
+	for (unsigned int i = 1; i < nr; i++)
+		if (factors[i] != rest)
+			return false;
+	return factors[0] == 1;
+}
+
+static void write_postfix(PAPI_event_info_t *info, const int16_t *factors)
+{
 	size_t used = snprintf(info->postfix, sizeof(info->postfix), "0|");
 
-	for (unsigned int i = 0; i < group->nr_events && i < PAPI_MAX_INFO_TERMS; i++) {
-		int factor = group->factors[0][i], code = 0;
-
-		adds &= factor == 1;
-		subtracts &= !i || factor == -1;
-		PAPI_event_name_to_code(group->events[i], &code);
-		info->code[info->count] = code;
-		snprintf(info->name[info->count++], sizeof(*info->name), "%s", group->events[i]);
+	for (unsigned int i = 0; i < info->count; i++)
 		used += snprintf(info->postfix + used, sizeof(info->postfix) - used, "N%u|%d|*|%s|",
-				 i, abs(factor), factor < 0 ? "-" : "+");
+				 i, abs(factors[i]), factors[i] < 0 ? "-" : "+");
+}
+
+/* @group has one member. */
+static void describe_terms(PAPI_event_info_t *info, const struct papi_group *group)
+{
+	const int16_t *factors = group->factors[0];
+	const char *derived;
+
+	info->count = MIN(group->nr_events, PAPI_MAX_INFO_TERMS);
+	for (unsigned int i = 0; i < info->count; i++) {
+		int code = 0;
+
+		PAPI_event_name_to_code(group->events[i], &code);
+		info->code[i] = code;
+		snprintf(info->name[i], sizeof(*info->name), "%s", group->events[i]);
 	}
-	snprintf(info->derived, sizeof(info->derived), "%s",
-		 !group->derived	      ? "NOT_DERIVED" :
-		 adds			      ? "DERIVED_ADD" :
-		 subtracts && info->count > 1 ? "DERIVED_SUB" :
-						"DERIVED_POSTFIX");
-	if (adds || (subtracts && info->count > 1))
-		*info->postfix = '\0';
+	if (!group->derived) {
+		derived = "NOT_DERIVED";
+	} else if (has_factors(factors, info->count, 1)) {
+		derived = "DERIVED_ADD";
+	} else if (has_factors(factors, info->count, -1)) {
+		derived = "DERIVED_SUB";
+	} else {
+		derived = "DERIVED_POSTFIX";
+		write_postfix(info, factors);
+	}
+	snprintf(info->derived, sizeof(info->derived), "%s", derived);
 }
 
 int PAPI_get_event_info(int code, PAPI_event_info_t *info)
@@ -151,9 +188,10 @@ int PAPI_get_event_info(int code, PAPI_event_info_t *info)
 
 	if (!info)
 		return upmc_papi_fail(PAPI_EINVAL);
+	if (!name && code > 0 && code & PAPI_NATIVE_MASK)
+		return upmc_papi_fail(PAPI_ENOEVNT);
 	if (!name)
-		return upmc_papi_fail(code & PAPI_NATIVE_MASK && code > 0 ? PAPI_ENOEVNT :
-									    PAPI_ENOTPRESET);
+		return upmc_papi_fail(PAPI_ENOTPRESET);
 	*info = (PAPI_event_info_t){ .event_code = code };
 	if (preset) {
 		description = preset->description;

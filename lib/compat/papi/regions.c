@@ -20,8 +20,10 @@ UPMC_ALWAYS_INLINE bool has_name(const struct papi_record *record, const char *n
 {
 	size_t length;
 
-	if (!record || size == C_STRING)
-		return record && !strcmp(papi_record_name(record), name);
+	if (!record)
+		return false;
+	if (size == C_STRING)
+		return !strcmp(papi_record_name(record), name);
 	length = papi_name_length(name, size);
 	return !strncmp(papi_record_name(record), name, length) &&
 	       !papi_record_name(record)[length];
@@ -29,9 +31,9 @@ UPMC_ALWAYS_INLINE bool has_name(const struct papi_record *record, const char *n
 
 UPMC_ALWAYS_INLINE void take_sample(struct papi_thread *thread, uint64_t *sample)
 {
-	if (read_events(thread, sample + METRIC_EVENTS))
+	if (read_events(thread, sample + SAMPLE_EVENTS))
 		upmc_papi_note_loss(thread);
-	sample[METRIC_TICKS] = upmc_ticks_now();
+	sample[SAMPLE_TICKS] = upmc_ticks_now();
 }
 
 static __attribute__((noinline)) void derive(uint64_t *result, const uint64_t *begin,
@@ -43,27 +45,29 @@ static __attribute__((noinline)) void derive(uint64_t *result, const uint64_t *b
 	upmc_papi_group_derive(group, begin, before);
 	upmc_papi_group_derive(group, now, result);
 	for (unsigned int i = 0; i < group->nr; i++)
-		result[i] -= upmc_papi_events.instant[i] ? 0 : before[i];
+		if (!upmc_papi_events.instant[i])
+			result[i] -= before[i];
 }
 
 /* @result may be the record's own values. */
 static void since_begin(uint64_t *result, const struct papi_record *record, const uint64_t *sample)
 {
-	const uint64_t *begin = record->values + METRIC_EVENTS, *now = sample + METRIC_EVENTS;
+	const uint64_t *begin = record->values + SAMPLE_EVENTS, *now = sample + SAMPLE_EVENTS;
 
-	result[METRIC_TICKS] = sample[METRIC_TICKS] - record->values[METRIC_TICKS];
+	result[SAMPLE_TICKS] = sample[SAMPLE_TICKS] - record->values[SAMPLE_TICKS];
 	if (upmc_papi_events.group.derived) {
-		derive(result + METRIC_EVENTS, begin, now);
+		derive(result + SAMPLE_EVENTS, begin, now);
 		return;
 	}
 	for (unsigned int i = 0; i < upmc_papi_events.group.nr; i++)
-		result[METRIC_EVENTS + i] = now[i] - (upmc_papi_events.instant[i] ? 0 : begin[i]);
+		result[SAMPLE_EVENTS + i] =
+			upmc_papi_events.instant[i] ? now[i] : now[i] - begin[i];
 }
 
 /* Records are never freed, so they are cut from blocks, which grow with their number. */
 static struct papi_record *new_record(struct papi_thread *thread, const char *name, size_t length)
 {
-	size_t size = roundup(sizeof(struct papi_record) + papi_nr_metrics() * sizeof(uint64_t) +
+	size_t size = roundup(sizeof(struct papi_record) + papi_nr_quantities() * sizeof(uint64_t) +
 				      length + 1,
 			      sizeof(uint64_t));
 	struct papi_record *record;
@@ -87,9 +91,12 @@ static struct papi_record *new_record(struct papi_thread *thread, const char *na
 static void enter(struct papi_thread *thread, struct papi_record *record)
 {
 	record->parent = thread->innermost;
-	record->id = thread->last ? thread->last->id + 1 : 0;
-	atomic_store_explicit(thread->last ? &thread->last->next : &thread->first, record,
-			      memory_order_release);
+	if (thread->last) {
+		record->id = thread->last->id + 1;
+		atomic_store_explicit(&thread->last->next, record, memory_order_release);
+	} else {
+		atomic_store_explicit(&thread->first, record, memory_order_release);
+	}
 	thread->last = record;
 	thread->innermost = record;
 }
@@ -102,7 +109,7 @@ static __attribute__((cold)) int begin_failed(struct papi_thread *thread, int er
 	return status == PAPI_ENOEVNT ? PAPI_ESYS : status;
 }
 
-/* A loss before a begin invalidates only the regions around the new one. */
+/* The loss came before this region began, so only the regions around it are lost. */
 static __attribute__((cold, noinline)) int begin_after_loss(struct papi_thread *thread,
 							    struct papi_record *record)
 {
@@ -111,20 +118,25 @@ static __attribute__((cold, noinline)) int begin_after_loss(struct papi_thread *
 	thread->innermost = record->parent;
 	upmc_papi_note_loss(thread);
 	thread->innermost = record;
-	record->values[METRIC_TICKS] = upmc_ticks_now();
-	err = read_events(thread, record->values + METRIC_EVENTS);
-	return err ? begin_failed(thread, err) : PAPI_OK;
+	record->values[SAMPLE_TICKS] = upmc_ticks_now();
+	err = read_events(thread, record->values + SAMPLE_EVENTS);
+	if (err)
+		return begin_failed(thread, err);
+	return PAPI_OK;
 }
 
 int upmc_papi_begin(const char *name, int size)
 {
-	struct papi_thread *thread;
+	struct papi_thread *thread = upmc_papi_self;
 	struct papi_record *record;
 
 	if (!name)
 		return PAPI_EINVAL;
-	thread = upmc_papi_self ?: upmc_papi_register_thread();
-	record = thread ? new_record(thread, name, papi_name_length(name, size)) : NULL;
+	if (!thread)
+		thread = upmc_papi_register_thread();
+	if (!thread)
+		return PAPI_ENOMEM;
+	record = new_record(thread, name, papi_name_length(name, size));
 	if (!record)
 		return PAPI_ENOMEM;
 
@@ -138,19 +150,20 @@ int upmc_papi_begin(const char *name, int size)
 		upmc_papi_stop_at_thread_exit();
 	}
 	enter(thread, record);
-	record->values[METRIC_TICKS] = upmc_ticks_now();
-	if (read_events(thread, record->values + METRIC_EVENTS))
+	record->values[SAMPLE_TICKS] = upmc_ticks_now();
+	if (read_events(thread, record->values + SAMPLE_EVENTS))
 		return begin_after_loss(thread, record);
 	return PAPI_OK;
 }
 
 static int add_read(struct papi_record *record, const uint64_t *sample)
 {
-	size_t nr = record->nr_reads, width = papi_nr_metrics();
+	size_t nr = record->nr_reads, width = papi_nr_quantities();
 
 	/* The array doubles each time that its length reaches a power of two. */
 	if (!(nr & (nr - 1))) {
-		uint64_t *reads = reallocarray(record->reads, 2 * nr ?: 1, width * sizeof(*reads));
+		uint64_t *reads =
+			reallocarray(record->reads, MAX(2 * nr, 1), width * sizeof(*reads));
 
 		if (!reads)
 			return PAPI_ENOMEM;
@@ -163,7 +176,7 @@ static int add_read(struct papi_record *record, const uint64_t *sample)
 int upmc_papi_read(const char *name, int size)
 {
 	struct papi_thread *thread = upmc_papi_self;
-	uint64_t sample[MAX_METRICS];
+	uint64_t sample[MAX_QUANTITIES];
 
 	if (!thread)
 		return PAPI_EMISC;
@@ -183,7 +196,7 @@ int upmc_papi_read(const char *name, int size)
 int upmc_papi_end(const char *name, int size)
 {
 	struct papi_thread *thread = upmc_papi_self;
-	uint64_t sample[MAX_METRICS];
+	uint64_t sample[MAX_QUANTITIES];
 	struct papi_record *record;
 
 	if (!thread)

@@ -13,9 +13,11 @@
 /* Gives PAPI_OK for a set that is there and stopped. */
 static int check_stopped(const struct papi_set *set)
 {
-	return !set	    ? upmc_papi_fail(PAPI_ENOEVST) :
-	       set->running ? upmc_papi_fail(PAPI_EISRUN) :
-			      PAPI_OK;
+	if (!set)
+		return upmc_papi_fail(PAPI_ENOEVST);
+	if (set->running)
+		return upmc_papi_fail(PAPI_EISRUN);
+	return PAPI_OK;
 }
 
 int PAPI_create_eventset(int *handle)
@@ -70,10 +72,14 @@ void upmc_papi_destroy_sets(void)
 
 int PAPI_destroy_eventset(int *handle)
 {
-	struct papi_set *set = handle ? papi_set_at(*handle) : NULL;
-	int status = handle ? check_stopped(set) : upmc_papi_fail(PAPI_EINVAL);
+	struct papi_set *set;
+	int status;
 
-	if (status || !set)
+	if (!handle)
+		return upmc_papi_fail(PAPI_EINVAL);
+	set = papi_set_at(*handle);
+	status = check_stopped(set);
+	if (status)
 		return status;
 	if (set->group.nr)
 		return upmc_papi_fail(PAPI_EINVAL);
@@ -87,16 +93,19 @@ int PAPI_cleanup_eventset(int handle)
 	struct papi_set *set = papi_set_at(handle);
 	int status = check_stopped(set);
 
-	if (!status && set)
-		truncate_set(set, 0);
-	return status;
+	if (status)
+		return status;
+	truncate_set(set, 0);
+	return PAPI_OK;
 }
 
 int PAPI_assign_eventset_component(int handle, int component)
 {
 	if (!papi_set_at(handle))
 		return upmc_papi_fail(PAPI_ENOEVST);
-	return component ? upmc_papi_fail(PAPI_ENOCMP) : PAPI_OK;
+	if (component)
+		return upmc_papi_fail(PAPI_ENOCMP);
+	return PAPI_OK;
 }
 
 static unsigned int position_of(const struct papi_set *set, int code)
@@ -108,31 +117,49 @@ static unsigned int position_of(const struct papi_set *set, int code)
 	return i;
 }
 
-static bool is_code(int code)
+/* Gives PAPI_OK if @code may be added to @set or removed from it. The order is PAPI's. */
+static int check_change(const struct papi_set *set, int code)
 {
-	return code & (PAPI_PRESET_MASK | PAPI_NATIVE_MASK);
+	if (set && !(code & (PAPI_PRESET_MASK | PAPI_NATIVE_MASK)))
+		return upmc_papi_fail(PAPI_EINVAL);
+	return check_stopped(set);
+}
+
+/* Adds a member to the set's group, and checks that the group still fits on the counters. */
+static int add_member(struct papi_set *set, const char *name)
+{
+	bool another_runs;
+	int err;
+
+	upmc_papi_close_counters(set);
+	another_runs = upmc_papi_free_counters();
+	err = upmc_papi_group_add(&set->group, name);
+	if (err)
+		return err;
+	err = upmc_papi_group_try(&set->group);
+	/* While another set runs, only the start can tell whether this one fits. */
+	if (another_runs && (err == -ENOSPC || err == -EBUSY))
+		return 0;
+	return err;
 }
 
 int PAPI_add_event(int handle, int code)
 {
 	struct papi_set *set = papi_set_at(handle);
-	int err = set && !is_code(code) ? upmc_papi_fail(PAPI_EINVAL) : check_stopped(set);
 	const char *name = upmc_papi_name(code);
+	int status = check_change(set, code);
 	unsigned int nr;
-	bool crowded;
+	int err;
 
-	if (err || !set)
-		return err;
+	if (status)
+		return status;
 	nr = set->group.nr;
 	if (!name)
 		return upmc_papi_fail(PAPI_ENOEVNT);
 	if (position_of(set, code) < nr)
 		return upmc_papi_fail(PAPI_ECNFLCT);
-	upmc_papi_close_counters(set);
-	crowded = upmc_papi_free_counters();
-	err = upmc_papi_group_add(&set->group, name) ?: upmc_papi_group_try(&set->group);
-	/* While another set runs, only the start can tell whether this one fits. */
-	if (err && !(crowded && (err == -ENOSPC || err == -EBUSY))) {
+	err = add_member(set, name);
+	if (err) {
 		upmc_papi_group_truncate(&set->group, nr);
 		return upmc_papi_fail_for(err);
 	}
@@ -143,36 +170,46 @@ int PAPI_add_event(int handle, int code)
 int PAPI_remove_event(int handle, int code)
 {
 	struct papi_set *set = papi_set_at(handle);
-	int err = set && !is_code(code) ? upmc_papi_fail(PAPI_EINVAL) : check_stopped(set);
+	int status = check_change(set, code);
 	unsigned int position, nr;
 
-	if (err || !set)
-		return err;
+	if (status)
+		return status;
 	nr = set->group.nr;
 	position = position_of(set, code);
 	if (position == nr)
 		return upmc_papi_fail(PAPI_EINVAL);
+	/* A group shrinks only at its end, so the members after this one are added again. */
 	truncate_set(set, position);
-	for (unsigned int i = position; !err && i + 1 < nr; i++)
-		err = PAPI_add_event(handle, set->codes[i + 1]);
-	return err;
+	for (unsigned int i = position + 1; i < nr; i++) {
+		status = PAPI_add_event(handle, set->codes[i]);
+		if (status)
+			return status;
+	}
+	return PAPI_OK;
+}
+
+static int for_name(int (*change)(int handle, int code), int handle, const char *name)
+{
+	int code = 0;
+	int status = PAPI_event_name_to_code(name, &code);
+
+	if (status)
+		return status;
+	return change(handle, code);
 }
 
 int PAPI_add_named_event(int handle, const char *name)
 {
-	int code = 0;
-
-	return PAPI_event_name_to_code(name, &code) ?: PAPI_add_event(handle, code);
+	return for_name(PAPI_add_event, handle, name);
 }
 
 int PAPI_remove_named_event(int handle, const char *name)
 {
-	int code = 0;
-
-	return PAPI_event_name_to_code(name, &code) ?: PAPI_remove_event(handle, code);
+	return for_name(PAPI_remove_event, handle, name);
 }
 
-/* A failure after the first code gives the number that were done. */
+/* As in PAPI, a failure after the first code gives the number of those that were done. */
 static int for_each_code(int (*change)(int handle, int code), int handle, const int *codes, int nr)
 {
 	if (!codes || nr <= 0)
@@ -181,7 +218,7 @@ static int for_each_code(int (*change)(int handle, int code), int handle, const 
 		int status = change(handle, codes[i]);
 
 		if (status)
-			return i ?: status;
+			return i == 0 ? status : i;
 	}
 	return PAPI_OK;
 }
@@ -200,7 +237,9 @@ int PAPI_num_events(int handle)
 {
 	const struct papi_set *set = papi_set_at(handle);
 
-	return set ? (int)set->group.nr : upmc_papi_fail(PAPI_ENOEVST);
+	if (!set)
+		return upmc_papi_fail(PAPI_ENOEVST);
+	return (int)set->group.nr;
 }
 
 int PAPI_list_events(int handle, int *codes, int *nr)
@@ -224,8 +263,10 @@ int PAPI_state(int handle, int *state)
 {
 	const struct papi_set *set = papi_set_at(handle);
 
-	if (!state || !set)
-		return upmc_papi_fail(state ? PAPI_ENOEVST : PAPI_EINVAL);
+	if (!state)
+		return upmc_papi_fail(PAPI_EINVAL);
+	if (!set)
+		return upmc_papi_fail(PAPI_ENOEVST);
 	*state = set->running ? PAPI_RUNNING : PAPI_STOPPED;
 	return PAPI_OK;
 }

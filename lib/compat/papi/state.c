@@ -9,12 +9,14 @@ static __thread unsigned int depth;
 
 void upmc_papi_lock(void)
 {
-	if (!depth++)
+	depth++;
+	if (depth == 1)
 		upmc_mutex_lock(&lock);
 }
 
 void upmc_papi_unlock(void)
 {
-	if (!--depth)
+	depth--;
+	if (depth == 0)
 		upmc_mutex_unlock(&lock);
 }

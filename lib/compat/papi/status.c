@@ -46,43 +46,37 @@ char *PAPI_strerror(int code)
 static __thread int last_status;
 static __thread bool has_cause;
 
-int upmc_papi_fail(int status)
+void upmc_papi_note_status(int status, bool with_cause)
 {
-	has_cause = false;
-	return last_status = status;
-}
-
-int upmc_papi_fail_as(int status)
-{
-	has_cause = true;
-	return last_status = status;
+	last_status = status;
+	has_cause = with_cause;
 }
 
 int upmc_papi_fail_for(int err)
 {
 	switch (err) {
 	case -ESTALE:
-		return upmc_papi_fail_as(PAPI_ECLOST);
+		return upmc_papi_fail_with_cause(PAPI_ECLOST);
 	case -EBUSY:
 	case -ENOSPC:
-		return upmc_papi_fail_as(PAPI_ECNFLCT);
+		return upmc_papi_fail_with_cause(PAPI_ECNFLCT);
 	case -E2BIG:
 		return upmc_papi_fail(PAPI_ECNFLCT);
 	case -EACCES:
 	case -EPERM:
-		return upmc_papi_fail_as(PAPI_EPERM);
+		return upmc_papi_fail_with_cause(PAPI_EPERM);
 	case -ENOENT:
 	case -ENODEV:
 	case -EINVAL:
 	case -EOPNOTSUPP:
-		return upmc_papi_fail_as(PAPI_ENOEVNT);
+		return upmc_papi_fail_with_cause(PAPI_ENOEVNT);
 	case -EDOM:
 	case -ENODATA:
 		return upmc_papi_fail(PAPI_ENOEVNT);
 	case -ENOMEM:
 		return upmc_papi_fail(PAPI_ENOMEM);
 	default:
-		return upmc_papi_fail_as(PAPI_ESYS);
+		return upmc_papi_fail_with_cause(PAPI_ESYS);
 	}
 }
 

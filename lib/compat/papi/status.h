@@ -1,16 +1,36 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* How the calls fail. Each of these notes a status for PAPI_perror(), and returns it. */
+/* How the calls fail. */
 #ifndef UPMC_COMPAT_PAPI_STATUS_H
 #define UPMC_COMPAT_PAPI_STATUS_H
 
+#include <stdbool.h>
+
 #include <papi.h>
 
-int upmc_papi_fail(int status);
+/* Notes a status for PAPI_perror(), which adds upmc_errmsg() if that is its cause. */
+void upmc_papi_note_status(int status, bool with_cause);
 
-/* The same, with upmc_errmsg() as its cause. */
-int upmc_papi_fail_as(int status);
+static inline int upmc_papi_fail(int status)
+{
+	upmc_papi_note_status(status, false);
+	return status;
+}
 
-/* Chooses the status for a negative errno of upmc's. */
+static inline int upmc_papi_fail_with_cause(int status)
+{
+	upmc_papi_note_status(status, true);
+	return status;
+}
+
+/* Notes and returns the status for a negative errno of upmc's. */
 int upmc_papi_fail_for(int err);
+
+/* The same, but 0 gives PAPI_OK. */
+static inline int upmc_papi_status_of(int err)
+{
+	if (err)
+		return upmc_papi_fail_for(err);
+	return PAPI_OK;
+}
 
 #endif /* UPMC_COMPAT_PAPI_STATUS_H */

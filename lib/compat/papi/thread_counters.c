@@ -18,25 +18,29 @@ void upmc_papi_note_loss(struct papi_thread *thread)
 int upmc_papi_start_counting(struct papi_thread *thread)
 {
 	const char *list = upmc_papi_events.group.list;
-	int err;
 
 	upmc_papi_free_counters();
-	err = list ? upmc_open(&thread->set, list, NULL) : 0;
-	if (err)
-		return err;
+	if (list) {
+		int err = upmc_open(&thread->set, list, NULL);
+
+		if (err)
+			return err;
+	}
 	/* The new set starts from zero. Regions that were open at the stop keep what they had. */
 	for (struct papi_record *record = thread->innermost; record; record = record->parent)
 		for (unsigned int i = 0; i < upmc_papi_events.group.nr_events; i++)
-			record->values[METRIC_EVENTS + i] -= thread->at_stop[i];
+			record->values[SAMPLE_EVENTS + i] -= thread->at_stop[i];
 	thread->running = true;
 	return 0;
 }
 
 void upmc_papi_stop_counting(struct papi_thread *thread)
 {
-	if (thread->set && read_events(thread, thread->at_stop))
-		upmc_papi_note_loss(thread);
-	upmc_close(thread->set);
+	if (thread->set) {
+		if (read_events(thread, thread->at_stop))
+			upmc_papi_note_loss(thread);
+		upmc_close(thread->set);
+	}
 	thread->set = NULL;
 	thread->running = false;
 }

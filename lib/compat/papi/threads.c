@@ -49,10 +49,18 @@ void upmc_papi_stop_at_thread_exit(void)
 	pthread_setspecific(exit_key, upmc_papi_self);
 }
 
+static bool hook_fork_and_exits(void)
+{
+	if (pthread_key_create(&exit_key, thread_exit))
+		return false;
+	if (pthread_atfork(before_fork, after_fork, in_child))
+		return false;
+	return at_quick_exit(write_at_exit) == 0;
+}
+
 static void set_up(void)
 {
-	ready = !pthread_key_create(&exit_key, thread_exit) &&
-		!pthread_atfork(before_fork, after_fork, in_child) && !at_quick_exit(write_at_exit);
+	ready = hook_fork_and_exits();
 	PAPI_library_init(PAPI_VER_CURRENT);
 	upmc_papi_describe_machine();
 	upmc_papi_choose_events();
@@ -65,14 +73,15 @@ static bool add_thread(struct papi_thread *thread)
 
 	upmc_mutex_lock(&lock);
 	array = threads;
+	/* The array doubles each time that its length reaches a power of two. */
 	if (!(nr_threads & (nr_threads - 1)))
-		array = reallocarray(threads, 2 * nr_threads ?: 1, sizeof(struct papi_thread *));
+		array = reallocarray(threads, MAX(2 * nr_threads, 1), sizeof(struct papi_thread *));
 	if (array) {
 		threads = array;
 		threads[nr_threads++] = thread;
 	}
 	upmc_mutex_unlock(&lock);
-	return array;
+	return array != NULL;
 }
 
 /* Returns the calling thread's new state, or NULL without memory. */
@@ -84,14 +93,18 @@ struct papi_thread *upmc_papi_register_thread(void)
 	upmc_shield();
 	pthread_once(&once, set_up);
 	upmc_unshield();
-	thread = ready ? calloc(1, sizeof(*thread)) : NULL;
+	if (!ready)
+		return NULL;
+	thread = calloc(1, sizeof(*thread));
 	if (!thread)
 		return NULL;
 	thread->tid = gettid();
-	if (add_thread(thread))
-		return upmc_papi_self = thread;
-	free(thread);
-	return NULL;
+	if (!add_thread(thread)) {
+		free(thread);
+		return NULL;
+	}
+	upmc_papi_self = thread;
+	return thread;
 }
 
 static int by_tid(const void *a, const void *b)
@@ -104,11 +117,16 @@ static void warn_of_missing(struct papi_thread *const *own, size_t nr)
 	const struct papi_record *example = NULL;
 	size_t missing = 0;
 
-	for (size_t i = 0; i < nr; i++)
+	for (size_t i = 0; i < nr; i++) {
 		for (const struct papi_record *record = own[i]->first; record;
-		     record = record->next)
-			if (record->state != RECORD_ENDED && !missing++)
+		     record = record->next) {
+			if (record->state == RECORD_ENDED)
+				continue;
+			if (!example)
 				example = record;
+			missing++;
+		}
+	}
 	if (example)
 		upmc_papi_warn(papi_record_name(example),
 			       "is left out, as it %s; regions left out in all: %zu",
@@ -122,7 +140,7 @@ static void write_at_exit(void)
 	if (!ready)
 		return;
 	upmc_mutex_lock(&lock);
-	pthread_key_delete(exit_key); /* the library may be on its way out of memory */
+	pthread_key_delete(exit_key); /* the library may be about to be unloaded */
 	if (nr_threads > nr_inherited) {
 		struct papi_thread **own = threads + nr_inherited;
 		size_t nr = nr_threads - nr_inherited;
