@@ -163,8 +163,9 @@ int upmc_bench_print(FILE *file, const struct upmc_benchmark *const *benchmarks,
 #else
 #define upmc_keep(...) UPMC_KEEP((__VA_ARGS__))
 /*
- * Where it may choose a register, GCC first copies a structure, and where it may not, it refuses a
- * temporary. C has no test for an lvalue, so this goes by the text: *p, p->member or array[i].
+ * With the constraint "r,m" GCC first copies a structure, and with "m" it refuses a temporary. So a
+ * large lvalue gets "m". C has no test for an lvalue, so this goes by the text: *p, p->member or
+ * array[i].
  */
 #define UPMC_KEEP(value)                                                                     \
 	(UPMC_IS_LARGE(value) && UPMC_LOOKS_LIKE_LVALUE(#value) ?                            \
@@ -214,7 +215,7 @@ template <typename T> UPMC_ALWAYS_INLINE void upmc_keep_value(T *value)
 	__asm__ __volatile__("" : : "r,m"(value) : "memory");
 }
 
-/* Where it may choose a register, GCC first copies the object. */
+/* With the constraint "r,m" GCC first copies the object, so a large one gets "m". */
 template <typename T> UPMC_ALWAYS_INLINE void upmc_keep_value(const T &value)
 {
 	enum {
@@ -228,11 +229,11 @@ template <typename T> UPMC_ALWAYS_INLINE void upmc_keep_value(const T &value)
 
 /*
  * Runs a statement in batches, with one call between them that ends a sample and starts the
- * next. All batches but the first, which is discarded, are entered by the loop's own jump and
- * load their length from memory. So the loop costs the same around any statement, wherever the
- * compiler aligns it and whichever register it counts in.
+ * next. The first batch is discarded. Each later one is entered by the loop's own jump, and loads
+ * its length from memory. So the loop costs the same around any statement, wherever the compiler
+ * aligns it and whichever register it counts in.
  *
- * The size is loaded anew each time, if it is used, so that no work on it can leave the loop.
+ * The size is loaded anew for each call, so that the compiler cannot move work on it out of the loop.
  */
 #define UPMC_BENCH_LOOP(bench, size)                                          \
 	for (upmc_left = *upmc_bench_sample(bench), upmc_more = 1; upmc_more; \

@@ -86,7 +86,7 @@ public:
 			owner_.state_.SetIterationTime(seconds);
 		}
 
-		// For all else. A pause through this would not reach the counters.
+		// Gives the rest of the benchmark's State. A pause through it would not reach the counters.
 		benchmark::State *operator->() const
 		{
 			return &owner_.state_;
@@ -144,7 +144,11 @@ private:
 	// These two are never inlined, so that they count the same wherever they are called from.
 	__attribute__((__noinline__)) void pause(bool timer_too)
 	{
-		if (nr_events_ && upmc_end(set_, &mark_, sums_, nr_events_) && !failed_) {
+		int err = 0;
+
+		if (nr_events_)
+			err = upmc_end(set_, &mark_, sums_, nr_events_);
+		if (err && !failed_) {
 			failed_ = true;
 			message_ = upmc_errmsg();
 		}
@@ -164,7 +168,7 @@ private:
 			upmc_begin(set_, &mark_, nr_events_);
 	}
 
-	// Finds what the least of some empty intervals counts.
+	// Finds the overhead of an interval: the lowest count of each event over some empty ones.
 	__attribute__((__noinline__)) void calibrate()
 	{
 		std::fill_n(overhead_, nr_events_, UINT64_MAX);

@@ -15,7 +15,7 @@ extern "C" {
 #define UPMC_MAX_FORMULA_DEPTH 32
 
 /**
- * struct upmc_plan - what a list of events and metrics needs counted, and worked out
+ * struct upmc_plan - the events and the formulas behind a list of events and metrics
  * @events: the list for upmc_open(); empty if the formulas need time alone
  * @nr_events: the number of events in it
  * @names: their clean names, in that order

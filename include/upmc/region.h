@@ -107,7 +107,9 @@ UPMC_ALWAYS_INLINE int upmc_no_region_call(const void *argument)
 
 UPMC_ALWAYS_INLINE int upmc_no_region_read(const char *name, uint64_t *values, unsigned int n)
 {
-	return upmc_no_region_call(name) + upmc_no_region_call(values) - (n ? ENODATA : 0);
+	(void)name;
+	(void)values;
+	return n ? -ENODATA : 0;
 }
 
 #define upmc_region_configure(...) upmc_no_region_call(__VA_ARGS__)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
 /*
  * Software counters and accumulating timers. Those with a name belong to the process, last until
- * it exits and are written with its regions. Any thread may use them. A forked child finds them
- * at zero, and private timers too, and no timer runs there.
+ * it exits and are written with its regions. Any thread may use them. In a forked child they start
+ * again at zero, as do private timers, and all timers are stopped.
  */
 #ifndef UPMC_TIMER_H
 #define UPMC_TIMER_H

@@ -14,7 +14,7 @@
 
 #define KNOWN_FLAGS (UPMC_BENCH_PIN | UPMC_BENCH_PROCESS)
 #define WARM_UP_US 10000
-/* As many counts of 20 digits, with a position among the switched for each, fit a record of a file. */
+/* A count takes at most 32 bytes in a result file, with its entry in the list of switched samples. */
 #define MAX_COUNTS (UPMC_RESULT_MAX_BYTES / 32)
 
 #define CPUS_SIZE CPU_ALLOC_SIZE(UPMC_MAX_CPUS)
@@ -22,6 +22,7 @@
 static int pin(struct upmc_bench *bench, uint32_t cpu)
 {
 	cpu_set_t cpus[UPMC_MAX_CPUS / CPU_SETSIZE];
+	int err;
 
 	bench->old_cpus = CPU_ALLOC(UPMC_MAX_CPUS);
 	if (!bench->old_cpus)
@@ -29,8 +30,10 @@ static int pin(struct upmc_bench *bench, uint32_t cpu)
 	CPU_ZERO_S(CPUS_SIZE, bench->old_cpus);
 	CPU_ZERO_S(CPUS_SIZE, cpus);
 	CPU_SET_S(cpu, CPUS_SIZE, cpus);
-	if (sched_getaffinity(0, CPUS_SIZE, bench->old_cpus) ||
-	    sched_setaffinity(0, CPUS_SIZE, cpus))
+	err = sched_getaffinity(0, CPUS_SIZE, bench->old_cpus);
+	if (!err)
+		err = sched_setaffinity(0, CPUS_SIZE, cpus);
+	if (err)
 		return upmc_fail(
 			-ENXIO,
 			"cannot run on CPU %u: it is absent, offline or outside this process's cpuset",
@@ -39,18 +42,29 @@ static int pin(struct upmc_bench *bench, uint32_t cpu)
 }
 
 /* An event that cannot be counted is refused now, rather than some minutes into a run. */
+static int try_each_event(const struct upmc_plan *plan, uint32_t set_flags)
+{
+	const struct upmc_opts opts = { .size = sizeof(opts), .flags = set_flags };
+
+	for (size_t i = 0; i < plan->nr_events; i++) {
+		struct upmc_set *set;
+		int err = upmc_open(&set, plan->names[i], &opts);
+
+		if (err)
+			return err;
+		upmc_close(set);
+	}
+	return 0;
+}
+
 static int take_events(struct upmc_bench *bench, const char *list)
 {
-	const struct upmc_opts opts = { .size = sizeof(opts), .flags = bench->set_flags };
 	struct upmc_plan *plan;
 	int err = upmc_plan_open(&plan, list);
 
-	for (size_t i = 0; !err && i < plan->nr_events; i++) {
-		struct upmc_set *set;
-
-		err = upmc_open(&set, plan->names[i], &opts);
-		upmc_close(set);
-	}
+	if (err)
+		return err;
+	err = try_each_event(plan, bench->set_flags);
 	if (err) {
 		upmc_plan_close(plan);
 		return err;
@@ -66,8 +80,11 @@ static int choose_events(struct upmc_bench *bench, const char *option)
 {
 	const char *list = upmc_setting(option, "UPMC_EVENTS");
 
+	if (list && !*list)
+		return 0;
 	if (list)
-		return *list ? take_events(bench, list) : 0;
+		return take_events(bench, list);
+	/* Where the default events cannot be counted, time alone is measured. */
 	if (take_events(bench, upmc_default_events(2)))
 		bench->counting.note = upmc_result_text(bench->result, upmc_errmsg());
 	return 0;
@@ -107,18 +124,27 @@ static int configure(struct upmc_bench *bench, const struct upmc_bench_opts *giv
 	bench->samples = opts.samples;
 	bench->set_flags = opts.flags & UPMC_BENCH_PROCESS ? UPMC_PROCESS : 0;
 	bench->sampler.warm_up_ns = 1000ULL * (opts.warm_up_us ?: WARM_UP_US);
-	if (opts.filter)
+	if (opts.filter) {
 		err = compile_filter(bench, opts.filter);
-	/* Before the events, whose meaning may depend on the kind of core. */
-	if (!err && opts.flags & UPMC_BENCH_PIN)
+		if (err)
+			return err;
+	}
+	/* This comes before the events, whose meaning may depend on the core type. */
+	if (opts.flags & UPMC_BENCH_PIN) {
 		err = pin(bench, opts.cpu);
-	err = err ?: choose_events(bench, opts.events);
-	if (!err && opts.samples > MAX_COUNTS / (2 * bench->counting.nr_events + 1))
+		if (err)
+			return err;
+	}
+	err = choose_events(bench, opts.events);
+	if (err)
+		return err;
+	/* An event that metrics share may be counted in two passes. */
+	if (opts.samples > MAX_COUNTS / (2 * bench->counting.nr_events + 1))
 		return upmc_fail(
 			-E2BIG,
 			"%u samples of %zu events are more than a result file holds for one benchmark",
 			opts.samples, bench->counting.nr_events);
-	return err;
+	return 0;
 }
 
 int upmc_bench_open(struct upmc_bench **bench, const struct upmc_bench_opts *opts)
@@ -130,7 +156,10 @@ int upmc_bench_open(struct upmc_bench **bench, const struct upmc_bench_opts *opt
 	if (!opened)
 		return upmc_no_memory();
 	opened->result = upmc_result_new();
-	err = opened->result ? configure(opened, opts) : upmc_no_memory();
+	if (opened->result)
+		err = configure(opened, opts);
+	else
+		err = upmc_no_memory();
 	if (err) {
 		upmc_bench_close(opened);
 		return err;

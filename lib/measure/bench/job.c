@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
  * Takes a job through its sizes, and each size through a warm-up and its passes. A block cannot be
- * called, so the job's own loop asks for each series, and this keeps its place in between.
+ * called, so the job's own loop asks for each phase, and this keeps its place in between.
  */
 #include <errno.h>
 #include <search.h>
@@ -26,13 +26,40 @@ void upmc_job_end(struct upmc_bench *bench, int err)
 
 void upmc_job_abandon(struct upmc_bench *bench)
 {
-	if (bench->phase != UPMC_PHASE_NO_JOB)
-		upmc_job_end(
-			bench,
-			upmc_fail(
-				-ECANCELED,
-				"benchmark \"%s\" was cut short by goto, return or a benchmark within it",
-				bench->job.name));
+	int err;
+
+	if (bench->phase == UPMC_PHASE_NO_JOB)
+		return;
+	err = upmc_fail(-ECANCELED,
+			"benchmark \"%s\" was cut short by goto, return or a benchmark within it",
+			bench->job.name);
+	upmc_job_end(bench, err);
+}
+
+static int check_job(const struct upmc_job *job)
+{
+	/* With a unit, the size is the default amount of work. */
+	bool has_work = job->work || (job->unit && job->n);
+	int err = upmc_check_name("benchmark", job->name);
+
+	if (err)
+		return err;
+	if (job->unit) {
+		err = upmc_check_name("unit", job->unit);
+		if (err)
+			return err;
+	}
+	if (job->n_max && (job->n_max < job->n || !job->n || job->n_factor == 1))
+		return upmc_fail(
+			-EINVAL,
+			"benchmark \"%s\" cannot sweep: it needs 0 < n <= n_max and n_factor > 1",
+			job->name);
+	if (has_work != (job->unit != NULL))
+		return upmc_fail(
+			-EINVAL,
+			"benchmark \"%s\" needs both a unit and an amount of work, or neither",
+			job->name);
+	return 0;
 }
 
 static int take_job(struct upmc_bench *bench, const struct upmc_job *given)
@@ -41,22 +68,12 @@ static int take_job(struct upmc_bench *bench, const struct upmc_job *given)
 	int err =
 		upmc_sized_in(job, sizeof(*job), given, upmc_size_through(struct upmc_job, batch));
 
-	err = err ?: upmc_check_name("benchmark", job->name);
-	if (!err && job->unit)
-		err = upmc_check_name("unit", job->unit);
 	if (err)
 		return err;
-	if (job->n_max && (job->n_max < job->n || !job->n || job->n_factor == 1))
-		return upmc_fail(
-			-EINVAL,
-			"benchmark \"%s\" cannot sweep: it needs 0 < n <= n_max and n_factor > 1",
-			job->name);
-	if (job->unit ? !job->work && !job->n : job->work != 0)
-		return upmc_fail(
-			-EINVAL,
-			"benchmark \"%s\" needs both a unit and an amount of work, or neither",
-			job->name);
-	/* A block may reuse the buffers of these. */
+	err = check_job(job);
+	if (err)
+		return err;
+	/* These are copied, since a block may reuse their buffers. */
 	job->name = upmc_result_text(bench->result, job->name);
 	job->unit = upmc_result_text(bench->result, job->unit);
 	return upmc_result_check(bench->result);
@@ -99,9 +116,12 @@ static int start_benchmark(struct upmc_bench *bench, const char *name)
 {
 	struct upmc_benchmark *benchmark = upmc_result_alloc(bench->result, 1, sizeof(*benchmark));
 	const char *copy = upmc_result_text(bench->result, name);
-	const char **entry = copy ? tsearch(copy, &bench->names, compare_names) : NULL;
+	const char **entry;
 
-	if (!benchmark || !entry)
+	if (!benchmark || !copy)
+		return upmc_no_memory();
+	entry = tsearch(copy, &bench->names, compare_names);
+	if (!entry)
 		return upmc_no_memory();
 	if (*entry != copy)
 		return upmc_fail(-EEXIST, "two benchmarks are named \"%s\"", name);
@@ -110,13 +130,16 @@ static int start_benchmark(struct upmc_bench *bench, const char *name)
 	benchmark->size = bench->job.n;
 	benchmark->flags = bench->set_flags ? UPMC_BENCHMARK_PROCESS : 0;
 	benchmark->unit = bench->job.unit;
-	benchmark->work = bench->job.unit ? bench->job.work ?: bench->job.n : 0;
+	if (bench->job.unit)
+		benchmark->work = bench->job.work ?: bench->job.n;
 	bench->benchmark = benchmark;
-	bench->metric_tail = &benchmark->metrics;
+	bench->series_tail = &benchmark->metrics;
 	bench->pass = 0;
-	bench->events = (struct upmc_divider){ 0 };
+	bench->divider = (struct upmc_divider){ 0 };
 	bench->phase = UPMC_PHASE_WARM_UP;
 	upmc_sampler_warm_up(&bench->sampler);
+	/* There is a first pass even without events. */
+	upmc_pass_choose(bench);
 	return upmc_pass_open(bench);
 }
 
@@ -132,7 +155,7 @@ static int start_size(struct upmc_bench *bench)
 			snprintf(name, sizeof(name), "%s", bench->job.name);
 		if (bench->filtered && regexec(&bench->filter, name, 0, NULL, 0) != 0)
 			continue;
-		if (!bench->lists)
+		if (!bench->only_lists)
 			return start_benchmark(bench, name);
 		upmc_put_text(stdout, name);
 		putchar('\n');
@@ -148,7 +171,10 @@ static int after_empty(struct upmc_bench *bench)
 	return upmc_pass_prepare_job(bench);
 }
 
-/* A function, and a block of the first release, bring an empty loop that can be called. */
+/*
+ * A block runs the empty loop itself. A function has one that can be called from here, and so has a
+ * block that was compiled against release 1.0.0.
+ */
 static int start_empty(struct upmc_bench *bench)
 {
 	int err = upmc_pass_prepare_empty(bench);
@@ -166,18 +192,8 @@ int upmc_bench_wants_empty(const struct upmc_bench *bench)
 	return bench->phase == UPMC_PHASE_EMPTY;
 }
 
-static int after_pass(struct upmc_bench *bench)
+static int finish_benchmark(struct upmc_bench *bench)
 {
-	int err = upmc_pass_collect(bench);
-
-	if (err)
-		return err;
-	upmc_pass_close(bench);
-	bench->pass++;
-	err = upmc_pass_open(bench);
-	if (err <= 0)
-		return err ?: start_empty(bench);
-
 	upmc_append(bench->tail, bench->benchmark);
 	if (bench->finished)
 		bench->finished(bench, bench->benchmark);
@@ -185,6 +201,22 @@ static int after_pass(struct upmc_bench *bench)
 		return start_size(bench);
 	upmc_job_end(bench, 0);
 	return 0;
+}
+
+static int after_pass(struct upmc_bench *bench)
+{
+	int err = upmc_pass_collect(bench);
+
+	if (err)
+		return err;
+	upmc_pass_close(bench);
+	if (!upmc_pass_choose(bench))
+		return finish_benchmark(bench);
+	bench->pass++;
+	err = upmc_pass_open(bench);
+	if (err)
+		return err;
+	return start_empty(bench);
 }
 
 const size_t *upmc_bench_series(struct upmc_bench *bench)
@@ -215,7 +247,9 @@ const size_t *upmc_bench_sample(struct upmc_bench *bench)
 			     upmc_fail(-EINVAL, "benchmark \"%s\" ends a call while it is paused",
 				       bench->job.name));
 	/* The job can end under its loop, if that runs another job or asks for the result. */
-	return bench->phase == UPMC_PHASE_NO_JOB ? &none : upmc_sampler_next(&bench->sampler);
+	if (bench->phase == UPMC_PHASE_NO_JOB)
+		return &none;
+	return upmc_sampler_next(&bench->sampler);
 }
 
 /* One copy of this serves the job and the empty function, so their overheads cannot differ. */

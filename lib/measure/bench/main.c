@@ -85,7 +85,9 @@ static int parse_option(struct request *request, int letter, const char *word)
 		return err;
 	case 'o':
 		request->output = optarg;
-		return *optarg ? 0 : upmc_fail(-EINVAL, "--output needs a path");
+		if (!*optarg)
+			return upmc_fail(-EINVAL, "--output needs a path");
+		return 0;
 	case 'l':
 		return upmc_label_assign(optarg);
 	case 'r':
@@ -108,25 +110,31 @@ static int parse_option(struct request *request, int letter, const char *word)
 	}
 }
 
-static int parse(struct request *request, int argc, char **argv)
+/* The command line overrides the program's own @opts. */
+static int parse(struct request *request, const struct upmc_bench_opts *opts, int argc, char **argv)
 {
-	int letter, err = 0;
+	int err = upmc_bench_copy_opts(&request->opts, opts);
+	int letter;
 
+	if (err)
+		return err;
 	optind = 0; /* the program may have used getopt itself */
-	while (!err &&
-	       (letter = getopt_long(argc, argv, ":f:c:e:n:w:o:l:r:pLh", options, NULL)) != -1)
+	while ((letter = getopt_long(argc, argv, ":f:c:e:n:w:o:l:r:pLh", options, NULL)) != -1) {
 		err = parse_option(request, letter, argv[optind - 1]);
-	if (!err && optind < argc)
+		if (err)
+			return err;
+	}
+	if (optind < argc)
 		return upmc_fail(-EINVAL, "\"%s\" is not an option; see --help", argv[optind]);
-	return err;
+	return 0;
 }
 
 static int check_samples(const struct upmc_result *result)
 {
 	for (const struct upmc_benchmark *item = result->benchmarks; item; item = item->next) {
-		for (const struct upmc_metric *metric = item->metrics; metric;
-		     metric = metric->next) {
-			if (!metric->nr_samples)
+		for (const struct upmc_metric *series = item->metrics; series;
+		     series = series->next) {
+			if (!series->nr_samples)
 				return upmc_fail(
 					-ESTALE,
 					"\"%s\" has no valid sample: the counters were lost in each; see \"upmc info\"",
@@ -141,11 +149,40 @@ static int check_result(struct upmc_bench *bench, const char *filter)
 	const struct upmc_result *result;
 	int err = upmc_bench_result(bench, &result);
 
-	if (err || result->benchmarks || bench->nr_listed)
-		return err ?: check_samples(result);
+	if (err)
+		return err;
+	if (result->benchmarks || bench->nr_listed)
+		return check_samples(result);
 	if (filter)
 		return upmc_fail(-ENOENT, "no benchmark matches \"%s\"", filter);
 	return upmc_fail(-ENOENT, "no benchmark ran");
+}
+
+/* Returns the exit status. */
+static int run(struct upmc_bench *bench, const struct request *request,
+	       void (*benchmarks)(struct upmc_bench *bench))
+{
+	int status = EXIT_SUCCESS;
+
+	bench->only_lists = request->list;
+	if (upmc_bench_output_open(bench, request->list ? NULL : request->output)) {
+		upmc_bench_print_error();
+		return EXIT_FAILURE;
+	}
+	for (uint32_t i = 0; i < request->repetitions; i++) {
+		upmc_bench_repeat(bench);
+		benchmarks(bench);
+		if (request->list || bench->first_error)
+			break;
+	}
+	if (check_result(bench, request->opts.filter)) {
+		upmc_bench_print_error();
+		status = EXIT_FAILURE;
+	}
+	/* What was measured is written even if something else failed. */
+	if (!upmc_bench_output_close())
+		status = EXIT_FAILURE;
+	return status;
 }
 
 int upmc_bench_main(int argc, char **argv, const struct upmc_bench_opts *opts,
@@ -154,29 +191,21 @@ int upmc_bench_main(int argc, char **argv, const struct upmc_bench_opts *opts,
 	struct request request = { .repetitions = 1,
 				   .output = upmc_setting(NULL, "UPMC_BENCH_OUTPUT") };
 	struct upmc_bench *bench;
-	bool bad;
+	int status;
 
-	if (upmc_bench_failed(upmc_bench_copy_opts(&request.opts, opts) ?:
-				      parse(&request, argc, argv)))
+	if (parse(&request, opts, argc, argv)) {
+		upmc_bench_print_error();
 		return EXIT_USAGE;
+	}
 	if (request.help) {
 		printf("Usage: %s [OPTION]...\n%s", program_invocation_short_name, help);
 		return EXIT_SUCCESS;
 	}
-	if (upmc_bench_failed(upmc_bench_open(&bench, &request.opts)))
+	if (upmc_bench_open(&bench, &request.opts)) {
+		upmc_bench_print_error();
 		return EXIT_FAILURE;
-	bench->lists = request.list;
-	bad = upmc_bench_failed(
-		upmc_bench_output_open(bench, request.list ? NULL : request.output));
-	if (!bad) {
-		do {
-			upmc_bench_repeat(bench);
-			benchmarks(bench);
-		} while (--request.repetitions && !request.list && !bench->first_error);
-		bad = upmc_bench_failed(check_result(bench, request.opts.filter));
-		/* What was measured is written even if something else failed. */
-		bad |= !upmc_bench_output_close();
 	}
+	status = run(bench, &request, benchmarks);
 	upmc_bench_close(bench);
-	return bad ? EXIT_FAILURE : EXIT_SUCCESS;
+	return status;
 }

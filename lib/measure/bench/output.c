@@ -25,14 +25,12 @@ static struct output {
 	bool failed;
 } output;
 
-bool upmc_bench_failed(int err)
+void upmc_bench_print_error(void)
 {
-	if (err)
-		upmc_print_error(program_invocation_short_name, upmc_errmsg());
-	return err;
+	upmc_print_error(program_invocation_short_name, upmc_errmsg());
 }
 
-/* All the ranks of an MPI job are given the same command line. */
+/* All the ranks of an MPI job get the same command line, so each but the first adds its number. */
 static char *path_for_rank(const char *given)
 {
 	size_t stem = strlen(given);
@@ -51,41 +49,73 @@ static char *path_for_rank(const char *given)
 static int check_file(const char *path)
 {
 	char *copy = strdup(path);
-	int err = copy ? upmc_prepare_directory(dirname(copy)) : upmc_no_memory();
+	int err;
 
+	if (!copy)
+		return upmc_no_memory();
+	err = upmc_prepare_directory(dirname(copy));
 	free(copy);
-	if (!err && access(path, F_OK) && errno != ENOENT)
+	if (err)
+		return err;
+	if (access(path, F_OK) && errno != ENOENT)
 		return upmc_fail(-errno, "cannot write %.300s: %m", path);
-	return err;
+	return 0;
+}
+
+static bool is_directory(const char *given)
+{
+	struct stat status;
+
+	if (given[strlen(given) - 1] == '/')
+		return true;
+	if (strcmp(given, "-") == 0 || stat(given, &status))
+		return false;
+	return S_ISDIR(status.st_mode);
+}
+
+/* A benchmark may change the working directory. */
+static int make_path_absolute(void)
+{
+	char *cwd, *path;
+
+	if (*output.path == '/')
+		return 0;
+	cwd = getcwd(NULL, 0);
+	if (!cwd)
+		return 0;
+	path = upmc_join_path(cwd, output.path);
+	free(cwd);
+	if (!path)
+		return upmc_no_memory();
+	free(output.path);
+	output.path = path;
+	return 0;
 }
 
 static int choose_path(const char *given)
 {
-	char name[UPMC_UNIQUE_NAME_SIZE], *path, *cwd;
-	struct stat status;
+	char name[UPMC_UNIQUE_NAME_SIZE];
 	int err;
 
-	if (given[strlen(given) - 1] == '/' ||
-	    (strcmp(given, "-") != 0 && !stat(given, &status) && S_ISDIR(status.st_mode))) {
+	if (is_directory(given)) {
 		upmc_unique_name(name);
-		path = upmc_join_path(given, name);
+		output.kind = UPMC_OUTPUT_FILE;
+		output.path = upmc_join_path(given, name);
 	} else {
 		output.kind = upmc_output_kind(given);
-		path = output.kind == UPMC_OUTPUT_FILE ? path_for_rank(given) : strdup(given);
+		if (output.kind == UPMC_OUTPUT_FILE)
+			output.path = path_for_rank(given);
+		else
+			output.path = strdup(given);
 	}
-	output.path = path;
-	if (!path || output.kind != UPMC_OUTPUT_FILE)
-		return path ? 0 : upmc_no_memory();
-
-	err = check_file(path);
-	/* A benchmark may change the working directory. */
-	cwd = err || *path == '/' ? NULL : getcwd(NULL, 0);
-	if (cwd) {
-		output.path = upmc_join_path(cwd, path);
-		free(path);
-		free(cwd);
-	}
-	return err ?: output.path ? 0 : upmc_no_memory();
+	if (!output.path)
+		return upmc_no_memory();
+	if (output.kind != UPMC_OUTPUT_FILE)
+		return 0;
+	err = check_file(output.path);
+	if (err)
+		return err;
+	return make_path_absolute();
 }
 
 static void print(const struct upmc_benchmark *benchmark)
@@ -94,7 +124,21 @@ static void print(const struct upmc_benchmark *benchmark)
 
 	if (!err && fflush(output.stream))
 		err = upmc_fail(-errno, "cannot write the table: %m");
-	output.failed = output.failed || upmc_bench_failed(err);
+	if (err && !output.failed) {
+		upmc_bench_print_error();
+		output.failed = true;
+	}
+}
+
+/* A failure is not reported here, since the last write tries again and says what is wrong. */
+static void add_to_file(const struct upmc_result *result, const struct upmc_benchmark *benchmark)
+{
+	if (!output.path || output.kind != UPMC_OUTPUT_FILE)
+		return;
+	if (benchmark == result->benchmarks)
+		output.in_file = upmc_result_write(result, output.path) == 0;
+	else if (output.in_file)
+		output.in_file = upmc_result_append(benchmark, output.path) == 0;
 }
 
 static void finished(struct upmc_bench *bench, const struct upmc_benchmark *benchmark)
@@ -105,11 +149,7 @@ static void finished(struct upmc_bench *bench, const struct upmc_benchmark *benc
 		return;
 	if (first)
 		upmc_result_describe(bench->result, &bench->counting);
-	/* After a failure the last write tries again, and says what is wrong. */
-	if (output.path && output.kind == UPMC_OUTPUT_FILE)
-		output.in_file =
-			first ? !upmc_result_write(bench->result, output.path) :
-				output.in_file && !upmc_result_append(benchmark, output.path);
+	add_to_file(bench->result, benchmark);
 	if (first) {
 		upmc_result_print_conditions(output.stream, bench->result);
 		fputc('\n', output.stream);
@@ -119,13 +159,14 @@ static void finished(struct upmc_bench *bench, const struct upmc_benchmark *benc
 
 int upmc_bench_output_open(struct upmc_bench *bench, const char *given)
 {
-	int err;
-
 	output = (struct output){ 0 };
-	err = given ? choose_path(given) : 0;
-	if (err) {
-		free(output.path);
-		return err;
+	if (given) {
+		int err = choose_path(given);
+
+		if (err) {
+			free(output.path);
+			return err;
+		}
 	}
 	output.bench = bench;
 	output.pid = getpid();
@@ -138,8 +179,14 @@ bool upmc_bench_output_close(void)
 {
 	const struct upmc_result *result = output.bench->result;
 
-	if (output.path && result->benchmarks)
-		output.failed |= upmc_bench_failed(upmc_result_write(result, output.path));
+	if (output.path && result->benchmarks) {
+		int err = upmc_result_write(result, output.path);
+
+		if (err) {
+			upmc_bench_print_error();
+			output.failed = true;
+		}
+	}
 	upmc_table_free(&output.table);
 	free(output.path);
 	output.bench = NULL;

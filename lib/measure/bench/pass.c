@@ -13,20 +13,28 @@
 #define OVERHEAD_SAMPLES 31
 
 /* What fits is tried anew for each pass, since the job may hold counters by then, for a region. */
+bool upmc_pass_choose(struct upmc_bench *bench)
+{
+	bench->set_opts =
+		(struct upmc_opts){ .size = sizeof(bench->set_opts), .flags = bench->set_flags };
+	if (!bench->plan)
+		return false;
+	return upmc_plan_next_pass(bench->plan, &bench->divider, upmc_fits_on_counters,
+				   &bench->set_opts);
+}
+
 int upmc_pass_open(struct upmc_bench *bench)
 {
-	struct upmc_opts opts = { .size = sizeof(opts), .flags = bench->set_flags };
 	struct upmc_sampler *sampler = &bench->sampler;
-	bool any = bench->plan &&
-		   upmc_plan_next_pass(bench->plan, &bench->events, upmc_fits_on_counters, &opts);
 	int err;
 
-	if (!any && bench->pass)
-		return 1;
 	sampler->nr_events = 0;
 	sampler->knows_pause_cost = false;
-	err = upmc_open(&sampler->set, any ? bench->events.list : "ticks", &opts);
-	if (err || !any)
+	/* Even time alone needs a set, to tell of context switches. */
+	if (!bench->divider.nr)
+		return upmc_open(&sampler->set, "ticks", &bench->set_opts);
+	err = upmc_open(&sampler->set, bench->divider.list, &bench->set_opts);
+	if (err)
 		return err;
 	sampler->nr_events = upmc_num_events(sampler->set);
 	bench->counting.backends |= 1U << upmc_backend_of(sampler->set);
@@ -55,7 +63,10 @@ static uint64_t all_cpu_ns(void)
 	       (children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1000ULL;
 }
 
-/* The thread's clock is read around the process's, so that a thread alone leaves nothing over. */
+/*
+ * The thread's clock is read before the process's at the start, and after it here. So the time
+ * between the two reads is never taken for that of other threads.
+ */
 static void note_cpu_time(struct upmc_bench *bench)
 {
 	uint64_t all_ns = all_cpu_ns() - bench->all_cpu_ns;
@@ -65,42 +76,50 @@ static void note_cpu_time(struct upmc_bench *bench)
 	bench->benchmark->other_cpu_ns = all_ns > own_ns ? all_ns - own_ns : 0;
 }
 
-int upmc_pass_prepare_job(struct upmc_bench *bench)
+/* The overhead of each quantity is its median over the samples of the empty loop. */
+static void note_overhead(struct upmc_bench *bench)
 {
-	struct upmc_sampler *sampler = &bench->sampler;
+	const struct upmc_sampler *sampler = &bench->sampler;
 
-	bench->overhead_known = sampler->kept;
-	for (size_t metric = 0; sampler->kept && metric <= sampler->nr_events; metric++) {
+	bench->overhead_known = sampler->kept > 0;
+	if (!bench->overhead_known)
+		return;
+	for (size_t quantity = 0; quantity <= sampler->nr_events; quantity++) {
 		double counts[OVERHEAD_SAMPLES];
 
 		for (size_t i = 0; i < sampler->kept; i++)
-			counts[i] = (double)sampler->counts[metric * sampler->wanted + i];
+			counts[i] = (double)sampler->counts[quantity * sampler->wanted + i];
 		upmc_sort(counts, sampler->kept);
-		bench->overhead[metric] = (uint64_t)counts[sampler->kept / 2];
+		bench->overhead[quantity] = (uint64_t)counts[sampler->kept / 2];
 	}
-	bench->cpu_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-	bench->all_cpu_ns = all_cpu_ns();
-	return upmc_sampler_record(sampler, bench->samples, true);
 }
 
-static void add_metric(struct upmc_bench *bench, size_t i, const bool *switched, size_t kept)
+int upmc_pass_prepare_job(struct upmc_bench *bench)
+{
+	note_overhead(bench);
+	bench->cpu_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	bench->all_cpu_ns = all_cpu_ns();
+	return upmc_sampler_record(&bench->sampler, bench->samples, true);
+}
+
+static void add_series(struct upmc_bench *bench, size_t i, const bool *switched, size_t kept)
 {
 	const struct upmc_sampler *sampler = &bench->sampler;
-	struct upmc_metric *metric = upmc_result_alloc(bench->result, 1, sizeof(*metric));
+	struct upmc_metric *series = upmc_result_alloc(bench->result, 1, sizeof(*series));
 	uint64_t *counts = upmc_result_alloc(bench->result, kept, sizeof(*counts));
 
-	if (!metric || !counts)
+	if (!series || !counts)
 		return;
-	metric->name = i ? bench->events.names[i - 1] : UPMC_TIME;
-	metric->pass = bench->pass;
-	metric->lost = sampler->kept + sampler->lost - kept;
-	metric->overhead = kept ? bench->overhead[i] : 0;
-	metric->nr_samples = kept;
-	metric->counts =
+	series->name = i ? bench->divider.names[i - 1] : UPMC_TIME;
+	series->pass = bench->pass;
+	series->lost = sampler->kept + sampler->lost - kept;
+	series->overhead = kept ? bench->overhead[i] : 0;
+	series->nr_samples = kept;
+	series->counts =
 		memcpy(counts, &sampler->counts[i * sampler->wanted], kept * sizeof(*counts));
-	metric->switched = switched;
-	upmc_metric_summarise(bench->result, metric, sampler->batch);
-	upmc_append(bench->metric_tail, metric);
+	series->switched = switched;
+	upmc_metric_summarise(bench->result, series, sampler->batch);
+	upmc_append(bench->series_tail, series);
 }
 
 int upmc_pass_collect(struct upmc_bench *bench)
@@ -117,6 +136,6 @@ int upmc_pass_collect(struct upmc_bench *bench)
 	memcpy(switched, sampler->switched, kept * sizeof(*switched));
 	/* Time is reported from the first pass. */
 	for (size_t i = bench->pass ? 1 : 0; i <= sampler->nr_events; i++)
-		add_metric(bench, i, switched, kept);
+		add_series(bench, i, switched, kept);
 	return upmc_result_check(bench->result);
 }

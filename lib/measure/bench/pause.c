@@ -15,7 +15,10 @@ static __attribute__((cold, noinline)) void refuse(struct upmc_bench *bench, con
 			     upmc_fail(-EINVAL, "benchmark \"%s\" %s", bench->job.name, what));
 }
 
-/* Calls the two functions as a program does. The sample under way is paused, and stays as it is. */
+/*
+ * Finds what a pause leaves in a sample, by resuming and pausing as a program does. The sample under
+ * way is paused meanwhile, and gets its sums back afterwards.
+ */
 static __attribute__((cold, noinline)) void find_cost(struct upmc_bench *bench)
 {
 	struct upmc_sampler *sampler = &bench->sampler;
@@ -27,16 +30,16 @@ static __attribute__((cold, noinline)) void find_cost(struct upmc_bench *bench)
 		memset(sampler->sums, 0, sizeof(sampler->sums));
 		upmc_bench_resume(bench);
 		upmc_bench_pause(bench);
-		for (size_t metric = 0; metric <= sampler->nr_events; metric++)
-			costs[metric][i] = (double)sampler->sums[metric];
+		for (size_t quantity = 0; quantity <= sampler->nr_events; quantity++)
+			costs[quantity][i] = (double)sampler->sums[quantity];
 	}
-	for (size_t metric = 0; metric <= sampler->nr_events; metric++) {
-		upmc_sort(costs[metric], COST_SAMPLES);
-		sampler->pause_cost[metric] = (uint64_t)costs[metric][COST_SAMPLES / 2];
+	for (size_t quantity = 0; quantity <= sampler->nr_events; quantity++) {
+		upmc_sort(costs[quantity], COST_SAMPLES);
+		sampler->pause_cost[quantity] = (uint64_t)costs[quantity][COST_SAMPLES / 2];
 	}
 	memcpy(sampler->sums, before.sums, sizeof(before.sums));
 	sampler->pauses = before.pauses;
-	sampler->knows_pause_cost = !sampler->unsound;
+	sampler->knows_pause_cost = !sampler->sample_is_lost;
 }
 
 __attribute__((noinline)) void upmc_bench_pause(struct upmc_bench *bench)
@@ -62,5 +65,5 @@ __attribute__((noinline)) void upmc_bench_resume(struct upmc_bench *bench)
 		return;
 	}
 	bench->sampler.paused = false;
-	upmc_sampler_go(&bench->sampler);
+	upmc_sampler_start(&bench->sampler);
 }

@@ -6,12 +6,12 @@
 #include <regex.h>
 #include <sched.h>
 
+#include "base/error.h"
+#include "bench/sampler.h"
 #include "metrics/passes.h"
 #include "result/conditions.h"
-#include "bench/sampler.h"
-#include "base/error.h"
 
-/* The series that the job's loop runs now. */
+/* What the job's loop runs now. The public upmc_bench_series() moves on to the next phase. */
 enum upmc_phase {
 	UPMC_PHASE_NO_JOB,
 	UPMC_PHASE_FIRST, /* none yet */
@@ -26,7 +26,7 @@ struct upmc_bench {
 	/* The options. */
 	size_t samples;
 	uint32_t set_flags;
-	bool lists; /* it prints the names of the benchmarks, and runs none */
+	bool only_lists; /* it prints the names of the benchmarks, and runs none */
 	size_t nr_listed;
 	struct upmc_plan *plan; /* NULL for time alone */
 	struct upmc_counting counting;
@@ -38,7 +38,7 @@ struct upmc_bench {
 	struct upmc_result *result;
 	const struct upmc_benchmark **tail;
 	void *names; /* a tsearch() tree */
-	/* Optional. Is told of each benchmark that finishes. */
+	/* Optional. It is called for each benchmark that finishes. */
 	void (*finished)(struct upmc_bench *bench, const struct upmc_benchmark *benchmark);
 	int first_error;
 	char first_message[UPMC_ERRMSG_SIZE];
@@ -49,11 +49,12 @@ struct upmc_bench {
 	int job_error;
 	void (*empty)(struct upmc_bench *bench);
 	struct upmc_benchmark *benchmark;
-	const struct upmc_metric **metric_tail;
+	const struct upmc_metric **series_tail;
 
 	/* Its pass: which events the sampler's set holds, and what an empty batch counts there. */
 	unsigned int pass;
-	struct upmc_divider events;
+	struct upmc_divider divider;
+	struct upmc_opts set_opts;
 	uint64_t cpu_ns, all_cpu_ns; /* of the thread and of the process, when its samples began */
 	bool overhead_known;
 	uint64_t overhead[UPMC_MAX_METRICS];
@@ -65,7 +66,10 @@ int upmc_bench_copy_opts(struct upmc_bench_opts *opts, const struct upmc_bench_o
 /* Lets the same benchmarks run again. */
 void upmc_bench_repeat(struct upmc_bench *bench);
 
-/* Gives the sampler a set of the next events that can be counted at once. Returns 1 if none is left. */
+/* Chooses the next events that can be counted at once. Returns false if none is left. */
+bool upmc_pass_choose(struct upmc_bench *bench);
+
+/* Gives the sampler a set of those events. With none, it measures time alone. */
 int upmc_pass_open(struct upmc_bench *bench);
 void upmc_pass_close(struct upmc_bench *bench);
 
@@ -76,8 +80,8 @@ int upmc_pass_prepare_job(struct upmc_bench *bench);
 /* Adds what the sampler recorded to the benchmark. */
 int upmc_pass_collect(struct upmc_bench *bench);
 
-/* Prints upmc_errmsg() if @err is an error, and returns whether it is. */
-bool upmc_bench_failed(int err);
+/* Prints upmc_errmsg() as the program's error. */
+void upmc_bench_print_error(void);
 
 /*
  * From here on, each benchmark that finishes is printed, and kept in the file @given unless that is

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/sampler.h"
 #include "base/error.h"
+#include "bench/sampler.h"
 
 /* Long beside the reads around a sample, and short enough that most samples see no interrupt. */
 #define SAMPLE_NS 50000
@@ -14,7 +14,7 @@
 #define MAX_SAMPLES 101
 #define BUDGET_NS 1000000000
 
-static void begin_series(struct upmc_sampler *sampler, size_t wanted, bool with_setup)
+static void begin_phase(struct upmc_sampler *sampler, size_t wanted, bool with_setup)
 {
 	sampler->wanted = wanted;
 	sampler->with_setup = with_setup && sampler->job->setup;
@@ -24,13 +24,13 @@ static void begin_series(struct upmc_sampler *sampler, size_t wanted, bool with_
 	sampler->long_in_a_row = 0;
 	sampler->calls = 0;
 	sampler->finished = false;
-	sampler->series_start_ns = upmc_clock_ns(CLOCK_MONOTONIC);
+	sampler->phase_start_ns = upmc_clock_ns(CLOCK_MONOTONIC);
 }
 
 void upmc_sampler_warm_up(struct upmc_sampler *sampler)
 {
 	sampler->batch = sampler->job->batch ?: 1;
-	begin_series(sampler, 0, true);
+	begin_phase(sampler, 0, true);
 }
 
 int upmc_sampler_record(struct upmc_sampler *sampler, size_t wanted, bool with_setup)
@@ -42,7 +42,7 @@ int upmc_sampler_record(struct upmc_sampler *sampler, size_t wanted, bool with_s
 	sampler->switched = calloc(wanted, sizeof(*sampler->switched));
 	if (!sampler->counts || !sampler->switched)
 		return upmc_no_memory();
-	begin_series(sampler, wanted, with_setup);
+	begin_phase(sampler, wanted, with_setup);
 	return 0;
 }
 
@@ -66,36 +66,51 @@ static void end_warm_up_sample(struct upmc_sampler *sampler, uint64_t now_ns)
 		sampler->batch *= 2;
 	}
 	sampler->finished = sampler->long_in_a_row >= 2 &&
-			    now_ns - sampler->series_start_ns >= sampler->warm_up_ns;
+			    now_ns - sampler->phase_start_ns >= sampler->warm_up_ns;
 }
 
-static uint64_t less_pauses(const struct upmc_sampler *sampler, size_t metric)
+static uint64_t without_pauses(const struct upmc_sampler *sampler, size_t quantity)
 {
-	uint64_t cost = sampler->pauses * sampler->pause_cost[metric];
+	uint64_t cost = sampler->pauses * sampler->pause_cost[quantity];
 
-	return sampler->sums[metric] > cost ? sampler->sums[metric] - cost : 0;
+	return sampler->sums[quantity] > cost ? sampler->sums[quantity] - cost : 0;
+}
+
+static void keep_sample(struct upmc_sampler *sampler)
+{
+	for (size_t i = 0; i <= sampler->nr_events; i++)
+		sampler->counts[i * sampler->wanted + sampler->kept] = without_pauses(sampler, i);
+	sampler->switched[sampler->kept] = upmc_switches(sampler->set) != sampler->switches;
+	sampler->kept++;
+}
+
+static bool has_enough(const struct upmc_sampler *sampler, uint64_t now_ns)
+{
+	size_t nr = sampler->kept + sampler->lost;
+
+	if (nr == sampler->wanted)
+		return true;
+	return sampler->on_budget && nr >= MIN_SAMPLES &&
+	       now_ns - sampler->phase_start_ns >= BUDGET_NS;
 }
 
 static void end_sample(struct upmc_sampler *sampler, uint64_t now_ns)
 {
 	/* The loop enters its first batch by another path than the rest, and with colder caches. */
-	if (sampler->taken++ == 0)
+	sampler->taken++;
+	if (sampler->taken == 1)
 		return;
-	if (!sampler->unsound) {
-		for (size_t i = 0; i <= sampler->nr_events; i++)
-			sampler->counts[i * sampler->wanted + sampler->kept] =
-				less_pauses(sampler, i);
-		sampler->switched[sampler->kept++] =
-			upmc_switches(sampler->set) != sampler->switches;
-	} else {
+	if (sampler->sample_is_lost)
 		sampler->lost++;
-	}
-	sampler->finished = sampler->kept + sampler->lost == sampler->wanted ||
-			    (sampler->on_budget && sampler->kept + sampler->lost >= MIN_SAMPLES &&
-			     now_ns - sampler->series_start_ns >= BUDGET_NS);
+	else
+		keep_sample(sampler);
+	sampler->finished = has_enough(sampler, now_ns);
 }
 
-/* From the last read here to the first in the next call, nothing depends on the kind of series. */
+/*
+ * From the last read here to the first in the next call, every phase runs the same instructions.
+ * That is what lets the empty loop's counts be subtracted from the job's.
+ */
 const size_t *upmc_sampler_next(struct upmc_sampler *sampler)
 {
 	if (sampler->calls) {
@@ -105,7 +120,7 @@ const size_t *upmc_sampler_next(struct upmc_sampler *sampler)
 			end_sample(sampler, now_ns);
 		else
 			end_warm_up_sample(sampler, now_ns);
-		if (sampler->unsound)
+		if (sampler->sample_is_lost)
 			upmc_reset(sampler->set);
 	}
 
@@ -115,11 +130,11 @@ const size_t *upmc_sampler_next(struct upmc_sampler *sampler)
 	if (sampler->with_setup)
 		sampler->job->setup(sampler->job->arg, sampler->job->n);
 	sampler->calls = sampler->batch;
-	sampler->unsound = false;
+	sampler->sample_is_lost = false;
 	sampler->pauses = 0;
 	memset(sampler->sums, 0, sizeof(sampler->sums));
 	sampler->switches = upmc_switches(sampler->set);
 	sampler->start_ns = upmc_clock_ns(CLOCK_MONOTONIC);
-	upmc_sampler_go(sampler);
+	upmc_sampler_start(sampler);
 	return &sampler->calls;
 }
