@@ -21,8 +21,7 @@ full_disk() {
 	mount -t tmpfs -o nr_blocks=1 full "$tmp/disk"
 	trap 'umount "$tmp/disk"' EXIT
 	cp "$tmp/old.json" "$tmp/disk/result.json"
-	fails run deleted "$tmp/disk/result.json" 2>"$tmp/errors"
-	contains "$(cat "$tmp/errors")" 'result.json: No space left on device'
+	fails_saying 'result.json: No space left on device' run deleted "$tmp/disk/result.json"
 	cmp "$tmp/old.json" "$tmp/disk/result.json"
 	equal "$(ls -A "$tmp/disk")" result.json
 }

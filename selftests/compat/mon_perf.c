@@ -60,7 +60,9 @@ static __attribute__((noinline)) unsigned int count_spin(MON_Perf_Control *contr
 	unsigned int status = MON_perf_start(control, config);
 
 	spin(rounds);
-	return status ?: MON_perf_stop(control, stats);
+	if (status)
+		return status;
+	return MON_perf_stop(control, stats);
 }
 
 static uint64_t ticks_in(uint64_t usec)

@@ -78,7 +78,7 @@ static int time_read(void *arg)
 	FROM(library, PAPI_library_init)(PAPI_VER_CURRENT);
 	failed = FROM(library, PAPI_create_eventset)(&set);
 	for (int i = 0; i < run->nr_events; i++)
-		failed = failed ?: FROM(library, PAPI_add_named_event)(set, strsep(&rest, ","));
+		failed |= FROM(library, PAPI_add_named_event)(set, strsep(&rest, ","));
 	if (failed || FROM(library, PAPI_start)(set))
 		return fprintf(stderr, "%s cannot count %d events\n", run->library, run->nr_events);
 	run->read = COST(200, failed |= read_set(set, counts));

@@ -18,8 +18,10 @@ static __attribute__((noinline)) int work(const char *name, unsigned long rounds
 {
 	int err = upmc_region_begin(name);
 
+	if (err)
+		return err;
 	spin(rounds);
-	return upmc_region_end(name) ?: err;
+	return upmc_region_end(name);
 }
 
 TEST(calls_add_up_exactly)

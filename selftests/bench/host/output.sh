@@ -30,7 +30,8 @@ appends_to_an_open_file() {
 }
 
 a_dash_is_standard_output() {
-	equal "$("$program" -o - 2>table | count)" 3
+	"$program" -o - >stdout.json 2>table
+	equal "$(count stdout.json)" 3
 	grep third table
 	fails test -e ./-
 	equal "$(HOW='exit' "$program" -o - | count)" 2
@@ -44,10 +45,14 @@ a_dangling_link_stays() {
 	equal "$(count folder/target)" 3
 }
 
+into_table() {
+	"$@" >table
+}
+
 a_long_name_works_or_fails_first() {
 	"$program" -o "$(printf '%0255d' 0)"
-	fails "$program" -o "$(printf '%0256d' 0)" >table
-	equal "$(cat table)" ''
+	fails_saying 'File name too long' into_table "$program" -o "$(printf '%0256d' 0)"
+	test ! -s table
 }
 
 a_decimal_sign_of_two_bytes() {

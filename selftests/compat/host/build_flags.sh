@@ -18,7 +18,8 @@ client() {
 	fresh "$tmp/all"
 	equal "$statuses" 'CTR:[8 statuses]'
 	equal "$(values name)" 'until exit'
-	fails sh -c "ldd '$tmp/all' | grep libpapi"
+	libraries=$(ldd "$tmp/all")
+	lacks "$libraries" libpapi
 }
 
 fortran_client() {
@@ -44,7 +45,8 @@ constants_are_papis() {
 	constants "$prefix/include/upmc-compat/fpapi.h" >"$tmp/ours"
 	equal "$(wc -l <"$tmp/ours")" 148
 	constants "$prefix/include/upmc-compat/f90papi.h" | diff "$tmp/ours" -
-	equal "$(constants /usr/include/fpapi.h | comm -23 "$tmp/ours" -)" ''
+	only_ours=$(constants /usr/include/fpapi.h | comm -23 "$tmp/ours" -)
+	equal "$only_ours" ''
 }
 
 real_prim_type_is_preferred() {

@@ -92,9 +92,10 @@ a_folder_that_cannot_be_made_is_reported() {
 half_a_file_is_not_left() {
 	rm -rf "$tmp/run"
 	trap '' XFSZ
-	contains "$(ulimit -f 1 && ./client ba ea ba ea ba ea ba ea ba ea ba ea 2>&1)" \
-		'did not take the results: File too large'
-	equal "$(files)" ''
+	said=$(ulimit -f 1 && ./client ba ea ba ea ba ea ba ea ba ea ba ea 2>&1)
+	contains "$said" 'did not take the results: File too large'
+	left=$(files)
+	equal "$left" ''
 }
 
 for name in rank_is_the_first_variable_set default_is_the_working_directory_of_the_first_begin \

@@ -27,7 +27,8 @@ layout() {
 		'["name","parent_region_id","cycles","real_time_nsec","ticks"]'
 	equal "$(query '[.threads["0"].regions["1"][] | objects | keys_unsorted] | [length, unique]')" \
 		'[3,[["region_value","read_1","read_2"]]]'
-	fails grep unknown "$output"/rank_*.json
+	json=$(cat "$output"/rank_*.json)
+	lacks "$json" unknown
 }
 
 many_reads_and_deep_nesting() {
@@ -53,7 +54,7 @@ names_stay_text() {
 	for name in 'say "a\b", %s' "$(printf 'tab\t\033[2J\nline')" 'größe ' "$(seq -s x 500)"; do
 		fresh ./client "b$name" "e$name" "b$name"
 		equal "$(jq -r '.threads[].regions[].name' "$output"/rank_*.json)" "$name"
-		equal "$(echo "$warnings" | grep -c "$(printf '\033')")" 0
+		lacks "$warnings" "$(printf '\033')"
 	done
 	name=$(printf 'gr\366\337e')
 	fresh ./client "b$name" "e$name"

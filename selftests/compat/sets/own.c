@@ -20,13 +20,19 @@ static const int codes[] = { PAPI_TOT_INS, PAPI_TOT_CYC, PAPI_TLB_SD };
 
 static int start_set(const char *name)
 {
-	int set = PAPI_NULL;
+	int set = PAPI_NULL, status;
 
 	PAPI_library_init(PAPI_VER_CURRENT);
-	return PAPI_create_eventset(&set)	       ?:
-		       PAPI_add_named_event(set, name) ?:
-		       PAPI_start(set)		       ?:
-							 set;
+	status = PAPI_create_eventset(&set);
+	if (status)
+		return status;
+	status = PAPI_add_named_event(set, name);
+	if (status)
+		return status;
+	status = PAPI_start(set);
+	if (status)
+		return status;
+	return set;
 }
 
 TEST(the_counters_of_papi_5_are_zeroed_by_each_read)
@@ -49,7 +55,8 @@ TEST(the_counters_of_papi_5_are_zeroed_by_each_read)
 	spin(500);
 	ASSERT_EQ(PAPI_OK, PAPI_stop_counters(values, 2));
 	EXPECT_ROUNDS(values[0], 500);
-	EXPECT_EQ(PAPI_OK, PAPI_start_counters(codes, 1) ?: PAPI_stop_counters(NULL, 0));
+	EXPECT_EQ(PAPI_OK, PAPI_start_counters(codes, 1));
+	EXPECT_EQ(PAPI_OK, PAPI_stop_counters(NULL, 0));
 }
 
 TEST(a_derived_preset_shares_events_with_the_others)
@@ -64,9 +71,11 @@ TEST(a_derived_preset_shares_events_with_the_others)
 	fclose(file);
 	setenv("UPMC_METRICS", "/tmp/presets", 1);
 	PAPI_library_init(PAPI_VER_CURRENT);
-	ASSERT_EQ(PAPI_OK, PAPI_create_eventset(&set) ?: PAPI_add_event(set, PAPI_FP_OPS));
+	ASSERT_EQ(PAPI_OK, PAPI_create_eventset(&set));
+	ASSERT_EQ(PAPI_OK, PAPI_add_event(set, PAPI_FP_OPS));
 	EXPECT_EQ(PAPI_ENOEVNT, PAPI_add_event(set, PAPI_FP_INS));
-	ASSERT_EQ(PAPI_OK, PAPI_add_event(set, PAPI_TOT_INS) ?: PAPI_start(set));
+	ASSERT_EQ(PAPI_OK, PAPI_add_event(set, PAPI_TOT_INS));
+	ASSERT_EQ(PAPI_OK, PAPI_start(set));
 	spin(1000);
 	ASSERT_EQ(PAPI_OK, PAPI_stop(set, values));
 	EXPECT_ROUNDS(values[1], 1000);
@@ -95,12 +104,12 @@ static int use_without_system_calls(void *unused)
 	int set = start_set("PAPI_TOT_INS"), status;
 	long long value = 0;
 
-	status = prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT) ?:
-			 PAPI_read(set, &value)		    ?:
-			 PAPI_accum(set, &value)	    ?:
-			 PAPI_reset(set)		    ?:
-			 PAPI_stop(set, &value)		    ?:
-							      PAPI_start(set);
+	status = prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT);
+	status |= PAPI_read(set, &value);
+	status |= PAPI_accum(set, &value);
+	status |= PAPI_reset(set);
+	status |= PAPI_stop(set, &value);
+	status |= PAPI_start(set);
 	return (int)syscall(SYS_exit, status != PAPI_OK);
 }
 
@@ -136,11 +145,13 @@ TEST(a_loss_is_an_error_until_a_reset)
 	set = start_set("PAPI_TOT_INS");
 	prctl(PR_TASK_PERF_EVENTS_DISABLE);
 	EXPECT_EQ(PAPI_ECLOST, PAPI_read(set, &value));
-	EXPECT_EQ(PAPI_OK, PAPI_reset(set) ?: PAPI_read(set, &value));
+	EXPECT_EQ(PAPI_OK, PAPI_reset(set));
+	EXPECT_EQ(PAPI_OK, PAPI_read(set, &value));
 	prctl(PR_TASK_PERF_EVENTS_DISABLE);
 	EXPECT_EQ(PAPI_ECLOST, PAPI_stop(set, &value));
 	EXPECT_EQ(PAPI_ECLOST, PAPI_read(set, &value));
-	EXPECT_EQ(PAPI_OK, PAPI_start(set) ?: PAPI_stop(set, &value));
+	EXPECT_EQ(PAPI_OK, PAPI_start(set));
+	EXPECT_EQ(PAPI_OK, PAPI_stop(set, &value));
 }
 
 TEST_HARNESS_MAIN

@@ -21,18 +21,21 @@ quotient() {
 
 # exact COLUMN FILE
 exact() {
-	UPMC_CPUID=another upmc report --csv "$2" | tee "$tmp/csv"
+	UPMC_CPUID=another upmc report --csv "$2" >"$tmp/csv"
+	cat "$tmp/csv"
 	quotient ipc instructions cycles "$1"
 	quotient per instructions "$other" "$1"
 	equal "$(($(value instructions "$1") / 1000))" 250
 	[ "$other" = cycles ] || equal "$(($(value branches "$1") / 100))" 10
 	equal "$(value none "$1")" ''
 	equal "$(value none 27)" 'cycles / (cycles - cycles)'
-	contains "$(upmc report "$2")" "per = instructions / $other"
+	report=$(upmc report "$2")
+	contains "$report" "per = instructions / $other"
 }
 
 in_a_benchmark() {
-	helpers/loop -w 1 -n 5 -e "$list" -o "$tmp/bench.json" | tee "$tmp/out"
+	helpers/loop -w 1 -n 5 -e "$list" -o "$tmp/bench.json" >"$tmp/out"
+	cat "$tmp/out"
 	grep -E '^ +none +-$' "$tmp/out"
 	equal "$(grep -ci '^ *ipc  ' "$tmp/out")" 1
 	exact 13 "$tmp/bench.json"
@@ -47,22 +50,27 @@ in_regions() {
 passes_are_told() {
 	many=$(for i in 1 2 3 4 5 6 7 8 9; do printf 'cpu/instructions,name=n%s/+' "$i"; done)
 	[ "$UPMC_TEST_GUEST" != arm64 ] || many=$(echo "$many" | sed s/instructions/inst_retired/g)
-	helpers/loop -w 1 -n 3 -e "x=(${many}0)/instructions,ipc" | tee "$tmp/out"
+	helpers/loop -w 1 -n 3 -e "x=(${many}0)/instructions,ipc" >"$tmp/out"
+	cat "$tmp/out"
 	grep -E '^ +x +9.00 +from several passes$' "$tmp/out"
 	grep -E '^ +ipc +[0-9.]+$' "$tmp/out"
 }
 
 in_a_collection() {
-	upmc collect -C 0 -t 10ms -e 'twice = 2 * instructions, ipc' --csv | tee "$tmp/csv"
+	upmc collect -C 0 -t 10ms -e 'twice = 2 * instructions, ipc' --csv >"$tmp/csv"
+	cat "$tmp/csv"
 	awk -F, 'NR == 1 && $0 != "cpu,start_ns,end_ns,instructions,cycles,twice,ipc" { exit 1 }
-		NR == 2 && ($6 != 2 * $4 || !$4) { exit 1 }' "$tmp/csv"
+		NR == 2 && ($6 != 2 * $4 || !$4) { exit 1 }
+		END { if (NR < 2) exit 1 }' "$tmp/csv"
 }
 
 listed() {
-	upmc list ipc | grep -E '^ipc +instructions,cycles +instructions per cycle$'
+	upmc list ipc >"$tmp/out"
+	grep -E '^ipc +instructions,cycles +instructions per cycle$' "$tmp/out"
 	[ "$UPMC_TEST_GUEST" != arm64 ] || return 0
 	[ "$UPMC_TEST_GUEST" = intel ] && wanted=r019c,cycles || wanted='not on this CPU'
-	contains "$(upmc list topdown.frontend)" "$wanted"
+	listing=$(upmc list topdown.frontend)
+	contains "$listing" "$wanted"
 }
 
 check in_a_benchmark in_a_benchmark

@@ -58,7 +58,8 @@ a_hidden_program_is_reported() {
 	program=$tmp/.x
 	cp "$helpers/end" "$program"
 	end return
-	contains "$(upmc report upmc-results)" inner
+	report=$(upmc report upmc-results)
+	contains "$report" inner
 }
 
 turkish_knows_the_events() {
@@ -66,7 +67,8 @@ turkish_knows_the_events() {
 	LOCPATH=$tmp LC_ALL=tr_TR.UTF-8 LIBPFM_FORCE_PMU=skl UPMC_EVENTS=iTLB-loads,INST_RETIRED:ANY_P \
 		"$helpers/end" return 2>"$tmp/said"
 	rm -r upmc-results
-	fails grep 'unknown event' "$tmp/said"
+	said=$(cat "$tmp/said")
+	lacks "$said" 'unknown event'
 }
 
 check another_thread_ends_the_open_regions another_thread_ends_the_open_regions

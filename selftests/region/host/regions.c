@@ -13,7 +13,11 @@
 
 static int visit(const char *name)
 {
-	return upmc_region_begin(name) ?: upmc_region_end(name);
+	int err = upmc_region_begin(name);
+
+	if (err)
+		return err;
+	return upmc_region_end(name);
 }
 
 TEST(calls_add_up_by_path_and_by_the_text_of_a_name)

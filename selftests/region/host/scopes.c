@@ -78,7 +78,8 @@ TEST(a_jump_out_of_an_inner_region_spoils_no_later_call)
 
 	ASSERT_OK(regions_in_memory("ticks"));
 	for (int i = 1; i <= 1000; i++) {
-		ASSERT_OK(upmc_region_begin("request") ?: upmc_region_begin("parse"));
+		ASSERT_OK(upmc_region_begin("request"));
+		ASSERT_OK(upmc_region_begin("parse"));
 		if (i % 3)
 			ASSERT_OK(upmc_region_end("parse"));
 		EXPECT_EQ(i % 3 ? 0 : -EINVAL, upmc_region_end("request"));
@@ -133,9 +134,9 @@ TEST(the_environment_switches_regions_off)
 		UPMC_REGION("scope");
 		ASSERT_OK(upmc_region_begin(evaluated++ ? "a" : "b"));
 		EXPECT_ERROR(upmc_region_read("a", &count, 1), ENODATA, "UPMC_REGIONS");
-		ASSERT_OK(upmc_region_end("c")		 ?:
-				  (upmc_region_end)("d") ?:
-							   (upmc_region_begin)("e"));
+		ASSERT_OK(upmc_region_end("c"));
+		ASSERT_OK((upmc_region_end)("d"));
+		ASSERT_OK((upmc_region_begin)("e"));
 	}
 	ASSERT_OK(upmc_region_stop());
 	EXPECT_EQ(2, evaluated);
@@ -146,7 +147,8 @@ TEST(a_value_that_is_not_understood_leaves_them_on)
 {
 	setenv("UPMC_REGIONS", "of", 1);
 	ASSERT_OK(regions_in_memory(""));
-	ASSERT_OK(upmc_region_begin("a") ?: upmc_region_end("a"));
+	ASSERT_OK(upmc_region_begin("a"));
+	ASSERT_OK(upmc_region_end("a"));
 	EXPECT_EQ(1, region_at(snapshot()->threads, "a")->calls);
 }
 

@@ -79,20 +79,27 @@ static void names(void)
 	SHOW(PAPI_event_name_to_code("no_such_event", &code));
 	SHOW(PAPI_query_named_event("PAPI_NOPE"));
 	SHOW(PAPI_query_named_event(NULL));
-	SHOW(PAPI_event_name_to_code("PAPI_TOT_CYC", &code) ?: code);
-	SHOW(PAPI_event_name_to_code("PAPI_TLB_SD", &code) ?: code);
+	SHOW(PAPI_event_name_to_code("PAPI_TOT_CYC", &code));
+	SHOW(code);
+	SHOW(PAPI_event_name_to_code("PAPI_TLB_SD", &code));
+	SHOW(code);
 	SHOW(PAPI_event_name_to_code("PAPI_NOPE", &code));
 	SHOW(PAPI_event_name_to_code("", &code));
 	SHOW(PAPI_event_name_to_code("PAPI_TOT_CYC", NULL));
-	SHOW(PAPI_event_name_to_code("perf::INSTRUCTIONS", &code) ?: code & PAPI_NATIVE_MASK);
-	SHOW(PAPI_event_code_to_name(code, name) ?: strcmp(name, "perf::INSTRUCTIONS"));
-	SHOW(PAPI_get_event_info(code, &info) ?: info.event_code == code);
+	SHOW(PAPI_event_name_to_code("perf::INSTRUCTIONS", &code));
+	SHOW(code & PAPI_NATIVE_MASK);
+	SHOW(PAPI_event_code_to_name(code, name));
+	SHOW(strcmp(name, "perf::INSTRUCTIONS"));
+	SHOW(PAPI_get_event_info(code, &info));
+	SHOW(info.event_code == code);
 	SHOW(PAPI_event_code_to_name(code, NULL));
 	SHOW(PAPI_event_code_to_name(NO_PRESET, name));
 	SHOW(PAPI_event_code_to_name(0, name));
-	SHOW(PAPI_get_event_info(PAPI_TOT_INS, &info) ?: info.count);
+	SHOW(PAPI_get_event_info(PAPI_TOT_INS, &info));
+	SHOW(info.count);
 	printf("%s %s\n", info.symbol, info.derived);
-	SHOW(PAPI_get_event_info(PAPI_TLB_SD, &info) ?: info.count);
+	SHOW(PAPI_get_event_info(PAPI_TLB_SD, &info));
+	SHOW(info.count);
 	SHOW(PAPI_get_event_info(PAPI_TOT_INS, NULL));
 	SHOW(PAPI_get_event_info(0, &info));
 	SHOW(PAPI_num_hwctrs() >= 4);
@@ -104,9 +111,11 @@ static void misuse(int set)
 	int state = 0, codes[4], nr = 4;
 
 	SHOW(PAPI_num_events(set));
-	SHOW(PAPI_state(set, &state) ?: state);
+	SHOW(PAPI_state(set, &state));
+	SHOW(state);
 	SHOW(PAPI_state(set, NULL));
-	SHOW(PAPI_list_events(set, codes, &nr) ?: nr);
+	SHOW(PAPI_list_events(set, codes, &nr));
+	SHOW(nr);
 	SHOW(PAPI_read(set, values));
 	SHOW(PAPI_read(set, NULL));
 	SHOW(PAPI_accum(set, values));
@@ -142,7 +151,8 @@ static void states(void)
 
 	puts("empty");
 	set = PAPI_NULL;
-	SHOW(PAPI_create_eventset(&set) ?: set);
+	SHOW(PAPI_create_eventset(&set));
+	SHOW(set);
 	SHOW(PAPI_start(set));
 	SHOW(PAPI_stop(set, values));
 	SHOW(PAPI_read(set, values));
@@ -166,22 +176,28 @@ static void states(void)
 	SHOW(PAPI_remove_event(set, PAPI_TOT_INS));
 	SHOW(PAPI_cleanup_eventset(set));
 	SHOW(PAPI_destroy_eventset(&set));
-	SHOW(PAPI_create_eventset(&other) ?: other);
+	SHOW(PAPI_create_eventset(&other));
+	SHOW(other);
 	SHOW(PAPI_add_named_event(other, "perf::INSTRUCTIONS"));
 	SHOW(PAPI_start(other));
 	SHOW(PAPI_stop(set, NULL));
 
 	puts("stopped");
 	misuse(set);
-	SHOW(PAPI_start(other) ?: PAPI_stop(other, values));
-	SHOW(PAPI_remove_event(set, PAPI_TOT_CYC) ?: PAPI_num_events(set));
-	SHOW(PAPI_start(set) ?: PAPI_stop(set, values));
-	SHOW(PAPI_cleanup_eventset(set) ?: PAPI_num_events(set));
+	SHOW(PAPI_start(other));
+	SHOW(PAPI_stop(other, values));
+	SHOW(PAPI_remove_event(set, PAPI_TOT_CYC));
+	SHOW(PAPI_num_events(set));
+	SHOW(PAPI_start(set));
+	SHOW(PAPI_stop(set, values));
+	SHOW(PAPI_cleanup_eventset(set));
+	SHOW(PAPI_num_events(set));
 	SHOW(PAPI_start(set));
 	SHOW(PAPI_stop(set, values));
 	SHOW(PAPI_read(set, values));
 	SHOW(PAPI_reset(set));
-	SHOW(PAPI_destroy_eventset(&set) ?: set);
+	SHOW(PAPI_destroy_eventset(&set));
+	SHOW(set);
 }
 
 /* The same event under ever longer names. */
@@ -197,7 +213,8 @@ static void too_many(void)
 	/* PAPI passes on perf's EINVAL if the group could never fit. */
 	SHOW(status == PAPI_EINVAL ? PAPI_ECNFLCT : status);
 	SHOW(PAPI_num_events(set) >= 4);
-	SHOW(PAPI_cleanup_eventset(set) ?: PAPI_destroy_eventset(&set));
+	SHOW(PAPI_cleanup_eventset(set));
+	SHOW(PAPI_destroy_eventset(&set));
 }
 
 static void *in_a_thread(void *unused)
@@ -206,8 +223,12 @@ static void *in_a_thread(void *unused)
 
 	SHOW(PAPI_register_thread());
 	SHOW(PAPI_thread_id() == pthread_self());
-	SHOW(PAPI_create_eventset(&set) ?: PAPI_add_event(set, PAPI_TOT_INS) ?: PAPI_start(set));
-	SHOW(PAPI_stop(set, values) ?: PAPI_cleanup_eventset(set) ?: PAPI_destroy_eventset(&set));
+	SHOW(PAPI_create_eventset(&set));
+	SHOW(PAPI_add_event(set, PAPI_TOT_INS));
+	SHOW(PAPI_start(set));
+	SHOW(PAPI_stop(set, values));
+	SHOW(PAPI_cleanup_eventset(set));
+	SHOW(PAPI_destroy_eventset(&set));
 	SHOW(PAPI_unregister_thread());
 	return NULL;
 }
@@ -225,7 +246,8 @@ static void statuses(void)
 	states();
 	too_many();
 	SHOW(PAPI_thread_id());
-	SHOW(PAPI_thread_init(pthread_self) ?: PAPI_is_initialized());
+	SHOW(PAPI_thread_init(pthread_self));
+	SHOW(PAPI_is_initialized());
 	if (pthread_create(&thread, NULL, in_a_thread, NULL) || pthread_join(thread, NULL))
 		abort();
 	PAPI_shutdown();
@@ -266,7 +288,8 @@ static void counts(void)
 	int set = PAPI_NULL;
 
 	PAPI_library_init(PAPI_VER_CURRENT);
-	must(PAPI_create_eventset(&set) ?: PAPI_add_event(set, PAPI_TOT_INS));
+	must(PAPI_create_eventset(&set));
+	must(PAPI_add_event(set, PAPI_TOT_INS));
 	count(set, 1);
 	count(set, 1);
 	memcpy(before, counted, sizeof(before));
