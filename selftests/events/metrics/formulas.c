@@ -133,6 +133,19 @@ TEST(limits_are_stated)
 		E2BIG, "4096 bytes");
 }
 
+TEST(the_deepest_formula_has_a_value)
+{
+	char *end = text;
+
+	/* Each level leaves as many operands waiting as it can. */
+	for (int i = 1; i < UPMC_MAX_FORMULA_DEPTH; i++)
+		end = stpcpy(end, "1 + 1 * max(0, ");
+	end = stpcpy(end, "1 + 1 * -1");
+	for (int i = 1; i < UPMC_MAX_FORMULA_DEPTH; i++)
+		end = stpcpy(end, ")");
+	EXPECT_TRUE(upmc_formula_value(text, NULL, NULL, 0) == UPMC_MAX_FORMULA_DEPTH - 1);
+}
+
 TEST(a_metric_that_the_cpu_lacks_lists_those_that_it_has)
 {
 	setenv("UPMC_CPUID", "AuthenticAMD-21-1-0/cpu", 1);
