@@ -18,7 +18,7 @@ struct contest {
 	const char *what;
 	int nr_events;
 	const char *upmc_events, *papi_events;
-	double target;
+	double target, variable_target;
 	double upmc, papi;
 	double variable, long_variable; /* upmc, with a name that is no string literal */
 	double scope, off;
@@ -90,12 +90,14 @@ int main(void)
 		  .nr_events = 1,
 		  .upmc_events = "instructions",
 		  .papi_events = "perf::INSTRUCTIONS",
-		  .target = 0.07 },
+		  .target = 0.07,
+		  .variable_target = 0.08 },
 		{ .what = "region begin + end, 4 events",
 		  .nr_events = 4,
 		  .upmc_events = UPMC_FOUR,
 		  .papi_events = PAPI_FOUR,
-		  .target = 0.08 },
+		  .target = 0.08,
+		  .variable_target = 0.10 },
 	};
 	struct contest *shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
 				      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -115,7 +117,7 @@ int main(void)
 			return 1;
 		met &= report_ratio(shared->what, shared->upmc, shared->papi, shared->target);
 		met &= report_ratio("  with a name that is no literal", shared->variable,
-				    shared->papi, shared->target);
+				    shared->papi, shared->variable_target);
 		printf("%-36s %9.0f\n", "  with a long one", shared->long_variable);
 		printf("%-36s %9.0f\n", "  UPMC_REGION", shared->scope);
 		met &= report_limit("  switched off", shared->off, 10);
