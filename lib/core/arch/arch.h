@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
 /*
- * All that the library, the drop-ins and the tool know about an architecture, apart from its inline
- * read. Each architecture has one header here, and generic.h describes what it must define. They
- * are headers so that a program gets only the parts that it uses.
+ * All that the libraries know about an architecture, apart from its inline read. Each architecture
+ * has one header here, and generic.h describes what it must define. They are headers so that a
+ * program gets only the parts that it uses.
  */
 #ifndef UPMC_ARCH_ARCH_H
 #define UPMC_ARCH_ARCH_H
@@ -37,7 +37,7 @@ static inline int upmc_fail_unknown_bits(const struct upmc_selector *selector, u
 			 selector->name, (unsigned long long)bits);
 }
 
-/* Names another CPU than this one, in the form of upmc_arch_cpu_id(). */
+/* This variable makes the library assume another CPU. It has the form of upmc_arch_cpu_id(). */
 #define UPMC_CPUID_VARIABLE "UPMC_CPUID"
 
 #define UPMC_CACHE_CONFIG(cache, op, result)                              \
@@ -52,7 +52,8 @@ struct upmc_cache_equivalent {
 	const char *name;
 };
 
-#if defined(UPMC_ARCH_GENERIC) /* so that a test can run it */
+/* A test defines UPMC_ARCH_GENERIC to run the code for unknown architectures on a known one. */
+#if defined(UPMC_ARCH_GENERIC)
 #include "arch/generic.h"
 #elif defined(__aarch64__) || defined(__arm__)
 #include "arch/arm.h"

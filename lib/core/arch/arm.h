@@ -87,22 +87,29 @@ static const struct upmc_cache_equivalent upmc_arch_cache_equivalents[] = {
 #define UPMC_ARCH_PERF_USER_CONFIG1 0
 
 #ifdef UPMC_ARM_ISB
-/*
- * Cores up to the Cortex-A9 have no generic timer, and reading it would fault. Where firmware has
- * not set it up, each CPU's virtual count has an offset of its own.
- */
-static inline bool upmc_arch_has_ticks(void)
+static inline bool arm_timer_is_usable(void)
 {
-	static _Atomic int answer = -1;
 	char sources[256];
 
-	if (answer < 0)
-		answer =
-			upmc_read_line(sources, sizeof(sources), "%s/available_clocksource",
-				       "/sys/devices/system/clocksource/clocksource0") &&
-			strstr(sources, "arch_sys_counter") &&
-			access("/proc/device-tree/timer/arm,cpu-registers-not-fw-configured", F_OK);
-	return answer;
+	if (!upmc_read_line(sources, sizeof(sources), "%s/available_clocksource",
+			    "/sys/devices/system/clocksource/clocksource0"))
+		return false;
+	/* Cores up to the Cortex-A9 have no generic timer, and reading it would fault. */
+	if (!strstr(sources, "arch_sys_counter"))
+		return false;
+	/* Where firmware has not set it up, each CPU's virtual count has an offset of its own. */
+	return access("/proc/device-tree/timer/arm,cpu-registers-not-fw-configured", F_OK) != 0;
+}
+
+static inline bool upmc_arch_has_ticks(void)
+{
+	static _Atomic bool known, usable;
+
+	if (!known) {
+		usable = arm_timer_is_usable();
+		known = true;
+	}
+	return usable;
 }
 
 static inline uint64_t upmc_arch_ticks(void)
@@ -120,7 +127,7 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 	__asm__ __volatile__("mrc p15, 0, %0, c14, c0, 0" : "=r"(hz));
 	return hz;
 }
-#else
+#else /* This instruction set cannot read coprocessor registers. */
 static inline bool upmc_arch_has_ticks(void)
 {
 	return false;
@@ -154,20 +161,24 @@ static inline const char *upmc_arch_core_type(void)
 /* An RK3588's device tree has one PMU for both clusters, so only MIDR tells them apart. */
 static inline bool upmc_arch_cores_differ(void)
 {
+	static const char *const keys[] = { "CPU implementer", "CPU part" };
+	char line[128], first[ARRAY_SIZE(keys)][sizeof(line)] = { "" };
 	FILE *file = fopen("/proc/cpuinfo", "re");
-	char line[128], part[sizeof(line)] = "", implementer[sizeof(line)] = "";
 	bool differ = false;
 
-	while (file && !differ && fgets(line, sizeof(line), file)) {
-		char *first = !strncmp(line, "CPU part", 8)	    ? part :
-			      !strncmp(line, "CPU implementer", 15) ? implementer :
-								      line;
-
-		differ = *first && strcmp(first, line) != 0;
-		memmove(first, line, sizeof(line));
+	if (!file)
+		return false;
+	while (fgets(line, sizeof(line), file)) {
+		for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+			if (strncmp(line, keys[i], strlen(keys[i])) != 0)
+				continue;
+			if (!*first[i])
+				memcpy(first[i], line, sizeof(line));
+			else if (strcmp(first[i], line) != 0)
+				differ = true;
+		}
 	}
-	if (file)
-		fclose(file);
+	fclose(file);
 	return differ;
 }
 
@@ -179,15 +190,18 @@ static inline bool upmc_arch_hypervisor(char *name, size_t size)
 	static const char *const signs[] = { "xen",	  "QEMU",   "Amazon EC2",      "Google",
 					     "Microsoft", "VMware", "linux,dummy-virt" };
 
-	for (size_t i = 0; i < ARRAY_SIZE(files) * ARRAY_SIZE(signs); i++)
-		if (upmc_read_line(name, size, "%s", files[i / ARRAY_SIZE(signs)]) &&
-		    strstr(name, signs[i % ARRAY_SIZE(signs)]))
-			return true;
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		if (!upmc_read_line(name, size, "%s", files[i]))
+			continue;
+		for (size_t j = 0; j < ARRAY_SIZE(signs); j++)
+			if (strstr(name, signs[j]))
+				return true;
+	}
 	return false;
 }
 
 /* MIDR, put together from /proc/cpuinfo, because a 32-bit kernel has it nowhere else. */
-static inline void upmc_arch_cpu_id(char *id, size_t size, unsigned int cpu)
+static inline unsigned long arm_midr(unsigned int cpu)
 {
 	static const struct {
 		const char *key;
@@ -197,23 +211,34 @@ static inline void upmc_arch_cpu_id(char *id, size_t size, unsigned int cpu)
 		       { "CPU part", 4 },
 		       { "CPU revision", 0 } };
 	FILE *file = fopen("/proc/cpuinfo", "re");
-	unsigned long midr = 0xf0000;
+	unsigned long midr = 0xf0000; /* the architecture field, which is the same since ARMv7 */
 	bool ours = false;
 	char line[128];
 
-	while (file && fgets(line, sizeof(line), file)) {
-		unsigned long value =
-			strtoul(strchr(line, ':') ? strchr(line, ':') + 1 : "", NULL, 0);
+	if (!file)
+		return midr;
+	while (fgets(line, sizeof(line), file)) {
+		const char *colon = strchr(line, ':');
+		unsigned long value;
 
+		if (!colon)
+			continue;
+		value = strtoul(colon + 1, NULL, 0);
 		if (!strncmp(line, "processor", strlen("processor")))
 			ours = value == cpu;
-		for (size_t i = 0; ours && i < ARRAY_SIZE(fields); i++)
+		if (!ours)
+			continue;
+		for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 			if (!strncmp(line, fields[i].key, strlen(fields[i].key)))
 				midr |= value << fields[i].shift;
 	}
-	if (file)
-		fclose(file);
-	snprintf(id, size, "0x%08lx", midr);
+	fclose(file);
+	return midr;
+}
+
+static inline void upmc_arch_cpu_id(char *id, size_t size, unsigned int cpu)
+{
+	snprintf(id, size, "0x%08lx", arm_midr(cpu));
 }
 
 static inline uint64_t upmc_arch_group_leader(uint64_t config)

@@ -19,7 +19,7 @@
 /* The bit of a raw event that makes it count all the threads of a core. */
 #define UPMC_ARCH_ANY_THREAD 0
 
-/* The terms that make an event count the cycles with at least %u occurrences, and the most. */
+/* The terms that make an event count the cycles with at least %u occurrences, and the largest %u. */
 #define UPMC_ARCH_THRESHOLD_TERMS "threshold=%u"
 #define UPMC_ARCH_MAX_THRESHOLD UINT32_MAX
 
@@ -95,13 +95,13 @@ static inline const char *upmc_arch_term_format(const char *term)
 	return NULL;
 }
 
-/* Whether a raw event means the same on all core types, so that sysfs lists it if it exists. */
+/* Whether a raw event means the same on all core types. Sysfs lists those that a core has. */
 static inline bool upmc_arch_is_common_event(const char *pmu, uint64_t config)
 {
 	return false;
 }
 
-/* Whether perf's driver would take a raw event that the core lacks, and count zero or another. */
+/* Whether perf's driver accepts a raw event that the core lacks, and counts nothing or a wrong one. */
 static inline bool upmc_arch_perf_miscounts(const char *pmu, uint64_t config)
 {
 	return false;
@@ -117,7 +117,7 @@ static const char *const upmc_arch_listed_names[UPMC_NR_GENERIC] = {
 	[UPMC_GENERIC_BRANCH_MISSES] = "branch-misses",
 };
 
-/* Each of these tables ends with an empty entry. */
+/* The cache events that the module can program. An empty entry ends the table. */
 static const struct upmc_cache_equivalent upmc_arch_cache_equivalents[] = { { 0 } };
 
 #endif /* UPMC_ARCH_GENERIC_RULES_H */

@@ -14,7 +14,7 @@
 #define UPMC_ARCH_ANY_THREAD (1ULL << 21)
 #define UPMC_ARCH_THRESHOLD_TERMS "cmask=%u"
 #define UPMC_ARCH_MAX_THRESHOLD 255
-#define UPMC_ARCH_COUNT_DOWN "sub $1, %0\njnz 1b"
+#define UPMC_ARCH_COUNT_DOWN "sub {$1, %0|%0, 1}\njnz 1b" /* in AT&T's syntax and in Intel's */
 
 #if defined(__x86_64__) && defined(__LP64__)
 #define UPMC_ARCH_PERF_USER_READ true
@@ -50,9 +50,11 @@ static inline const char *upmc_arch_core_type(void)
 {
 	unsigned int eax, unused;
 
-	if (__get_cpuid_count(0x1a, 0, &eax, &unused, &unused, &unused) && eax)
-		return eax >> 24 == 0x20 ? "efficiency" : "performance";
-	return NULL;
+	if (!__get_cpuid_count(0x1a, 0, &eax, &unused, &unused, &unused))
+		return NULL;
+	if (!eax)
+		return NULL;
+	return eax >> 24 == 0x20 ? "efficiency" : "performance";
 }
 
 /* Linux has a PMU for each type of a hybrid. */
@@ -61,12 +63,14 @@ static inline bool upmc_arch_cores_differ(void)
 	return false;
 }
 
+#define X86_CPUID_HYPERVISOR (1U << 31) /* in ECX of leaf 1 */
+
 static inline bool upmc_arch_hypervisor(char *name, size_t size)
 {
 	unsigned int eax, words[3];
 
 	__cpuid(1, eax, words[0], words[1], words[2]);
-	if (!(words[1] >> 31))
+	if (!(words[1] & X86_CPUID_HYPERVISOR))
 		return false;
 	__cpuid(0x40000000, eax, words[0], words[1], words[2]);
 	snprintf(name, size, "%.12s", (const char *)words);
@@ -82,12 +86,13 @@ static inline bool upmc_arch_hypervisor(char *name, size_t size)
 /* The vendor, the family, the model and the stepping. */
 static inline void upmc_arch_cpu_id(char *id, size_t size, unsigned int cpu)
 {
-	unsigned int a = 0, vendor[3] = { 0 }, unused;
+	unsigned int eax = 0, vendor[3] = { 0 }, unused, family, model;
 
 	__get_cpuid(0, &unused, &vendor[0], &vendor[2], &vendor[1]);
-	__get_cpuid(1, &a, &unused, &unused, &unused);
-	snprintf(id, size, "%.12s-%u-%X-%X", (const char *)vendor,
-		 (a >> 8 & 0xf) + (a >> 20 & 0xff), (a >> 4 & 0xf) | (a >> 12 & 0xf0), a & 0xf);
+	__get_cpuid(1, &eax, &unused, &unused, &unused);
+	family = (eax >> 8 & 0xf) + (eax >> 20 & 0xff);
+	model = (eax >> 4 & 0xf) | (eax >> 12 & 0xf0);
+	snprintf(id, size, "%.12s-%u-%X-%X", (const char *)vendor, family, model, eax & 0xf);
 }
 
 #define INTEL_SLOTS 0x0400
@@ -95,7 +100,9 @@ static inline void upmc_arch_cpu_id(char *id, size_t size, unsigned int cpu)
 
 static inline uint64_t upmc_arch_group_leader(uint64_t config)
 {
-	return config == INTEL_SLOTS || (config & ~0x700ULL) == INTEL_TOPDOWN ? INTEL_SLOTS : 0;
+	if (config == INTEL_SLOTS || (config & ~0x700ULL) == INTEL_TOPDOWN)
+		return INTEL_SLOTS;
+	return 0;
 }
 
 /* The last model of family 6 whose table the rules below have been held against. */
@@ -112,7 +119,7 @@ enum x86_vendor {
 static inline enum x86_vendor read_x86_vendor(void)
 {
 	const char *id = getenv(UPMC_CPUID_VARIABLE);
-	unsigned long family, model;
+	unsigned long family, model = 0;
 	char own[32], *end;
 
 	if (!id || !strchr(id, '-')) {
@@ -120,7 +127,8 @@ static inline enum x86_vendor read_x86_vendor(void)
 		id = own;
 	}
 	family = strtoul(strchr(id, '-') + 1, &end, 10);
-	model = *end ? strtoul(end + 1, NULL, 16) : 0;
+	if (*end)
+		model = strtoul(end + 1, NULL, 16);
 	if (!strncmp(id, "AuthenticAMD", 12) || !strncmp(id, "HygonGenuine", 12))
 		return family >= 0x17 ? AMD_ZEN : AMD_EARLIER;
 	return family == 6 && model <= INTEL_LAST_MODEL ? INTEL : INTEL_LATER;
@@ -232,7 +240,9 @@ static inline int check_amd_selector(struct upmc_selector *selector)
 static inline int upmc_arch_check_selector(struct upmc_selector *selector)
 {
 	selector->config &= ~X86_CONTROL;
-	return (x86_is_intel() ? check_intel_selector : check_amd_selector)(selector);
+	if (x86_is_intel())
+		return check_intel_selector(selector);
+	return check_amd_selector(selector);
 }
 
 static inline const char *upmc_arch_term_format(const char *term)

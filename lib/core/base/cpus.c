@@ -32,7 +32,9 @@ static bool take_range(const char **text, unsigned long *first, unsigned long *l
 	if (**text != '-')
 		return true;
 	*text = skip(*text + 1, BLANKS);
-	return take_number(text, last) && *first <= *last;
+	if (!take_number(text, last))
+		return false;
+	return *first <= *last;
 }
 
 int upmc_parse_cpus(const char *text, bool cpus[UPMC_MAX_CPUS])

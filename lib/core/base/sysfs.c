@@ -20,7 +20,9 @@ bool upmc_read_line(char *line, size_t size, const char *format, ...)
 	length = vsnprintf(path, sizeof(path), format, args);
 	va_end(args);
 
-	fd = (size_t)length < sizeof(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	if ((size_t)length >= sizeof(path))
+		return false;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return false;
 	length = read(fd, line, size - 1);
@@ -32,28 +34,33 @@ bool upmc_read_line(char *line, size_t size, const char *format, ...)
 	return true;
 }
 
+/* @text has room for @limit bytes and a terminator. */
+static int read_text(char *text, FILE *file, size_t limit)
+{
+	size_t size = fread(text, 1, limit + 1, file);
+
+	if (ferror(file))
+		return -errno;
+	if (size > limit)
+		return -EFBIG;
+	if (memchr(text, '\0', size))
+		return -EILSEQ;
+	text[size] = '\0';
+	return 0;
+}
+
 int upmc_read_file(char **text, const char *path, size_t limit)
 {
 	FILE *file = fopen(path, "re");
-	size_t size;
-	int err = 0;
+	int err = -ENOMEM;
 
-	*text = file ? malloc(limit + 1) : NULL;
-	if (!*text) {
-		err = -errno;
-	} else {
-		size = fread(*text, 1, limit + 1, file);
-		if (ferror(file))
-			err = -errno;
-		else if (size > limit)
-			err = -EFBIG;
-		else if (memchr(*text, '\0', size))
-			err = -EILSEQ;
-		else
-			(*text)[size] = '\0';
-	}
-	if (file)
-		fclose(file);
+	*text = NULL;
+	if (!file)
+		return -errno;
+	*text = malloc(limit + 1);
+	if (*text)
+		err = read_text(*text, file, limit);
+	fclose(file);
 	if (err) {
 		free(*text);
 		*text = NULL;
