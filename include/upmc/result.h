@@ -21,7 +21,10 @@ extern "C" {
 #define UPMC_RESULT_MAX_BYTES (1L << 30) /* for one record; a file has no limit */
 #define UPMC_MAX_NAME 255
 
-/* The first metric of every benchmark and thread: elapsed nanoseconds. The events follow it. */
+/*
+ * A benchmark or a thread measures some quantities. The first is always this one, in elapsed
+ * nanoseconds, and the events follow it.
+ */
 #define UPMC_TIME "time"
 
 /**
@@ -37,7 +40,7 @@ struct upmc_pair {
 };
 
 /**
- * struct upmc_metric - the samples of one event, or of time, in one benchmark
+ * struct upmc_metric - a series: the samples of one event, or of time, in one benchmark
  * @next: the next one, or NULL
  * @name: the event, or UPMC_TIME
  * @pass: which run of the benchmark counted it, from 0
@@ -80,7 +83,7 @@ struct upmc_metric {
  * @batch: calls per sample
  * @work: units of work per call, or 0
  * @unit: their name, or NULL
- * @metrics: time, then the events; one that metrics of two passes need is there twice
+ * @metrics: a series for time, then one for each event in each pass that counted it
  * @formulas: those of the result
  * @size: the job's n, or 0
  * @cpu_ns: the CPU time that its thread took during the first pass, or 0 if that is not known
@@ -112,7 +115,7 @@ struct upmc_benchmark {
  * @unfinished: how many of @calls a stop or an exit cut short
  * @open: 1 if a further call was under way when the result was taken
  * @reads: how often upmc_region_read() read it
- * @total: per metric of the thread, the sum over @calls, inner regions included
+ * @total: for each quantity of the thread, the sum over @calls, inner regions included
  * @self: the same without inner regions
  * @min: the least of one call, inner regions included
  * @max: the greatest
@@ -136,7 +139,7 @@ struct upmc_region {
  * @note: why it recorded time alone, or NULL
  * @errors: how many of its region calls were refused
  * @first_error: the message of the first, or NULL
- * @nr_metrics: at least 1
+ * @nr_metrics: how many quantities it measured, at least 1
  * @metrics: their names: UPMC_TIME, then the events
  * @nr_regions: the length of @regions
  * @regions: the list
@@ -264,11 +267,11 @@ void upmc_result_print_conditions(FILE *file, const struct upmc_result *result);
 const char *upmc_pair_find(const struct upmc_pair *list, const char *key);
 
 /**
- * upmc_metric_find() - look up one metric of a benchmark
+ * upmc_metric_find() - look up one series of a benchmark
  * @benchmark: the benchmark
  * @name: an event or UPMC_TIME, in any letter case
  *
- * Return: the first metric of that name, or NULL.
+ * Return: the first series of that name, or NULL.
  */
 const struct upmc_metric *upmc_metric_find(const struct upmc_benchmark *benchmark,
 					   const char *name);
@@ -293,10 +296,10 @@ double upmc_percentile(const double *sorted, size_t n, double percent);
 /**
  * upmc_ratio() - work out instructions per cycle or a miss rate
  * @i: which ratio, from 0
- * @names: the names of some metrics
+ * @names: the names of some events
  * @values: their values
  * @n: how many
- * @ratio: receives the ratio, or NAN if the metrics do not give it
+ * @ratio: receives the ratio, or NAN if those events do not give it
  *
  * Return: its name, such as "IPC" or "branch-miss%", or NULL past the last one.
  */

@@ -45,41 +45,76 @@ static void add_file(struct list *list, const char *key, const char *path)
 {
 	char text[TEXT_SIZE];
 
-	add(list, key, upmc_read_line(text, sizeof(text), "%s", path) ? text : "");
+	if (upmc_read_line(text, sizeof(text), "%s", path))
+		add(list, key, text);
+	else
+		add(list, key, UNKNOWN);
 }
 
-/* "cpu" lists every model in the machine. Arm names a model by its implementer and its part. */
+/* What /proc/cpuinfo says of one CPU, as far as it has been read. */
+struct cpuinfo {
+	char processor[16];
+	char implementer[16];
+	char model[128];
+};
+
+/* Takes in one line. Returns true if that completes the name of the CPU's model. */
+static bool parse_cpuinfo(struct cpuinfo *info, const char *line)
+{
+	char part[16];
+
+	if (sscanf(line, "processor : %15s", info->processor) == 1)
+		return false;
+	if (sscanf(line, "CPU implementer : %15s", info->implementer) == 1)
+		return false;
+	if (sscanf(line, "CPU part : %15s", part) == 1) {
+		snprintf(info->model, sizeof(info->model), "Arm %s/%s", info->implementer, part);
+		return true;
+	}
+	if (sscanf(line, "model name : %127[^\n]", info->model) != 1)
+		return false;
+	/* On Arm this line names only the architecture. */
+	return strncmp(info->model, "ARMv", strlen("ARMv")) != 0;
+}
+
+/* Lists every model of the machine in @all, and that of @cpu in @own. Both start empty. */
+static void read_models(char all[TEXT_SIZE], char own[TEXT_SIZE], int cpu)
+{
+	FILE *file = fopen("/proc/cpuinfo", "re");
+	struct cpuinfo info = { 0 };
+	char line[TEXT_SIZE];
+
+	if (!file)
+		return;
+	while (fgets(line, sizeof(line), file)) {
+		size_t used = strlen(all);
+
+		if (!parse_cpuinfo(&info, line))
+			continue;
+		if (!strstr(all, info.model))
+			snprintf(all + used, TEXT_SIZE - used, "%s%s", used ? ", " : "",
+				 info.model);
+		if (strtol(info.processor, NULL, 10) == cpu)
+			memcpy(own, info.model, sizeof(info.model));
+	}
+	fclose(file);
+}
+
 static void add_cpu(struct list *list, int cpu)
 {
-	char line[TEXT_SIZE], model[128], models[TEXT_SIZE] = "", own[128] = "";
-	char processor[16] = "", implementer[16] = "", part[16];
-	FILE *file = fopen("/proc/cpuinfo", "re");
+	const char *core_type = upmc_arch_core_type();
+	char all[TEXT_SIZE] = "", own[TEXT_SIZE] = "";
 
-	while (file && fgets(line, sizeof(line), file)) {
-		size_t used = strlen(models);
-
-		if (sscanf(line, "processor : %15s", processor) == 1 ||
-		    sscanf(line, "CPU implementer : %15s", implementer) == 1)
-			continue;
-		if (sscanf(line, "CPU part : %15s", part) == 1)
-			snprintf(model, sizeof(model), "Arm %s/%s", implementer, part);
-		else if (sscanf(line, "model name : %127[^\n]", model) != 1 ||
-			 strstr(model, "ARMv") == model)
-			continue;
-		if (!strstr(models, model))
-			snprintf(models + used, sizeof(models) - used, "%s%s", used ? ", " : "",
-				 model);
-		if (strtol(processor, NULL, 10) == cpu)
-			memcpy(own, model, sizeof(own));
-	}
-	if (file)
-		fclose(file);
-	add(list, "cpu", models);
-	add(list, "core_type", upmc_arch_core_type() ?: strcmp(own, models) == 0 ? "uniform" : own);
+	read_models(all, own, cpu);
+	if (!core_type)
+		core_type = strcmp(own, all) == 0 ? "uniform" : own;
+	add(list, "cpu", all);
+	add(list, "core_type", core_type);
 }
 
 static void add_machine(struct list *list)
 {
+	const char *emulator = upmc_setting(NULL, "UPMC_EMULATOR");
 	int cpu = sched_getcpu();
 	struct utsname system;
 	char path[80];
@@ -88,8 +123,8 @@ static void add_machine(struct list *list)
 	add(list, "host", system.nodename);
 	add(list, "architecture", system.machine);
 	add_cpu(list, cpu);
-	if (upmc_setting(NULL, "UPMC_EMULATOR"))
-		add(list, "emulator", upmc_setting(NULL, "UPMC_EMULATOR"));
+	if (emulator)
+		add(list, "emulator", emulator);
 	add(list, "kernel", system.release);
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/cpufreq/scaling_governor", cpu);
 	add_file(list, "governor", path);
@@ -109,8 +144,10 @@ static void add_events(struct list *list, const struct upmc_counting *counting)
 	for (size_t i = 0; i < counting->nr_events; i++)
 		size += strlen(counting->events[i]) + 1;
 	text = upmc_result_alloc(list->result, size, 1);
+	if (!text)
+		return;
 	end = text;
-	for (size_t i = 0; text && i < counting->nr_events; i++)
+	for (size_t i = 0; i < counting->nr_events; i++)
 		end = stpcpy(stpcpy(end, i ? "," : ""), counting->events[i]);
 	add(list, "events", end == text ? "none" : text);
 }
@@ -122,8 +159,10 @@ static void add_counting(struct list *list, const struct upmc_counting *counting
 	/* A fallback to perf could take the counters of sets that are still measuring. */
 	struct upmc_opts opts = { .size = sizeof(opts),
 				  .backend = module ? UPMC_BACKEND_MODULE : UPMC_BACKEND_AUTO };
-	double mhz = counting->backends ? upmc_effective_mhz(&opts) : 0;
+	double mhz = 0;
 
+	if (counting->backends)
+		mhz = upmc_effective_mhz(&opts);
 	if (mhz > 0)
 		add_number(list, "effective_mhz", (long)(mhz + 0.5));
 	else

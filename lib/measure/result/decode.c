@@ -18,7 +18,9 @@ struct upmc_pending_thread {
 	struct upmc_thread record;
 	const struct upmc_region **tail;
 	struct upmc_region **regions; /* to find parents in */
-	size_t first_region, nr_counts; /* of the first region that names it */
+	size_t capacity; /* of @regions */
+	size_t first_region; /* the position in the file of its first region */
+	size_t nr_counts; /* how many totals that region has; all others must have as many */
 };
 
 static void decode_pairs(struct upmc_decoder *d, const json_t *json, const char *member,
@@ -41,31 +43,32 @@ static void decode_pairs(struct upmc_decoder *d, const json_t *json, const char 
 	}
 }
 
-static const json_t *metrics_of(struct upmc_decoder *d, const json_t *record)
+/* The member "metrics" has an entry for each quantity: a series, or in a thread just a name. */
+static const json_t *quantities_of(struct upmc_decoder *d, const json_t *record)
 {
 	const json_t *array = upmc_field_array(d, record, "metrics", UPMC_REQUIRED);
 
-	if (json_array_size(array) < 1 || json_array_size(array) > UPMC_MAX_METRICS)
+	if (json_array_size(array) < 1 || json_array_size(array) > UPMC_MAX_QUANTITIES)
 		upmc_decode_fail(d, "metrics", "does not hold time and up to 64 events");
 	return d->err ? NULL : array;
 }
 
-static struct upmc_metric *decode_metric(struct upmc_decoder *d, const json_t *json, uint64_t batch)
+static struct upmc_metric *decode_series(struct upmc_decoder *d, const json_t *json, uint64_t batch)
 {
 	const json_t *positions = upmc_field_array(d, json, "switched", UPMC_OPTIONAL);
 	size_t n = json_array_size(json_object_get(json, "counts"));
-	struct upmc_metric *metric = upmc_decode_alloc(d, 1, sizeof(*metric));
+	struct upmc_metric *series = upmc_decode_alloc(d, 1, sizeof(*series));
 	bool *switched = upmc_decode_alloc(d, n, sizeof(*switched));
 
-	if (!metric || !switched)
+	if (!series || !switched)
 		return NULL;
-	metric->name = upmc_field_text(d, json, "name", UPMC_REQUIRED);
-	metric->pass = upmc_field_count(d, json, "pass", UPMC_OPTIONAL);
-	metric->lost = upmc_field_count(d, json, "lost", UPMC_OPTIONAL);
-	metric->overhead = upmc_field_count(d, json, "overhead", UPMC_REQUIRED);
-	metric->nr_samples = n;
-	metric->counts = upmc_field_counts(d, json, "counts", n, UPMC_REQUIRED);
-	metric->switched = switched;
+	series->name = upmc_field_text(d, json, "name", UPMC_REQUIRED);
+	series->pass = upmc_field_count(d, json, "pass", UPMC_OPTIONAL);
+	series->lost = upmc_field_count(d, json, "lost", UPMC_OPTIONAL);
+	series->overhead = upmc_field_count(d, json, "overhead", UPMC_REQUIRED);
+	series->nr_samples = n;
+	series->counts = upmc_field_counts(d, json, "counts", n, UPMC_REQUIRED);
+	series->switched = switched;
 	for (size_t i = 0; i < json_array_size(positions); i++) {
 		uint64_t sample = upmc_decode_count(d, json_array_get(positions, i), "switched");
 
@@ -76,15 +79,15 @@ static struct upmc_metric *decode_metric(struct upmc_decoder *d, const json_t *j
 	}
 	if (d->err)
 		return NULL;
-	upmc_metric_summarise(d->result, metric, batch);
-	return metric;
+	upmc_series_summarise(d->result, series, batch);
+	return series;
 }
 
 static void decode_benchmark(struct upmc_builder *builder, const json_t *json)
 {
 	struct upmc_decoder *d = &builder->decoder;
 	struct upmc_benchmark *benchmark = upmc_decode_alloc(d, 1, sizeof(*benchmark));
-	const json_t *metrics = metrics_of(d, json);
+	const json_t *quantities = quantities_of(d, json);
 	const struct upmc_metric **tail;
 
 	if (!benchmark)
@@ -93,9 +96,10 @@ static void decode_benchmark(struct upmc_builder *builder, const json_t *json)
 	benchmark->size = upmc_field_count(d, json, "size", UPMC_OPTIONAL);
 	benchmark->cpu_ns = upmc_field_count(d, json, "cpu_ns", UPMC_OPTIONAL);
 	benchmark->other_cpu_ns = upmc_field_count(d, json, "other_cpu_ns", UPMC_OPTIONAL);
-	benchmark->flags =
-		(json_is_true(json_object_get(json, "process")) ? UPMC_BENCHMARK_PROCESS : 0) |
-		(json_is_true(json_object_get(json, "runs")) ? UPMC_BENCHMARK_RUNS : 0);
+	if (json_is_true(json_object_get(json, "process")))
+		benchmark->flags |= UPMC_BENCHMARK_PROCESS;
+	if (json_is_true(json_object_get(json, "runs")))
+		benchmark->flags |= UPMC_BENCHMARK_RUNS;
 	benchmark->name = upmc_field_text(d, json, "name", UPMC_REQUIRED);
 	benchmark->batch = upmc_field_count(d, json, "batch", UPMC_REQUIRED);
 	benchmark->work = upmc_field_count(d, json, "work", UPMC_OPTIONAL);
@@ -104,12 +108,12 @@ static void decode_benchmark(struct upmc_builder *builder, const json_t *json)
 	if (!benchmark->batch)
 		upmc_decode_fail(d, "batch", "is 0");
 	tail = &benchmark->metrics;
-	for (size_t i = 0; i < json_array_size(metrics); i++) {
-		struct upmc_metric *metric =
-			decode_metric(d, json_array_get(metrics, i), benchmark->batch);
+	for (size_t i = 0; i < json_array_size(quantities); i++) {
+		struct upmc_metric *series =
+			decode_series(d, json_array_get(quantities, i), benchmark->batch);
 
-		if (metric)
-			upmc_append(tail, metric);
+		if (series)
+			upmc_append(tail, series);
 	}
 }
 
@@ -117,47 +121,57 @@ static int by_position(const void *a, const void *b)
 {
 	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
 
-	return (x > y) - (x < y);
+	if (x < y)
+		return -1;
+	return x > y ? 1 : 0;
 }
 
+/* Finds the thread at @position of the file's list, or adds it. Returns NULL after an error. */
 static struct upmc_pending_thread *thread_at(struct upmc_builder *builder, uint64_t position)
 {
-	struct upmc_pending_thread **found = tfind(&position, &builder->threads, by_position);
-	struct upmc_pending_thread *thread =
-		found ? *found : upmc_decode_alloc(&builder->decoder, 1, sizeof(*thread));
+	struct upmc_pending_thread **found, *thread;
 
-	if (found || !thread)
-		return builder->decoder.err ? NULL : thread;
+	if (builder->decoder.err)
+		return NULL;
+	found = tfind(&position, &builder->thread_index, by_position);
+	if (found)
+		return *found;
+
+	thread = upmc_decode_alloc(&builder->decoder, 1, sizeof(*thread));
+	if (!thread)
+		return NULL;
 	thread->position = position;
 	thread->tail = &thread->record.regions;
 	thread->next = builder->first_thread;
 	builder->first_thread = thread;
-	if (!tsearch(thread, &builder->threads, by_position))
+	if (!tsearch(thread, &builder->thread_index, by_position)) {
 		builder->decoder.err = upmc_no_memory();
+		return NULL;
+	}
 	return thread;
 }
 
 static void decode_thread(struct upmc_builder *builder, const json_t *json)
 {
 	struct upmc_decoder *d = &builder->decoder;
-	const json_t *metrics = metrics_of(d, json);
-	const char **names = upmc_decode_alloc(d, json_array_size(metrics), sizeof(*names));
+	const json_t *quantities = quantities_of(d, json);
+	const char **names = upmc_decode_alloc(d, json_array_size(quantities), sizeof(*names));
 	struct upmc_pending_thread *thread = thread_at(builder, d->index);
 	struct upmc_thread *record;
 
-	if (!thread)
+	if (!names || !thread)
 		return;
 	record = &thread->record;
-	upmc_append(builder->thread_link, record);
+	upmc_append(builder->threads, record);
 	record->tid = upmc_field_count(d, json, "tid", UPMC_REQUIRED);
 	record->name = upmc_field_text(d, json, "name", UPMC_REQUIRED);
 	record->note = upmc_field_text(d, json, "note", UPMC_OPTIONAL);
 	record->errors = upmc_field_count(d, json, "errors", UPMC_OPTIONAL);
 	record->first_error = upmc_field_text(d, json, "first_error", UPMC_OPTIONAL);
-	record->nr_metrics = json_array_size(metrics);
+	record->nr_metrics = json_array_size(quantities);
 	record->metrics = names;
-	for (size_t i = 0; names && i < record->nr_metrics; i++)
-		names[i] = upmc_decode_text(d, json_array_get(metrics, i), "metrics");
+	for (size_t i = 0; i < record->nr_metrics; i++)
+		names[i] = upmc_decode_text(d, json_array_get(quantities, i), "metrics");
 }
 
 static void decode_parent(struct upmc_decoder *d, const json_t *json,
@@ -177,18 +191,23 @@ static void decode_parent(struct upmc_decoder *d, const json_t *json,
 
 static struct upmc_region *add_region(struct upmc_decoder *d, struct upmc_pending_thread *thread)
 {
-	struct upmc_region *region = upmc_decode_alloc(d, 1, sizeof(*region)),
-			   **regions = thread->regions;
+	struct upmc_region *region = upmc_decode_alloc(d, 1, sizeof(*region));
 	size_t nr = thread->record.nr_regions;
 
-	if (region && !(nr & (nr - 1)))
-		regions = reallocarray(regions, 2 * nr + 1, sizeof(struct upmc_region *));
-	if (!region || !regions) {
-		d->err = d->err ?: upmc_no_memory();
+	if (!region)
 		return NULL;
+	if (nr == thread->capacity) {
+		struct upmc_region **regions =
+			reallocarray(thread->regions, 2 * nr + 1, sizeof(struct upmc_region *));
+
+		if (!regions) {
+			d->err = upmc_no_memory();
+			return NULL;
+		}
+		thread->regions = regions;
+		thread->capacity = 2 * nr + 1;
 	}
-	thread->regions = regions;
-	regions[nr] = region;
+	thread->regions[nr] = region;
 	region->index = thread->record.nr_regions++;
 	upmc_append(thread->tail, region);
 	return region;
@@ -200,9 +219,12 @@ static void decode_region(struct upmc_builder *builder, const json_t *json)
 	const json_t *parent = upmc_field(d, json, "parent", UPMC_OPTIONAL);
 	struct upmc_pending_thread *thread =
 		thread_at(builder, upmc_field_count(d, json, "thread", UPMC_REQUIRED));
-	struct upmc_region *region = thread ? add_region(d, thread) : NULL;
+	struct upmc_region *region;
 	size_t n;
 
+	if (!thread)
+		return;
+	region = add_region(d, thread);
 	if (!region)
 		return;
 	if (!region->index) {
@@ -281,10 +303,8 @@ bool upmc_builder_has_list(const char *key)
 void upmc_builder_open(struct upmc_builder *builder, struct upmc_result *result, const char *file)
 {
 	*builder = (struct upmc_builder){ .decoder = { .result = result, .file = file } };
-	if (!result)
-		return;
 	builder->benchmarks = &result->benchmarks;
-	builder->thread_link = &result->threads;
+	builder->threads = &result->threads;
 	builder->counters = &result->counters;
 	builder->timers = &result->timers;
 }
@@ -323,7 +343,9 @@ int upmc_builder_finish(struct upmc_builder *builder, const json_t *top)
 	decode_pairs(d, top, "formulas", &result->formulas);
 	for (const struct upmc_benchmark *item = result->benchmarks; item; item = item->next)
 		((struct upmc_benchmark *)item)->formulas = result->formulas;
-	return d->err ?: upmc_result_check(result);
+	if (d->err)
+		return d->err;
+	return upmc_result_check(result);
 }
 
 /* The threads belong to the result. */
@@ -336,5 +358,5 @@ void upmc_builder_close(struct upmc_builder *builder)
 	for (const struct upmc_pending_thread *thread = builder->first_thread; thread;
 	     thread = thread->next)
 		free(thread->regions);
-	tdestroy(builder->threads, keep_thread);
+	tdestroy(builder->thread_index, keep_thread);
 }

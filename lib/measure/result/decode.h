@@ -9,10 +9,10 @@ struct upmc_builder {
 	struct upmc_decoder decoder;
 	/* The last link of each list. */
 	const struct upmc_benchmark **benchmarks;
-	const struct upmc_thread **thread_link;
+	const struct upmc_thread **threads;
 	const struct upmc_counter_result **counters;
 	const struct upmc_timer_result **timers;
-	void *threads; /* a tsearch() tree, by their positions */
+	void *thread_index; /* a tsearch() tree, by their positions */
 	struct upmc_pending_thread *first_thread;
 };
 

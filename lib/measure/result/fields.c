@@ -26,9 +26,12 @@ void upmc_decode_fail(struct upmc_decoder *decoder, const char *key, const char 
 
 void *upmc_decode_alloc(struct upmc_decoder *decoder, size_t n, size_t size)
 {
-	void *memory = decoder->err ? NULL : upmc_result_alloc(decoder->result, n, size);
+	void *memory;
 
-	if (!memory && !decoder->err)
+	if (decoder->err)
+		return NULL;
+	memory = upmc_result_alloc(decoder->result, n, size);
+	if (!memory)
 		decoder->err = upmc_no_memory();
 	return memory;
 }
@@ -60,7 +63,9 @@ const char *upmc_decode_text(struct upmc_decoder *decoder, const json_t *json, c
 {
 	if (!json_is_string(json) || json_string_length(json) > MAX_TEXT)
 		upmc_decode_fail(decoder, key, "is not a string of at most 4096 bytes");
-	return decoder->err ? NULL : upmc_result_text(decoder->result, json_string_value(json));
+	if (decoder->err)
+		return NULL;
+	return upmc_result_text(decoder->result, json_string_value(json));
 }
 
 const json_t *upmc_field(struct upmc_decoder *decoder, const json_t *record, const char *key,
@@ -90,7 +95,9 @@ uint64_t upmc_field_count(struct upmc_decoder *decoder, const json_t *record, co
 {
 	const json_t *json = upmc_field(decoder, record, key, need);
 
-	return json ? upmc_decode_count(decoder, json, key) : 0;
+	if (!json)
+		return 0;
+	return upmc_decode_count(decoder, json, key);
 }
 
 const char *upmc_field_text(struct upmc_decoder *decoder, const json_t *record, const char *key,
@@ -98,7 +105,9 @@ const char *upmc_field_text(struct upmc_decoder *decoder, const json_t *record, 
 {
 	const json_t *json = upmc_field(decoder, record, key, need);
 
-	return json ? upmc_decode_text(decoder, json, key) : NULL;
+	if (!json)
+		return NULL;
+	return upmc_decode_text(decoder, json, key);
 }
 
 const uint64_t *upmc_field_counts(struct upmc_decoder *decoder, const json_t *record,
@@ -112,7 +121,9 @@ const uint64_t *upmc_field_counts(struct upmc_decoder *decoder, const json_t *re
 	if (json_array_size(array) != n)
 		upmc_decode_fail(decoder, key, "does not have one count per metric");
 	values = upmc_decode_alloc(decoder, n, sizeof(*values));
-	for (size_t i = 0; values && i < n; i++)
+	if (!values)
+		return NULL;
+	for (size_t i = 0; i < n; i++)
 		values[i] = upmc_decode_count(decoder, json_array_get(array, i), key);
 	return values;
 }

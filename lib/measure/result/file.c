@@ -55,10 +55,10 @@ void upmc_unique_name(char name[UPMC_UNIQUE_NAME_SIZE])
 char *upmc_join_path(const char *directory, const char *name)
 {
 	size_t length = strlen(directory);
+	bool has_slash = length && directory[length - 1] == '/';
 	char *path;
 
-	if (asprintf(&path, "%s%s%s", directory, length && directory[length - 1] == '/' ? "" : "/",
-		     name) < 0)
+	if (asprintf(&path, "%s%s%s", directory, has_slash ? "" : "/", name) < 0)
 		return NULL;
 	return path;
 }
@@ -66,10 +66,12 @@ char *upmc_join_path(const char *directory, const char *name)
 /* Gives the path of @name in the directory of @path, or NULL without memory. */
 static char *beside(const char *path, const char *name)
 {
-	const char *slash = name[0] == '/' ? NULL : strrchr(path, '/');
+	const char *slash = strrchr(path, '/');
 	char *joined;
 
-	if (asprintf(&joined, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name) < 0)
+	if (!slash || name[0] == '/')
+		return strdup(name);
+	if (asprintf(&joined, "%.*s%s", (int)(slash + 1 - path), path, name) < 0)
 		return NULL;
 	return joined;
 }
@@ -79,41 +81,56 @@ static bool is_in_proc(const char *path)
 {
 	char *directory = beside(path, ".");
 	struct statfs status;
-	bool found = directory && !statfs(directory, &status) && status.f_type == PROC_SUPER_MAGIC;
+	int ret;
 
+	if (!directory)
+		return false;
+	ret = statfs(directory, &status);
 	free(directory);
-	return found;
+	return ret == 0 && status.f_type == PROC_SUPER_MAGIC;
 }
 
 /* Gives where symbolic links lead, whether or not that exists, or NULL with errno set. */
 static char *follow_links(const char *given)
 {
-	char *path = strdup(given), *target = calloc(1, PATH_MAX);
-	ssize_t length;
+	char *target = malloc(PATH_MAX), *path;
 
-	for (int nr = 0; path && target && !is_in_proc(path); nr++) {
-		char *next;
+	if (!target)
+		return NULL;
+	path = strdup(given);
+	for (int nr = 0; path; nr++) {
+		char *next = NULL;
+		ssize_t length;
 
+		if (is_in_proc(path))
+			break;
 		length = readlink(path, target, PATH_MAX - 1);
 		if (length < 0)
 			break;
 		target[length] = '\0';
-		errno = ELOOP;
-		next = nr < MAX_LINKS ? beside(path, target) : NULL;
+		if (nr < MAX_LINKS)
+			next = beside(path, target);
+		else
+			errno = ELOOP;
 		free(path);
 		path = next;
-	}
-	if (!target) {
-		free(path);
-		return NULL;
 	}
 	free(target);
 	return path;
 }
 
+static bool is_standard_output(const struct stat *status)
+{
+	struct stat standard;
+
+	if (fstat(STDOUT_FILENO, &standard))
+		return false;
+	return standard.st_dev == status->st_dev && standard.st_ino == status->st_ino;
+}
+
 enum upmc_output_kind upmc_output_kind(const char *path)
 {
-	struct stat status, standard;
+	struct stat status;
 	bool is_stream;
 	char *target;
 
@@ -121,22 +138,37 @@ enum upmc_output_kind upmc_output_kind(const char *path)
 		return UPMC_OUTPUT_STDOUT;
 	if (stat(path, &status))
 		return UPMC_OUTPUT_FILE;
-	target = follow_links(path);
-	is_stream = !S_ISREG(status.st_mode) || !target || is_in_proc(target);
-	free(target);
-	if (!fstat(STDOUT_FILENO, &standard) && standard.st_dev == status.st_dev &&
-	    standard.st_ino == status.st_ino)
+	if (is_standard_output(&status))
 		return UPMC_OUTPUT_STDOUT;
+	if (!S_ISREG(status.st_mode))
+		return UPMC_OUTPUT_STREAM;
+	target = follow_links(path);
+	is_stream = !target || is_in_proc(target);
+	free(target);
 	return is_stream ? UPMC_OUTPUT_STREAM : UPMC_OUTPUT_FILE;
+}
+
+static int fill_and_flush(FILE *file, upmc_fill_fn *fill, const void *arg)
+{
+	int err = fill(file, arg);
+
+	if (err)
+		return err;
+	if (fflush(file))
+		return -errno;
+	return 0;
 }
 
 static int fill_and_close(FILE *file, upmc_fill_fn *fill, const void *arg)
 {
-	int err = fill(file, arg);
+	int err = fill_and_flush(file, fill, arg);
 
+	if (err)
+		goto close;
 	/* Pipes and terminals answer fsync() with EINVAL. */
-	if (!err && (fflush(file) || (fsync(fileno(file)) && errno != EINVAL)))
+	if (fsync(fileno(file)) && errno != EINVAL)
 		err = -errno;
+close:
 	if (fclose(file) && !err)
 		err = -errno;
 	return err;
@@ -154,45 +186,66 @@ static int write_beside(const char *path, const char *temporary, bool replace, u
 	if (!stat(path, &old))
 		fchmod(fileno(file), old.st_mode & 0777);
 	err = fill_and_close(file, fill, arg);
-	if (!err && (replace ? rename(temporary, path) : link(temporary, path) && errno != EEXIST))
+	if (err)
+		goto remove;
+
+	if (replace) {
+		if (rename(temporary, path) == 0)
+			return 0;
 		err = -errno;
-	if (err || !replace)
-		unlink(temporary);
+	} else if (link(temporary, path) && errno != EEXIST) {
+		err = -errno;
+	}
+remove:
+	unlink(temporary);
 	return err;
 }
 
 /* A symbolic link stays, and its target is written. */
 static int write_file(const char *given, bool replace, upmc_fill_fn *fill, const void *arg)
 {
-	char name[32], *path, *temporary;
+	char name[32], *path, *temporary = NULL;
 	int err;
 
 	upmc_shield();
 	snprintf(name, sizeof(name), ".upmc-%016" PRIx64, unique_number());
 	path = follow_links(given);
-	temporary = path ? beside(path, name) : NULL;
-	err = temporary ? write_beside(path, temporary, replace, fill, arg) : -errno;
+	if (path)
+		temporary = beside(path, name);
+	if (temporary)
+		err = write_beside(path, temporary, replace, fill, arg);
+	else
+		err = -errno;
 	free(temporary);
 	free(path);
 	upmc_unshield();
 	return err;
 }
 
+static int append_to_stream(const char *path, upmc_fill_fn *fill, const void *arg)
+{
+	FILE *file = fopen(path, "ae");
+
+	if (!file)
+		return -errno;
+	return fill_and_close(file, fill, arg);
+}
+
 int upmc_write_output(const char *path, bool replace, upmc_fill_fn *fill, const void *arg)
 {
-	FILE *file;
 	int err;
 
 	switch (upmc_output_kind(path)) {
 	case UPMC_OUTPUT_STDOUT:
-		err = fill(stdout, arg) ?: fflush(stdout) ? -errno : 0;
+		err = fill_and_flush(stdout, fill, arg);
 		break;
 	case UPMC_OUTPUT_STREAM:
-		file = fopen(path, "ae");
-		err = file ? fill_and_close(file, fill, arg) : -errno;
+		err = append_to_stream(path, fill, arg);
 		break;
 	default:
 		err = write_file(path, replace, fill, arg);
 	}
-	return err ? upmc_fail(err, "cannot write %s: %s", path, strerror(-err)) : 0;
+	if (err)
+		return upmc_fail(err, "cannot write %s: %s", path, strerror(-err));
+	return 0;
 }

@@ -26,7 +26,7 @@ enum upmc_output_kind {
 
 enum upmc_output_kind upmc_output_kind(const char *path);
 
-/* Returns a bare negative errno. */
+/* Writes a file's content. Returns 0 or a negative errno, and sets no error message. */
 typedef int upmc_fill_fn(FILE *file, const void *arg);
 
 /*

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* The core's real frequency. The best of a few tries is one that nothing preempted. */
+/* The core's real frequency. Preemption makes a try too low, so the highest of a few is taken. */
 #include <upmc/events.h>
 #include <upmc/result.h>
 

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +7,7 @@
 #include "base/lock.h"
 #include "result/labels.h"
 #include "result/result.h"
+#include "text/assignment.h"
 #include "text/warn.h"
 
 struct label {
@@ -16,7 +16,7 @@ struct label {
 	char key[UPMC_MAX_NAME + 1];
 };
 
-/* Both are under the library's lock. */
+/* upmc_lock() guards both of these. */
 static struct label *labels;
 static bool environment_read;
 
@@ -31,9 +31,11 @@ static int set_label(const char *key, const char *value)
 	while (*link && strcmp((*link)->key, key) != 0)
 		link = &(*link)->next;
 	copy = strdup(value ?: "");
-	if (copy && !*link)
+	if (!copy)
+		return upmc_no_memory();
+	if (!*link)
 		*link = calloc(1, sizeof(**link));
-	if (!copy || !*link) {
+	if (!*link) {
 		free(copy);
 		return upmc_no_memory();
 	}
@@ -43,44 +45,44 @@ static int set_label(const char *key, const char *value)
 	return 0;
 }
 
-static char *trim(char *text)
-{
-	size_t length = strlen(text);
-
-	while (length && isspace((unsigned char)text[length - 1]))
-		text[--length] = '\0';
-	while (isspace((unsigned char)*text))
-		text++;
-	return text;
-}
-
 /* A word without an equals sign is a label without a value. */
-static int assign(const char *assignment, size_t length)
+static int assign(const char *text, size_t length)
 {
-	char *copy = strndup(assignment, length), *value = copy, *key;
+	char *copy = strndup(text, length);
+	struct upmc_assignment label;
 	int err;
 
 	if (!copy)
 		return upmc_no_memory();
-	key = strsep(&value, "=");
-	err = set_label(trim(key), value ? trim(value) : "");
+	label = upmc_split_assignment(copy);
+	err = set_label(label.key, label.value);
 	free(copy);
 	return err;
+}
+
+static void read_environment(void)
+{
+	const char *text = upmc_setting(NULL, "UPMC_LABELS") ?: "";
+
+	for (;;) {
+		size_t length;
+
+		text += strspn(text, ", \t\r\n");
+		if (!*text)
+			return;
+		length = strcspn(text, ",");
+		if (assign(text, length))
+			upmc_warn("UPMC_LABELS: %s", upmc_errmsg());
+		text += length;
+	}
 }
 
 /* The first call also reads UPMC_LABELS, so that the program's own labels override those. */
 static void lock_labels(void)
 {
-	const char *text = upmc_setting(NULL, "UPMC_LABELS");
-
 	upmc_lock();
-	while (!environment_read && text && *(text += strspn(text, ", \t\r\n"))) {
-		size_t length = strcspn(text, ",");
-
-		if (assign(text, length))
-			upmc_warn("UPMC_LABELS: %s", upmc_errmsg());
-		text += length;
-	}
+	if (!environment_read)
+		read_environment();
 	environment_read = true;
 }
 

@@ -5,6 +5,7 @@
 
 #include <upmc/bench.h>
 
+#include "base/error.h"
 #include "base/macros.h"
 #include "result/derived.h"
 #include "result/render.h"
@@ -152,7 +153,9 @@ int upmc_stream_benchmark(struct upmc_table *table, FILE *file,
 		upmc_table_free(table);
 		*table = next;
 	}
-	return upmc_table_print(table, file);
+	if (upmc_table_print(table, file))
+		return upmc_no_memory();
+	return 0;
 }
 
 int upmc_bench_print(FILE *file, const struct upmc_benchmark *const *benchmarks, size_t n)
@@ -163,5 +166,7 @@ int upmc_bench_print(FILE *file, const struct upmc_benchmark *const *benchmarks,
 	upmc_tabulate_benchmarks(&table, benchmarks, n, NULL);
 	err = upmc_table_print(&table, file);
 	upmc_table_free(&table);
-	return err;
+	if (err)
+		return upmc_no_memory();
+	return 0;
 }

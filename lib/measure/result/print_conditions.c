@@ -17,7 +17,10 @@ static void put_pair(FILE *file, const char *before, const char *key, const char
 
 void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 {
-	static const char *const lines[][5][2] = {
+	/* Each line ends with an empty entry. */
+	static const struct {
+		const char *key, *heading;
+	} lines[][5] = {
 		{ { "cpu", "CPU" }, { "core_type", "core type" }, { "effective_mhz", "MHz" } },
 		{ { "backend", "back end" },
 		  { "kernel", "kernel" },
@@ -31,12 +34,12 @@ void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 	for (size_t line = 0; line < ARRAY_SIZE(lines); line++) {
 		const char *before = "";
 
-		for (size_t i = 0; lines[line][i][0]; i++) {
-			const char *value = upmc_pair_find(result->conditions, lines[line][i][0]);
+		for (size_t i = 0; lines[line][i].key; i++) {
+			const char *value = upmc_pair_find(result->conditions, lines[line][i].key);
 
 			if (!value || strcmp(value, "unknown") == 0)
 				continue;
-			put_pair(file, before, lines[line][i][1], value);
+			put_pair(file, before, lines[line][i].heading, value);
 			before = ", ";
 		}
 		if (*before)

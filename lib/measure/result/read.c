@@ -10,25 +10,56 @@
 #include "result/result.h"
 #include "result/stream.h"
 
-/* Gives the member's value, or null in place of a list whose records have gone to the builder. */
-static json_t *read_member(struct upmc_stream *stream, struct upmc_builder *builder,
-			   const char *key)
+/* Hands the records of a list, whose opening bracket has been taken, to the builder. */
+static void read_records(struct upmc_stream *stream, struct upmc_builder *builder, const char *key)
+{
+	size_t index = 0;
+
+	if (upmc_stream_take(stream, ']'))
+		return;
+	do {
+		json_t *record = upmc_stream_value(stream);
+
+		if (!record)
+			return;
+		upmc_builder_add(builder, key, index++, record);
+		json_decref(record);
+	} while (upmc_stream_take(stream, ','));
+	upmc_stream_expect(stream, ']');
+}
+
+/* Gives a member's value. For a list that is only a stand-in, since its records are not kept. */
+static json_t *read_value(struct upmc_stream *stream, struct upmc_builder *builder, const char *key)
 {
 	if (!upmc_stream_take(stream, '['))
 		return upmc_stream_value(stream);
-	if (upmc_stream_take(stream, ']'))
-		return upmc_builder_has_list(key) ? json_null() : json_array();
-	for (size_t index = 0; !stream->err; index++) {
-		json_t *record = upmc_stream_value(stream);
+	read_records(stream, builder, key);
+	if (upmc_builder_has_list(key))
+		return json_null();
+	return json_array();
+}
 
-		if (record)
-			upmc_builder_add(builder, key, index, record);
-		json_decref(record);
-		if (!upmc_stream_take(stream, ','))
-			break;
+static void read_member(struct upmc_stream *stream, struct upmc_builder *builder, json_t *top)
+{
+	json_t *key = upmc_stream_value(stream), *value;
+	const char *name = json_string_value(key);
+
+	if (!key)
+		return;
+	if (!name || json_object_get(top, name)) {
+		stream->err = upmc_fail(
+			-EBADMSG, "%s is not valid JSON: line %llu: a new member's name expected",
+			stream->name, stream->line + 1);
+		goto out;
 	}
-	upmc_stream_expect(stream, ']');
-	return upmc_builder_has_list(key) ? json_null() : json_array();
+	upmc_stream_expect(stream, ':');
+	value = read_value(stream, builder, name);
+	if (!value)
+		goto out;
+	if (json_object_set_new(top, name, value))
+		stream->err = upmc_no_memory();
+out:
+	json_decref(key);
 }
 
 /* Gathers the members in @top, which stays empty if the text is no object. */
@@ -38,22 +69,10 @@ static int read_members(struct upmc_stream *stream, struct upmc_builder *builder
 		json_decref(upmc_stream_value(stream));
 		return stream->err;
 	}
-	for (bool more = upmc_stream_peek(stream) != '}'; more && !stream->err;
-	     more = upmc_stream_take(stream, ',')) {
-		json_t *key = upmc_stream_value(stream), *value = NULL;
-		const char *name = json_string_value(key);
-
-		if (key && (!name || json_object_get(top, name)))
-			stream->err = upmc_fail(
-				-EBADMSG,
-				"%s is not valid JSON: line %llu: a new member's name expected",
-				stream->name, stream->line + 1);
-		upmc_stream_expect(stream, ':');
-		if (!stream->err)
-			value = read_member(stream, builder, name);
-		if (value && json_object_set_new(top, name, value))
-			stream->err = upmc_no_memory();
-		json_decref(key);
+	if (upmc_stream_peek(stream) != '}') {
+		do
+			read_member(stream, builder, top);
+		while (upmc_stream_take(stream, ','));
 	}
 	upmc_stream_expect(stream, '}');
 	upmc_stream_expect(stream, EOF);
@@ -78,25 +97,44 @@ static int check_version(const json_t *json, const char *name)
 }
 
 /* A record that cannot be decoded matters only once the file has proved to be ours, and not newer. */
-int upmc_result_read(struct upmc_result **result, FILE *file, const char *name)
+static int read_into(struct upmc_result *result, FILE *file, const char *name)
 {
 	struct upmc_stream stream = { .file = file, .name = name };
-	locale_t locale = uselocale(upmc_c_locale());
 	struct upmc_builder builder;
 	json_t *top = json_object();
 	int err;
 
-	*result = upmc_result_new();
-	upmc_builder_open(&builder, *result, name);
-	err = *result && top ? read_members(&stream, &builder, top) : upmc_no_memory();
-	err = err ?: check_version(top, name) ?: upmc_builder_finish(&builder, top);
+	if (!top)
+		return upmc_no_memory();
+	upmc_builder_open(&builder, result, name);
+	err = read_members(&stream, &builder, top);
+	if (err)
+		goto out;
+	err = check_version(top, name);
+	if (err)
+		goto out;
+	err = upmc_builder_finish(&builder, top);
+out:
 	upmc_builder_close(&builder);
+	json_decref(top);
+	free(stream.buffer);
+	return err;
+}
+
+int upmc_result_read(struct upmc_result **result, FILE *file, const char *name)
+{
+	locale_t locale;
+	int err;
+
+	*result = upmc_result_new();
+	if (!*result)
+		return upmc_no_memory();
+	locale = uselocale(upmc_c_locale());
+	err = read_into(*result, file, name);
+	uselocale(locale);
 	if (err) {
 		upmc_result_free(*result);
 		*result = NULL;
 	}
-	json_decref(top);
-	free(stream.buffer);
-	uselocale(locale);
 	return err;
 }

@@ -3,17 +3,12 @@
 #ifndef UPMC_RESULT_RENDER_H
 #define UPMC_RESULT_RENDER_H
 
-#include <jansson.h>
-
 #include <upmc/result.h>
 
 #include "text/table.h"
 
 /* The share of a benchmark's CPU time that its events did not count, in percent; 0 if it is small. */
 double upmc_uncounted_percent(const struct upmc_benchmark *benchmark);
-
-/* Gives an object with a member for each pair, or NULL without memory. */
-json_t *upmc_json_pairs(const struct upmc_pair *pair);
 
 /* A further column, which has a cell for each metric of each benchmark. */
 struct upmc_extra_column {

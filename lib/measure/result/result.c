@@ -46,28 +46,35 @@ static uint64_t *add_block(struct owner *owner, size_t words)
 	return block->data;
 }
 
+static uint64_t *take_words(struct owner *owner, size_t words)
+{
+	uint64_t *piece;
+
+	/* A large piece gets a block of its own. */
+	if (words >= BLOCK_WORDS / 8)
+		return add_block(owner, words);
+	if (words >= owner->nr_spare) {
+		piece = add_block(owner, BLOCK_WORDS);
+		if (!piece)
+			return NULL;
+		owner->spare = piece;
+		owner->nr_spare = BLOCK_WORDS;
+	}
+	piece = owner->spare;
+	owner->spare += words;
+	owner->nr_spare -= words;
+	return piece;
+}
+
 void *upmc_result_alloc(struct upmc_result *result, size_t n, size_t size)
 {
 	struct owner *owner = (struct owner *)result;
-	size_t words = (n * size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-	uint64_t *piece;
+	uint64_t *piece = NULL;
 
-	if (n > SIZE_MAX / 2 / size) {
-		piece = NULL;
-	} else if (words >= BLOCK_WORDS / 8) {
-		piece = add_block(owner, words);
-	} else {
-		if (words >= owner->nr_spare) {
-			owner->spare = add_block(owner, BLOCK_WORDS);
-			owner->nr_spare = owner->spare ? BLOCK_WORDS : 0;
-		}
-		piece = owner->spare;
-		if (piece) {
-			owner->spare += words;
-			owner->nr_spare -= words;
-		}
-	}
-	owner->out_of_memory |= !piece;
+	if (n <= SIZE_MAX / 2 / size)
+		piece = take_words(owner, (n * size + sizeof(uint64_t) - 1) / sizeof(uint64_t));
+	if (!piece)
+		owner->out_of_memory = true;
 	return piece;
 }
 
@@ -80,7 +87,9 @@ const char *upmc_result_text(struct upmc_result *result, const char *text)
 		return NULL;
 	size = strlen(text) + 1;
 	copy = upmc_result_alloc(result, size, 1);
-	return copy ? memcpy(copy, text, size) : NULL;
+	if (copy)
+		memcpy(copy, text, size);
+	return copy;
 }
 
 struct upmc_pair *upmc_result_pair(struct upmc_result *result, const char *key, const char *value)
@@ -109,14 +118,18 @@ const struct upmc_pair *upmc_result_pairs(struct upmc_result *result, const stru
 
 int upmc_result_check(const struct upmc_result *result)
 {
-	return ((const struct owner *)result)->out_of_memory ? upmc_no_memory() : 0;
+	if (((const struct owner *)result)->out_of_memory)
+		return upmc_no_memory();
+	return 0;
 }
 
 void upmc_result_free(struct upmc_result *result)
 {
 	struct owner *owner = (struct owner *)result;
 
-	while (owner && owner->blocks) {
+	if (!owner)
+		return;
+	while (owner->blocks) {
 		struct block *block = owner->blocks;
 
 		owner->blocks = block->next;
@@ -134,11 +147,11 @@ const char *upmc_pair_find(const struct upmc_pair *list, const char *key)
 
 const struct upmc_metric *upmc_metric_find(const struct upmc_benchmark *benchmark, const char *name)
 {
-	const struct upmc_metric *metric = benchmark->metrics;
+	const struct upmc_metric *series = benchmark->metrics;
 
-	while (metric && !upmc_same_name(metric->name, name))
-		metric = metric->next;
-	return metric;
+	while (series && !upmc_same_name(series->name, name))
+		series = series->next;
+	return series;
 }
 
 int upmc_check_name(const char *what, const char *name)

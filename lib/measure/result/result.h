@@ -7,8 +7,9 @@
 
 #define UPMC_RESULT_FORMAT "upmc-result"
 
-/* Time comes before the events. */
-#define UPMC_MAX_METRICS (1 + UPMC_MAX_EVENTS)
+/* The quantities of a benchmark or a thread are time, and then the events. */
+#define UPMC_MAX_QUANTITIES (1 + UPMC_MAX_EVENTS)
+#define UPMC_MAX_METRICS UPMC_MAX_QUANTITIES
 
 /* Adds @item to a list, given the address of its last link, and moves that on. */
 #define upmc_append(tail, item)         \
@@ -31,13 +32,14 @@ int upmc_check_name(const char *what, const char *name);
 /* As upmc_result_write(), but a file that exists stays as it is. */
 int upmc_result_write_new(const struct upmc_result *result, const char *path);
 
-/* Adds a benchmark to a file that holds one or more, and nothing else. Its cost is the benchmark's. */
+/* Adds a benchmark to a file that holds only benchmarks, without writing the earlier ones again. */
 int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path);
 
-/* Works out the rest of @metric from its counts, its overhead and its flags. */
-void upmc_metric_summarise(struct upmc_result *result, struct upmc_metric *metric, uint64_t batch);
+/* Works out the rest of @series from its members @counts, @overhead and @switched. */
+void upmc_series_summarise(struct upmc_result *result, struct upmc_metric *series, uint64_t batch);
+#define upmc_metric_summarise upmc_series_summarise
 
-/* Gives @metric at least one sample per call, which it sorts and keeps, and the figures that follow. */
-void upmc_metric_set_samples(struct upmc_metric *metric, double *sorted, size_t n);
+/* Sorts @n samples per call, at least one, and makes them and their figures those of @series. */
+void upmc_series_set_samples(struct upmc_metric *series, double *samples, size_t n);
 
 #endif /* UPMC_RESULT_RESULT_H */

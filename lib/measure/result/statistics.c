@@ -22,7 +22,9 @@ static int compare_doubles(const void *a, const void *b)
 {
 	double x = *(const double *)a, y = *(const double *)b;
 
-	return (x > y) - (x < y);
+	if (x < y)
+		return -1;
+	return x > y ? 1 : 0;
 }
 
 void upmc_sort(double *values, size_t n)
@@ -30,34 +32,35 @@ void upmc_sort(double *values, size_t n)
 	qsort(values, n, sizeof(*values), compare_doubles);
 }
 
-void upmc_metric_summarise(struct upmc_result *result, struct upmc_metric *metric, uint64_t batch)
+void upmc_series_summarise(struct upmc_result *result, struct upmc_metric *series, uint64_t batch)
 {
-	size_t n = metric->nr_samples;
+	size_t n = series->nr_samples;
 	double *sorted = upmc_result_alloc(result, n, sizeof(*sorted));
 
 	if (!sorted || !n)
 		return;
 	for (size_t i = 0; i < n; i++) {
 		/* Noise can put a body that costs next to nothing below the overhead. */
-		if (metric->counts[i] > metric->overhead)
-			sorted[i] = (double)(metric->counts[i] - metric->overhead) / (double)batch;
-		metric->nr_switched += metric->switched[i];
+		if (series->counts[i] > series->overhead)
+			sorted[i] = (double)(series->counts[i] - series->overhead) / (double)batch;
+		if (series->switched[i])
+			series->nr_switched++;
 	}
-	upmc_metric_set_samples(metric, sorted, n);
+	upmc_series_set_samples(series, sorted, n);
 }
 
-void upmc_metric_set_samples(struct upmc_metric *metric, double *sorted, size_t n)
+void upmc_series_set_samples(struct upmc_metric *series, double *samples, size_t n)
 {
-	upmc_sort(sorted, n);
-	metric->nr_samples = n;
-	metric->sorted = sorted;
-	metric->min = sorted[0];
-	metric->median = upmc_percentile(sorted, n, 50);
-	metric->p90 = upmc_percentile(sorted, n, 90);
-	metric->p99 = upmc_percentile(sorted, n, 99);
-	metric->p999 = upmc_percentile(sorted, n, 99.9);
-	metric->max = sorted[n - 1];
-	metric->spread = upmc_percentile(sorted, n, 75) - upmc_percentile(sorted, n, 25);
+	upmc_sort(samples, n);
+	series->nr_samples = n;
+	series->sorted = samples;
+	series->min = samples[0];
+	series->median = upmc_percentile(samples, n, 50);
+	series->p90 = upmc_percentile(samples, n, 90);
+	series->p99 = upmc_percentile(samples, n, 99);
+	series->p999 = upmc_percentile(samples, n, 99.9);
+	series->max = samples[n - 1];
+	series->spread = upmc_percentile(samples, n, 75) - upmc_percentile(samples, n, 25);
 }
 
 /* Each side lists the names of one event: perf's, then Arm's. */
@@ -116,10 +119,10 @@ const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t 
 	double medians[UPMC_MAX_METRICS];
 	size_t n = 0;
 
-	for (const struct upmc_metric *metric = benchmark->metrics; metric; metric = metric->next) {
-		names[n] = metric->name;
-		medians[n] = metric->median;
-		n += metric->nr_samples != 0;
+	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next) {
+		names[n] = series->name;
+		medians[n] = series->median;
+		n += series->nr_samples != 0;
 	}
 	return n ? upmc_ratio(i, names, medians, n, ratio) : NULL;
 }

@@ -45,20 +45,29 @@ static bool fill(struct upmc_stream *stream)
 
 static void advance(struct upmc_stream *stream, size_t length)
 {
-	for (stream->bytes += length; length--;)
-		stream->line += stream->buffer[stream->start++] == '\n';
+	for (size_t i = 0; i < length; i++)
+		if (stream->buffer[stream->start + i] == '\n')
+			stream->line++;
+	stream->start += length;
+	stream->bytes += length;
 }
 
 int upmc_stream_peek(struct upmc_stream *stream)
 {
-	while (!stream->err && (stream->start < stream->end || fill(stream))) {
-		unsigned char c = stream->buffer[stream->start];
+	if (stream->err)
+		return EOF;
+	for (;;) {
+		unsigned char c;
 
+		if (stream->start == stream->end) {
+			if (!fill(stream))
+				return EOF;
+		}
+		c = stream->buffer[stream->start];
 		if (c != ' ' && c != '\t' && c != '\r' && c != '\n')
 			return c;
 		advance(stream, 1);
 	}
-	return EOF;
 }
 
 bool upmc_stream_take(struct upmc_stream *stream, char c)
@@ -71,10 +80,12 @@ bool upmc_stream_take(struct upmc_stream *stream, char c)
 
 static void fail_truncated(struct upmc_stream *stream)
 {
+	if (stream->err)
+		return;
 	advance(stream, stream->end - stream->start);
-	if (!stream->err && !stream->bytes)
+	if (!stream->bytes)
 		stream->err = upmc_fail(-EBADMSG, "%s is empty", stream->name);
-	if (!stream->err)
+	else
 		stream->err = upmc_fail(-EBADMSG,
 					"%s is truncated: it ends in line %llu, after %llu bytes",
 					stream->name, stream->line + 1, stream->bytes);
@@ -84,8 +95,10 @@ void upmc_stream_expect(struct upmc_stream *stream, int c)
 {
 	int next = upmc_stream_peek(stream);
 
+	if (next == EOF && c == EOF)
+		return;
 	if (next == c)
-		advance(stream, c != EOF);
+		advance(stream, 1);
 	else if (next == EOF)
 		fail_truncated(stream);
 	else if (c == EOF)
@@ -97,23 +110,52 @@ void upmc_stream_expect(struct upmc_stream *stream, int c)
 					stream->name, stream->line + 1, c);
 }
 
+static bool stopped_near_the_end(const struct upmc_stream *stream, const json_error_t *error)
+{
+	return (size_t)error->position + LONGEST_TOKEN > stream->end - stream->start;
+}
+
+static bool is_truncated(const struct upmc_stream *stream, const json_error_t *error)
+{
+	if (!stopped_near_the_end(stream, error))
+		return false;
+	if (json_error_code(error) == json_error_premature_end_of_input)
+		return true;
+	/* A file that was cut within a token began well, and lacks the ending of a whole one. */
+	return stream->bytes && !strchr("}\n", stream->buffer[stream->end - 1]);
+}
+
+static void fail_to_parse(struct upmc_stream *stream, const json_error_t *error)
+{
+	if (json_error_code(error) == json_error_out_of_memory || !error->text[0])
+		stream->err = upmc_fail(-ENOMEM, "out of memory while reading %s", stream->name);
+	else if (is_truncated(stream, error))
+		fail_truncated(stream);
+	else
+		stream->err = upmc_fail(-EBADMSG, "%s is not valid JSON: line %llu: %s",
+					stream->name, stream->line + error->line, error->text);
+}
+
 json_t *upmc_stream_value(struct upmc_stream *stream)
 {
-	json_t *json = NULL;
 	json_error_t error;
-	bool at_end;
+	json_t *json;
 
 	if (upmc_stream_peek(stream) == EOF) {
 		fail_truncated(stream);
 		return NULL;
 	}
-	do {
-		json_decref(json);
+	/* The value may go on past the bytes that have been read. Then it is parsed again with more. */
+	for (;;) {
 		json = json_loadb(stream->buffer + stream->start, stream->end - stream->start,
 				  JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES,
 				  &error);
-		at_end = (size_t)error.position + LONGEST_TOKEN > stream->end - stream->start;
-	} while (at_end && fill(stream));
+		if (!stopped_near_the_end(stream, &error))
+			break;
+		if (!fill(stream))
+			break;
+		json_decref(json);
+	}
 
 	if (stream->err) {
 		json_decref(json);
@@ -121,13 +163,7 @@ json_t *upmc_stream_value(struct upmc_stream *stream)
 	}
 	if (json)
 		advance(stream, error.position);
-	else if (json_error_code(&error) == json_error_out_of_memory || !error.text[0])
-		stream->err = upmc_fail(-ENOMEM, "out of memory while reading %s", stream->name);
-	else if (at_end && (json_error_code(&error) == json_error_premature_end_of_input ||
-			    (stream->bytes && !strchr("}\n", stream->buffer[stream->end - 1]))))
-		fail_truncated(stream);
 	else
-		stream->err = upmc_fail(-EBADMSG, "%s is not valid JSON: line %llu: %s",
-					stream->name, stream->line + error.line, error.text);
+		fail_to_parse(stream, &error);
 	return json;
 }

@@ -13,7 +13,6 @@
 #include "base/locale.h"
 #include "base/shield.h"
 #include "result/file.h"
-#include "result/render.h"
 #include "result/result.h"
 #include "text/json.h"
 
@@ -23,25 +22,8 @@
 struct writer {
 	FILE *file;
 	const char *separator;
-	int err; /* the first */
+	int err; /* the first error, after which nothing more is written */
 };
-
-json_t *upmc_json_pairs(const struct upmc_pair *pair)
-{
-	json_t *object = json_object();
-
-	for (; object && pair; pair = pair->next) {
-		json_t *key = upmc_json_text(pair->key);
-
-		if (json_object_set_new(object, json_string_value(key),
-					upmc_json_text(pair->value))) {
-			json_decref(object);
-			object = NULL;
-		}
-		json_decref(key);
-	}
-	return object;
-}
 
 /* Takes both references. Once memory has run out, the array is NULL and stays so. */
 static json_t *push(json_t *array, json_t *value)
@@ -52,11 +34,15 @@ static json_t *push(json_t *array, json_t *value)
 	return NULL;
 }
 
+/* Gives NULL for counts that are absent, so that their member is left out. */
 static json_t *counts(const uint64_t *values, size_t n)
 {
-	json_t *array = values || !n ? json_array() : NULL;
+	json_t *array;
 
-	for (size_t i = 0; array && i < n; i++)
+	if (n && !values)
+		return NULL;
+	array = json_array();
+	for (size_t i = 0; i < n; i++)
 		array = push(array, upmc_json_count(values[i]));
 	return array;
 }
@@ -64,62 +50,72 @@ static json_t *counts(const uint64_t *values, size_t n)
 /* Leaves out the counts that are nearly always zero. */
 static json_t *unless_zero(uint64_t value)
 {
-	return value ? upmc_json_count(value) : NULL;
+	if (!value)
+		return NULL;
+	return upmc_json_count(value);
 }
 
-static json_t *encode_metric(const struct upmc_metric *metric)
+static json_t *unless_false(bool value)
+{
+	return value ? json_true() : NULL;
+}
+
+static json_t *encode_series(const struct upmc_metric *series)
 {
 	json_t *switched = json_array(), *summary = NULL;
 
-	for (size_t i = 0; i < metric->nr_samples; i++) {
-		if (metric->switched[i])
+	for (size_t i = 0; i < series->nr_samples; i++) {
+		if (series->switched[i])
 			switched = push(switched, upmc_json_count(i));
 	}
-	if (metric->nr_samples)
-		summary = json_pack("{sf sf sf sf sf sf}", "min", metric->min, "median",
-				    metric->median, "p90", metric->p90, "p99", metric->p99, "max",
-				    metric->max, "spread", metric->spread);
-	return json_pack("{so so* so so so so so}", "name", upmc_json_text(metric->name),
-			 "per_call", summary, "pass", upmc_json_count(metric->pass), "lost",
-			 upmc_json_count(metric->lost), "overhead",
-			 upmc_json_count(metric->overhead), "switched", switched, "counts",
-			 counts(metric->counts, metric->nr_samples));
+	if (series->nr_samples)
+		summary = json_pack("{sf sf sf sf sf sf}", "min", series->min, "median",
+				    series->median, "p90", series->p90, "p99", series->p99, "max",
+				    series->max, "spread", series->spread);
+	return json_pack("{so so* so so so so so}", "name", upmc_json_text(series->name),
+			 "per_call", summary, "pass", upmc_json_count(series->pass), "lost",
+			 upmc_json_count(series->lost), "overhead",
+			 upmc_json_count(series->overhead), "switched", switched, "counts",
+			 counts(series->counts, series->nr_samples));
 }
 
 static json_t *encode_benchmark(const struct upmc_benchmark *benchmark)
 {
-	json_t *metrics = json_array();
+	json_t *quantities = json_array();
 
-	for (const struct upmc_metric *metric = benchmark->metrics; metric; metric = metric->next)
-		metrics = push(metrics, encode_metric(metric));
+	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next)
+		quantities = push(quantities, encode_series(series));
 	return json_pack("{so so* so* so* so* so* so so so* so}", "name",
 			 upmc_json_text(benchmark->name), "size", unless_zero(benchmark->size),
-			 "process", benchmark->flags & UPMC_BENCHMARK_PROCESS ? json_true() : NULL,
-			 "runs", benchmark->flags & UPMC_BENCHMARK_RUNS ? json_true() : NULL,
-			 "cpu_ns", unless_zero(benchmark->cpu_ns), "other_cpu_ns",
+			 "process", unless_false(benchmark->flags & UPMC_BENCHMARK_PROCESS), "runs",
+			 unless_false(benchmark->flags & UPMC_BENCHMARK_RUNS), "cpu_ns",
+			 unless_zero(benchmark->cpu_ns), "other_cpu_ns",
 			 unless_zero(benchmark->other_cpu_ns), "batch",
 			 upmc_json_count(benchmark->batch), "work",
 			 upmc_json_count(benchmark->work), "unit", upmc_json_text(benchmark->unit),
-			 "metrics", metrics);
+			 "metrics", quantities);
 }
 
 static json_t *encode_thread(const struct upmc_thread *thread)
 {
-	json_t *metrics = json_array();
+	json_t *quantities = json_array();
 
 	for (size_t i = 0; i < thread->nr_metrics; i++)
-		metrics = push(metrics, upmc_json_text(thread->metrics[i]));
+		quantities = push(quantities, upmc_json_text(thread->metrics[i]));
 	return json_pack("{so so so so* so so*}", "tid", upmc_json_count(thread->tid), "name",
-			 upmc_json_text(thread->name), "metrics", metrics, "note",
+			 upmc_json_text(thread->name), "metrics", quantities, "note",
 			 upmc_json_text(thread->note), "errors", upmc_json_count(thread->errors),
 			 "first_error", upmc_json_text(thread->first_error));
 }
 
 static json_t *encode_region(const struct upmc_region *region, size_t thread, size_t n)
 {
+	json_t *parent = NULL;
+
+	if (region->parent)
+		parent = upmc_json_count(region->parent->index);
 	return json_pack("{so so* so so so* so* so* so* so so so so so*}", "thread",
-			 upmc_json_count(thread), "parent",
-			 region->parent ? upmc_json_count(region->parent->index) : NULL, "name",
+			 upmc_json_count(thread), "parent", parent, "name",
 			 upmc_json_text(region->name), "calls", upmc_json_count(region->calls),
 			 "lost", unless_zero(region->lost), "unfinished",
 			 unless_zero(region->unfinished), "open", unless_zero(region->open),
@@ -144,17 +140,25 @@ static json_t *encode_timer(const struct upmc_timer_result *timer)
 			 upmc_json_count(timer->lap.elapsed_ns));
 }
 
+static int dump(FILE *file, const char *before, const json_t *json)
+{
+	if (!json)
+		return -ENOMEM;
+	if (fputs(before, file) == EOF)
+		return -errno;
+	if (json_dumpf(json, file, FLAGS))
+		return -errno;
+	return 0;
+}
+
 /* Writes @before, then @json, whose reference it takes. */
 static void put(struct writer *writer, const char *before, json_t *json)
 {
 	/* Jansson copes with a decimal comma, but not with a sign of several bytes. */
 	locale_t locale = uselocale(upmc_c_locale());
 
-	if (!writer->err && !json)
-		writer->err = -ENOMEM;
-	if (!writer->err &&
-	    (fputs(before, writer->file) == EOF || json_dumpf(json, writer->file, FLAGS)))
-		writer->err = -errno;
+	if (!writer->err)
+		writer->err = dump(writer->file, before, json);
 	json_decref(json);
 	uselocale(locale);
 }
@@ -168,7 +172,9 @@ static void put_record(struct writer *writer, json_t *json)
 /* Writes what lies between two lists of records. */
 static void put_frame(struct writer *writer, const char *frame)
 {
-	if (!writer->err && fputs(frame, writer->file) == EOF)
+	if (writer->err)
+		return;
+	if (fputs(frame, writer->file) == EOF)
 		writer->err = -errno;
 	writer->separator = "\n";
 }
@@ -231,13 +237,36 @@ static int replace_ending(int fd, const char *text, size_t size)
 	off_t place = lseek(fd, -length, SEEK_END);
 	char found[sizeof(ending)] = "";
 
-	if (place < 0 || pread(fd, found, length, place) != length || strcmp(found, ending) != 0)
+	if (place < 0)
+		return -EBADMSG;
+	if (pread(fd, found, length, place) != length || strcmp(found, ending) != 0)
 		return -EBADMSG;
 	if (pwrite(fd, text, size, place) == (ssize_t)size)
 		return 0;
-	if (ftruncate(fd, place + length) || pwrite(fd, ending, length, place) != length)
+
+	/* Only a part was written, so the old ending is put back. */
+	if (ftruncate(fd, place + length))
+		return -errno;
+	if (pwrite(fd, ending, length, place) != length)
 		return -errno;
 	return -ENOSPC;
+}
+
+static int append_text(const char *path, const char *text, size_t size)
+{
+	int fd, err;
+
+	upmc_shield();
+	fd = open(path, O_RDWR | O_CLOEXEC);
+	if (fd < 0) {
+		err = -errno;
+		goto unshield;
+	}
+	err = replace_ending(fd, text, size);
+	close(fd);
+unshield:
+	upmc_unshield();
+	return err;
 }
 
 int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path)
@@ -245,7 +274,6 @@ int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path)
 	struct writer writer = { 0 };
 	char *text = NULL;
 	size_t size;
-	int fd;
 
 	writer.file = open_memstream(&text, &size);
 	if (!writer.file)
@@ -255,12 +283,8 @@ int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path)
 	if (fclose(writer.file))
 		writer.err = -ENOMEM;
 
-	upmc_shield();
-	fd = writer.err ? -1 : open(path, O_RDWR | O_CLOEXEC);
-	writer.err = writer.err ?: fd < 0 ? -errno : replace_ending(fd, text, size);
-	if (fd >= 0)
-		close(fd);
-	upmc_unshield();
+	if (!writer.err)
+		writer.err = append_text(path, text, size);
 	free(text);
 	if (writer.err)
 		return upmc_fail(writer.err, "cannot add to %s: %s", path, strerror(-writer.err));

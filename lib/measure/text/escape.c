@@ -60,7 +60,7 @@ static size_t columns(wchar_t code)
 	return width < 0 ? 1 : width;
 }
 
-/* Writes the character at *@text, or one escaped byte of it, and moves on. */
+/* Writes the character at *@text, or one escaped byte of it, and moves on. Returns its width. */
 static size_t put_character(FILE *file, const char **text)
 {
 	wchar_t code;
@@ -70,7 +70,7 @@ static size_t put_character(FILE *file, const char **text)
 		if (file)
 			fprintf(file, "\\x%02x", (unsigned char)**text);
 		*text += 1;
-		return 4;
+		return strlen("\\xNN");
 	}
 	if (file)
 		fwrite(*text, 1, length, file);

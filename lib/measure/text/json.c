@@ -30,3 +30,22 @@ json_t *upmc_json_count(uint64_t count)
 		return json_sprintf("%" PRIu64, count);
 	return json_integer((json_int_t)count);
 }
+
+json_t *upmc_json_pairs(const struct upmc_pair *pair)
+{
+	json_t *object = json_object();
+
+	if (!object)
+		return NULL;
+	for (; pair; pair = pair->next) {
+		json_t *key = upmc_json_text(pair->key), *value = upmc_json_text(pair->value);
+		int ret = json_object_set_new(object, json_string_value(key), value);
+
+		json_decref(key);
+		if (ret) {
+			json_decref(object);
+			return NULL;
+		}
+	}
+	return object;
+}

@@ -11,9 +11,13 @@ static inline int upmc_decimals(double value)
 {
 	if (value == floor(value) || value >= 1e5)
 		return 0;
+	if (value >= 100)
+		return 1;
 	if (value >= 1)
-		return value >= 100 ? 1 : 2;
-	return value >= 0.01 ? 3 : 5;
+		return 2;
+	if (value >= 0.01)
+		return 3;
+	return 5;
 }
 
 /* NAN gives a dash. */
@@ -30,8 +34,10 @@ static inline void upmc_table_derived(struct upmc_table *table, double value)
 {
 	if (isnan(value))
 		upmc_table_cell(table, "-");
+	else if (value == 0 || fabs(value) >= 0.1)
+		upmc_table_cell(table, "%.2f", value);
 	else
-		upmc_table_cell(table, "%.*f", value == 0 || fabs(value) >= 0.1 ? 2 : 5, value);
+		upmc_table_cell(table, "%.5f", value);
 }
 
 #endif /* UPMC_TEXT_NUMBER_H */

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "base/error.h"
 #include "text/escape.h"
 #include "text/table.h"
 
@@ -34,12 +33,15 @@ static __attribute__((format(printf, 2, 0))) void add(struct upmc_table *table, 
 	char *text;
 	int length = vasprintf(&text, format, args);
 
-	if (length >= 0 && reserve(table, (size_t)length + 1))
+	if (length < 0) {
+		table->failed = true;
+		return;
+	}
+	if (reserve(table, (size_t)length + 1))
 		table->size = stpcpy(table->cells + table->size, text) + 1 - table->cells;
 	else
 		table->failed = true;
-	if (length >= 0)
-		free(text);
+	free(text);
 }
 
 void upmc_table_column(struct upmc_table *table, enum upmc_column_kind kind, const char *format,
@@ -69,140 +71,184 @@ void upmc_table_cell(struct upmc_table *table, const char *format, ...)
 	va_end(args);
 }
 
-const char *upmc_table_next(const struct upmc_table *table, const char *cell)
+bool upmc_table_next(const struct upmc_table *table, struct upmc_cell *cell)
 {
-	size_t offset = cell ? cell - table->cells + strlen(cell) + 1 : 0;
+	size_t offset = 0;
 
-	return offset < table->size ? table->cells + offset : NULL;
+	if (cell->text)
+		offset = cell->text - table->cells + strlen(cell->text) + 1;
+	if (offset >= table->size || !table->nr_columns)
+		return false;
+
+	if (cell->ends_row) {
+		cell->row++;
+		cell->column = 0;
+	} else if (cell->text) {
+		cell->column++;
+	}
+	cell->text = table->cells + offset;
+	cell->is_heading = cell->row == 0 && !table->continued;
+	cell->ends_row = cell->column + 1 == table->nr_columns;
+	return true;
 }
 
-static int forget_rows(struct upmc_table *table)
+static void forget_rows(struct upmc_table *table)
 {
 	table->size = 0;
 	table->continued = true;
-	return 0;
 }
 
-/* The length of a figure's sign and whole part, or 0 for other text. */
-static size_t whole_part(const char *cell)
+static size_t sign_length(const char *figure)
 {
-	size_t sign = *cell == '+' || *cell == '-', digits = strspn(cell + sign, "0123456789");
+	return *figure == '+' || *figure == '-' ? 1 : 0;
+}
 
-	return digits ? sign + digits : 0;
+/* The number of digits before a figure's point, or 0 for other text. */
+static size_t whole_digits(const char *figure)
+{
+	return strspn(figure + sign_length(figure), "0123456789");
 }
 
 /* Four digits are read at a glance, and stay as they are. */
-const char *upmc_table_text(const struct upmc_table *table, size_t i, const char *cell,
+const char *upmc_table_text(const struct upmc_table *table, const struct upmc_cell *cell,
 			    char buffer[UPMC_FIGURE_SIZE])
 {
-	size_t left = whole_part(cell);
-	char *out = buffer;
+	const char *in = cell->text;
+	size_t digits = whole_digits(in), sign = sign_length(in);
+	char *out;
 
-	if (table->columns[i % table->nr_columns].kind != UPMC_COLUMN_FIGURE ||
-	    left - (*cell < '0') <= 4 || !left || strlen(cell) + left / 3 >= UPMC_FIGURE_SIZE)
-		return cell;
-	for (; left; left--) {
-		*out++ = *cell++;
-		if (left > 1 && left % 3 == 1 && cell[-1] >= '0')
+	if (table->columns[cell->column].kind != UPMC_COLUMN_FIGURE)
+		return in;
+	/* Four digits are read at a glance, and stay as they are. */
+	if (digits <= 4 || strlen(in) + (sign + digits) / 3 >= UPMC_FIGURE_SIZE)
+		return in;
+
+	out = mempcpy(buffer, in, sign);
+	in += sign;
+	while (digits--) {
+		*out++ = *in++;
+		if (digits && digits % 3 == 0)
 			*out++ = ',';
 	}
-	stpcpy(out, cell);
+	stpcpy(out, in);
 	return buffer;
 }
 
-/* Gives the cell's width, and in *@tail what of it follows a figure's whole part. */
-static size_t measure(const struct upmc_table *table, size_t i, const char *cell, size_t *tail)
+static size_t cell_width(const struct upmc_table *table, const struct upmc_cell *cell)
 {
 	char buffer[UPMC_FIGURE_SIZE];
 
-	if (table->columns[i % table->nr_columns].kind != UPMC_COLUMN_FIGURE)
-		*tail = 0;
-	else if (i < table->nr_columns && !table->continued)
-		*tail = table->columns[i].tail;
-	else
-		*tail = whole_part(cell) ? upmc_put_text(NULL, cell + whole_part(cell)) : 0;
-	return upmc_put_text(NULL, upmc_table_text(table, i, cell, buffer));
+	return upmc_put_text(NULL, upmc_table_text(table, cell, buffer));
 }
 
-/* The first round finds the tails, and the second the widths with them. */
+/* The width of what follows a figure's whole part. A heading ends where its column does. */
+static size_t cell_tail(const struct upmc_table *table, const struct upmc_cell *cell)
+{
+	const struct upmc_table_column *column = &table->columns[cell->column];
+	size_t digits = whole_digits(cell->text);
+
+	if (column->kind != UPMC_COLUMN_FIGURE)
+		return 0;
+	if (cell->is_heading)
+		return column->tail;
+	if (!digits)
+		return 0;
+	return upmc_put_text(NULL, cell->text + sign_length(cell->text) + digits);
+}
+
+/* Figures are aligned at the point, so a column's width depends on its longest tail. */
 void upmc_table_measure(struct upmc_table *table)
 {
-	for (int round = 0; round < 2 && !table->failed; round++) {
-		const char *cell = upmc_table_next(table, NULL);
+	if (table->failed)
+		return;
+	for (struct upmc_cell cell = { 0 }; upmc_table_next(table, &cell);) {
+		struct upmc_table_column *column = &table->columns[cell.column];
+		size_t tail = cell_tail(table, &cell);
 
-		for (size_t i = 0; cell; i++, cell = upmc_table_next(table, cell)) {
-			struct upmc_table_column *column = &table->columns[i % table->nr_columns];
-			size_t tail, width = measure(table, i, cell, &tail);
+		if (tail > column->tail && cell_width(table, &cell) <= MAX_WIDTH)
+			column->tail = tail;
+	}
+	for (struct upmc_cell cell = { 0 }; upmc_table_next(table, &cell);) {
+		struct upmc_table_column *column = &table->columns[cell.column];
+		size_t width = cell_width(table, &cell);
 
-			if (width > MAX_WIDTH)
-				continue;
-			column->tail = MAX(column->tail, tail);
-			if (round)
-				column->width = MAX(column->width, width + column->tail - tail);
-		}
+		if (width > MAX_WIDTH)
+			continue;
+		width += column->tail - cell_tail(table, &cell);
+		column->width = MAX(column->width, width);
+	}
+}
+
+static bool has_headings(const struct upmc_table *table)
+{
+	for (struct upmc_cell cell = { 0 }; upmc_table_next(table, &cell);) {
+		if (!cell.is_heading)
+			break;
+		if (*cell.text)
+			return true;
+	}
+	return false;
+}
+
+/* Spaces wait in *@pending for the text that needs them, so that no line ends in spaces. */
+static void print_cell(const struct upmc_table *table, const struct upmc_cell *cell, FILE *file,
+		       size_t *pending)
+{
+	const struct upmc_table_column *column = &table->columns[cell->column];
+	size_t width = cell_width(table, cell), tail = cell_tail(table, cell);
+	size_t slack = width < column->width ? column->width - width : 0, after = 0;
+	char buffer[UPMC_FIGURE_SIZE];
+
+	if (column->kind == UPMC_COLUMN_TEXT)
+		after = slack;
+	else if (tail < column->tail)
+		after = MIN(slack, column->tail - tail);
+
+	*pending += slack - after;
+	if (*cell->text) {
+		fprintf(file, "%*s", (int)*pending, "");
+		upmc_put_text(file, upmc_table_text(table, cell, buffer));
+		*pending = 0;
+	}
+	*pending += GAP + after;
+	if (cell->ends_row) {
+		fputc('\n', file);
+		*pending = 0;
 	}
 }
 
 int upmc_table_print(struct upmc_table *table, FILE *file)
 {
-	bool headed = table->continued;
-	size_t i, padding = 0;
-	const char *cell;
+	size_t pending = 0;
+	bool headed;
 
 	if (table->failed)
-		return upmc_no_memory();
+		return -ENOMEM;
 
 	upmc_table_measure(table);
-	for (i = 0, cell = upmc_table_next(table, NULL); cell && i < table->nr_columns;
-	     i++, cell = upmc_table_next(table, cell))
-		headed = headed || *cell;
-	for (i = 0, cell = upmc_table_next(table, NULL); cell && table->nr_columns;
-	     i++, cell = upmc_table_next(table, cell)) {
-		const struct upmc_table_column *column = &table->columns[i % table->nr_columns];
-		size_t tail, width = measure(table, i, cell, &tail);
-		size_t slack = width < column->width ? column->width - width : 0;
-		size_t after = column->kind == UPMC_COLUMN_TEXT ?
-				       slack :
-				       MIN(slack, column->tail - MIN(tail, column->tail));
-		char buffer[UPMC_FIGURE_SIZE];
-
-		if (i < table->nr_columns && !headed)
-			continue;
-		/* Padding waits for the text that needs it, so that no line ends in spaces. */
-		padding += slack - after;
-		if (*cell) {
-			fprintf(file, "%*s", (int)padding, "");
-			upmc_put_text(file, upmc_table_text(table, i, cell, buffer));
-			padding = 0;
-		}
-		padding += GAP + after;
-		if ((i + 1) % table->nr_columns == 0) {
-			fputc('\n', file);
-			padding = 0;
-		}
-	}
-	return forget_rows(table);
+	headed = has_headings(table);
+	for (struct upmc_cell cell = { 0 }; upmc_table_next(table, &cell);)
+		if (headed || !cell.is_heading)
+			print_cell(table, &cell, file, &pending);
+	forget_rows(table);
+	return 0;
 }
 
 int upmc_table_print_csv(struct upmc_table *table, FILE *file)
 {
-	const char *cell;
-	size_t i;
-
 	if (table->failed)
-		return upmc_no_memory();
+		return -ENOMEM;
 	if (!table->nr_columns)
 		return 0;
 
-	for (i = 0, cell = upmc_table_next(table, NULL); cell;
-	     i++, cell = upmc_table_next(table, cell)) {
-		bool heading = i < table->nr_columns && !table->continued;
-		enum upmc_column_kind kind = table->columns[i % table->nr_columns].kind;
+	for (struct upmc_cell cell = { 0 }; upmc_table_next(table, &cell);) {
+		enum upmc_column_kind kind = table->columns[cell.column].kind;
 
-		upmc_put_csv(file, cell, kind != UPMC_COLUMN_TEXT && !heading);
-		fputc((i + 1) % table->nr_columns ? ',' : '\n', file);
+		upmc_put_csv(file, cell.text, kind != UPMC_COLUMN_TEXT && !cell.is_heading);
+		fputc(cell.ends_row ? '\n' : ',', file);
 	}
-	return forget_rows(table);
+	forget_rows(table);
+	return 0;
 }
 
 void upmc_table_free(struct upmc_table *table)

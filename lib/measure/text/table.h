@@ -28,7 +28,7 @@ struct upmc_table {
 	size_t size;
 	size_t capacity;
 	bool continued; /* the headings have been printed */
-	bool failed;
+	bool failed; /* memory ran out */
 };
 
 void upmc_table_column(struct upmc_table *table, enum upmc_column_kind kind, const char *format,
@@ -36,12 +36,21 @@ void upmc_table_column(struct upmc_table *table, enum upmc_column_kind kind, con
 void upmc_table_cell(struct upmc_table *table, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-/* Returns the cell after @cell, the first after NULL, and NULL after the last. */
-const char *upmc_table_next(const struct upmc_table *table, const char *cell);
+struct upmc_cell {
+	const char *text;
+	size_t column;
+	size_t row;
+	bool is_heading;
+	bool ends_row;
+};
 
-/* Gives the text of a cell in column @i as people see it, which may be in @buffer. */
+/* Moves @cell, which starts zeroed, on to the next one. Returns false after the last. */
+bool upmc_table_next(const struct upmc_table *table, struct upmc_cell *cell);
+
 #define UPMC_FIGURE_SIZE 96
-const char *upmc_table_text(const struct upmc_table *table, size_t i, const char *cell,
+
+/* Gives a cell's text as people see it, with a figure's digits in groups. It may be in @buffer. */
+const char *upmc_table_text(const struct upmc_table *table, const struct upmc_cell *cell,
 			    char buffer[UPMC_FIGURE_SIZE]);
 
 /* Widens the columns to fit the cells, as printing does. */
@@ -49,8 +58,8 @@ void upmc_table_measure(struct upmc_table *table);
 
 /*
  * These print the rows added since the last call and forget them, so a table can be streamed.
- * The headings are printed once, and aligned only if one is not empty. They return 0 or -ENOMEM;
- * write errors are left in @file.
+ * The headings are printed once. An aligned table leaves them out if all are empty. They return 0
+ * or -ENOMEM, and set no error message. Write errors are left in @file.
  */
 int upmc_table_print(struct upmc_table *table, FILE *file);
 int upmc_table_print_csv(struct upmc_table *table, FILE *file);

@@ -2,13 +2,15 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "text/escape.h"
 #include "text/warn.h"
 
+/* Room for one of the library's error messages, and as much again around it. */
+#define MAX_WARNING 1024
+
 static _Atomic bool silenced;
 
-/* It uses no fprintf(), which takes 8 KiB of stack on an unbuffered stream. */
+/* The line is made in memory, since fprintf() takes 8 KiB of stack on an unbuffered stream. */
 void upmc_print_error(const char *program, const char *text)
 {
 	char *line = NULL;
@@ -27,7 +29,7 @@ void upmc_print_error(const char *program, const char *text)
 
 void upmc_warn(const char *format, ...)
 {
-	char text[2 * UPMC_ERRMSG_SIZE];
+	char text[MAX_WARNING];
 	va_list args;
 
 	if (silenced)

@@ -57,22 +57,20 @@ static void put_element(const char *tag, const char *attributes, const char *tex
 static void html_table(struct upmc_table *table)
 {
 	char buffer[UPMC_FIGURE_SIZE];
-	size_t i = 0;
 
 	if (table->failed)
 		must(NULL);
 	start_page();
 	puts("<div class=\"scroll\"><table>");
-	for (const char *cell = upmc_table_next(table, NULL); cell;
-	     cell = upmc_table_next(table, cell)) {
-		size_t column = i % table->nr_columns;
+	for (struct upmc_cell cell = { 0 }; upmc_table_next(table, &cell);) {
+		bool is_text = table->columns[cell.column].kind == UPMC_COLUMN_TEXT;
 
-		if (!column)
-			fputs(*cell ? "<tr class=\"first\">" : "<tr>", stdout);
-		put_element(i < table->nr_columns ? "th" : "td",
-			    table->columns[column].kind == UPMC_COLUMN_TEXT ? "" : " class=\"n\"",
-			    upmc_table_text(table, i, cell, buffer));
-		fputs(++i % table->nr_columns ? "" : "</tr>\n", stdout);
+		if (cell.column == 0)
+			fputs(*cell.text ? "<tr class=\"first\">" : "<tr>", stdout);
+		put_element(cell.is_heading ? "th" : "td", is_text ? "" : " class=\"n\"",
+			    upmc_table_text(table, &cell, buffer));
+		if (cell.ends_row)
+			puts("</tr>");
 	}
 	puts("</table></div>");
 }

@@ -25,49 +25,59 @@ static void put_in_cell(char c)
 	putchar(c);
 }
 
+static void put_backticks(size_t nr)
+{
+	while (nr--)
+		putchar('`');
+}
+
 /* A code span's fence is longer than any run of backticks in it. */
 static void put_code(const char *text, void (*put)(char c))
 {
 	size_t fence = 1;
+	const char *margin;
 
 	for (const char *c = text; *c; c++)
 		if (strspn(c, "`") >= fence)
 			fence = strspn(c, "`") + 1;
-	for (size_t i = 0; i < fence; i++)
-		putchar('`');
-	fputs(fence > 1 ? " " : "", stdout);
+	margin = fence > 1 ? " " : "";
+	put_backticks(fence);
+	fputs(margin, stdout);
 	put_each_byte(text, put);
-	fputs(fence > 1 ? " " : "", stdout);
-	for (size_t i = 0; i < fence; i++)
-		putchar('`');
+	fputs(margin, stdout);
+	put_backticks(fence);
 }
 
 static void put_cell(const char *text, bool indented)
 {
 	for (; *text == ' '; text++)
-		fputs(indented ? "&nbsp;&nbsp;" : "", stdout);
+		if (indented)
+			fputs("&nbsp;&nbsp;", stdout);
 	if (is_plain(text))
 		fputs(text, stdout);
 	else
 		put_code(text, put_in_cell);
 }
 
+static void put_alignments(const struct upmc_table *table)
+{
+	for (size_t i = 0; i < table->nr_columns; i++)
+		fputs(table->columns[i].kind == UPMC_COLUMN_TEXT ? "|---" : "|--:", stdout);
+	puts("|");
+}
+
 static void markdown_table(struct upmc_table *table)
 {
 	char buffer[UPMC_FIGURE_SIZE];
-	size_t i = 0;
 
 	if (table->failed)
 		must(NULL);
-	for (const char *cell = upmc_table_next(table, NULL); cell;
-	     cell = upmc_table_next(table, cell)) {
+	for (struct upmc_cell cell = { 0 }; upmc_table_next(table, &cell);) {
 		fputs("| ", stdout);
-		put_cell(upmc_table_text(table, i, cell, buffer), i >= table->nr_columns);
-		fputs(++i % table->nr_columns ? " " : " |\n", stdout);
-		for (size_t column = 0; i == table->nr_columns && column < i; column++)
-			printf("|%s%s",
-			       table->columns[column].kind == UPMC_COLUMN_TEXT ? "---" : "--:",
-			       column + 1 == i ? "|\n" : "");
+		put_cell(upmc_table_text(table, &cell, buffer), !cell.is_heading);
+		fputs(cell.ends_row ? " |\n" : " ", stdout);
+		if (cell.ends_row && cell.is_heading)
+			put_alignments(table);
 	}
 	putchar('\n');
 }

@@ -16,7 +16,7 @@ static void summarise_metric(struct upmc_result *result, const struct subject *s
 
 	metric->name = name;
 	if (values.nr)
-		upmc_metric_set_samples(metric,
+		upmc_series_set_samples(metric,
 					memcpy(sorted, values.sorted, values.nr * sizeof(*sorted)),
 					values.nr);
 	free(values.sorted);
