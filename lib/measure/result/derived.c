@@ -43,10 +43,12 @@ static size_t take_medians(const struct upmc_benchmark *benchmark, uint64_t pass
 	size_t n = 0;
 
 	for (const struct upmc_metric *metric = benchmark->metrics; metric; metric = metric->next) {
+		if (!metric->nr_samples)
+			continue;
+		if (pass != ANY_PASS && metric->pass != pass && metric != benchmark->metrics)
+			continue;
 		names[n] = metric->name;
-		medians[n] = metric->median;
-		n += metric->nr_samples &&
-		     (pass == ANY_PASS || metric->pass == pass || metric == benchmark->metrics);
+		medians[n++] = metric->median;
 	}
 	return n;
 }
@@ -70,4 +72,15 @@ bool upmc_derive_benchmark(struct upmc_derived *derived, const struct upmc_bench
 		derived->value = derived->split ? derived->value : value;
 	}
 	return true;
+}
+
+const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t i, double *ratio)
+{
+	const char *names[UPMC_MAX_QUANTITIES];
+	double medians[UPMC_MAX_QUANTITIES];
+	size_t n = take_medians(benchmark, ANY_PASS, names, medians);
+
+	if (!n)
+		return NULL;
+	return upmc_ratio(i, names, medians, n, ratio);
 }
