@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/cpus.h"
+#include "base/error.h"
 
 #define BLANKS " \t\r\n\"'"
 
@@ -51,5 +52,17 @@ int upmc_parse_cpus(const char *text, bool cpus[UPMC_MAX_CPUS])
 			cpus[first++] = true;
 		text = skip(text, BLANKS ",");
 	} while (*text);
+	return 0;
+}
+
+int upmc_cpu_list_parse(const char *text, bool *cpus)
+{
+	int err = upmc_parse_cpus(text, cpus);
+
+	if (err == -ERANGE)
+		return upmc_fail(err, "\"%.100s\" is past CPU %d, the last that Linux can have",
+				 text, UPMC_MAX_CPUS - 1);
+	if (err)
+		return upmc_fail(err, "\"%.100s\" is not a list of CPUs such as 0,2-3", text);
 	return 0;
 }

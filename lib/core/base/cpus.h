@@ -3,15 +3,9 @@
 #ifndef UPMC_BASE_CPUS_H
 #define UPMC_BASE_CPUS_H
 
-#include <stdbool.h>
+#include <upmc/machine.h>
 
-/* More than any kernel is built for; cpu_set_t has room for only 1024. */
-#define UPMC_MAX_CPUS 8192
-
-/*
- * Sets the flag of each listed CPU. Returns 0, -EINVAL for a text that is no list, or -ERANGE for
- * a CPU past the limit, and sets no error message.
- */
+/* As upmc_cpu_list_parse(), but it sets no error message. */
 int upmc_parse_cpus(const char *text, bool cpus[UPMC_MAX_CPUS]);
 
 #endif /* UPMC_BASE_CPUS_H */
