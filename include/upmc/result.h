@@ -224,6 +224,76 @@ int upmc_label(const char *key, const char *value);
 int upmc_result_snapshot(struct upmc_result **result);
 
 /**
+ * upmc_result_create() - make an empty result, for measurements that the program took itself
+ * @result: receives the result, for upmc_result_free(), or NULL on failure
+ *
+ * The caller may set its member formulas, to a plan's for instance. They must outlive the result.
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int upmc_result_create(struct upmc_result **result);
+
+/**
+ * upmc_result_add_benchmark() - add a benchmark to the end of a result
+ * @benchmark: receives the benchmark, which belongs to @result, or NULL on failure
+ * @result: from upmc_result_create()
+ * @name: its name, which is copied
+ *
+ * It has a batch of 1 and the formulas that @result has now. The caller adds its series, time
+ * first, and may set the members that describe its work, its CPU time and its flags.
+ *
+ * Return: 0, -EINVAL without @name, or -ENOMEM.
+ */
+int upmc_result_add_benchmark(struct upmc_benchmark **benchmark, struct upmc_result *result,
+			      const char *name);
+
+/**
+ * upmc_result_add_series() - add the samples of time or of one event to a benchmark
+ * @series: receives the series with its figures worked out, or NULL on failure
+ * @result: the result
+ * @benchmark: from upmc_result_add_benchmark() of @result
+ * @name: UPMC_TIME or the event, which is copied
+ * @samples: each from 0 to 2^64; they are copied, and a file holds them as whole counts
+ * @n: how many, perhaps none
+ *
+ * The caller may then set the members pass and lost.
+ *
+ * Return: 0, -EINVAL without @name or for a sample out of range, -E2BIG if @benchmark has time
+ * and UPMC_MAX_EVENTS events already, or -ENOMEM.
+ */
+int upmc_result_add_series(struct upmc_metric **series, struct upmc_result *result,
+			   struct upmc_benchmark *benchmark, const char *name,
+			   const double *samples, size_t n);
+
+/**
+ * upmc_result_set_conditions() - record this machine, this process and its labels in a result
+ * @result: from upmc_result_create()
+ * @backend: the back end that counted @events; it is not used without any
+ * @events: the names of the events that were counted
+ * @n: how many
+ * @left_out: why other events that were asked for were not counted, or NULL
+ *
+ * With any events, this also measures the core's clock, as upmc_effective_mhz() does.
+ *
+ * Return: 0, -EINVAL for events without the back end that counted them, or -ENOMEM.
+ */
+int upmc_result_set_conditions(struct upmc_result *result, enum upmc_backend_id backend,
+			       const char *const *events, size_t n, const char *left_out);
+
+/**
+ * upmc_result_path() - choose and prepare the place of a result file, before measuring
+ * @path: receives the path for upmc_result_write(), or NULL on failure; the caller frees it
+ * @given: a path as upmc_result_write() takes it, or a folder: one that exists, or that ends in
+ *	a slash
+ *
+ * In a folder, the file gets a name that no other process will choose. The folder of the file is
+ * created if need be, but not the file.
+ *
+ * Return: 0, -EINVAL for an empty @given, -ENOMEM, or the reason why that folder is not writable.
+ */
+int upmc_result_path(char **path, const char *given);
+
+/**
  * upmc_result_write() - write a result file, or replace one atomically
  * @result: the result
  * @path: the file. A device, a pipe or a name under /dev/fd is appended to, and "-" is standard
@@ -315,6 +385,47 @@ const char *upmc_ratio(size_t i, const char *const *names, const double *values,
  * Return: as upmc_ratio().
  */
 const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t i, double *ratio);
+
+/**
+ * struct upmc_derived - a value that is worked out from counts
+ * @name: that of a formula, or of a ratio of upmc_ratio()
+ * @formula: the formula's text, or NULL for a ratio
+ * @value: the value, or NAN if the counts do not give it
+ * @split: true if no one pass of the benchmark counted all the events of the formula
+ *
+ * It is valid during the call that it is given to. Its strings last as long as the formulas do.
+ */
+struct upmc_derived {
+	const char *name;
+	const char *formula;
+	double value;
+	bool split;
+};
+
+typedef void upmc_derived_fn(const struct upmc_derived *derived, void *arg);
+
+/**
+ * upmc_derive() - work out what a report shows beside some counts
+ * @formulas: those of a result or a plan, or NULL
+ * @names: the names of some events, and UPMC_TIME if a formula uses it
+ * @values: their values, such as a region's totals
+ * @n: how many
+ * @visit: is given each of @formulas, and then each ratio whose name no formula has
+ * @arg: for @visit
+ */
+void upmc_derive(const struct upmc_pair *formulas, const char *const *names, const double *values,
+		 size_t n, upmc_derived_fn *visit, void *arg);
+
+/**
+ * upmc_benchmark_derive() - as upmc_derive(), for a benchmark's formulas and medians
+ * @benchmark: the benchmark
+ * @visit: as for upmc_derive()
+ * @arg: for @visit
+ *
+ * A formula takes its events from one pass if it can.
+ */
+void upmc_benchmark_derive(const struct upmc_benchmark *benchmark, upmc_derived_fn *visit,
+			   void *arg);
 
 /**
  * upmc_effective_mhz() - measure the clock of the calling thread's core, in under a millisecond

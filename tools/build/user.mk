@@ -31,7 +31,7 @@ $(measure_objects): OBJECT_CFLAGS := $(LIB_CFLAGS) -Ilib/core -Ilib/measure
 $(compat_objects): OBJECT_CFLAGS := $(LIB_CFLAGS) -Ilib/core -Ilib/measure -Ilib/compat -Iinclude/compat
 # A benchmark in C++ may throw through the runner.
 $(call objects,lib/measure/bench): OBJECT_CFLAGS += -fexceptions
-$(tool_objects): OBJECT_CFLAGS := -Ilib/core -Ilib/measure -Itools/upmc
+$(tool_objects): OBJECT_CFLAGS := -Ilib/measure -Itools/upmc
 
 # The dynamic linker must stay out of measurements, but binding every import at load time would cost
 # as much as starting a program. So only code that may run inside one has its imports bound then,

@@ -3,14 +3,7 @@
 #ifndef UPMC_TOOL_COMMAND_H
 #define UPMC_TOOL_COMMAND_H
 
-#include <stdbool.h>
-#include <stdlib.h>
-
-#include "base/macros.h"
-#include "message.h"
-
-/* Beside EXIT_SUCCESS and EXIT_FAILURE: a bad command line, or output that was not written. */
-#define EXIT_USAGE 2
+#include "util.h"
 
 #define MAX_OPTIONS 12
 #define MAX_FORMATS 4

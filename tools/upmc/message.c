@@ -2,7 +2,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "command.h"
 #include "message.h"
 #include "text/escape.h"
 
@@ -10,7 +9,9 @@ const char *command_name;
 
 static void put_program(void)
 {
-	fprintf(stderr, "upmc%s%s", command_name ? " " : "", command_name ? command_name : "");
+	fputs("upmc", stderr);
+	if (command_name)
+		fprintf(stderr, " %s", command_name);
 }
 
 static __attribute__((format(printf, 1, 0))) void put_message(const char *format, va_list args)
@@ -22,7 +23,7 @@ static __attribute__((format(printf, 1, 0))) void put_message(const char *format
 	fflush(stdout);
 	put_program();
 	fputs(": ", stderr);
-	upmc_put_text(stderr, message ? message : "out of memory");
+	upmc_put_text(stderr, message ?: "out of memory");
 	free(message);
 }
 
@@ -48,11 +49,15 @@ void print_usage_error(const char *format, ...)
 	fputs(" --help\"\n", stderr);
 }
 
+void out_of_memory(void)
+{
+	print_error("out of memory");
+	exit(EXIT_USAGE);
+}
+
 void *must(void *pointer)
 {
-	if (!pointer) {
-		print_error("out of memory");
-		exit(EXIT_USAGE);
-	}
+	if (!pointer)
+		out_of_memory();
 	return pointer;
 }

@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-#include <stdarg.h>
-
-#include "command.h"
 #include "format/writer.h"
-#include "text/json.h"
 
 static const struct writer *chosen = &table_writer;
-static json_t *document;
 
 int output_choose(const struct writer *writer)
 {
@@ -18,27 +13,35 @@ int output_choose(const struct writer *writer)
 
 void output_finish(void)
 {
-	if (document && chosen->document)
-		chosen->document(document);
-	json_decref(document);
-	document = NULL;
+	if (chosen->finish)
+		chosen->finish();
 }
 
 void rows_begin(struct rows *rows, const struct layout *layout)
 {
 	*rows = (struct rows){ .layout = layout };
-	chosen->begin(rows);
+	if (chosen->begin)
+		chosen->begin(rows);
 }
 
 void rows_add(struct rows *rows, json_t *row)
 {
-	chosen->add(rows, must(row));
+	if (chosen->add)
+		chosen->add(rows, must(row));
+	json_decref(row);
+}
+
+void rows_add_sum(struct rows *rows, json_t *row)
+{
+	if (chosen->add_sum)
+		chosen->add_sum(rows, must(row));
 	json_decref(row);
 }
 
 void rows_flush(struct rows *rows)
 {
-	chosen->flush(rows);
+	if (chosen->flush)
+		chosen->flush(rows);
 }
 
 void rows_discard(struct rows *rows)
@@ -65,10 +68,10 @@ static __attribute__((format(printf, 2, 0))) void put_line(void (*put)(const cha
 {
 	char *text;
 
-	if (vasprintf(&text, format, args) < 0)
-		must(NULL);
-	if (put)
-		put(text);
+	if (!put)
+		return;
+	text = text_vprintf(format, args);
+	put(text);
 	free(text);
 }
 
@@ -87,6 +90,15 @@ void output_heading(const char *format, ...)
 
 	va_start(args, format);
 	put_line(chosen->heading ?: chosen->line, format, args);
+	va_end(args);
+}
+
+void output_title(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	put_line(chosen->heading, format, args);
 	va_end(args);
 }
 
@@ -110,42 +122,21 @@ void output_gap(void)
 
 void output_members(json_t *object)
 {
-	if (!document)
-		document = json_object();
-	json_object_update_new(document, must(object));
+	if (chosen->members)
+		chosen->members(must(object));
+	json_decref(object);
 }
 
-bool output_is_for_people(void)
+void output_keep(json_t **list, const json_t *row)
 {
-	return chosen->table;
+	if (!chosen->members)
+		return;
+	if (!*list)
+		*list = json_array();
+	json_array_append_new(*list, json_deep_copy(row));
 }
 
-bool output_has_document(void)
+int output_offer(const struct forms *forms, const void *arg)
 {
-	return chosen->document;
-}
-
-bool output_has_charts(void)
-{
-	return chosen->chart;
-}
-
-bool output_has_stacks(void)
-{
-	return chosen->stack;
-}
-
-bool output_is_plain_text(void)
-{
-	return chosen == &table_writer;
-}
-
-json_t *json_text(const char *text)
-{
-	return text ? must(upmc_json_text(text)) : json_null();
-}
-
-const char *text_of(const json_t *row, const char *key)
-{
-	return json_string_value(json_object_get(row, key));
+	return chosen->take(forms, arg);
 }

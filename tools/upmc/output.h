@@ -2,7 +2,8 @@
 /*
  * How a command gives its results. It makes rows, which are JSON objects, and describes their
  * layout; the writer of the chosen format prints them. A writer leaves out what its format has no
- * place for, so a command does not ask which format it is.
+ * place for. A result that has quite another shape in some formats is offered in each of its
+ * forms, and the writer takes one. So a command never asks which format it is.
  */
 #ifndef UPMC_TOOL_OUTPUT_H
 #define UPMC_TOOL_OUTPUT_H
@@ -10,8 +11,9 @@
 #include <jansson.h>
 #include <stdint.h>
 
-#include "message.h"
+#include "row.h"
 #include "text/table.h"
+#include "util.h"
 
 struct column {
 	const char *heading; /* NULL ends a list of columns */
@@ -19,7 +21,7 @@ struct column {
 	const char *key; /* the row's member that it shows */
 	/* Adds the cell. Without this, the member is shown as it is. */
 	void (*show)(struct upmc_table *table, const json_t *row, const struct column *column);
-	int width; /* the least, since a table cannot widen the rows that it has printed */
+	int width; /* its least width, since a table cannot widen the rows that it has printed */
 	unsigned int index; /* for @show, where the member is an array */
 };
 
@@ -55,6 +57,7 @@ struct rows {
 
 void rows_begin(struct rows *rows, const struct layout *layout);
 void rows_add(struct rows *rows, json_t *row); /* releases @row */
+void rows_add_sum(struct rows *rows, json_t *row); /* likewise; programs add up for themselves */
 void rows_flush(struct rows *rows); /* prints those added so far, if the format can */
 void rows_end(struct rows *rows);
 void rows_discard(struct rows *rows); /* ends them, and prints no more */
@@ -64,12 +67,14 @@ void output_table(struct upmc_table *table);
 void output_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void output_gap(void);
 void output_heading(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* A heading for output that is read apart from its command line. Plain text has none. */
+void output_title(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /*
  * Draws and releases @chart. It has a "title", and one of these arrays:
  *   "curves"     a "name" and "points", each of which is [x, y]
  *   "histogram"  the samples
- *   "intervals"  a "name", a "value" from "low" to "high", and a "verdict" of -1, 0 or 1 for worse
+ *   "intervals"  a "name", a "value" from "low" to "high", and a "verdict": -1 better, 0 or 1 worse
  *   "boxes"      a "name", a "depth", and the "start" and the "share" of the whole width
  */
 void output_chart(json_t *chart);
@@ -80,18 +85,20 @@ void output_stack(const char *const *names, size_t nr, uint64_t count);
 /* Adds the members of @object, which it releases, to the document that ends the output. */
 void output_members(json_t *object);
 
-/* These let a command skip work that the writer would throw away. */
-bool output_is_for_people(void);
-bool output_has_document(void);
-bool output_has_charts(void);
-bool output_has_stacks(void);
-bool output_is_plain_text(void);
+/* Adds a copy of @row to the array *@list, which starts as NULL, unless there is no document. */
+void output_keep(json_t **list, const json_t *row);
 
-/* A JSON string of any bytes, escaped only if they are not UTF-8; null for NULL. */
-json_t *json_text(const char *text);
+/* The forms of one result. Each function outputs it, and returns the exit status. */
+struct forms {
+	int (*text)(const void *arg); /* lines and tables, for people */
+	int (*terminal)(const void *arg); /* optional: in place of @text on a terminal */
+	int (*charts)(const void *arg); /* optional: in place of @text where charts can be drawn */
+	int (*records)(const void *arg); /* rows, for programs */
+	int (*stacks)(const void *arg); /* for a command that takes --folded */
+};
 
-/* The text of a row's member, or NULL. */
-const char *text_of(const json_t *row, const char *key);
+/* Calls the one function that suits the format, and returns what that does. */
+int output_offer(const struct forms *forms, const void *arg);
 
 /* A command's description names those beyond the first two that it takes. */
 extern const struct writer table_writer, json_writer, csv_writer, markdown_writer, html_writer,

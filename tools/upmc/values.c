@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "command.h"
+#include "util.h"
 #include "values.h"
 
 #define BLANKS " \t\r\n\"'"
@@ -26,7 +26,7 @@ bool is_word(const char *text, const char *word)
 
 static int parse_ranges(const char *option, const char *text, bool *cpus)
 {
-	int err = upmc_parse_cpus(text, cpus);
+	int err = upmc_cpu_list_parse(text, cpus);
 
 	if (err == -ERANGE)
 		return usage_error("%s \"%s\" is past CPU %d, the last that Linux can have", option,
@@ -37,25 +37,21 @@ static int parse_ranges(const char *option, const char *text, bool *cpus)
 	return 0;
 }
 
+static int parse_online_cpus(const char *option, bool *cpus)
+{
+	/* The longest list names every other CPU. */
+	static char online[UPMC_MAX_CPUS / 2 * sizeof("8191")];
+
+	if (!read_line(online, sizeof(online), ONLINE_CPUS))
+		return fail("cannot read %s: %m; name the CPUs with %s", ONLINE_CPUS, option);
+	return parse_ranges(option, online, cpus);
+}
+
 int parse_cpu_list(const char *option, const char *text, bool *cpus)
 {
-	char *online = NULL;
-	size_t size = 0;
-	FILE *file;
-	int status;
-
-	if (!is_word(text, "all"))
-		return parse_ranges(option, text, cpus);
-
-	file = fopen(ONLINE_CPUS, "re");
-	if (file && getline(&online, &size, file) > 0)
-		status = parse_ranges(option, online, cpus);
-	else
-		status = fail("cannot read %s: %m; name the CPUs with %s", ONLINE_CPUS, option);
-	free(online);
-	if (file)
-		fclose(file);
-	return status;
+	if (is_word(text, "all"))
+		return parse_online_cpus(option, cpus);
+	return parse_ranges(option, text, cpus);
 }
 
 /* Returns the microseconds in the unit, or 0 for an unknown one. */

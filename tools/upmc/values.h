@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/cpus.h"
+#include <upmc/machine.h>
 
 bool is_word(const char *text, const char *word);
 

@@ -5,8 +5,6 @@
 
 #include <stdint.h>
 
-#include "base/clock.h"
-
 #define FOREVER UINT64_MAX
 
 /* From now on SIGINT and SIGTERM wait for wait_for(). Returns 0 or an exit status. */

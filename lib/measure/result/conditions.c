@@ -11,6 +11,7 @@
 
 #include "arch/arch.h"
 #include "base/environment.h"
+#include "base/error.h"
 #include "base/sysfs.h"
 #include "result/conditions.h"
 #include "result/labels.h"
@@ -203,4 +204,18 @@ void upmc_result_describe(struct upmc_result *result, const struct upmc_counting
 	add_machine(&list);
 	add_counting(&list, counting);
 	upmc_labels_copy(result);
+}
+
+int upmc_result_set_conditions(struct upmc_result *result, enum upmc_backend_id backend,
+			       const char *const *events, size_t n, const char *left_out)
+{
+	struct upmc_counting counting = { .events = events, .nr_events = n, .left_out = left_out };
+
+	if (n && backend != UPMC_BACKEND_MODULE && backend != UPMC_BACKEND_PERF)
+		return upmc_fail(-EINVAL,
+				 "events are counted by UPMC_BACKEND_MODULE or UPMC_BACKEND_PERF");
+	if (n)
+		counting.backends = 1U << backend;
+	upmc_result_describe(result, &counting);
+	return upmc_result_check(result);
 }

@@ -1,86 +1,112 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* What is worked out from a record's counts: the result's formulas, then the usual ratios. */
 #include <math.h>
-#include <string.h>
 
 #include <upmc/metrics.h>
 
 #include "base/locale.h"
-#include "result/derived.h"
 #include "result/result.h"
 
 #define ANY_PASS UINT64_MAX
 
+struct medians {
+	const char *names[UPMC_MAX_QUANTITIES];
+	double values[UPMC_MAX_QUANTITIES];
+	size_t nr;
+};
+
 static bool has_formula(const struct upmc_pair *formula, const char *name)
 {
-	while (formula && !upmc_same_name(formula->key, name))
-		formula = formula->next;
-	return formula;
+	for (; formula; formula = formula->next)
+		if (upmc_same_name(formula->key, name))
+			return true;
+	return false;
 }
 
-bool upmc_derive(struct upmc_derived *derived, const struct upmc_pair *formulas,
-		 const char *const *names, const double *values, size_t n)
+static void visit_ratios(const struct upmc_pair *formulas, const char *const *names,
+			 const double *values, size_t n, upmc_derived_fn *visit, void *arg)
 {
-	derived->formula = derived->formula ? derived->formula->next :
-			   derived->name    ? NULL :
-					      formulas;
-	derived->asked = derived->formula;
-	derived->split = false;
-	if (derived->asked) {
-		derived->name = derived->formula->key;
-		derived->value = upmc_formula_value(derived->formula->value, names, values, n);
-		return true;
+	struct upmc_derived ratio = { 0 };
+
+	for (size_t i = 0; (ratio.name = upmc_ratio(i, names, values, n, &ratio.value)); i++)
+		if (!has_formula(formulas, ratio.name))
+			visit(&ratio, arg);
+}
+
+void upmc_derive(const struct upmc_pair *formulas, const char *const *names, const double *values,
+		 size_t n, upmc_derived_fn *visit, void *arg)
+{
+	for (const struct upmc_pair *formula = formulas; formula; formula = formula->next) {
+		struct upmc_derived derived = { .name = formula->key, .formula = formula->value };
+
+		derived.value = upmc_formula_value(formula->value, names, values, n);
+		visit(&derived, arg);
 	}
-	do
-		derived->name = upmc_ratio(derived->ratio++, names, values, n, &derived->value);
-	while (derived->name && has_formula(formulas, derived->name));
-	return derived->name;
+	visit_ratios(formulas, names, values, n, visit, arg);
 }
 
-/* Time goes with every pass. */
-static size_t take_medians(const struct upmc_benchmark *benchmark, uint64_t pass,
-			   const char **names, double *medians)
+/* The first series is time, which goes with every pass. */
+static void take_medians(struct medians *medians, const struct upmc_benchmark *benchmark,
+			 uint64_t pass)
 {
-	size_t n = 0;
-
-	for (const struct upmc_metric *metric = benchmark->metrics; metric; metric = metric->next) {
-		if (!metric->nr_samples)
+	medians->nr = 0;
+	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next) {
+		if (!series->nr_samples)
 			continue;
-		if (pass != ANY_PASS && metric->pass != pass && metric != benchmark->metrics)
+		if (pass != ANY_PASS && series->pass != pass && series != benchmark->metrics)
 			continue;
-		names[n] = metric->name;
-		medians[n++] = metric->median;
+		medians->names[medians->nr] = series->name;
+		medians->values[medians->nr++] = series->median;
 	}
-	return n;
 }
 
-bool upmc_derive_benchmark(struct upmc_derived *derived, const struct upmc_benchmark *benchmark)
+static double value_in_pass(const char *formula, const struct upmc_benchmark *benchmark,
+			    uint64_t pass)
 {
-	const char *names[UPMC_MAX_METRICS];
-	double medians[UPMC_MAX_METRICS];
-	size_t n = take_medians(benchmark, ANY_PASS, names, medians);
+	struct medians medians;
 
-	if (!upmc_derive(derived, benchmark->formulas, names, medians, n))
-		return false;
-	derived->split = derived->asked && !isnan(derived->value);
-	for (const struct upmc_metric *metric = benchmark->metrics; derived->split && metric;
-	     metric = metric->next) {
-		double value;
+	take_medians(&medians, benchmark, pass);
+	return upmc_formula_value(formula, medians.names, medians.values, medians.nr);
+}
 
-		n = take_medians(benchmark, metric->pass, names, medians);
-		value = upmc_formula_value(derived->formula->value, names, medians, n);
-		derived->split = isnan(value);
-		derived->value = derived->split ? derived->value : value;
+static void evaluate(struct upmc_derived *derived, const struct upmc_benchmark *benchmark)
+{
+	derived->value = value_in_pass(derived->formula, benchmark, ANY_PASS);
+	if (isnan(derived->value))
+		return;
+	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next) {
+		double value = value_in_pass(derived->formula, benchmark, series->pass);
+
+		if (!isnan(value)) {
+			derived->value = value;
+			return;
+		}
 	}
-	return true;
+	derived->split = true;
+}
+
+void upmc_benchmark_derive(const struct upmc_benchmark *benchmark, upmc_derived_fn *visit,
+			   void *arg)
+{
+	const struct upmc_pair *formulas = benchmark->formulas;
+	struct medians medians;
+
+	for (const struct upmc_pair *formula = formulas; formula; formula = formula->next) {
+		struct upmc_derived derived = { .name = formula->key, .formula = formula->value };
+
+		evaluate(&derived, benchmark);
+		visit(&derived, arg);
+	}
+	take_medians(&medians, benchmark, ANY_PASS);
+	visit_ratios(formulas, medians.names, medians.values, medians.nr, visit, arg);
 }
 
 const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t i, double *ratio)
 {
-	const char *names[UPMC_MAX_QUANTITIES];
-	double medians[UPMC_MAX_QUANTITIES];
-	size_t n = take_medians(benchmark, ANY_PASS, names, medians);
+	struct medians medians;
 
-	if (!n)
+	take_medians(&medians, benchmark, ANY_PASS);
+	if (!medians.nr)
 		return NULL;
-	return upmc_ratio(i, names, medians, n, ratio);
+	return upmc_ratio(i, medians.names, medians.values, medians.nr, ratio);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <errno.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <linux/magic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -10,11 +11,13 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include <upmc/result.h>
+
 #include "base/clock.h"
-#include "result/path.h"
-#include "result/file.h"
 #include "base/error.h"
 #include "base/shield.h"
+#include "result/file.h"
+#include "result/path.h"
 #include "result/rank.h"
 
 #define MAX_LINKS 40
@@ -146,6 +149,57 @@ enum upmc_output_kind upmc_output_kind(const char *path)
 	is_stream = !target || is_in_proc(target);
 	free(target);
 	return is_stream ? UPMC_OUTPUT_STREAM : UPMC_OUTPUT_FILE;
+}
+
+static bool names_a_directory(const char *path)
+{
+	struct stat status;
+
+	if (path[strlen(path) - 1] == '/')
+		return true;
+	if (!strcmp(path, "-"))
+		return false;
+	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static int prepare_directory_of(const char *path)
+{
+	char *copy;
+	int err;
+
+	if (upmc_output_kind(path) != UPMC_OUTPUT_FILE)
+		return 0;
+	copy = strdup(path);
+	if (!copy)
+		return upmc_no_memory();
+	err = upmc_prepare_directory(dirname(copy));
+	free(copy);
+	return err;
+}
+
+int upmc_result_path(char **path, const char *given)
+{
+	char name[UPMC_UNIQUE_NAME_SIZE];
+	int err;
+
+	*path = NULL;
+	if (!*given)
+		return upmc_fail(-EINVAL, "the path of the result is empty");
+	if (names_a_directory(given)) {
+		upmc_unique_name(name);
+		*path = upmc_join_path(given, name);
+	} else {
+		*path = strdup(given);
+	}
+	if (!*path)
+		return upmc_no_memory();
+
+	err = prepare_directory_of(*path);
+	if (err) {
+		free(*path);
+		*path = NULL;
+	}
+	return err;
 }
 
 static int fill_and_flush(FILE *file, upmc_fill_fn *fill, const void *arg)

@@ -1,161 +1,108 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* The table of benchmarks that a benchmark program and "upmc report" print. */
-#include <inttypes.h>
+/* Prints benchmarks as a table, all at once or one by one. */
 #include <string.h>
 
 #include <upmc/bench.h>
 
 #include "base/error.h"
 #include "base/macros.h"
-#include "result/derived.h"
 #include "result/render.h"
-#include "text/number.h"
+#include "text/benchmarks.h"
 
-struct layout {
-	struct upmc_table *table;
-	bool per_unit;
-	const struct upmc_extra_column *extra;
-};
+/*
+ * The least widths of the columns from BENCHMARK to SPREAD. They leave room for usual names and
+ * figures, so that a streamed table seldom has to repeat its headings.
+ */
+static const size_t usual_widths[] = { 20, 14, 11, 11, 11, 11, 11, 6 };
 
-double upmc_uncounted_percent(const struct upmc_benchmark *benchmark)
+static void add_derived(const struct upmc_derived *derived, void *out)
 {
-	double other = (double)benchmark->other_cpu_ns,
-	       percent = 100 * other / (other + (double)benchmark->cpu_ns);
-
-	return !(benchmark->flags & UPMC_BENCHMARK_PROCESS) && percent >= 5 ? percent : 0;
+	upmc_add_derived_row(out, derived);
 }
 
-static void pad_row(struct layout *layout, int cells)
+static void add_benchmark(struct upmc_benchmark_table *out, const struct upmc_benchmark *benchmark)
 {
-	while (cells--)
-		upmc_table_cell(layout->table, "%s", "");
+	upmc_add_series_rows(out, benchmark, NULL);
+	upmc_benchmark_derive(benchmark, add_derived, out);
 }
 
-static void add_samples(struct upmc_table *table, const struct upmc_benchmark *benchmark,
-			const struct upmc_metric *metric)
+static void tabulate(struct upmc_table *table, const struct upmc_benchmark *const *benchmarks,
+		     size_t n)
 {
-	char switched[40] = "", lost[40] = "", elsewhere[48] = "", batch[32];
+	struct upmc_benchmark_table out = { .table = table };
 
-	if (metric->nr_switched)
-		snprintf(switched, sizeof(switched), ", %zu switched", metric->nr_switched);
-	if (metric->lost)
-		snprintf(lost, sizeof(lost), ", %" PRIu64 " lost", metric->lost);
-	if (metric == benchmark->metrics && upmc_uncounted_percent(benchmark))
-		snprintf(elsewhere, sizeof(elsewhere), ", %.0f%% of the work in other threads",
-			 upmc_uncounted_percent(benchmark));
-	if (benchmark->flags & UPMC_BENCHMARK_RUNS)
-		snprintf(batch, sizeof(batch), "run%s", metric->nr_samples == 1 ? "" : "s");
-	else
-		snprintf(batch, sizeof(batch), "x %" PRIu64, benchmark->batch);
-	upmc_table_cell(table, "%zu %s%s%s%s", metric->nr_samples, batch, switched, lost,
-			elsewhere);
+	for (size_t i = 0; i < n; i++)
+		if (benchmarks[i]->work)
+			out.per_unit = true;
+	upmc_add_benchmark_columns(&out);
+	for (size_t i = 0; i < n; i++)
+		add_benchmark(&out, benchmarks[i]);
 }
 
-static void add_metric(struct layout *layout, const struct upmc_benchmark *benchmark,
-		       const struct upmc_metric *metric, bool new_pass)
+static int print(struct upmc_table *table, FILE *file)
 {
-	const double figures[] = { metric->median, metric->min, metric->p90, metric->p99,
-				   metric->p999 };
-	struct upmc_table *table = layout->table;
-
-	upmc_table_cell(table, "%s", metric == benchmark->metrics ? benchmark->name : "");
-	upmc_table_cell(table, "%s%s", metric->name,
-			strcmp(metric->name, UPMC_TIME) ? "" : " (ns)");
-	for (size_t i = 0; i < ARRAY_SIZE(figures); i++)
-		upmc_table_figure(table, metric->nr_samples ? figures[i] : NAN);
-	if (metric->median > 0)
-		upmc_table_cell(table, "%.1f%%", 100 * metric->spread / metric->median);
-	else
-		upmc_table_cell(table, "-");
-	if (benchmark->work && metric->nr_samples) {
-		double value = metric->median / (double)benchmark->work;
-
-		upmc_table_cell(table, "%.*f/%s", upmc_decimals(value), value, benchmark->unit);
-	} else {
-		pad_row(layout, layout->per_unit);
-	}
-	if (layout->extra)
-		layout->extra->add_cell(layout->extra, table, benchmark, metric);
-	if (new_pass)
-		add_samples(table, benchmark, metric);
-	else
-		pad_row(layout, 1);
+	if (upmc_table_print(table, file))
+		return upmc_no_memory();
+	return 0;
 }
 
-static void add_benchmark(struct layout *layout, const struct upmc_benchmark *benchmark)
+/* Makes the columns of @next at least as wide as those that have been printed, or as usual. */
+static void widen(struct upmc_table *next, const struct upmc_table *printed)
 {
-	const struct upmc_metric *metric, *previous = NULL;
-	struct upmc_derived derived = { 0 };
+	for (size_t i = 0; i < ARRAY_SIZE(usual_widths); i++) {
+		struct upmc_table_column *column = &next->columns[i];
 
-	for (metric = benchmark->metrics; metric; previous = metric, metric = metric->next)
-		add_metric(layout, benchmark, metric, !previous || previous->pass != metric->pass);
-	while (upmc_derive_benchmark(&derived, benchmark)) {
-		if (!derived.asked && isnan(derived.value))
+		if (printed->nr_columns) {
+			*column = printed->columns[i];
 			continue;
-		pad_row(layout, 1);
-		upmc_table_cell(layout->table, "%s", derived.name);
-		upmc_table_derived(layout->table, derived.value);
-		pad_row(layout, 5 + layout->per_unit + !!layout->extra);
-		upmc_table_cell(layout->table, "%s", derived.split ? "from several passes" : "");
+		}
+		column->width = usual_widths[i];
+		if (column->kind == UPMC_COLUMN_FIGURE)
+			column->tail = strlen(".00");
 	}
+	upmc_table_measure(next);
 }
 
-void upmc_tabulate_benchmarks(struct upmc_table *table,
-			      const struct upmc_benchmark *const *benchmarks, size_t n,
-			      const struct upmc_extra_column *extra)
+/* The last column pushes nothing aside, so it may be of any width. */
+static bool fits_under(const struct upmc_table *next, const struct upmc_table *printed)
 {
-	static const char *const figures[] = { "MEDIAN", "MIN", "P90", "P99", "P99.9", "SPREAD" };
-	struct layout layout = { .table = table, .extra = extra };
-
-	for (size_t i = 0; i < n; i++)
-		layout.per_unit |= benchmarks[i]->work != 0;
-	upmc_table_column(table, UPMC_COLUMN_TEXT, "BENCHMARK");
-	upmc_table_column(table, UPMC_COLUMN_TEXT, "PER CALL");
-	for (size_t i = 0; i < ARRAY_SIZE(figures); i++)
-		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", figures[i]);
-	if (layout.per_unit)
-		upmc_table_column(table, UPMC_COLUMN_FIGURE, "PER UNIT");
-	if (extra)
-		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", extra->heading);
-	upmc_table_column(table, UPMC_COLUMN_TEXT, "SAMPLES");
-	for (size_t i = 0; i < n; i++)
-		add_benchmark(&layout, benchmarks[i]);
+	if (next->nr_columns > printed->nr_columns)
+		return false;
+	for (size_t i = 0; i + 1 < next->nr_columns; i++)
+		if (next->columns[i].width > printed->columns[i].width ||
+		    next->columns[i].tail > printed->columns[i].tail)
+			return false;
+	return true;
 }
 
 int upmc_stream_benchmark(struct upmc_table *table, FILE *file,
 			  const struct upmc_benchmark *benchmark)
 {
-	/* Room for usual names and figures, so that the headings seldom have to be repeated. */
-	static const size_t widths[] = { 20, 14, 11, 11, 11, 11, 11, 6 };
-	struct layout layout = { .table = table, .per_unit = benchmark->work };
 	struct upmc_table next = { 0 };
-	bool same;
 
-	upmc_tabulate_benchmarks(&next, &benchmark, 1, NULL);
-	same = !next.failed && next.nr_columns <= table->nr_columns;
-	for (size_t i = 0; !next.failed && i < ARRAY_SIZE(widths); i++) {
-		next.columns[i].width = table->nr_columns ? table->columns[i].width : widths[i];
-		next.columns[i].tail = table->nr_columns ? table->columns[i].tail :
-				       i > 1		 ? strlen(".00") :
-							   0;
-	}
-	upmc_table_measure(&next);
-	for (size_t i = 0; same && i + 1 < next.nr_columns; i++)
-		same = next.columns[i].width <= table->columns[i].width &&
-		       next.columns[i].tail <= table->columns[i].tail;
-
-	if (same) {
+	tabulate(&next, &benchmark, 1);
+	if (next.failed) {
 		upmc_table_free(&next);
-		layout.per_unit = table->nr_columns > ARRAY_SIZE(widths) + 1;
-		add_benchmark(&layout, benchmark);
+		return upmc_no_memory();
+	}
+	widen(&next, table);
+
+	if (fits_under(&next, table)) {
+		/* After the usual columns comes SAMPLES, and perhaps PER UNIT before it. */
+		struct upmc_benchmark_table out = {
+			.table = table,
+			.per_unit = table->nr_columns > ARRAY_SIZE(usual_widths) + 1,
+		};
+
+		upmc_table_free(&next);
+		add_benchmark(&out, benchmark);
 	} else {
-		fputs(table->nr_columns ? "\n" : "", file);
+		if (table->nr_columns)
+			fputc('\n', file);
 		upmc_table_free(table);
 		*table = next;
 	}
-	if (upmc_table_print(table, file))
-		return upmc_no_memory();
-	return 0;
+	return print(table, file);
 }
 
 int upmc_bench_print(FILE *file, const struct upmc_benchmark *const *benchmarks, size_t n)
@@ -163,10 +110,8 @@ int upmc_bench_print(FILE *file, const struct upmc_benchmark *const *benchmarks,
 	struct upmc_table table = { 0 };
 	int err;
 
-	upmc_tabulate_benchmarks(&table, benchmarks, n, NULL);
-	err = upmc_table_print(&table, file);
+	tabulate(&table, benchmarks, n);
+	err = print(&table, file);
 	upmc_table_free(&table);
-	if (err)
-		return upmc_no_memory();
-	return 0;
+	return err;
 }

@@ -25,6 +25,8 @@ struct owner {
 	struct block *blocks;
 	uint64_t *spare;
 	size_t nr_spare;
+	const struct upmc_benchmark *
+		*benchmark_link; /* the last link of the list, or one before it */
 	bool out_of_memory;
 };
 
@@ -32,7 +34,10 @@ struct upmc_result *upmc_result_new(void)
 {
 	struct owner *owner = calloc(1, sizeof(*owner));
 
-	return owner ? &owner->result : NULL;
+	if (!owner)
+		return NULL;
+	owner->benchmark_link = &owner->result.benchmarks;
+	return &owner->result;
 }
 
 static uint64_t *add_block(struct owner *owner, size_t words)
@@ -114,6 +119,15 @@ const struct upmc_pair *upmc_result_pairs(struct upmc_result *result, const stru
 			upmc_append(tail, pair);
 	}
 	return first;
+}
+
+void upmc_result_link_benchmark(struct upmc_result *result, struct upmc_benchmark *benchmark)
+{
+	struct owner *owner = (struct owner *)result;
+
+	while (*owner->benchmark_link)
+		owner->benchmark_link = &((struct upmc_benchmark *)*owner->benchmark_link)->next;
+	upmc_append(owner->benchmark_link, benchmark);
 }
 
 int upmc_result_check(const struct upmc_result *result)

@@ -26,6 +26,9 @@ struct upmc_pair *upmc_result_pair(struct upmc_result *result, const char *key, 
 const struct upmc_pair *upmc_result_pairs(struct upmc_result *result, const struct upmc_pair *list);
 int upmc_result_check(const struct upmc_result *result);
 
+/* Adds @benchmark to the end of the list, without walking all of it each time. */
+void upmc_result_link_benchmark(struct upmc_result *result, struct upmc_benchmark *benchmark);
+
 /* Fails unless a result can hold @name as the name of a @what. */
 int upmc_check_name(const char *what, const char *name);
 

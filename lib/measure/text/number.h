@@ -29,6 +29,15 @@ static inline void upmc_table_figure(struct upmc_table *table, double value)
 		upmc_table_cell(table, "%.*f", upmc_decimals(value), value);
 }
 
+/* What is not finite gives a dash. */
+static inline void upmc_table_percent(struct upmc_table *table, double percent)
+{
+	if (isfinite(percent))
+		upmc_table_cell(table, "%.1f%%", percent);
+	else
+		upmc_table_cell(table, "-");
+}
+
 /* A ratio or a metric has two decimals, or more if it is small. NAN gives a dash. */
 static inline void upmc_table_derived(struct upmc_table *table, double value)
 {

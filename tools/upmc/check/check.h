@@ -10,12 +10,11 @@
 #include <stdint.h>
 
 #include <upmc.h>
-
-#include "base/cpus.h"
+#include <upmc/machine.h>
 
 #define MAX_COUNTERS 32
 
-/* The counts of a pair. Any other reader has instructions alone. */
+/* A reader counts this pair of events, or else instructions on each of its counters. */
 enum {
 	CYCLES,
 	INSTRUCTIONS,
@@ -32,11 +31,9 @@ struct reader {
 	uint64_t value; /* where timed reads go */
 };
 
-#define LOOP_LENGTH 250 /* instructions in one round */
-
 struct loop {
 	const char *name;
-	unsigned long rounds;
+	unsigned long rounds; /* of upmc_run_loop() */
 	void (*disturb)(void); /* optional; runs after the rounds, before the second read */
 	unsigned int repeats;
 	bool first_cpu_only;
@@ -45,7 +42,7 @@ struct loop {
 /* What one count gave. */
 struct loop_result {
 	int64_t worst_error; /* instructions counted less those expected, of the worst repeat */
-	uint64_t least; /* of all repeats */
+	uint64_t least; /* the lowest count of all repeats */
 	uint64_t ticks; /* of the quickest repeat */
 };
 
@@ -54,15 +51,13 @@ struct bounds {
 };
 
 /* loop.c */
-bool has_known_loop(void);
 uint64_t loop_instructions(const struct loop *loop);
 struct bounds loop_bounds(const struct loop *loop);
 bool is_within_bounds(const struct loop *loop, int64_t error);
 /* Gives a result for each of the reader's counts. */
 int run_loop(struct reader *reader, const struct loop *loop, struct loop_result *results);
-/* These open a pair if @nr is 0, and else that many counts of instructions. */
+/* Opens the pair if @nr is 0, and else that many counts of instructions. */
 int open_upmc_reader(struct reader *reader, unsigned int nr, uint32_t backend);
-int open_perf_reader(struct reader *reader, unsigned int nr);
 
 /* Gives the ticks that one read takes. Each of the read_ functions reads cycles @n times. */
 double time_reads(struct reader *reader, void (*read_many)(struct reader *reader, unsigned int n));
@@ -70,6 +65,7 @@ void read_upmc(struct reader *reader, unsigned int n);
 void read_upmc_relaxed(struct reader *reader, unsigned int n);
 
 /* perf.c, which shares no code with the library's perf back end. */
+int open_perf_reader(struct reader *reader, unsigned int nr); /* as open_upmc_reader() */
 void close_perf_reader(struct reader *reader);
 void read_perf_page(struct reader *reader, unsigned int n);
 void read_perf_syscall(struct reader *reader, unsigned int n);
@@ -85,8 +81,11 @@ struct trial {
 
 #define CPUS_SIZE CPU_ALLOC_SIZE(UPMC_MAX_CPUS)
 
+/* trial.c */
 void remark(json_t *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
 int move_to(int cpu);
+/* Adds a failure unless the loop was counted within its bounds. */
+void judge_loop(struct trial *trial, const char *who, const struct loop *loop, int64_t error);
 
 /* loops.c, counters.c and disturbances.c */
 void try_loops(struct trial *trial);
@@ -94,9 +93,6 @@ void try_counters(struct trial *trial);
 void try_idle(struct trial *trial);
 void try_neighbour(struct trial *trial);
 void try_migration(struct trial *trial);
-
-/* Returns whether a loop was counted within its bounds, and else adds a failure. */
-bool judge_loop(struct trial *trial, const char *who, const struct loop *loop, int64_t error);
 
 /* rows.c */
 void output_check(const json_t *report);

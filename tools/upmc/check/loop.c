@@ -6,36 +6,16 @@
 #include <upmc/events.h>
 #include <upmc/ticks.h>
 
-#include "arch/arch.h"
 #include "check/check.h"
 #include "machine/facts.h"
-
-#define STRING(text) #text
-#define NOPS(length) ".rept " STRING(length) " - 2\nnop\n.endr\n"
 
 #define CALIBRATIONS 5
 #define BATCHES 7
 #define BATCH_SIZE 200
 
-bool has_known_loop(void)
-{
-#ifdef UPMC_ARCH_COUNT_DOWN
-	return true;
-#else
-	return false;
-#endif
-}
-
-static void spin(unsigned long rounds)
-{
-#ifdef UPMC_ARCH_COUNT_DOWN
-	__asm__ __volatile__("1:\n" NOPS(LOOP_LENGTH) UPMC_ARCH_COUNT_DOWN : "+r"(rounds) : : "cc");
-#endif
-}
-
 uint64_t loop_instructions(const struct loop *loop)
 {
-	return (uint64_t)loop->rounds * LOOP_LENGTH;
+	return (uint64_t)loop->rounds * UPMC_LOOP_LENGTH;
 }
 
 /*
@@ -46,7 +26,7 @@ struct bounds loop_bounds(const struct loop *loop)
 {
 	int64_t length = (int64_t)loop_instructions(loop);
 
-	if (modes_are_joined())
+	if (lacks_mode_filter())
 		return (struct bounds){ 100000 + length / 100, 200000 + length / 20 };
 	return (struct bounds){ 16 + length / 100000, 500 + length / 10000 };
 }
@@ -71,7 +51,7 @@ static __attribute__((noinline)) int take_sample(struct reader *reader, unsigned
 	if (err)
 		return err;
 	start = upmc_ticks_now();
-	spin(rounds + 1);
+	upmc_run_loop(rounds);
 	sample->ticks = upmc_ticks_now() - start;
 	if (disturb)
 		disturb();
@@ -87,39 +67,60 @@ static void keep_least(uint64_t *least, uint64_t value)
 		*least = value;
 }
 
-static void keep_worst(const struct loop *loop, int64_t *worst, int64_t error)
+/* An error outside the bounds is worse than any within them, which are not the same on both sides. */
+static bool is_worse(const struct loop *loop, int64_t error, int64_t other)
 {
-	bool bad = !is_within_bounds(loop, error), was_bad = !is_within_bounds(loop, *worst);
+	bool good = is_within_bounds(loop, error);
 
-	if (bad > was_bad || (bad == was_bad && llabs(error) > llabs(*worst)))
-		*worst = error;
+	if (good != is_within_bounds(loop, other))
+		return !good;
+	return llabs(error) > llabs(other);
+}
+
+/* Finds what each count is for a loop of no rounds. */
+static int calibrate(struct reader *reader, const struct loop *loop, uint64_t *constants)
+{
+	struct sample sample = { 0 };
+
+	for (unsigned int i = 0; i < MAX_COUNTERS; i++)
+		constants[i] = UINT64_MAX;
+	for (int repeat = 0; repeat < CALIBRATIONS; repeat++) {
+		int err = take_sample(reader, 0, loop->disturb, &sample);
+
+		if (err)
+			return err;
+		for (unsigned int i = 0; i < reader->nr; i++)
+			keep_least(&constants[i], sample.counts[i]);
+	}
+	return 0;
 }
 
 int run_loop(struct reader *reader, const struct loop *loop, struct loop_result *results)
 {
 	uint64_t constants[MAX_COUNTERS];
 	struct sample sample = { 0 };
-	int err = 0;
+	int err;
 
-	memset(constants, 0xff, sizeof(constants));
 	for (unsigned int i = 0; i < reader->nr; i++)
 		results[i] = (struct loop_result){ .least = UINT64_MAX, .ticks = UINT64_MAX };
-	for (int round = 0; !err && round < CALIBRATIONS; round++) {
-		err = take_sample(reader, 0, loop->disturb, &sample);
-		for (unsigned int i = 0; i < reader->nr; i++)
-			keep_least(&constants[i], sample.counts[i]);
-	}
-	for (unsigned int round = 0; !err && round < loop->repeats; round++) {
+	err = calibrate(reader, loop, constants);
+	if (err)
+		return err;
+	for (unsigned int repeat = 0; repeat < loop->repeats; repeat++) {
 		err = take_sample(reader, loop->rounds, loop->disturb, &sample);
+		if (err)
+			return err;
 		for (unsigned int i = 0; i < reader->nr; i++) {
-			keep_worst(loop, &results[i].worst_error,
-				   (int64_t)(sample.counts[i] - constants[i] -
-					     loop_instructions(loop)));
+			int64_t error = (int64_t)(sample.counts[i] - constants[i] -
+						  loop_instructions(loop));
+
+			if (is_worse(loop, error, results[i].worst_error))
+				results[i].worst_error = error;
 			keep_least(&results[i].least, sample.counts[i]);
 			keep_least(&results[i].ticks, sample.ticks);
 		}
 	}
-	return err;
+	return 0;
 }
 
 static int read_set(struct reader *reader, uint64_t *counts)
@@ -134,6 +135,7 @@ int open_upmc_reader(struct reader *reader, unsigned int nr, uint32_t backend)
 	char events[MAX_COUNTERS * sizeof(",instructions:uk")], *end = events;
 
 	*reader = (struct reader){ .read = read_set, .nr = nr ?: PAIR };
+	/* The second name of the pair has the modifiers that this PMU needs. */
 	for (unsigned int i = 0; i < nr; i++)
 		end = stpcpy(end, strchr(pair, ','));
 	return upmc_open(&reader->set, nr ? events : pair, &opts);

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/macros.h"
 #include "check/check.h"
 #include "machine/facts.h"
 
@@ -21,7 +20,7 @@ static const struct loop loops[] = {
 	{ .name = "long", .rounds = 80000, .repeats = 5 },
 	{ .name = "sleep", .rounds = 4000, .repeats = 5, .disturb = nap },
 	{ .name = "wrap",
-	  .rounds = (1ULL << 32) / LOOP_LENGTH + 4000,
+	  .rounds = (1ULL << 32) / UPMC_LOOP_LENGTH + 4000,
 	  .repeats = 1,
 	  .first_cpu_only = true },
 };
@@ -31,67 +30,60 @@ static const struct loop loops[] = {
 
 /* What upmc or perf gave. */
 struct run {
-	size_t nr_done; /* loops */
+	size_t nr_done; /* how many of the loops it has counted */
 	struct loop_result results[NR_LOOPS][PAIR];
 	double read_ticks[2]; /* of its quicker and its slower read; 0 if not measured */
 };
 
 static int run_loops(struct reader *reader, struct run *run, size_t nr_loops)
 {
-	int err = 0;
+	for (; run->nr_done < nr_loops; run->nr_done++) {
+		int err = run_loop(reader, &loops[run->nr_done], run->results[run->nr_done]);
 
-	while (!err && run->nr_done < nr_loops) {
-		err = run_loop(reader, &loops[run->nr_done], run->results[run->nr_done]);
-		run->nr_done += !err;
+		if (err)
+			return err;
 	}
-	return err;
+	return 0;
 }
 
 static void run_upmc(struct trial *trial, struct run *run, size_t nr_loops)
 {
 	struct reader reader;
 
-	if (!open_upmc_reader(&reader, 0, UPMC_BACKEND_AUTO))
-		json_object_set_new(trial->result, "backend", json_text(upmc_backend(reader.set)));
-	if (!reader.set || run_loops(&reader, run, nr_loops)) {
+	if (open_upmc_reader(&reader, 0, UPMC_BACKEND_AUTO)) {
 		remark(trial->failures, "%s", upmc_errmsg());
-	} else {
-		if (upmc_fallback_reason(reader.set))
-			remark(trial->notes, "the module was not checked: %s",
-			       upmc_fallback_reason(reader.set));
-		run->read_ticks[0] = time_reads(&reader, read_upmc_relaxed);
-		run->read_ticks[1] = time_reads(&reader, read_upmc);
+		return;
 	}
+	json_object_set_new(trial->result, "backend", json_text(upmc_backend(reader.set)));
+	if (run_loops(&reader, run, nr_loops)) {
+		remark(trial->failures, "%s", upmc_errmsg());
+		goto close;
+	}
+	if (upmc_fallback_reason(reader.set))
+		remark(trial->notes, "the module was not checked: %s",
+		       upmc_fallback_reason(reader.set));
+	run->read_ticks[0] = time_reads(&reader, read_upmc_relaxed);
+	run->read_ticks[1] = time_reads(&reader, read_upmc);
+close:
 	upmc_close(reader.set);
 }
 
-static void run_perf(struct trial *trial, struct run *run, size_t nr_loops)
+static int run_perf(struct run *run, size_t nr_loops)
 {
 	struct reader reader;
 	int err = open_perf_reader(&reader, 0);
 
-	if (!err)
-		err = run_loops(&reader, run, nr_loops);
-	if (!err && reader.page)
-		run->read_ticks[0] = time_reads(&reader, read_perf_page);
-	if (!err)
-		run->read_ticks[1] = time_reads(&reader, read_perf_syscall);
 	if (err)
-		remark(trial->notes, "not compared with perf, which cannot count here: %s",
-		       strerror(-err));
+		return err;
+	err = run_loops(&reader, run, nr_loops);
+	if (err)
+		goto close;
+	if (reader.page)
+		run->read_ticks[0] = time_reads(&reader, read_perf_page);
+	run->read_ticks[1] = time_reads(&reader, read_perf_syscall);
+close:
 	close_perf_reader(&reader);
-}
-
-bool judge_loop(struct trial *trial, const char *who, const struct loop *loop, int64_t error)
-{
-	if (is_within_bounds(loop, error))
-		return true;
-	remark(trial->failures,
-	       "%s miscounted the %s loop of %" PRIu64 " instructions by %+" PRId64
-	       "; allowed are -%" PRId64 " to +%" PRId64,
-	       who, loop->name, loop_instructions(loop), error, loop_bounds(loop).under,
-	       loop_bounds(loop).over);
-	return false;
+	return err;
 }
 
 static void judge_instructions(struct trial *trial, const char *who, const struct run *run)
@@ -144,14 +136,18 @@ void try_loops(struct trial *trial)
 	struct run upmc = { 0 }, perf = { 0 };
 	json_t *results = json_array();
 	size_t nr = 0;
+	int err;
 
 	while (nr < NR_LOOPS && !(trial->quick && loops[nr].first_cpu_only))
 		nr++;
-	if (modes_are_joined())
+	if (lacks_mode_filter())
 		remark(trial->notes,
 		       "this PMU counts kernel mode too, so the counts are held to within a few per cent");
 	run_upmc(trial, &upmc, nr);
-	run_perf(trial, &perf, nr);
+	err = run_perf(&perf, nr);
+	if (err)
+		remark(trial->notes, "not compared with perf, which cannot count here: %s",
+		       strerror(-err));
 	judge_instructions(trial, "upmc", &upmc);
 	judge_instructions(trial, "perf", &perf);
 	judge_cycles(trial, &upmc, &perf);

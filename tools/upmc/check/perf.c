@@ -2,16 +2,20 @@
 /* The second opinion of "upmc check": plain perf events, used as their manual page shows. */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <upmc/events.h>
 
-#include "arch/arch.h"
-#include "base/perf_event.h"
-#include "base/sysfs.h"
 #include "check/check.h"
 #include "machine/facts.h"
+
+/* The headers of Linux 5.10 lack this. */
+#ifndef PERF_PMU_TYPE_SHIFT
+#define PERF_PMU_TYPE_SHIFT 32
+#endif
 
 struct reading {
 	uint64_t count;
@@ -38,88 +42,158 @@ static void close_events(struct reader *reader)
 		close(reader->fds[--reader->nr]);
 }
 
-/* The ways to reach one of several core types. Arm's driver knows the second from Linux 6.6. */
+/* The ways to ask for an event on a machine with several core types. */
 enum route {
-	FIRST_PMU,
-	EXTENDED_TYPE,
-	LISTED_NUMBER,
+	FIRST_PMU, /* a generic event, which goes to the first PMU that has it */
+	EXTENDED_TYPE, /* the same with the PMU's type, which Arm's driver knows from Linux 6.6 */
+	LISTED_NUMBER, /* the raw event that sysfs lists for the PMU */
 };
 
-static bool choose_event(struct perf_event_attr *attr, enum upmc_generic generic, enum route route,
-			 const struct upmc_pmu_info *pmu)
+/* The library's own way of naming events is what is being checked, so this asks sysfs. */
+static int find_listed_number(const struct upmc_pmu_info *pmu, enum upmc_generic generic,
+			      __u64 *number)
 {
-	char terms[64];
+	static const char *const names[][2] = {
+		[UPMC_GENERIC_CYCLES] = { "cpu-cycles", "cpu_cycles" },
+		[UPMC_GENERIC_INSTRUCTIONS] = { "instructions", "inst_retired" },
+	};
+	char path[PATH_MAX], terms[64];
 
-	attr->config = generic;
+	for (size_t i = 0; i < ARRAY_SIZE(names[generic]); i++) {
+		snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s/events/%s",
+			 pmu->name, names[generic][i]);
+		if (!read_line(terms, sizeof(terms), path))
+			continue;
+		/* The line has the form "event=0x11". */
+		*number = strtoull(strchrnul(terms, '0'), NULL, 16);
+		return 0;
+	}
+	return -ENOENT;
+}
+
+/* The answer is kept, so that a trial which opens an event within its loop does the same each time. */
+static const struct upmc_machine_info *this_machine(void)
+{
+	static struct upmc_machine_info machine;
+
+	if (!machine.size) {
+		machine.size = sizeof(machine);
+		upmc_machine_info(&machine);
+	}
+	return &machine;
+}
+
+/* Returns the descriptor, or a negative errno. */
+static int perf_event_open(const struct perf_event_attr *attr)
+{
+	int fd = (int)syscall(SYS_perf_event_open, attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+
+	return fd < 0 ? -errno : fd;
+}
+
+static int open_event(struct reader *reader, enum upmc_generic generic, enum route route,
+		      const struct upmc_pmu_info *pmu)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_HARDWARE,
+		.config = generic,
+		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+		.pinned = 1,
+		.exclude_kernel = !lacks_mode_filter(),
+		.exclude_hv = !lacks_mode_filter(),
+	};
+	int fd;
+
+	attr.config1 = this_machine()->perf_config1;
 	if (route == EXTENDED_TYPE)
-		attr->config |= (uint64_t)pmu->type << PERF_PMU_TYPE_SHIFT;
-	if (route != LISTED_NUMBER)
-		return true;
-	if (!upmc_read_line(terms, sizeof(terms), "/sys/bus/event_source/devices/%s/events/%s",
-			    pmu->name, upmc_arch_listed_names[generic]))
-		return false;
-	attr->type = pmu->type;
-	attr->config = strtoull(terms + strcspn(terms, "0"), NULL, 16);
-	return true;
+		attr.config |= (uint64_t)pmu->type << PERF_PMU_TYPE_SHIFT;
+	if (route == LISTED_NUMBER) {
+		attr.type = pmu->type;
+		if (find_listed_number(pmu, generic, &attr.config))
+			return -ENOENT;
+	}
+	fd = perf_event_open(&attr);
+	/* A host that has passed the PMU through to a guest needs this. Some PMUs refuse it. */
+	if (fd == -EOPNOTSUPP) {
+		attr.exclude_guest = 1;
+		fd = perf_event_open(&attr);
+		if (fd < 0)
+			return -EOPNOTSUPP;
+	}
+	if (fd < 0)
+		return fd;
+	reader->fds[reader->nr++] = fd;
+	return 0;
 }
 
 static int open_events(struct reader *reader, unsigned int nr, enum route route,
 		       const struct upmc_pmu_info *pmu)
 {
+	unsigned int wanted = nr ?: PAIR;
 	uint64_t counts[MAX_COUNTERS];
-	int err = 0;
+	int err;
 
-	while (!err && reader->nr < (nr ?: PAIR)) {
-		bool cycles = !nr && reader->nr == CYCLES;
-		struct perf_event_attr attr = {
-			.size = sizeof(attr),
-			.type = PERF_TYPE_HARDWARE,
-			.config1 = UPMC_ARCH_PERF_USER_CONFIG1,
-			.read_format =
-				PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-			.pinned = 1,
-			.exclude_kernel = !modes_are_joined(),
-			.exclude_hv = !modes_are_joined(),
-		};
-		int fd = -ENOENT;
+	for (unsigned int i = 0; i < wanted; i++) {
+		bool cycles = !nr && i == CYCLES;
 
-		if (choose_event(&attr, cycles ? UPMC_GENERIC_CYCLES : UPMC_GENERIC_INSTRUCTIONS,
-				 route, pmu))
-			fd = upmc_perf_event_open(&attr, 0, -1, -1);
-		if (fd < 0)
-			err = fd;
-		else
-			reader->fds[reader->nr++] = fd;
+		err = open_event(reader, cycles ? UPMC_GENERIC_CYCLES : UPMC_GENERIC_INSTRUCTIONS,
+				 route, pmu);
+		if (err)
+			goto close;
 	}
-	if (!err)
-		err = read_events(reader, counts);
+	err = read_events(reader, counts);
 	if (err)
-		close_events(reader);
+		goto close;
+	return 0;
+
+close:
+	close_events(reader);
 	return err;
+}
+
+/* Only the PMU of this CPU's core type can run the events. */
+static int open_on_any_pmu(struct reader *reader, unsigned int nr)
+{
+	struct upmc_pmu_info pmu = { .size = sizeof(pmu) };
+
+	for (unsigned int i = 0; !upmc_core_pmu(i, &pmu); i++) {
+		if (!open_events(reader, nr, EXTENDED_TYPE, &pmu))
+			return 0;
+		if (!open_events(reader, nr, LISTED_NUMBER, &pmu))
+			return 0;
+	}
+	return -EBUSY;
+}
+
+/* Gives the reader the page of its cycles, if they can be read through that. */
+static void map_page(struct reader *reader)
+{
+	struct perf_event_mmap_page *page;
+
+	if (!(this_machine()->flags & UPMC_MACHINE_PERF_USER_READ))
+		return;
+	page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, reader->fds[CYCLES], 0);
+	if (page == MAP_FAILED)
+		return;
+	if (page->cap_user_rdpmc && page->index)
+		reader->page = page;
+	else
+		munmap(page, getpagesize());
 }
 
 int open_perf_reader(struct reader *reader, unsigned int nr)
 {
-	struct upmc_pmu_info pmu = { .size = sizeof(pmu) };
-	struct perf_event_mmap_page *page;
 	int err;
 
 	*reader = (struct reader){ .read = read_events };
 	err = open_events(reader, nr, FIRST_PMU, NULL);
-	for (unsigned int i = 0; err == -EBUSY && !upmc_core_pmu(i, &pmu); i++)
-		if (!open_events(reader, nr, EXTENDED_TYPE, &pmu) ||
-		    !open_events(reader, nr, LISTED_NUMBER, &pmu))
-			err = 0;
-	if (err || nr)
+	if (err == -EBUSY)
+		err = open_on_any_pmu(reader, nr);
+	if (err)
 		return err;
-
-	page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, reader->fds[CYCLES], 0);
-	if (page == MAP_FAILED)
-		return 0;
-	if (UPMC_ARCH_PERF_USER_READ && page->cap_user_rdpmc && page->index)
-		reader->page = page;
-	else
-		munmap(page, getpagesize());
+	if (!nr)
+		map_page(reader);
 	return 0;
 }
 
@@ -158,6 +232,9 @@ void read_perf_syscall(struct reader *reader, unsigned int n)
 {
 	struct reading reading;
 
-	while (n-- && read(reader->fds[CYCLES], &reading, sizeof(reading)) > 0)
+	while (n--) {
+		if (read(reader->fds[CYCLES], &reading, sizeof(reading)) <= 0)
+			return;
 		reader->value = reading.count;
+	}
 }

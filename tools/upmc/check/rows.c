@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "check/check.h"
-#include "command.h"
+#include "util.h"
 #include "output.h"
 
 static int cpu_number(const json_t *cpu)

@@ -2,7 +2,6 @@
 /* upmc check: runs each trial on each CPU, in a child, and gathers the verdicts. */
 #include <errno.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "check/check.h"
@@ -24,23 +23,6 @@ struct request {
 };
 
 static bool quick;
-
-void remark(json_t *list, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	json_array_append_new(list, json_vsprintf(format, args));
-	va_end(args);
-}
-
-int move_to(int cpu)
-{
-	cpu_set_t only[UPMC_MAX_CPUS / CPU_SETSIZE] = { 0 };
-
-	CPU_SET_S(cpu, sizeof(only), only);
-	return sched_setaffinity(0, sizeof(only), only);
-}
 
 static json_t *run_trial(const void *arg)
 {
@@ -77,7 +59,9 @@ static const char *add_trial(json_t *cpu, const struct request *request)
 	json_array_extend(failures, json_object_get(found, "failures"));
 	json_array_extend(json_object_get(cpu, "notes"), json_object_get(found, "notes"));
 	json_decref(found);
-	return json_array_size(failures) > before ? "failed" : skipped ? "skipped" : "ok";
+	if (json_array_size(failures) > before)
+		return "failed";
+	return skipped ? "skipped" : "ok";
 }
 
 static json_t *check_cpu(const struct trial *trial)
@@ -87,10 +71,12 @@ static json_t *check_cpu(const struct trial *trial)
 		json_pack("{sisnsbs[]s{}sos[]s[]}", "cpu", trial->cpu, "backend", "passed", false,
 			  "loops", "read_cycles", "trials", verdicts, "failures", "notes");
 
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		json_object_set_new(
-			verdicts, kinds[i].name,
-			json_string(add_trial(cpu, &(struct request){ &kinds[i], *trial })));
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		const struct request request = { &kinds[i], *trial };
+		const char *verdict = add_trial(cpu, &request);
+
+		json_object_set_new(verdicts, kinds[i].name, json_string(verdict));
+	}
 	json_object_set_new(cpu, "passed",
 			    json_boolean(!json_array_size(json_object_get(cpu, "failures"))));
 	return cpu;
@@ -104,8 +90,8 @@ static int check(int nr_operands, char **operands)
 	struct facts facts;
 	json_t *cpus;
 
-	if (!has_known_loop())
-		return fail("there is no loop of known length for this architecture");
+	if (upmc_run_loop(0))
+		return fail("%s", upmc_errmsg());
 	if (sched_getaffinity(0, sizeof(allowed), allowed))
 		return fail("cannot tell which CPUs to check: %m");
 
@@ -117,7 +103,8 @@ static int check(int nr_operands, char **operands)
 		if (!CPU_ISSET_S(trial.cpu, sizeof(allowed), allowed))
 			continue;
 		result = check_cpu(&trial);
-		nr_failed += json_is_false(json_object_get(result, "passed"));
+		if (json_is_false(json_object_get(result, "passed")))
+			nr_failed++;
 		json_array_append_new(cpus, result);
 		trial.quick = true; /* one wrap is enough */
 	}
@@ -129,7 +116,9 @@ static int check(int nr_operands, char **operands)
 	output_facts(&facts);
 	output_check(facts.json);
 	json_decref(facts.json);
-	return nr_failed ? fail("failed on %zu of %zu CPUs", nr_failed, nr_cpus) : EXIT_SUCCESS;
+	if (nr_failed)
+		return fail("failed on %zu of %zu CPUs", nr_failed, nr_cpus);
+	return EXIT_SUCCESS;
 }
 
 COMMAND(check) = {

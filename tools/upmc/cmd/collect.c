@@ -156,7 +156,7 @@ static int wait_with_progress(const struct collection *collection, int fd, uint6
 static int count(struct collection *collection)
 {
 	bool progress = isatty(STDERR_FILENO) && collection->time_us * 1000 > PROGRESS_NS;
-	uint64_t due = next_interval_end(collection, 0), start = upmc_clock_ns(CLOCK_MONOTONIC);
+	uint64_t due = next_interval_end(collection, 0), start = clock_ns(CLOCK_MONOTONIC);
 	struct target *end = collection->targets + collection->nr_targets;
 	const struct target *busy;
 
@@ -165,14 +165,14 @@ static int count(struct collection *collection)
 			return fail("%s", upmc_errmsg());
 
 	while ((busy = first_busy(collection))) {
-		uint64_t elapsed = upmc_clock_ns(CLOCK_MONOTONIC) - start,
+		uint64_t elapsed = clock_ns(CLOCK_MONOTONIC) - start,
 			 timeout = due > elapsed ? due - elapsed : 0;
 		int fd = upmc_collect_fd(busy->set);
 
 		collection->signal = progress ?
 					     wait_with_progress(collection, fd, elapsed, timeout) :
 					     wait_for(fd, timeout);
-		elapsed = upmc_clock_ns(CLOCK_MONOTONIC) - start;
+		elapsed = clock_ns(CLOCK_MONOTONIC) - start;
 		for (struct target *target = collection->targets; target < end; target++)
 			if (!target->done && look_at(target, elapsed >= due))
 				return EXIT_FAILURE;

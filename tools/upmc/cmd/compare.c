@@ -5,10 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/environment.h"
 #include "command.h"
 #include "gate/gate.h"
-#include "result/file.h"
 #include "stat/counting.h"
 #include "values.h"
 
@@ -28,11 +26,14 @@ static struct ending run_once(struct contender *side, const char *folder, bool c
 
 	setenv("UPMC_BENCH_OUTPUT", folder, 1);
 	setenv("UPMC_OUTPUT", folder, 1);
-	ending = counted ? counting_run(&side->counting, argv, true) : run_child(argv, true);
-	if (ending.interrupted)
-		ending.status = ending.status ?: EXIT_UNREADABLE;
-	else if (ending.status)
+	if (counted)
+		ending = counting_run(&side->counting, argv, true);
+	else
+		ending = run_child(argv, true);
+	if (ending.status && !ending.interrupted)
 		print_error("\"%s\" failed with the status %d", side->command, ending.status);
+	if (!ending.status && ending.interrupted)
+		ending.status = EXIT_UNREADABLE;
 	return ending;
 }
 
@@ -46,27 +47,41 @@ static bool is_empty(const char *folder)
 	DIR *entries = opendir(folder);
 	int nr = 0;
 
-	while (entries && readdir(entries))
+	if (!entries)
+		return true;
+	while (readdir(entries))
 		nr++;
-	if (entries)
-		closedir(entries);
-	return nr <= 2;
+	closedir(entries);
+	return nr <= 2; /* "." and ".." */
+}
+
+static bool holds_benchmarks(const char *folder)
+{
+	struct results results = { 0 };
+	bool found = false;
+
+	if (is_empty(folder))
+		return false;
+	if (results_add(&results, folder)) {
+		for (size_t i = 0; i < results.nr; i++)
+			if (results.files[i].result->benchmarks)
+				found = true;
+	}
+	results_free(&results);
+	return found;
 }
 
 /* A first run warms the caches, and shows whether the commands are benchmark programs. */
 static struct ending warm_up(struct contender sides[NR_SIDES], const char *scratch,
 			     bool *has_benchmarks)
 {
-	char *folder = must(upmc_join_path(scratch, "first/"));
+	char *folder = join_path(scratch, "first/");
 	struct ending ending = run_once(&sides[OLD], folder, false);
-	struct results results = { 0 };
 
-	if (!ending.status && !is_empty(folder) && results_add(&results, folder))
-		for (size_t i = 0; i < results.nr; i++)
-			*has_benchmarks |= results.files[i].result->benchmarks != NULL;
-	if (!ending.status)
+	if (!ending.status) {
+		*has_benchmarks = holds_benchmarks(folder);
 		ending = run_once(&sides[NEW], folder, false);
-	results_free(&results);
+	}
 	free(folder);
 	return ending;
 }
@@ -75,36 +90,60 @@ static bool write_counts(const struct contender *side)
 {
 	struct upmc_result *result =
 		counting_result(&side->counting, side->command[0] ? side->command : "sh");
-	char *path = must(upmc_join_path(side->folder, "command.json"));
+	char *path = join_path(side->folder, "command.json");
 	int err = upmc_result_write(result, path);
 
-	if (err || side->counting.lost)
-		print_error("%s", err ? upmc_errmsg() : side->counting.lost);
+	if (err)
+		print_error("%s", upmc_errmsg());
+	else if (side->counting.lost)
+		print_error("%s", side->counting.lost);
 	upmc_result_free(result);
 	free(path);
 	return !err;
 }
 
 /* The order is old, new, new, old, so that a steady drift favours neither. */
-static int run_in_turn(struct contender sides[NR_SIDES], unsigned int runs, const char *scratch,
-		       struct ending *ending)
+static struct ending run_in_turn(struct contender sides[NR_SIDES], unsigned int runs, bool counted)
+{
+	/* With this order, a steady drift favours neither side. */
+	static const enum side order[] = { OLD, NEW, NEW, OLD };
+	struct ending ending = { 0 };
+
+	for (unsigned int i = 0; i < NR_SIDES * runs; i++) {
+		struct contender *side = &sides[order[i % ARRAY_SIZE(order)]];
+
+		ending = run_once(side, side->folder, counted);
+		if (ending.status)
+			break;
+	}
+	return ending;
+}
+
+/* Fills each side's folder with results. *@ending gets that of the last run. */
+static bool measure(struct contender sides[NR_SIDES], unsigned int runs, const char *scratch,
+		    struct ending *ending)
 {
 	bool has_benchmarks = false;
 
 	*ending = warm_up(sides, scratch, &has_benchmarks);
-	for (enum side side = OLD; !ending->status && !has_benchmarks && side < NR_SIDES; side++)
-		if (counting_open(&sides[side].counting, NULL))
-			return EXIT_UNREADABLE;
-	for (unsigned int i = 0; !ending->status && i < NR_SIDES * runs; i++) {
-		struct contender *side = &sides[(i ^ i >> 1) & 1];
-
-		*ending = run_once(side, side->folder, !has_benchmarks);
+	if (ending->status)
+		return false;
+	if (has_benchmarks) {
+		*ending = run_in_turn(sides, runs, false);
+		return !ending->status;
 	}
-	gate.regions |= !has_benchmarks;
-	if (ending->status ||
-	    (!has_benchmarks && !(write_counts(&sides[OLD]) && write_counts(&sides[NEW]))))
-		return EXIT_UNREADABLE;
-	return 0;
+
+	gate.regions = true;
+	for (enum side side = OLD; side < NR_SIDES; side++)
+		if (counting_open(&sides[side].counting, NULL))
+			return false;
+	*ending = run_in_turn(sides, runs, true);
+	if (ending->status)
+		return false;
+	for (enum side side = OLD; side < NR_SIDES; side++)
+		if (!write_counts(&sides[side]))
+			return false;
+	return true;
 }
 
 /* Without --events, what is compared is what is counted. */
@@ -112,62 +151,95 @@ static void choose_events(void)
 {
 	char list[UPMC_MAX_LIST_BYTES + 2] = "";
 
+	if (events) {
+		setenv("UPMC_EVENTS", events, 1);
+		return;
+	}
+	if (!gate.names_given || environment("UPMC_EVENTS"))
+		return;
 	for (size_t i = 0; i < gate.nr_criteria; i++)
-		if (strcasecmp(gate.criteria[i].metric, UPMC_TIME) != 0)
+		if (strcasecmp(gate.criteria[i].name, UPMC_TIME) != 0)
 			snprintf(strchr(list, '\0'), sizeof(list) - strlen(list), "%s,",
-				 gate.criteria[i].metric);
-	if (events || (gate.metrics_given && *list && !upmc_setting(NULL, "UPMC_EVENTS")))
-		setenv("UPMC_EVENTS", events ?: list, 1);
+				 gate.criteria[i].name);
+	if (*list)
+		setenv("UPMC_EVENTS", list, 1);
+}
+
+static int make_folder(const char *folder)
+{
+	char *as_folder = join_path(folder, ""), *file;
+	int err = upmc_result_path(&file, as_folder);
+
+	free(file);
+	free(as_folder);
+	return err;
 }
 
 static int prepare(struct contender *side, const char *parent, const char *name)
 {
-	char *folder = must(upmc_join_path(parent, name)), *absolute;
-	int err = upmc_prepare_directory(folder);
+	char *absolute;
 
-	absolute = err ? NULL : realpath(folder, NULL);
-	side->folder = absolute ?: folder;
-	if (absolute)
-		free(folder);
-	if (err)
+	side->folder = join_path(parent, name);
+	if (make_folder(side->folder))
 		return usage_error("%s", upmc_errmsg());
-	return is_empty(side->folder) ?
-		       0 :
-		       usage_error("%s holds earlier runs; give another --output", side->folder);
+	/* The command may change its working directory. */
+	absolute = realpath(side->folder, NULL);
+	if (absolute) {
+		free(side->folder);
+		side->folder = absolute;
+	}
+	if (!is_empty(side->folder))
+		return usage_error("%s holds earlier runs; give another --output", side->folder);
+	return 0;
+}
+
+static int measure_and_judge(char **commands, unsigned int runs, const char *scratch,
+			     struct ending *ending)
+{
+	struct contender sides[NR_SIDES] = { { .command = commands[OLD] },
+					     { .command = commands[NEW] } };
+	int status;
+
+	status = prepare(&sides[OLD], output ?: scratch, "old");
+	if (status)
+		goto out;
+	status = prepare(&sides[NEW], output ?: scratch, "new");
+	if (status)
+		goto out;
+	if (measure(sides, runs, scratch, ending))
+		status = run_gate((char *[]){ sides[OLD].folder, sides[NEW].folder }, commands);
+	else
+		status = EXIT_UNREADABLE;
+out:
+	for (enum side side = OLD; side < NR_SIDES; side++) {
+		counting_close(&sides[side].counting);
+		free(sides[side].folder);
+	}
+	return status;
 }
 
 static int compare_commands(int nr_operands, char **operands)
 {
-	struct contender sides[NR_SIDES] = { { .command = operands[OLD] },
-					     { .command = operands[NEW] } };
-	char *scratch = must(upmc_join_path(upmc_setting(NULL, "TMPDIR") ?: "/tmp", "upmc-XXXXXX"));
-	struct results results[NR_SIDES] = { 0 };
 	struct ending ending = { 0 };
-	unsigned int runs = 0;
-	int status = parse_count("--repeat", runs_option, MAX_RUNS, &runs);
-	bool made = !status && mkdtemp(scratch);
+	unsigned int runs;
+	char *scratch;
+	int status;
 
-	if (!status && !made)
-		status = usage_error("cannot make the folder %s: %m", scratch);
+	status = parse_count("--repeat", runs_option, MAX_RUNS, &runs);
+	if (status)
+		return status;
 	choose_events();
-	status = status							?:
-			 prepare(&sides[OLD], output ?: scratch, "old") ?:
-			 prepare(&sides[NEW], output ?: scratch, "new") ?:
-			 run_in_turn(sides, runs, scratch, &ending);
-	if (!status)
-		status = results_add(&results[OLD], sides[OLD].folder) &&
-					 results_add(&results[NEW], sides[NEW].folder) ?
-				 run_gate(results, operands) :
-				 EXIT_UNREADABLE;
-	if (made)
+	scratch = join_path(environment("TMPDIR") ?: "/tmp", "upmc-XXXXXX");
+	if (mkdtemp(scratch)) {
+		status = measure_and_judge(operands, runs, scratch, &ending);
 		nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-	for (enum side side = OLD; side < NR_SIDES; side++) {
-		results_free(&results[side]);
-		counting_close(&sides[side].counting);
-		free(sides[side].folder);
+	} else {
+		status = usage_error("cannot make the folder %s: %m", scratch);
 	}
 	free(scratch);
-	return ending.interrupted ? end_likewise(&ending) : status;
+	if (ending.interrupted)
+		return end_likewise(&ending);
+	return status;
 }
 
 COMMAND(compare) = {

@@ -5,14 +5,7 @@
 
 static int diff(int nr_operands, char **operands)
 {
-	struct results sides[NR_SIDES] = { 0 };
-	int status = EXIT_UNREADABLE;
-
-	if (results_add(&sides[OLD], operands[OLD]) && results_add(&sides[NEW], operands[NEW]))
-		status = run_gate(sides, operands);
-	results_free(&sides[OLD]);
-	results_free(&sides[NEW]);
-	return status;
+	return run_gate(operands, operands);
 }
 
 COMMAND(diff) = {

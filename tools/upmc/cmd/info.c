@@ -42,7 +42,7 @@ static void add_backend(struct facts *facts)
 	json_object_set_new(facts->json, "backend_reason", json_text(reason));
 	upmc_close(set);
 
-	if (modes_are_joined())
+	if (lacks_mode_filter())
 		add_fact(facts, "default_events", NULL, "default events", "%s",
 			 upmc_default_events(2));
 	nr_free = backend ? count_free_counters(backend) : 0;

@@ -18,27 +18,31 @@ static const char *const kinds[] = {
 
 static bool only_countable;
 
-/* perf writes a dot where libpfm4 writes a colon. */
-static char *make_glob(const char *pattern)
+/* perf writes a dot where libpfm4 writes a colon, so patterns and names both get colons. */
+static char *with_colons(const char *edge, const char *text)
 {
-	const char *edge = strpbrk(pattern, "*?[") ? "" : "*";
-	char *glob;
+	char *copy = text_printf("%s%s%s", edge, text, edge);
 
-	if (asprintf(&glob, "%s%s%s", edge, pattern, edge) < 0)
-		must(NULL);
-	for (char *dot = strchr(glob, '.'); dot; dot = strchr(dot, '.'))
-		*dot = ':';
-	return glob;
+	for (char *c = copy; *c; c++)
+		if (*c == '.')
+			*c = ':';
+	return copy;
+}
+
+static bool is_glob(const char *pattern)
+{
+	return strpbrk(pattern, "*?[");
 }
 
 static bool matches(const char *glob, const char *text)
 {
-	char *copy = must(strdup(text ?: ""));
 	bool found;
+	char *copy;
 
-	for (char *dot = copy; (dot = strchr(dot, '.'));)
-		*dot = ':';
-	found = text && !fnmatch(glob, copy, FNM_CASEFOLD);
+	if (!text)
+		return false;
+	copy = with_colons("", text);
+	found = !fnmatch(glob, copy, FNM_CASEFOLD);
 	free(copy);
 	return found;
 }
@@ -46,21 +50,27 @@ static bool matches(const char *glob, const char *text)
 /* Only opening an event shows for certain whether it can be counted, and by what. */
 static json_t *probe(const char *name, const char *description)
 {
-	const struct upmc_opts opts = {
-		.size = sizeof(opts), .flags = UPMC_STOPPED | (modes_are_joined() ? UPMC_KERNEL : 0)
-	};
+	struct upmc_opts opts = { .size = sizeof(opts), .flags = UPMC_STOPPED };
 	struct upmc_encoding encoding = { .size = sizeof(encoding) };
-	json_t *item =
-		json_pack("{soso}", "name", json_text(name), "description", json_text(description));
-	bool resolved = !upmc_event_encode(name, &encoding);
+	const char *resolved = NULL, *backend = NULL, *reason;
 	struct upmc_set *set = NULL;
+	json_t *item;
 
-	if (resolved)
+	if (lacks_mode_filter())
+		opts.flags |= UPMC_KERNEL;
+	if (!upmc_event_encode(name, &encoding)) {
+		resolved = encoding.resolved;
 		upmc_open(&set, name, &opts);
-	json_object_set_new(item, "resolved", json_text(resolved ? encoding.resolved : NULL));
-	json_object_set_new(item, "backend", json_text(set ? upmc_backend(set) : NULL));
-	json_object_set_new(item, "reason",
-			    json_text(set ? upmc_fallback_reason(set) : upmc_errmsg()));
+	}
+	if (set) {
+		backend = upmc_backend(set);
+		reason = upmc_fallback_reason(set);
+	} else {
+		reason = upmc_errmsg();
+	}
+	item = json_pack("{so so so so so}", "name", json_text(name), "description",
+			 json_text(description), "resolved", json_text(resolved), "backend",
+			 json_text(backend), "reason", json_text(reason));
 	upmc_close(set);
 	return item;
 }
@@ -80,7 +90,7 @@ static json_t *list_masks(unsigned int event, const char *glob)
 		char *name;
 
 		if (upmc_catalog_spell(&name, event, &i, 1))
-			must(NULL);
+			out_of_memory();
 		if (matches(glob, name) || matches(glob, mask->description))
 			item = probe(name, mask->description);
 		if (item && is_wanted(item)) {
@@ -137,19 +147,25 @@ static int list_spelled_out(json_t *events, const char *list)
 
 static void show_backend(struct upmc_table *table, const json_t *row, const struct column *column)
 {
+	const char *backend = text_of(row, column->key);
 	bool needs_mask =
 		!text_of(row, "resolved") && json_array_size(json_object_get(row, "masks"));
 
-	upmc_table_cell(table, "%s", text_of(row, column->key) ?: needs_mask ? "" : "no");
+	if (backend)
+		upmc_table_cell(table, "%s", backend);
+	else
+		upmc_table_cell(table, "%s", needs_mask ? "" : "no");
 }
 
 /* The start of a vendor event's resolution repeats its name. */
 static void show_resolved(struct upmc_table *table, const json_t *row, const struct column *column)
 {
 	const char *resolved = text_of(row, column->key) ?: "";
-	const char *comma = strstr(resolved, "::") ? strstr(resolved, ", ") : NULL;
+	const char *comma = strstr(resolved, ", ");
 
-	upmc_table_cell(table, "%s", comma ? comma + 2 : resolved);
+	if (comma && strstr(resolved, "::"))
+		resolved = comma + strlen(", ");
+	upmc_table_cell(table, "%s", resolved);
 }
 
 static void show_description(struct upmc_table *table, const json_t *row,
@@ -157,7 +173,9 @@ static void show_description(struct upmc_table *table, const json_t *row,
 {
 	const char *description = text_of(row, column->key);
 
-	upmc_table_cell(table, "%s", *description ? description : text_of(row, "reason") ?: "");
+	if (!*description)
+		description = text_of(row, "reason") ?: "";
+	upmc_table_cell(table, "%s", description);
 }
 
 static void output_events(json_t *events)
@@ -169,9 +187,10 @@ static void output_events(json_t *events)
 		{ "DESCRIPTION", UPMC_COLUMN_TEXT, "description", .show = show_description },
 		{ 0 },
 	};
-	static const struct layout layout = {
-		.table = columns, .csv = columns, .json = "events", .children = "masks"
-	};
+	const struct layout layout = { .table = json_array_size(events) ? columns : NULL,
+				       .csv = columns,
+				       .json = "events",
+				       .children = "masks" };
 	struct rows rows;
 	json_t *event;
 	size_t i;
@@ -183,31 +202,43 @@ static void output_events(json_t *events)
 	rows_end(&rows);
 }
 
+/* Unless @pattern has matched a metric, it is an error if it gives no event either. */
+static int list_events(json_t *events, const char *pattern, const char *glob, bool has_metrics)
+{
+	int nr = upmc_catalog_size();
+	bool found = has_metrics;
+
+	if (nr < 0)
+		return fail("%s", upmc_errmsg());
+	for (int i = 0; i < nr; i++)
+		if (list_event(events, i, glob))
+			found = true;
+	if (found)
+		return EXIT_SUCCESS;
+	if (is_glob(pattern))
+		return fail("no event matches \"%s\"", pattern);
+	return list_spelled_out(events, pattern);
+}
+
 static int list(int nr_operands, char **operands)
 {
 	const char *pattern = nr_operands ? operands[0] : "";
-	int nr = upmc_catalog_size(), status = EXIT_SUCCESS;
-	char *glob = make_glob(pattern);
-	json_t *events = json_array(), *metrics = list_metrics(matches, glob, only_countable);
-	bool found = json_array_size(metrics);
+	char *glob = with_colons(is_glob(pattern) ? "" : "*", pattern);
+	json_t *events = json_array(), *metrics;
+	int status = EXIT_FAILURE;
 
-	for (int i = 0; i < nr; i++)
-		found |= list_event(events, i, glob);
+	metrics = list_metrics(matches, glob, only_countable);
 	if (!metrics)
-		status = EXIT_FAILURE;
-	else if (nr < 0)
-		status = fail("%s", upmc_errmsg());
-	else if (!found && strpbrk(pattern, "*?["))
-		status = fail("no event matches \"%s\"", pattern);
-	else if (!found)
-		status = list_spelled_out(events, pattern);
+		goto out;
+	status = list_events(events, pattern, glob, json_array_size(metrics));
+	if (status)
+		goto out;
 
-	if (!status && (json_array_size(events) || !output_is_for_people()))
-		output_events(events);
-	if (!status && json_array_size(events) && json_array_size(metrics))
+	output_events(events);
+	if (json_array_size(events) && json_array_size(metrics))
 		output_gap();
-	if (!status)
-		output_metrics(metrics);
+	output_metrics(metrics);
+out:
 	json_decref(metrics);
 	json_decref(events);
 	free(glob);

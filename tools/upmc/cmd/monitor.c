@@ -28,10 +28,10 @@ static void show_time(struct upmc_table *table, const json_t *row, const struct 
 
 static void add_notice(struct rows *rows, const struct upmc_notice *notice)
 {
-	rows_add(rows, json_pack("{sI ss so}", "time_us",
-				 (json_int_t)(upmc_clock_ns(CLOCK_REALTIME) / 1000), "what",
-				 names[notice->what], notice->set ? "set" : "cpu",
-				 notice->set ? json_set(notice->set) : json_integer(notice->cpu)));
+	rows_add(rows,
+		 json_pack("{sI ss so}", "time_us", (json_int_t)(clock_ns(CLOCK_REALTIME) / 1000),
+			   "what", names[notice->what], notice->set ? "set" : "cpu",
+			   notice->set ? json_set(notice->set) : json_integer(notice->cpu)));
 	rows_flush(rows);
 }
 

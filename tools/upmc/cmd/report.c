@@ -1,32 +1,41 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* upmc report: what result files hold. */
-#include <string.h>
-#include <unistd.h>
-
 #include "command.h"
 #include "output.h"
+#include "report/baseline.h"
 #include "report/report.h"
+#include "report/summary.h"
 #include "results/runs.h"
 
-static bool per_thread, bars, latest, summary;
+static bool per_thread, bars, latest, summary_asked;
 static const char *sort, *baseline;
 
-/* Sorts each tree that has @metric. Gives whether any tree or benchmark has it. */
-static bool sort_by(const char *metric, const struct results *results, struct merged *merged)
+struct report {
+	const struct results *results;
+	/* Those, or their summary. People get that unasked, and programs only if they ask. */
+	const struct results *for_people, *for_programs;
+	struct merged merged;
+	struct view view;
+};
+
+/* Sorts each tree that has @quantity. Returns whether any tree or benchmark has it. */
+static bool sort_by(const char *quantity, const struct results *results, struct merged *merged)
 {
 	bool found = false;
 
 	for (size_t i = 0; i < merged->nr_trees; i++) {
-		int position = tree_metric(merged->trees[i], metric);
+		int position = tree_quantity(merged->trees[i], quantity);
 
-		if (position >= 0)
-			tree_sort(merged->trees[i], position);
-		found |= position >= 0;
+		if (position < 0)
+			continue;
+		tree_sort(merged->trees[i], position);
+		found = true;
 	}
 	for (size_t i = 0; i < results->nr; i++) {
 		for (const struct upmc_benchmark *item = results->files[i].result->benchmarks; item;
 		     item = item->next)
-			found |= upmc_metric_find(item, metric) != NULL;
+			if (upmc_metric_find(item, quantity))
+				found = true;
 	}
 	return found;
 }
@@ -45,40 +54,68 @@ static void introduce(const struct result_file *file, size_t others)
 	output_conditions(file->result);
 }
 
-/* Each file of benchmarks stands alone. All the others make one report. */
-static void output_for_people(const struct results *results, const struct merged *merged,
-			      const struct view *view)
+/* The files without benchmarks make one report together. */
+static void introduce_the_rest(const struct results *results, const struct merged *merged)
 {
 	const struct result_file *first = NULL;
-	size_t others = 0;
+	size_t others = 0, runs = count_runs(results);
 
-	for (const struct result_file *file = results->files; file < results->files + results->nr;
-	     file++) {
-		if (file->result->benchmarks) {
-			introduce(file, 0);
-			output_benchmarks(file, view);
-		} else if (first) {
+	for (size_t i = 0; i < results->nr; i++) {
+		if (results->files[i].result->benchmarks)
+			continue;
+		if (first)
 			others++;
-		} else {
-			first = file;
-		}
+		else
+			first = &results->files[i];
 	}
-	if (first)
-		introduce(first, others);
-	if (first && !merged->apart && count_runs(results) > 1)
-		output_line("This adds up %zu runs; --latest shows the last alone.",
-			    count_runs(results));
-	if (first && !merged->nr_trees && !merged->nr_tallies) {
+	if (!first)
+		return;
+	introduce(first, others);
+	if (!merged->apart && runs > 1)
+		output_line("This adds up %zu runs; --latest shows the last alone.", runs);
+	if (!merged->nr_trees && !merged->nr_tallies) {
 		output_gap();
 		output_line("Nothing was measured.");
 	}
-	for (size_t i = 0; i < merged->nr_trees; i++)
-		output_tree(merged->trees[i], merged->apart, view);
-	output_tallies(merged);
 }
 
-/* These have no place in rows, and must not go unnoticed there. */
-static void warn_of_trees(const struct merged *merged)
+static int show_as_text(const void *arg)
+{
+	const struct report *report = arg;
+	const struct results *results = report->for_people;
+	const struct merged *merged = &report->merged;
+
+	for (size_t i = 0; i < results->nr; i++) {
+		if (!results->files[i].result->benchmarks)
+			continue;
+		introduce(&results->files[i], 0);
+		output_benchmarks(&results->files[i], &report->view);
+	}
+	introduce_the_rest(results, merged);
+	for (size_t i = 0; i < merged->nr_trees; i++)
+		output_tree(merged->trees[i], merged->apart, &report->view);
+	output_tallies(merged);
+	return EXIT_SUCCESS;
+}
+
+static int show_with_bars(const void *arg)
+{
+	struct report report = *(const struct report *)arg;
+
+	report.view.bars = true;
+	return show_as_text(&report);
+}
+
+static int show_with_charts(const void *arg)
+{
+	struct report report = *(const struct report *)arg;
+
+	report.view.charts = true;
+	return show_as_text(&report);
+}
+
+/* Refused calls have no place in records or stacks, and must not go unnoticed there. */
+static void warn_of_refusals(const struct merged *merged)
 {
 	for (size_t i = 0; i < merged->nr_trees; i++) {
 		if (merged->trees[i]->first_error) {
@@ -89,6 +126,34 @@ static void warn_of_trees(const struct merged *merged)
 	}
 }
 
+static int show_as_records(const void *arg)
+{
+	const struct report *report = arg;
+
+	warn_of_refusals(&report->merged);
+	output_records(report->for_programs, &report->merged, &report->view);
+	return EXIT_SUCCESS;
+}
+
+static int show_as_stacks(const void *arg)
+{
+	const struct report *report = arg;
+
+	if (!report->merged.nr_trees)
+		return fail("%s holds no regions", report->results->files[0].path);
+	warn_of_refusals(&report->merged);
+	output_stacks(&report->merged, &report->view);
+	return EXIT_SUCCESS;
+}
+
+static const struct forms forms = {
+	.text = show_as_text,
+	.terminal = show_with_bars,
+	.charts = show_with_charts,
+	.records = show_as_records,
+	.stacks = show_as_stacks,
+};
+
 static void warn_of_machines(const struct results *results)
 {
 	const struct result_file *first = NULL;
@@ -97,7 +162,8 @@ static void warn_of_machines(const struct results *results)
 	     file++) {
 		if (!file->result->threads)
 			continue;
-		first = first ?: file;
+		if (!first)
+			first = file;
 		if (machine_difference(first, file)) {
 			print_error(
 				"warning: adding up regions of different machines: %s and %s differ in %s",
@@ -107,83 +173,73 @@ static void warn_of_machines(const struct results *results)
 	}
 }
 
-/* Gives the files with one in place of all that hold benchmarks. It borrows from @results. */
-static struct results with_summary(const struct results *results, struct upmc_result *all_runs)
+static bool mixes_machines(const struct results *results)
 {
-	struct results shown = { must(calloc(results->nr, sizeof(*shown.files))), 0 };
-	bool added = false;
+	for (size_t i = 1; i < results->nr; i++)
+		if (machine_difference(&results->files[0], &results->files[i]))
+			return true;
+	return false;
+}
 
-	for (const struct result_file *file = results->files; file < results->files + results->nr;
-	     file++) {
-		if (!file->result->benchmarks) {
-			shown.files[shown.nr++] = *file;
-		} else if (!added) {
-			added = true;
-			all_runs->conditions = file->result->conditions;
-			all_runs->formulas = file->result->formulas;
-			shown.files[shown.nr++] = (struct result_file){ "summary of the runs",
-									all_runs, file->written };
-		}
+static void choose_files(struct report *report, const struct summary *summary)
+{
+	bool mixed = mixes_machines(report->results);
+
+	report->for_people = report->results;
+	report->for_programs = report->results;
+	if (summary_asked) {
+		if (mixed)
+			print_error("warning: summarising the runs of different machines");
+		report->for_people = &summary->files;
+		report->for_programs = &summary->files;
+	} else if (summary->repeated && !mixed && !per_thread) {
+		report->for_people = &summary->files;
 	}
-	return shown;
 }
 
 static bool any_has_baseline(const struct results *results)
 {
 	for (size_t i = 0; i < results->nr; i++)
-		if (has_baseline(baseline, results->files[i].result))
+		if (find_baseline(baseline, results->files[i].result, NULL))
 			return true;
 	return false;
 }
 
-static int show(const struct results *results, const struct results *shown)
+static int sort_and_show(struct report *report)
 {
-	char *metric = sort ? metric_name(sort) : NULL;
-	const struct view view = { metric, baseline,
-				   bars || (output_is_plain_text() && isatty(STDOUT_FILENO)) };
-	struct merged merged = merge(results, per_thread);
-	int status = EXIT_SUCCESS;
+	const struct results *results = report->results;
+	const char *quantity = report->view.sort;
 
-	if (!per_thread)
-		warn_of_machines(results);
-	if (metric && !sort_by(metric, results, &merged)) {
-		status = fail("cannot sort by \"%s\": %s has time and the events %s", metric,
-			      results->files[0].path, condition(&results->files[0], "events"));
-	} else if (baseline && !any_has_baseline(shown)) {
-		status = fail("no benchmark is named \"%s\"", baseline);
-	} else if (output_is_for_people()) {
-		output_for_people(shown, &merged, &view);
-	} else if (output_has_stacks() && !merged.nr_trees) {
-		status = fail("%s holds no regions", results->files[0].path);
-	} else {
-		warn_of_trees(&merged);
-		if (output_has_stacks())
-			output_stacks(&merged, &view);
-		else
-			output_rows(shown, &merged, &view);
+	if (quantity) {
+		if (!sort_by(quantity, results, &report->merged))
+			return fail("cannot sort by \"%s\": %s has time and the events %s",
+				    quantity, results->files[0].path,
+				    condition(&results->files[0], "events"));
 	}
-	merged_free(&merged);
-	free(metric);
-	return status;
+	if (baseline && !any_has_baseline(results))
+		return fail("no benchmark is named \"%s\"", baseline);
+	return output_offer(&forms, report);
 }
 
-/* People get the summary unasked, unless it would mix machines. Programs get the rows that they ask for. */
-static int summarise_and_show(const struct results *results)
+static int show(const struct results *results)
 {
-	bool repeated = false, mixed = false;
-	struct upmc_result *all_runs = summarise_runs(results, &repeated);
-	struct results shown = { 0 };
+	struct report report = { .results = results,
+				 .view = { .baseline = baseline, .bars = bars } };
+	struct summary summary = summarise(results);
+	char *quantity = NULL;
 	int status;
 
-	for (size_t i = 1; i < results->nr; i++)
-		mixed |= machine_difference(results->files, &results->files[i]) != NULL;
-	if (summary && mixed)
-		print_error("warning: summarising the runs of different machines");
-	if (summary || (repeated && !mixed && !per_thread && output_is_for_people()))
-		shown = with_summary(results, all_runs);
-	status = show(results, shown.files ? &shown : results);
-	free(shown.files);
-	upmc_result_free(all_runs);
+	if (sort)
+		quantity = clean_name(sort);
+	report.view.sort = quantity;
+	choose_files(&report, &summary);
+	report.merged = merge(results, per_thread);
+	if (!per_thread)
+		warn_of_machines(results);
+	status = sort_and_show(&report);
+	merged_free(&report.merged);
+	summary_free(&summary);
+	free(quantity);
 	return status;
 }
 
@@ -199,7 +255,7 @@ static int report(int nr_operands, char **operands)
 	if (latest)
 		keep_latest(&results);
 	if (status == EXIT_SUCCESS && results.nr)
-		status = summarise_and_show(&results);
+		status = show(&results);
 	results_free(&results);
 	return status;
 }
@@ -219,7 +275,7 @@ COMMAND(report) = {
 		{ "bars", 'b', NULL, "draw bars and histograms, as on a terminal", .flag = &bars },
 		{ "baseline", 'B', "NAME", "also give each median as a multiple of this benchmark's", .value = &baseline },
 		{ "latest", 'l', NULL, "leave out all but the last run of each program", .flag = &latest },
-		{ "summary", 0, NULL, "summarise the runs in CSV and JSON too", .flag = &summary },
+		{ "summary", 0, NULL, "summarise the runs in CSV and JSON too", .flag = &summary_asked },
 	},
 	.run = report,
 };

@@ -1,104 +1,139 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* upmc stat: counts a command, with its threads and children. */
-#include <libgen.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "command.h"
 #include "output.h"
 #include "report/report.h"
-#include "result/file.h"
-#include "result/labels.h"
 #include "stat/counting.h"
+#include "text/assignment.h"
 #include "values.h"
 
 static const char *events, *runs_option = "1", *output, *name_option;
 
 static int parse_label(const char *text)
 {
-	return upmc_label_assign(text) ? usage_error("%s", upmc_errmsg()) : 0;
+	char *copy = must(strdup(text));
+	struct upmc_assignment label = upmc_split_assignment(copy);
+	int err = upmc_label(label.key, label.value);
+
+	free(copy);
+	if (err)
+		return usage_error("%s", upmc_errmsg());
+	return 0;
 }
 
 /* This comes before the runs, so that a bad path does not waste them. */
 static int choose_path(char **path)
 {
-	char unique[UPMC_UNIQUE_NAME_SIZE], *copy;
-	struct stat status;
-	int err;
-
+	*path = NULL;
+	if (!output)
+		return 0;
 	if (!*output)
 		return usage_error("--output needs a path");
-	upmc_unique_name(unique);
-	if (output[strlen(output) - 1] == '/' ||
-	    (!stat(output, &status) && S_ISDIR(status.st_mode)))
-		*path = must(upmc_join_path(output, unique));
-	else
-		*path = must(strdup(output));
-	copy = must(strdup(*path));
-	err = upmc_output_kind(*path) == UPMC_OUTPUT_FILE ? upmc_prepare_directory(dirname(copy)) :
-							    0;
-	free(copy);
-	return err ? fail("%s", upmc_errmsg()) : 0;
+	if (upmc_result_path(path, output))
+		return fail("%s", upmc_errmsg());
+	return 0;
 }
 
 static void name_after(char name[UPMC_MAX_NAME + 1], char *const *argv)
 {
-	size_t used = snprintf(name, UPMC_MAX_NAME + 1, "%s", name_option ?: *argv);
+	size_t used = snprintf(name, UPMC_MAX_NAME + 1, "%s", name_option ?: argv[0]);
 
-	while (!name_option && *++argv && used < UPMC_MAX_NAME)
-		used += snprintf(name + used, UPMC_MAX_NAME + 1 - used, " %s", *argv);
+	if (name_option)
+		return;
+	for (size_t i = 1; argv[i] && used < UPMC_MAX_NAME; i++)
+		used += snprintf(name + used, UPMC_MAX_NAME + 1 - used, " %s", argv[i]);
 }
 
-/* Standard output is the command's, so ours becomes standard error. */
-static bool report(const struct counting *counting, char *const *argv, const char *path)
+static const struct view plain_view;
+
+static int show_as_text(const void *arg)
 {
+	const struct results *results = arg;
+
+	output_conditions(results->files->result);
+	output_benchmarks(results->files, &plain_view);
+	return EXIT_SUCCESS;
+}
+
+static int show_as_records(const void *results)
+{
+	output_records(results, &(const struct merged){ 0 }, &plain_view);
+	return EXIT_SUCCESS;
+}
+
+/* Returns an exit status. */
+static int report(const struct counting *counting, char *const *argv, const char *path)
+{
+	static const struct forms forms = { .text = show_as_text, .records = show_as_records };
 	char name[UPMC_MAX_NAME + 1];
 	struct results results = { 0 };
-	const struct view view = { 0 };
-	bool ok = !counting->lost;
+	int status = EXIT_SUCCESS;
 
 	name_after(name, argv);
 	results_take(&results, path ?: name, counting_result(counting, name));
-	if (path && upmc_result_write(results.files->result, path))
-		ok = !fail("%s", upmc_errmsg());
-	dup2(STDERR_FILENO, STDOUT_FILENO);
-	if (output_is_for_people()) {
-		output_conditions(results.files->result);
-		output_benchmarks(results.files, &view);
-	} else {
-		output_rows(&results, &(const struct merged){ 0 }, &view);
+	if (path) {
+		if (upmc_result_write(results.files->result, path))
+			status = fail("%s", upmc_errmsg());
 	}
+	/* Standard output is the command's, so ours becomes standard error. */
+	dup2(STDERR_FILENO, STDOUT_FILENO);
+	output_offer(&forms, &results);
 	if (counting->lost)
-		print_error("%s", counting->lost);
+		status = fail("%s", counting->lost);
 	results_free(&results);
-	return ok;
+	return status;
+}
+
+/* Gives the ending that the tool is to have: a death by a signal, or else the first failure. */
+static struct ending repeat(struct counting *counting, char *const *argv, unsigned int runs)
+{
+	struct ending outcome = { 0 };
+
+	for (unsigned int i = 0; i < runs; i++) {
+		struct ending ending = counting_run(counting, argv, false);
+
+		if (!outcome.status || ending.signal)
+			outcome = ending;
+		if (ends_the_runs(&ending))
+			break;
+	}
+	return outcome;
 }
 
 static int count(int nr_operands, char **operands)
 {
-	struct counting counting = { 0 };
-	struct ending first = { 0 };
-	unsigned int runs = 0;
-	char *path = NULL;
-	int status = parse_count("--repeat", runs_option, MAX_RUNS, &runs) ?:
-			     (output ? choose_path(&path) : 0)		   ?:
-			     counting_open(&counting, events);
+	struct ending outcome = { 0 };
+	struct counting counting;
+	unsigned int runs;
+	char *path;
+	int status;
 
-	while (!status && runs--) {
-		struct ending ending = counting_run(&counting, operands, false);
+	status = parse_count("--repeat", runs_option, MAX_RUNS, &runs);
+	if (status)
+		return status;
+	status = choose_path(&path);
+	if (status)
+		return status;
+	status = counting_open(&counting, events);
+	if (status)
+		goto close;
 
-		first = first.status && !ending.signal ? first : ending;
-		if (!ending.ran || ending.signal || ending.interrupted)
-			break;
-	}
-	if (counting.series[0].nr && !report(&counting, operands, path) && !first.status)
-		status = EXIT_FAILURE;
+	outcome = repeat(&counting, operands, runs);
+	if (counting.series[0].nr)
+		status = report(&counting, operands, path);
+close:
 	counting_close(&counting);
 	free(path);
+	if (!outcome.status)
+		return status;
+
+	/* If the tool dies of the command's signal, main() cannot do this. */
 	output_finish();
 	fflush(stdout);
-	return status ?: end_likewise(&first);
+	return end_likewise(&outcome);
 }
 
 COMMAND(stat) = {

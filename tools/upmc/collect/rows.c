@@ -3,8 +3,7 @@
 #include <sys/param.h>
 
 #include "collect/collect.h"
-#include "command.h"
-#include "result/render.h"
+#include "util.h"
 #include "text/json.h"
 #include "text/number.h"
 
@@ -13,9 +12,12 @@
 
 static json_t *json_values(const struct collection *collection, const struct span *span, bool lost)
 {
-	json_t *values = lost ? json_null() : json_array();
+	json_t *values;
 
-	for (unsigned int i = 0; !lost && i < collection->nr_events; i++)
+	if (lost)
+		return json_null();
+	values = json_array();
+	for (unsigned int i = 0; i < collection->nr_events; i++)
 		json_array_append_new(values, upmc_json_count(span->values[i]));
 	return values;
 }
@@ -25,18 +27,26 @@ static json_t *json_metrics(const struct collection *collection, const struct sp
 {
 	const char *names[1 + UPMC_MAX_EVENTS] = { UPMC_TIME };
 	double values[1 + UPMC_MAX_EVENTS] = { (double)(span->end_ns - span->start_ns) };
-	json_t *metrics = collection->plan->formulas ? json_object() : NULL;
+	json_t *metrics;
+
+	if (!collection->plan->formulas)
+		return NULL;
 
 	for (unsigned int i = 0; i < collection->nr_events; i++) {
 		names[1 + i] = collection->events[i];
 		values[1 + i] = (double)span->values[i];
 	}
+	metrics = json_object();
 	for (const struct upmc_pair *formula = collection->plan->formulas; formula;
-	     formula = formula->next)
-		json_object_set_new(
-			metrics, formula->key,
-			json_real(lost ? NAN : upmc_formula_value(formula->value, names, values, 1 + collection->nr_events)) ?:
-				json_null());
+	     formula = formula->next) {
+		double value = upmc_formula_value(formula->value, names, values,
+						  1 + collection->nr_events);
+
+		if (lost || !isfinite(value))
+			json_object_set_new(metrics, formula->key, json_null());
+		else
+			json_object_set_new(metrics, formula->key, json_real(value));
+	}
 	return metrics;
 }
 
@@ -103,11 +113,12 @@ static void add_event_columns(struct listing *listing, const struct collection *
 	csv += collection->nr_events;
 	for (const struct upmc_pair *formula = collection->plan->formulas; formula;
 	     formula = formula->next) {
-		*csv = (struct column){ formula->key, UPMC_COLUMN_NUMBER,
-					formula->key, show_metric,
-					width,	      0 };
-		*table = *csv++;
-		table++->show = show_rounded_metric;
+		*csv = (struct column){ formula->key, UPMC_COLUMN_NUMBER, formula->key, show_metric,
+					.width = width };
+		*table = *csv;
+		table->show = show_rounded_metric;
+		csv++;
+		table++;
 	}
 }
 
@@ -141,10 +152,7 @@ void add_interval(struct target *target, const struct span *span)
 				json_values(collection, span, target->error), "metrics",
 				json_metrics(collection, span, target->error));
 
-	if (output_has_document()) {
-		target->intervals = target->intervals ?: json_array();
-		json_array_append_new(target->intervals, json_copy(row));
-	}
+	output_keep(&target->intervals, row);
 	if (!collection->intervals.rows.layout)
 		begin_intervals(collection);
 	json_object_set_new(row, "cpu", json_integer(target->cpu));
@@ -164,7 +172,8 @@ static json_t *json_sum(const struct collection *collection, typeof(json_values)
 	bool lost = false;
 
 	for (size_t i = 0; i < collection->nr_targets; i++) {
-		lost |= collection->targets[i].error != NULL;
+		if (collection->targets[i].error)
+			lost = true;
 		sum.end_ns = MAX(sum.end_ns, collection->targets[i].total.end_ns);
 		for (unsigned int event = 0; event < collection->nr_events; event++)
 			sum.values[event] += collection->targets[i].total.values[event];
@@ -216,13 +225,14 @@ void output_totals(const struct collection *collection)
 	rows_begin(&totals.rows, &totals.layout);
 	for (size_t i = 0; i < collection->nr_targets; i++)
 		rows_add(&totals.rows, json_target(&collection->targets[i]));
-	if (collection->nr_targets > 1 && output_is_for_people())
-		rows_add(&totals.rows, json_pack("{ss so so*}", "cpu", "all", "values",
-						 json_sum(collection, json_values), "metrics",
-						 json_sum(collection, json_metrics)));
+	if (collection->nr_targets > 1)
+		rows_add_sum(&totals.rows, json_pack("{ss so so*}", "cpu", "all", "values",
+						     json_sum(collection, json_values), "metrics",
+						     json_sum(collection, json_metrics)));
 	rows_end(&totals.rows);
-	output_members(json_pack(
-		"{so so* so*}", "total", json_sum(collection, json_values), "metrics",
-		json_sum(collection, json_metrics), "formulas",
-		collection->plan->formulas ? upmc_json_pairs(collection->plan->formulas) : NULL));
+	output_members(json_pack("{so so*}", "total", json_sum(collection, json_values), "metrics",
+				 json_sum(collection, json_metrics)));
+	if (collection->plan->formulas)
+		output_members(
+			json_pack("{so}", "formulas", upmc_json_pairs(collection->plan->formulas)));
 }

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Turns rows into the cells of a table. */
-#include <stdlib.h>
-
 #include "format/writer.h"
-#include "text/escape.h"
 
 #define CHILD_INDENT 2
 
@@ -60,17 +57,4 @@ void add_table_row(struct rows *rows, json_t *row)
 {
 	if (rows->layout->table)
 		add_cells(rows, rows->layout->table, row, CHILD_INDENT);
-}
-
-void put_each_byte(const char *text, void (*put)(char c))
-{
-	char *shown = NULL;
-	size_t size;
-	FILE *file = must(open_memstream(&shown, &size));
-
-	upmc_put_text(file, text);
-	fclose(file);
-	for (const char *c = must(shown); *c; c++)
-		put(*c);
-	free(shown);
 }

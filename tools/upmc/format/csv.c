@@ -5,7 +5,7 @@
 static void csv_flush(struct rows *rows)
 {
 	if (upmc_table_print_csv(&rows->table, stdout))
-		must(NULL);
+		out_of_memory();
 }
 
 static void csv_begin(struct rows *rows)
@@ -22,9 +22,15 @@ static void csv_add(struct rows *rows, json_t *row)
 	csv_flush(rows);
 }
 
+static int csv_take(const struct forms *forms, const void *arg)
+{
+	return forms->records(arg);
+}
+
 const struct writer csv_writer = {
 	.option = "csv",
 	.help = "print CSV",
+	.take = csv_take,
 	.begin = csv_begin,
 	.add = csv_add,
 	.flush = csv_flush,

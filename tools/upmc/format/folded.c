@@ -21,19 +21,14 @@ static void folded_stack(const char *const *names, size_t nr, uint64_t count)
 	printf("%" PRIu64 "\n", count);
 }
 
-static void no_rows(struct rows *rows)
+static int folded_take(const struct forms *forms, const void *arg)
 {
-}
-
-static void no_row(struct rows *rows, json_t *row)
-{
+	return forms->stacks(arg);
 }
 
 const struct writer folded_writer = {
 	.option = "folded",
 	.help = "print the regions as folded stacks, for a flame graph",
-	.begin = no_rows,
-	.add = no_row,
-	.flush = no_rows,
+	.take = folded_take,
 	.stack = folded_stack,
 };

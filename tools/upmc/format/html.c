@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* One page that needs no other file, and has no script. */
-#include <string.h>
-
 #include "format/writer.h"
 
 static const char head[] =
@@ -33,19 +31,6 @@ static void start_page(void)
 	started = true;
 }
 
-static void put_byte(char c)
-{
-	if (strchr("<>&\"'", c))
-		printf("&#%d;", c);
-	else
-		putchar(c);
-}
-
-void put_html(const char *text)
-{
-	put_each_byte(text, put_byte);
-}
-
 static void put_element(const char *tag, const char *attributes, const char *text)
 {
 	start_page();
@@ -59,7 +44,7 @@ static void html_table(struct upmc_table *table)
 	char buffer[UPMC_FIGURE_SIZE];
 
 	if (table->failed)
-		must(NULL);
+		out_of_memory();
 	start_page();
 	puts("<div class=\"scroll\"><table>");
 	for (struct upmc_cell cell = { 0 }; upmc_table_next(table, &cell);) {
@@ -101,11 +86,20 @@ static void html_chart(const json_t *chart)
 	puts("</figure>");
 }
 
+static int html_take(const struct forms *forms, const void *arg)
+{
+	if (forms->charts)
+		return forms->charts(arg);
+	return forms->text(arg);
+}
+
 const struct writer html_writer = {
 	.option = "html",
 	.help = "print a page with charts, which needs no other file",
+	.take = html_take,
 	.begin = begin_table,
 	.add = add_table_row,
+	.add_sum = add_table_row,
 	.flush = html_flush,
 	.table = html_table,
 	.line = html_line,

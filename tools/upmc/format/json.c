@@ -11,19 +11,30 @@
 /* What goes before the next row of a streamed list, once the document has been opened for it. */
 static const char *separator;
 
+/* The members that the command has given so far, or NULL. */
+static json_t *document;
+
 static void dump(json_t *object, size_t flags)
 {
 	json_object_set_new(object, "version", json_integer(JSON_OUTPUT_VERSION));
 	json_dumpf(object, stdout, flags | FLAGS);
-	puts(flags & JSON_EMBED ? "}" : "");
+}
+
+static void json_members(json_t *object)
+{
+	if (!document)
+		document = json_object();
+	json_object_update(document, object);
 }
 
 static void json_begin(struct rows *rows)
 {
-	if (rows->layout->json && rows->layout->streamed) {
+	if (!rows->layout->json)
+		return;
+	if (rows->layout->streamed) {
 		printf("{\n  \"%s\": [", rows->layout->json);
 		separator = "\n    ";
-	} else if (rows->layout->json) {
+	} else {
 		rows->array = json_array();
 	}
 }
@@ -32,6 +43,7 @@ static void json_add(struct rows *rows, json_t *row)
 {
 	if (rows->layout->json_lines) {
 		dump(row, JSON_COMPACT);
+		putchar('\n');
 	} else if (rows->array) {
 		json_array_append(rows->array, row);
 	} else if (rows->layout->json) {
@@ -43,22 +55,44 @@ static void json_add(struct rows *rows, json_t *row)
 
 static void json_flush(struct rows *rows)
 {
-	if (rows->array)
-		output_members(json_pack("{sO}", rows->layout->json, rows->array));
+	json_t *member;
+
+	if (!rows->array)
+		return;
+	member = json_pack("{sO}", rows->layout->json, rows->array);
+	json_members(member);
+	json_decref(member);
 }
 
-static void json_document(json_t *object)
+static void json_finish(void)
 {
-	if (separator)
+	if (!document)
+		return;
+	if (separator) {
+		/* The streamed list has opened the document, and the members follow it. */
 		fputs("\n  ],", stdout);
-	dump(object, JSON_INDENT(2) | (separator ? JSON_EMBED : 0));
+		dump(document, JSON_INDENT(2) | JSON_EMBED);
+		putchar('}');
+	} else {
+		dump(document, JSON_INDENT(2));
+	}
+	putchar('\n');
+	json_decref(document);
+	document = NULL;
+}
+
+static int json_take(const struct forms *forms, const void *arg)
+{
+	return forms->records(arg);
 }
 
 const struct writer json_writer = {
 	.option = "json",
 	.help = "print JSON",
+	.take = json_take,
 	.begin = json_begin,
 	.add = json_add,
 	.flush = json_flush,
-	.document = json_document,
+	.members = json_members,
+	.finish = json_finish,
 };

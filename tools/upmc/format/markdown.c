@@ -4,7 +4,7 @@
 
 #include "format/writer.h"
 
-/* Any text but the plainest could be markup, a link, a mention or an emoji. None is in a code span. */
+/* Any text but the plainest could be markup, a link, a mention or an emoji, and needs a code span. */
 static bool is_plain(const char *text)
 {
 	static const char safe[] =
@@ -71,7 +71,7 @@ static void markdown_table(struct upmc_table *table)
 	char buffer[UPMC_FIGURE_SIZE];
 
 	if (table->failed)
-		must(NULL);
+		out_of_memory();
 	for (struct upmc_cell cell = { 0 }; upmc_table_next(table, &cell);) {
 		fputs("| ", stdout);
 		put_cell(upmc_table_text(table, &cell, buffer), !cell.is_heading);
@@ -106,11 +106,18 @@ static void markdown_heading(const char *text)
 	markdown_line(text);
 }
 
+static int markdown_take(const struct forms *forms, const void *arg)
+{
+	return forms->text(arg);
+}
+
 const struct writer markdown_writer = {
 	.option = "markdown",
 	.help = "print Markdown, for a pull request",
+	.take = markdown_take,
 	.begin = begin_table,
 	.add = add_table_row,
+	.add_sum = add_table_row,
 	.flush = markdown_flush,
 	.table = markdown_table,
 	.line = markdown_line,

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/macros.h"
 #include "format/writer.h"
 
 #define WIDTH 540.0

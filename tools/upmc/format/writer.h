@@ -9,21 +9,24 @@ struct writer {
 	const char *option; /* that chooses it, or NULL for the default */
 	const char *help;
 
+	/* Calls the form that suits this format. */
+	int (*take)(const struct forms *forms, const void *arg);
+
+	/* The rest are optional. What a format has no function for is left out. */
 	void (*begin)(struct rows *rows);
 	void (*add)(struct rows *rows, json_t *row);
+	void (*add_sum)(struct rows *rows, json_t *row);
 	void (*flush)(struct rows *rows);
 
-	/* Formats for people have both of these. */
 	void (*table)(struct upmc_table *table);
 	void (*line)(const char *text);
-
-	/* Optional. */
-	void (*heading)(const char *text);
+	void (*heading)(const char *text); /* without this, a heading is a line */
 	void (*chart)(const json_t *chart);
 	void (*stack)(const char *const *names, size_t nr, uint64_t count);
 
-	/* Optional. Prints the members that the command has given. */
-	void (*document)(json_t *object);
+	/* A format with a document gathers its members, and prints them at the end. */
+	void (*members)(json_t *object);
+	void (*finish)(void);
 };
 
 /* cells.c: for formats with columns. These put the headings and a row into @rows->table. */
@@ -35,13 +38,13 @@ void add_cells(struct rows *rows, const struct column *columns, const json_t *ro
 void begin_table(struct rows *rows);
 void add_table_row(struct rows *rows, json_t *row);
 
-/* html.c: prints text, so that it stays text in an element or an attribute. */
+/* escape.c: calls @put with each byte of @text as a terminal would be shown it. */
+void put_each_byte(const char *text, void (*put)(char c));
+
+/* Prints @text so that it stays text in an element or an attribute. */
 void put_html(const char *text);
 
 /* svg.c */
 void put_chart(const json_t *chart);
-
-/* Calls @put with each byte of @text as a terminal would be shown it. */
-void put_each_byte(const char *text, void (*put)(char c));
 
 #endif /* UPMC_TOOL_FORMAT_WRITER_H */

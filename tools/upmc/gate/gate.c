@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "command.h"
+#include "util.h"
 #include "gate/gate.h"
 
 static bool takes_part(const struct result_file *file)
@@ -21,9 +21,9 @@ static const struct result_file *first_to_take_part(const struct results *side)
 static bool same_machine(const struct result_file *first, const struct results *side)
 {
 	for (const struct result_file *file = side->files; file < side->files + side->nr; file++) {
-		const char *key = takes_part(file) ? machine_difference(first, file) : NULL;
+		const char *key = machine_difference(first, file);
 
-		if (!key)
+		if (!key || !takes_part(file))
 			continue;
 		print_error(
 			"cannot compare different machines: %s is \"%s\" in %s and \"%s\" in %s%s",
@@ -69,106 +69,162 @@ static bool has_cycles(const struct result_file *file)
 
 static const char *spelling_in(const struct upmc_result *result, const char *name)
 {
-	const struct upmc_metric *metric =
-		result->benchmarks ? upmc_metric_find(result->benchmarks, name) : NULL;
+	const struct upmc_thread *thread = result->threads;
 
-	for (size_t i = 0; result->threads && i < result->threads->nr_metrics; i++)
-		if (!strcasecmp(result->threads->metrics[i], name))
-			return result->threads->metrics[i];
+	if (thread) {
+		for (size_t i = 0; i < thread->nr_metrics; i++)
+			if (!strcasecmp(thread->metrics[i], name))
+				return thread->metrics[i];
+	}
 	for (const struct upmc_pair *formula = result->formulas; formula; formula = formula->next)
 		if (!strcasecmp(formula->key, name))
 			return formula->key;
-	return metric ? metric->name : name;
+	if (result->benchmarks) {
+		const struct upmc_metric *series = upmc_metric_find(result->benchmarks, name);
+
+		if (series)
+			return series->name;
+	}
+	return name;
 }
 
+/* Adds the default criterion if it is needed, and gives each its threshold and OLD's spelling. */
 static void settle_criteria(const struct results *old)
 {
 	const struct result_file *file = first_to_take_part(old);
 
-	if (!gate.metrics_given && (!gate.nr_criteria || isfinite(gate.usual.threshold)))
-		parse_metrics(!file || has_cycles(file) ? "cycles" : UPMC_TIME);
+	if (!gate.names_given && (!gate.nr_criteria || isfinite(gate.usual.threshold)))
+		parse_names(!file || has_cycles(file) ? "cycles" : UPMC_TIME);
 	for (size_t i = 0; i < gate.nr_criteria; i++) {
 		struct criterion *criterion = &gate.criteria[i];
-		char *typed = criterion->metric;
+		char *typed = criterion->name;
 
-		criterion->metric = must(strdup(file ? spelling_in(file->result, typed) : typed));
-		free(typed);
 		if (isnan(criterion->threshold))
 			criterion->threshold = gate.usual.threshold;
+		if (!file)
+			continue;
+		criterion->name = must(strdup(spelling_in(file->result, typed)));
+		free(typed);
 	}
 }
 
-struct tallies {
-	size_t regressions, incomparable, compared;
+/* How many comparisons had these verdicts. */
+struct score {
+	size_t regressions, incomparable;
+	size_t compared; /* all but those that NEW added */
 };
 
-static void explain(const struct criterion *criterion, const struct tallies *tally,
-		    const char *kind)
+static void count_verdict(struct score *score, enum verdict verdict)
 {
-	if (tally->regressions)
-		print_error("%s %s by more than %g%% in %zu of %zu %ss", criterion->metric,
+	if (verdict == VERDICT_REGRESSION)
+		score->regressions++;
+	if (verdict == VERDICT_INCOMPARABLE)
+		score->incomparable++;
+	if (verdict != VERDICT_ADDED)
+		score->compared++;
+}
+
+static int exit_status(const struct score *score)
+{
+	/* A regression is certain, so it is not hidden behind what could not be compared. */
+	if (score->regressions)
+		return EXIT_REGRESSION;
+	if (score->incomparable || !score->compared)
+		return EXIT_INCOMPARABLE;
+	return EXIT_SUCCESS;
+}
+
+static void explain(const struct criterion *criterion, const struct score *score, const char *kind)
+{
+	if (score->regressions)
+		print_error("%s %s by more than %g%% in %zu of %zu %ss", criterion->name,
 			    criterion->more_is_better ? "fell" : "rose", criterion->threshold,
-			    tally->regressions, tally->compared, kind);
-	if (tally->incomparable)
-		print_error("cannot compare %s in %zu of %zu %ss", criterion->metric,
-			    tally->incomparable, tally->compared, kind);
+			    score->regressions, score->compared, kind);
+	if (score->incomparable)
+		print_error("cannot compare %s in %zu of %zu %ss", criterion->name,
+			    score->incomparable, score->compared, kind);
+}
+
+/* Gives the kind that all subjects have, or NULL. */
+static const char *common_kind(const struct subjects *all)
+{
+	if (!all->nr)
+		return NULL;
+	for (size_t i = 1; i < all->nr; i++)
+		if (strcmp(all->items[i]->kind, all->items[0]->kind) != 0)
+			return NULL;
+	return all->items[0]->kind;
 }
 
 static int compare_all(const struct subjects *all)
 {
-	struct tallies *tallies = must(calloc(gate.nr_criteria, sizeof(*tallies))), sum = { 0 };
-	const char *kind = all->nr ? all->items[0]->kind : NULL;
+	struct score *scores = must(calloc(gate.nr_criteria, sizeof(*scores))), overall = { 0 };
+	const char *kind = common_kind(all);
 	json_t *rows = json_array();
 	int status;
 
-	for (size_t i = 0; i < all->nr * gate.nr_criteria; i++) {
-		const struct subject *subject = all->items[i / gate.nr_criteria];
-		const struct criterion *criterion = &gate.criteria[i % gate.nr_criteria];
-		struct tallies *const both[] = { &tallies[i % gate.nr_criteria], &sum };
-		struct comparison item = compare(subject, criterion);
+	for (size_t i = 0; i < all->nr; i++) {
+		for (size_t j = 0; j < gate.nr_criteria; j++) {
+			const struct criterion *criterion = &gate.criteria[j];
+			struct comparison item = compare(all->items[i], criterion);
 
-		for (size_t j = 0; j < ARRAY_SIZE(both); j++) {
-			both[j]->regressions += item.verdict == VERDICT_REGRESSION;
-			both[j]->incomparable += item.verdict == VERDICT_INCOMPARABLE;
-			both[j]->compared += item.verdict != VERDICT_ADDED;
+			count_verdict(&scores[j], item.verdict);
+			count_verdict(&overall, item.verdict);
+			json_array_append_new(rows,
+					      describe_comparison(all->items[i], criterion, &item));
 		}
-		kind = kind && !strcmp(kind, subject->kind) ? kind : NULL;
-		json_array_append_new(rows, describe_comparison(subject, criterion, &item));
 	}
-	/* A regression is certain, so it is not hidden behind what could not be compared. */
-	status = sum.regressions		   ? EXIT_REGRESSION :
-		 sum.incomparable || !sum.compared ? EXIT_INCOMPARABLE :
-						     EXIT_SUCCESS;
+	status = exit_status(&overall);
 	output_members(json_pack("{si}", "status", status));
-	output_comparisons(rows, gate.nr_criteria == 1 ? gate.criteria->metric : NULL, kind);
+	output_comparisons(rows, gate.nr_criteria == 1 ? gate.criteria->name : NULL, kind);
 	for (size_t i = 0; i < gate.nr_criteria; i++)
-		explain(&gate.criteria[i], &tallies[i], kind ?: "result");
+		explain(&gate.criteria[i], &scores[i], kind ?: "result");
 	json_decref(rows);
-	free(tallies);
+	free(scores);
 	return status;
 }
 
-int run_gate(const struct results sides[NR_SIDES], char *const names[NR_SIDES])
+static void gather_subjects(struct subjects *all, const struct results sides[NR_SIDES])
 {
 	const regex_t *filter = gate.filter ? &gate.regex : NULL;
+
+	for (enum side side = OLD; side < NR_SIDES; side++) {
+		add_benchmarks(all, side, &sides[side], filter);
+		if (gate.regions)
+			add_regions(all, side, &sides[side], filter);
+	}
+	pair_commands(all);
+	if (filter && !all->nr)
+		print_error("cannot compare: no name matches \"%s\"", gate.filter);
+}
+
+static int judge(const struct results sides[NR_SIDES], char *const names[NR_SIDES])
+{
 	struct subjects all = { 0 };
-	bool can_compare;
 	int status;
 
-	gate.regions |= !first_to_take_part(&sides[OLD]);
+	if (!first_to_take_part(&sides[OLD]))
+		gate.regions = true;
 	settle_criteria(&sides[OLD]);
-	can_compare = comparable(sides, names);
-	for (enum side side = OLD; can_compare && side < NR_SIDES; side++) {
-		add_benchmarks(&all, side, &sides[side], filter);
-		if (gate.regions)
-			add_regions(&all, side, &sides[side], filter);
-	}
-	pair_commands(&all);
-	if (can_compare && filter && !all.nr)
-		print_error("cannot compare: no name matches \"%s\"", gate.filter);
-	if (!output_is_plain_text())
-		output_heading("%s against %s", names[NEW], names[OLD]);
+	if (comparable(sides, names))
+		gather_subjects(&all, sides);
+	output_title("%s against %s", names[NEW], names[OLD]);
 	status = compare_all(&all);
 	subjects_free(&all);
+	return status;
+}
+
+int run_gate(char *const paths[NR_SIDES], char *const names[NR_SIDES])
+{
+	struct results sides[NR_SIDES] = { 0 };
+	int status = EXIT_UNREADABLE;
+
+	for (enum side side = OLD; side < NR_SIDES; side++)
+		if (!results_add(&sides[side], paths[side]))
+			goto out;
+	status = judge(sides, names);
+out:
+	results_free(&sides[OLD]);
+	results_free(&sides[NEW]);
 	return status;
 }

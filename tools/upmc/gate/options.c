@@ -1,64 +1,110 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* The metrics that the gate compares, and their thresholds. */
+/* What the gate compares, and the threshold of each. */
 #include <math.h>
 #include <string.h>
 
-#include "command.h"
+#include "util.h"
 #include "gate/gate.h"
 
 struct gate gate = { .usual.threshold = INFINITY };
 
-/* Until a metric is given a threshold of its own, that is NAN. */
+static struct criterion *find_criterion(const char *name)
+{
+	for (size_t i = 0; i < gate.nr_criteria; i++)
+		if (!strcasecmp(gate.criteria[i].name, name))
+			return &gate.criteria[i];
+	return NULL;
+}
+
+/* Until a criterion is given a threshold of its own, that is NAN. */
+static struct criterion *add_criterion(const char *name)
+{
+	struct criterion *criterion;
+
+	gate.criteria = grow(gate.criteria, gate.nr_criteria, sizeof(*gate.criteria));
+	criterion = &gate.criteria[gate.nr_criteria++];
+	criterion->name = must(strdup(name));
+	criterion->threshold = NAN;
+	criterion->more_is_better = !strcasecmp(name, "ipc");
+	return criterion;
+}
+
+/* Finds or adds the criterion that a user typed. Gives NULL for an empty name. */
 static struct criterion *criterion_for(const char *typed, size_t length)
 {
-	char *copy = must(strndup(typed, length)), *name = metric_name(copy);
-	size_t i = 0;
+	char *copy = must(strndup(typed, length)), *name = clean_name(copy);
+	struct criterion *criterion = find_criterion(name);
 
+	if (!criterion && *name)
+		criterion = add_criterion(name);
+	free(name);
 	free(copy);
-	while (i < gate.nr_criteria && strcasecmp(gate.criteria[i].metric, name) != 0)
-		i++;
-	if (i < gate.nr_criteria || !*name) {
-		bool empty = !*name;
-
-		free(name);
-		return empty ? NULL : &gate.criteria[i];
-	}
-	gate.criteria = grow(gate.criteria, gate.nr_criteria++, sizeof(*gate.criteria));
-	gate.criteria[i] = (struct criterion){ name, NAN, !strcasecmp(name, "ipc") };
-	return &gate.criteria[i];
+	return criterion;
 }
 
 /* A comma between slashes belongs to its event. */
-int parse_metrics(const char *text)
+static size_t name_length(const char *text)
 {
-	const char *start = text;
-	bool in_terms = false, any = false;
+	bool in_terms = false;
+	size_t length = 0;
 
-	do {
-		in_terms ^= *text == '/';
-		if (!*text || (*text == ',' && !in_terms)) {
-			any |= criterion_for(start, text - start) != NULL;
-			start = text + 1;
-		}
-	} while (*text++);
-	gate.metrics_given = true;
-	return any ? 0 : usage_error("--metric needs the name of an event, a metric or time");
+	for (; text[length]; length++) {
+		if (text[length] == '/')
+			in_terms = !in_terms;
+		if (text[length] == ',' && !in_terms)
+			break;
+	}
+	return length;
+}
+
+int parse_names(const char *text)
+{
+	bool any = false;
+
+	while (*text) {
+		size_t length = name_length(text);
+
+		if (criterion_for(text, length))
+			any = true;
+		text += length;
+		if (*text == ',')
+			text++;
+	}
+	if (!any)
+		return usage_error("--metric needs the name of an event, a metric or time");
+	gate.names_given = true;
+	return 0;
+}
+
+static bool parse_percentage(const char *text, double *percent)
+{
+	char *end;
+
+	*percent = strtod(text, &end);
+	if (end == text || end[strspn(end, "% \t\r\n")])
+		return false;
+	return isfinite(*percent) && *percent >= 0;
 }
 
 static int parse_threshold(const char *option, const char *text, bool more_is_better)
 {
-	const char *equals = strrchr(text, '='), *number = equals ? equals + 1 : text;
-	struct criterion *criterion = equals ? criterion_for(text, equals - text) : &gate.usual;
-	char *end;
-	double threshold = strtod(number, &end);
+	const char *equals = strrchr(text, '=');
+	struct criterion *criterion = NULL;
 
-	if (!criterion || (more_is_better && !equals) || end == number ||
-	    end[strspn(end, "% \t\r\n")] || !isfinite(threshold) || threshold < 0)
-		return usage_error("%s takes a percentage such as %s, not \"%s\"", option,
-				   more_is_better ? "ipc=2%" : "2% or instructions=0.5%", text);
-	criterion->threshold = threshold;
+	if (equals)
+		criterion = criterion_for(text, equals - text);
+	else if (!more_is_better)
+		criterion = &gate.usual;
+	if (!criterion)
+		goto refuse;
+	if (!parse_percentage(equals ? equals + 1 : text, &criterion->threshold))
+		goto refuse;
 	criterion->more_is_better = more_is_better;
 	return 0;
+
+refuse:
+	return usage_error("%s takes a percentage such as %s, not \"%s\"", option,
+			   more_is_better ? "ipc=2%" : "2% or instructions=0.5%", text);
 }
 
 int parse_fail_above(const char *text)

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "command.h"
+#include "util.h"
 #include "gate/gate.h"
 #include "text/number.h"
 
@@ -14,8 +14,15 @@ static double percent_in(const json_t *row, const char *key)
 
 	if (json_is_number(percent))
 		return json_number_value(percent);
-	return json_is_number(json_object_get(row, "old")) && !text_of(row, "reason") ? INFINITY :
-											NAN;
+	if (json_is_number(json_object_get(row, "old")) && !text_of(row, "reason"))
+		return INFINITY;
+	return NAN;
+}
+
+static bool has_interval(const json_t *row)
+{
+	return json_is_real(json_object_get(row, "low_percent")) &&
+	       json_is_real(json_object_get(row, "high_percent"));
 }
 
 static void show_percent(struct upmc_table *table, const json_t *row, const struct column *column)
@@ -30,11 +37,11 @@ static void show_percent(struct upmc_table *table, const json_t *row, const stru
 
 static void show_interval(struct upmc_table *table, const json_t *row, const struct column *column)
 {
-	const json_t *low = json_object_get(row, "low_percent"),
-		     *high = json_object_get(row, "high_percent");
-
-	upmc_table_cell(table, json_is_real(low) && json_is_real(high) ? "%+.2f%% to %+.2f%%" : "-",
-			json_real_value(low), json_real_value(high));
+	if (has_interval(row))
+		upmc_table_cell(table, "%+.2f%% to %+.2f%%", percent_in(row, "low_percent"),
+				percent_in(row, "high_percent"));
+	else
+		upmc_table_cell(table, "-");
 }
 
 static void show_median(struct upmc_table *table, const json_t *row, const struct column *column)
@@ -71,8 +78,8 @@ json_t *describe_comparison(const struct subject *subject, const struct criterio
 
 	return must(json_pack(
 		"{so so ss so so? so? so? so? sI sI so? so? ss}", "name", json_text(subject->name),
-		"metric", json_text(criterion->metric), "verdict", verdicts[item->verdict],
-		"reason", json_text(*item->reason ? item->reason : NULL), "old",
+		"metric", json_text(criterion->name), "verdict", verdicts[item->verdict], "reason",
+		json_text(*item->reason ? item->reason : NULL), "old",
 		json_real(item->medians[OLD]), "new", json_real(item->medians[NEW]),
 		"change_percent", json_real(item->change), "noise_percent", json_real(item->noise),
 		"old_runs", (json_int_t)item->nr_runs[OLD], "new_runs",
@@ -80,29 +87,34 @@ json_t *describe_comparison(const struct subject *subject, const struct criterio
 		json_real(item->high), "kind", subject->kind));
 }
 
+static int direction_of(const char *verdict)
+{
+	if (!strcmp(verdict, "better"))
+		return -1;
+	if (!strcmp(verdict, "worse") || !strcmp(verdict, "regression"))
+		return 1;
+	return 0;
+}
+
+static json_t *describe_interval(const json_t *row)
+{
+	json_t *name = json_sprintf("%s: %s", text_of(row, "name"), text_of(row, "metric"));
+
+	return json_pack("{so sO sO sO si}", "name", name, "value",
+			 json_object_get(row, "change_percent"), "low",
+			 json_object_get(row, "low_percent"), "high",
+			 json_object_get(row, "high_percent"), "verdict",
+			 direction_of(text_of(row, "verdict")));
+}
+
 static void draw(const json_t *rows)
 {
 	json_t *intervals = json_array(), *row;
 	size_t i;
 
-	json_array_foreach(rows, i, row) {
-		const char *verdict = text_of(row, "verdict");
-		int direction = !strcmp(verdict, "better") ?
-					-1 :
-					!strcmp(verdict, "worse") || !strcmp(verdict, "regression");
-
-		if (json_is_real(json_object_get(row, "low_percent")) &&
-		    json_is_real(json_object_get(row, "high_percent")))
-			json_array_append_new(
-				intervals,
-				json_pack("{so sO sO sO si}", "name",
-					  json_sprintf("%s: %s", text_of(row, "name"),
-						       text_of(row, "metric")),
-					  "value", json_object_get(row, "change_percent"), "low",
-					  json_object_get(row, "low_percent"), "high",
-					  json_object_get(row, "high_percent"), "verdict",
-					  direction));
-	}
+	json_array_foreach(rows, i, row)
+		if (has_interval(row))
+			json_array_append_new(intervals, describe_interval(row));
 	if (json_array_size(intervals))
 		output_chart(json_pack("{ss sO}", "title",
 				       "Changes in percent, with their intervals", "intervals",
@@ -110,8 +122,8 @@ static void draw(const json_t *rows)
 	json_decref(intervals);
 }
 
-/* @metric and @kind are NULL if the rows differ in them. */
-void output_comparisons(json_t *all, const char *metric, const char *kind)
+/* @compared is the one criterion of all rows, and @kind their one kind. Otherwise they are NULL. */
+void output_comparisons(json_t *all, const char *compared, const char *kind)
 {
 	static const struct column csv[] = {
 		CSV_TEXT("name"),
@@ -129,7 +141,7 @@ void output_comparisons(json_t *all, const char *metric, const char *kind)
 		CSV_TEXT("kind"),
 		{ 0 },
 	};
-	char old[300] = "OLD", new[300] = "NEW", name[16] = "NAME";
+	char old[300] = "OLD", new[300] = "NEW", name[16];
 	struct column table[] = {
 		{ name, UPMC_COLUMN_TEXT, .key = "name" },
 		{ "METRIC", UPMC_COLUMN_TEXT, .key = "metric" },
@@ -141,25 +153,28 @@ void output_comparisons(json_t *all, const char *metric, const char *kind)
 		{ "VERDICT", UPMC_COLUMN_TEXT, "verdict", .show = show_verdict },
 		{ 0 },
 	};
-	const struct layout layout = { .table = json_array_size(all) ? table + !!metric : NULL,
-				       .csv = csv,
-				       .json = "rows" };
+	struct layout layout = { .table = table, .csv = csv, .json = "rows" };
 	struct rows rows;
 	json_t *row;
 	size_t i;
 
-	for (i = 0; kind && (!i || kind[i - 1]); i++)
-		name[i] = (char)toupper(kind[i]);
-	if (metric) {
+	snprintf(name, sizeof(name), "%s", kind ?: "name");
+	for (char *c = name; *c; c++)
+		*c = (char)toupper(*c);
+	/* A single criterion is named in the headings, and needs no column. */
+	if (compared) {
+		const char *unit = strcasecmp(compared, UPMC_TIME) ? compared : "ns";
+
+		snprintf(old, sizeof(old), "OLD %s", unit);
+		snprintf(new, sizeof(new), "NEW %s", unit);
 		table[1] = table[0];
-		metric = strcasecmp(metric, UPMC_TIME) ? metric : "ns";
-		snprintf(old, sizeof(old), "OLD %s", metric);
-		snprintf(new, sizeof(new), "NEW %s", metric);
+		layout.table = &table[1];
 	}
+	if (!json_array_size(all))
+		layout.table = NULL;
 	rows_begin(&rows, &layout);
 	json_array_foreach(all, i, row)
 		rows_add(&rows, json_incref(row));
 	rows_end(&rows);
-	if (output_has_charts())
-		draw(all);
+	draw(all);
 }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "machine/child.h"
-#include "command.h"
+#include "util.h"
 
 json_t *run_in_child(json_t *(*trial)(const void *arg), const void *arg, int *signal)
 {

@@ -7,9 +7,7 @@
 #include <upmc/events.h>
 #include <upmc/ticks.h>
 
-#include "arch/arch.h"
-#include "base/sysfs.h"
-#include "command.h"
+#include "util.h"
 #include "machine/facts.h"
 
 void add_fact(struct facts *facts, const char *key, json_t *value, const char *label,
@@ -19,65 +17,83 @@ void add_fact(struct facts *facts, const char *key, json_t *value, const char *l
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		must(NULL);
+	text = text_vprintf(format, args);
 	va_end(args);
 
 	upmc_table_cell(&facts->table, "%s", label);
 	upmc_table_cell(&facts->table, "%s", text);
 	if (key)
-		json_object_set_new(facts->json, key, value ? value : json_text(text));
+		json_object_set_new(facts->json, key, value ?: json_text(text));
 	free(text);
 }
 
-int read_number(const char *path)
+static int read_number(const char *path)
 {
 	char line[32];
 
-	return upmc_read_line(line, sizeof(line), "%s", path) ? (int)strtol(line, NULL, 10) :
-								NO_SETTING;
+	if (!read_line(line, sizeof(line), path))
+		return NO_SETTING;
+	return (int)strtol(line, NULL, 10);
 }
 
-bool modes_are_joined(void)
+bool lacks_mode_filter(void)
 {
 	return strchr(upmc_default_events(1), ':');
 }
 
 /* Joins what /proc/cpuinfo says of the first CPU: enough to tell the silicon and its errata. */
-static void add_cpu(struct facts *facts)
+static void describe_cpu(FILE *out)
 {
 	static const char *const keys[] = { "cpu family",  "model",	"model name",
 					    "stepping",	   "microcode", "CPU implementer",
 					    "CPU variant", "CPU part",	"CPU revision" };
-	FILE *cpuinfo = fopen("/proc/cpuinfo", "re"), *out;
-	char *line = NULL, *text;
-	size_t line_size, size;
+	FILE *cpuinfo = fopen("/proc/cpuinfo", "re");
+	const char *separator = "";
+	char *line = NULL;
+	size_t size;
 
-	out = must(open_memstream(&text, &size));
-	while (cpuinfo && getline(&line, &line_size, cpuinfo) > 1) {
+	if (!cpuinfo)
+		return;
+	/* An empty line ends the first CPU. */
+	while (getline(&line, &size, cpuinfo) > 1) {
 		char *value = line, *key = strsep(&value, ":");
 
-		key[strcspn(key, "\t")] = '\0';
-		for (size_t i = 0; value && i < ARRAY_SIZE(keys); i++)
-			if (!strcmp(key, keys[i]))
-				fprintf(out, "%s%s%.*s", ftell(out) ? ", " : "", key,
-					(int)strcspn(value, "\n"), value);
+		if (!value)
+			continue;
+		*strchrnul(key, '\t') = '\0';
+		*strchrnul(value, '\n') = '\0';
+		for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+			if (strcmp(key, keys[i]) != 0)
+				continue;
+			fprintf(out, "%s%s%s", separator, key, value);
+			separator = ", ";
+		}
 	}
+	free(line);
+	fclose(cpuinfo);
+}
+
+static void add_cpu(struct facts *facts)
+{
+	char *text;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	describe_cpu(out);
 	fclose(out);
 	add_fact(facts, "cpu", NULL, "CPU", "%s", size ? text : "unknown");
-	if (cpuinfo)
-		fclose(cpuinfo);
-	free(line);
 	free(text);
 }
 
 static void add_hypervisor(struct facts *facts)
 {
-	char name[64];
-	bool found = upmc_arch_hypervisor(name, sizeof(name));
+	const char *name = NULL;
 
-	add_fact(facts, "hypervisor", json_text(found ? name : NULL), "hypervisor", "%s",
-		 found ? name : "none found");
+	facts->machine.size = sizeof(facts->machine);
+	upmc_machine_info(&facts->machine);
+	if (facts->machine.flags & UPMC_MACHINE_VIRTUAL)
+		name = facts->machine.hypervisor;
+	add_fact(facts, "hypervisor", json_text(name), "hypervisor", "%s", name ?: "none found");
 }
 
 static void add_pmus(struct facts *facts)
@@ -154,7 +170,7 @@ void gather_facts(struct facts *facts)
 	add_hypervisor(facts);
 	add_pmus(facts);
 	add_fact(facts, "event_table", json_text(table), "vendor events", "%s%s",
-		 table ? "libpfm4's table " : "those that the kernel lists", table ? table : "");
+		 table ? "libpfm4's table " : "those that the kernel lists", table ?: "");
 	add_fact(facts, "ticks_hz", json_integer((json_int_t)upmc_ticks_hz()), "ticks", "%.2f MHz",
 		 (double)upmc_ticks_hz() / 1e6);
 	add_setting(facts, "perf_event_paranoid", facts->paranoid);

@@ -5,6 +5,7 @@
 
 #include <limits.h>
 
+#include <upmc/machine.h>
 #include <upmc/module.h>
 
 #include "output.h"
@@ -15,6 +16,7 @@ struct facts {
 	json_t *json;
 	struct upmc_table table;
 
+	struct upmc_machine_info machine;
 	unsigned int nr_pmus;
 	int module_error; /* of upmc_module_info() */
 	struct upmc_abi_info module;
@@ -34,10 +36,8 @@ void add_fact(struct facts *facts, const char *key, json_t *value, const char *l
 /* Hands the table and the object to the writer, and releases both. */
 void output_facts(struct facts *facts);
 
-int read_number(const char *path);
-
-/* Whether the PMU counts user and kernel mode only together. */
-bool modes_are_joined(void);
+/* Whether the PMU can count user and kernel mode only together, as a Cortex-A9's does. */
+bool lacks_mode_filter(void);
 
 /* Returns an array of objects with "id", "problem" and "remedy". */
 json_t *find_obstacles(const struct facts *facts);

@@ -3,7 +3,7 @@
 
 #include <upmc/metrics.h>
 
-#include "command.h"
+#include "util.h"
 #include "machine/facts.h"
 #include "machine/metrics.h"
 #include "output.h"
@@ -11,7 +11,7 @@
 static json_t *describe(struct upmc_metrics *all, size_t index)
 {
 	const struct upmc_metrics_entry *entry = upmc_metrics_get(all, index);
-	uint32_t levels = modes_are_joined() ? UPMC_EVENT_USER | UPMC_EVENT_KERNEL : 0;
+	uint32_t levels = lacks_mode_filter() ? UPMC_EVENT_USER | UPMC_EVENT_KERNEL : 0;
 	const char *formula = NULL, *reason = NULL;
 	json_t *events = json_array(), *row;
 	struct upmc_plan *plan;

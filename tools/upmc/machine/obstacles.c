@@ -6,8 +6,6 @@
 
 #include <upmc/events.h>
 
-#include "arch/arch.h"
-#include "base/sysfs.h"
 #include "machine/child.h"
 #include "machine/facts.h"
 
@@ -24,11 +22,13 @@ static bool secure_boot_is_on(void)
 {
 	FILE *file = fopen(SECURE_BOOT_VARIABLE, "re");
 	unsigned char bytes[5] = { 0 }; /* four of attributes, then the value */
-	bool on = file && fread(bytes, sizeof(bytes), 1, file) == 1 && bytes[4] == 1;
+	size_t size;
 
-	if (file)
-		fclose(file);
-	return on;
+	if (!file)
+		return false;
+	size = fread(bytes, 1, sizeof(bytes), file);
+	fclose(file);
+	return size == sizeof(bytes) && bytes[4] == 1;
 }
 
 static const char *signature_problem(void)
@@ -37,10 +37,10 @@ static const char *signature_problem(void)
 
 	if (secure_boot_is_on())
 		return "Secure Boot is on, so the kernel rejects a module without a trusted signature.";
-	if (upmc_read_line(line, sizeof(line), "/sys/kernel/security/lockdown") &&
+	if (read_line(line, sizeof(line), "/sys/kernel/security/lockdown") &&
 	    !strstr(line, "[none]"))
 		return "The kernel is locked down, as under Secure Boot, and rejects unsigned modules.";
-	if (upmc_read_line(line, sizeof(line), "/sys/module/module/parameters/sig_enforce") &&
+	if (read_line(line, sizeof(line), "/sys/module/module/parameters/sig_enforce") &&
 	    line[0] == 'Y')
 		return "The kernel enforces signatures, as under Secure Boot, and rejects unsigned modules.";
 	return NULL;
@@ -63,13 +63,19 @@ static void check_loading(json_t *obstacles)
 		    "Install the module through DKMS, which signs it. Then run \"sudo mokutil --import /var/lib/dkms/mok.pub\" (on Ubuntu, /var/lib/shim-signed/mok/MOK.der), reboot, and enrol the key.");
 }
 
+static bool module_could_load(const struct facts *facts)
+{
+	if (UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_NONE)
+		return false;
+	return facts->nr_pmus || !(facts->machine.flags & UPMC_MACHINE_NEEDS_PERF_DRIVER);
+}
+
 static void check_module(json_t *obstacles, const struct facts *facts)
 {
 	if (facts->module_error == -EACCES)
 		add(obstacles, "permission", "This user may not open " UPMC_DEVICE ".",
 		    "Run \"sudo usermod -aG upmc $USER\" and log in again. Without the installed udev rule, only root may open it.");
-	if (facts->module_error == -ENODEV && UPMC_ARCH_PROTOCOL != UPMC_PROTOCOL_NONE &&
-	    (facts->nr_pmus || !UPMC_ARCH_NEEDS_PERF_DRIVER))
+	if (facts->module_error == -ENODEV && module_could_load(facts))
 		check_loading(obstacles);
 	if (!facts->module_error && facts->module.flags & UPMC_INFO_SYSCTL_FAULTS)
 		add(obstacles, "sysctl-faults",
@@ -140,7 +146,7 @@ static bool reads_fault(void)
 	int signal;
 
 	json_decref(run_in_child(read_once, NULL, &signal));
-	return signal;
+	return signal != 0;
 }
 
 json_t *find_obstacles(const struct facts *facts)

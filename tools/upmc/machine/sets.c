@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <pwd.h>
 
-#include "command.h"
+#include "util.h"
 #include "machine/sets.h"
 
 #define NAME_IN(names, value) ((value) < ARRAY_SIZE(names) ? (names)[value] : "unknown")

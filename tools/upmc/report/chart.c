@@ -25,23 +25,31 @@ static const struct glyphs ascii = {
 	{ " ", ".", ".", ":", ":", "+", "+", "#", "#" },
 };
 
+static bool locale_is_utf8(void)
+{
+	locale_t locale = newlocale(LC_CTYPE_MASK, "", NULL);
+	bool is_utf8;
+
+	if (!locale)
+		return false;
+	is_utf8 = !strcmp(nl_langinfo_l(CODESET, locale), "UTF-8");
+	freelocale(locale);
+	return is_utf8;
+}
+
 static const struct glyphs *glyphs(void)
 {
 	static const struct glyphs *chosen;
-	locale_t locale;
 
-	if (chosen)
-		return chosen;
-	locale = newlocale(LC_CTYPE_MASK, "", NULL);
-	chosen = locale && strcmp(nl_langinfo_l(CODESET, locale), "UTF-8") == 0 ? &blocks : &ascii;
-	if (locale)
-		freelocale(locale);
+	if (!chosen)
+		chosen = locale_is_utf8() ? &blocks : &ascii;
 	return chosen;
 }
 
-void add_bar(struct upmc_table *table, double share)
+void add_bar(struct upmc_table *table, double value, double greatest)
 {
 	char text[WIDTH * GLYPH_BYTES + 1] = "", *end = text;
+	double share = greatest > 0 ? value / greatest : 0;
 
 	for (long left = lround(fmin(share, 1) * WIDTH * STEPS); left > 0; left -= STEPS)
 		end = stpcpy(end, glyphs()->across[left < STEPS ? left : STEPS]);
@@ -51,20 +59,24 @@ void add_bar(struct upmc_table *table, double share)
 /* Both scales are logarithmic, so that a long tail neither hides the bulk nor is hidden by it. */
 void add_histogram(struct upmc_table *table, const double *sorted, size_t n)
 {
+	double offset = sorted[0] > 0 ? 0 : 1; /* 0 has no logarithm */
+	double least = sorted[0] + offset, range = log((sorted[n - 1] + offset) / least);
 	char text[WIDTH * GLYPH_BYTES + 1], *end = text;
-	double offset = sorted[0] > 0 ? 0 : 1,
-	       range = log((sorted[n - 1] + offset) / (sorted[0] + offset));
 	double bins[WIDTH] = { 0 }, fullest = 1;
 
 	for (size_t i = 0; i < n; i++) {
-		double place =
-			range > 0 ? log((sorted[i] + offset) / (sorted[0] + offset)) / range : 0;
+		size_t bin = 0;
 
-		fullest = fmax(fullest, ++bins[(size_t)fmin(place * WIDTH, WIDTH - 1)]);
+		if (range > 0)
+			bin = (size_t)fmin(log((sorted[i] + offset) / least) / range * WIDTH,
+					   WIDTH - 1);
+		bins[bin]++;
+		fullest = fmax(fullest, bins[bin]);
 	}
-	for (size_t bin = 0; bin < WIDTH; bin++)
-		end = stpcpy(
-			end,
-			glyphs()->up[(size_t)ceil(STEPS * (log1p(bins[bin]) / log1p(fullest)))]);
+	for (size_t bin = 0; bin < WIDTH; bin++) {
+		double height = log1p(bins[bin]) / log1p(fullest);
+
+		end = stpcpy(end, glyphs()->up[(size_t)ceil(STEPS * height)]);
+	}
 	upmc_table_cell(table, "|%s|", text);
 }

@@ -5,10 +5,10 @@
 
 #include "output.h"
 
-/* @share is from 0 to 1. */
-void add_bar(struct upmc_table *table, double share);
+/* The bar of the @greatest value fills its cell. */
+void add_bar(struct upmc_table *table, double value, double greatest);
 
-/* The values in @sorted, in equal bins from the first to the last. */
+/* Shows how the values in @sorted are spread, from the first to the last. */
 void add_histogram(struct upmc_table *table, const double *sorted, size_t n);
 
 #endif /* UPMC_TOOL_CHART_H */

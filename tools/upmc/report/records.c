@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* A report for programs: one row per record and metric, the same in CSV and in JSON. */
+/* A report for programs: one row per record and quantity or derived value, the same in CSV and in JSON. */
 #include <math.h>
 
-#include <upmc/region.h>
-
-#include "result/render.h"
-#include "results/runs.h"
-#include "text/json.h"
-#include "command.h"
 #include "output.h"
 #include "report/report.h"
+#include "results/runs.h"
+#include "text/benchmarks.h"
+#include "text/json.h"
 
 static const struct column columns[] = {
 	CSV_TEXT("kind"),
@@ -52,41 +49,34 @@ static const struct column columns[] = {
 
 struct output {
 	struct rows rows;
-	const struct view *view;
 	bool apart;
-	double totals[1 + UPMC_MAX_EVENTS]; /* of the tree under way */
 };
 
 /* Releases @row, after adding to it what its record's rows have in @common. */
-static void emit(struct output *out, json_t *common, const char *metric, json_t *row)
+static void emit(struct output *out, json_t *common, const char *name, json_t *row)
 {
 	json_t *whole = must(json_copy(common));
 
-	if (metric)
-		json_object_set_new(whole, "metric", json_text(metric));
+	if (name)
+		json_object_set_new(whole, "metric", json_text(name));
 	json_object_update_new(whole, must(row));
 	rows_add(&out->rows, whole);
-}
-
-/* A metric that is undefined has a row without a value. */
-static void emit_derived(struct output *out, json_t *common, const struct upmc_derived *derived,
-			 const char *key)
-{
-	if (derived->asked || !isnan(derived->value))
-		emit(out, common, derived->name,
-		     json_pack("{so* so* ss*}", key, json_real(derived->value), "formula",
-			       derived->asked ? json_text(derived->formula->value) : NULL, "note",
-			       derived->split ? "from several passes" : NULL));
 }
 
 /* @file is NULL for a sum over files. */
 static json_t *describe(const char *kind, const struct result_file *file, const char *name)
 {
-	const char *rank = file ? upmc_pair_find(file->result->conditions, "rank") : NULL;
+	json_t *common = json_pack("{ss}", "kind", kind);
 
-	return must(json_pack("{ss so* ss* so}", "kind", kind, "file",
-			      file ? json_text(file->path) : NULL, "rank", rank, "name",
-			      json_text(name)));
+	if (file) {
+		const char *rank = upmc_pair_find(file->result->conditions, "rank");
+
+		json_object_set_new(common, "file", json_text(file->path));
+		if (rank)
+			json_object_set_new(common, "rank", json_text(rank));
+	}
+	json_object_set_new(common, "name", json_text(name));
+	return common;
 }
 
 static void set_count(json_t *row, const char *key, uint64_t count)
@@ -97,87 +87,105 @@ static void set_count(json_t *row, const char *key, uint64_t count)
 /* Jansson makes no number of what is not finite. */
 static void set_if_known(json_t *row, const char *key, double value)
 {
-	json_object_set_new(row, key, json_real(value));
+	if (isfinite(value))
+		json_object_set_new(row, key, json_real(value));
 }
 
-static json_t *metric_row(const struct upmc_benchmark *benchmark, const struct upmc_metric *metric,
+/* Each value goes under @key. A metric that is undefined has a row without one. */
+static void emit_derived(struct output *out, json_t *common, const struct derived_list *list,
+			 const char *key)
+{
+	for (size_t i = 0; i < list->nr; i++) {
+		const struct upmc_derived *derived = &list->items[i];
+		json_t *row;
+
+		if (!upmc_is_worth_showing(derived))
+			continue;
+		row = json_object();
+		set_if_known(row, key, derived->value);
+		if (derived->formula)
+			json_object_set_new(row, "formula", json_text(derived->formula));
+		if (derived->split)
+			json_object_set_new(row, "note", json_text("from several passes"));
+		emit(out, common, derived->name, row);
+	}
+}
+
+static json_t *series_row(const struct upmc_benchmark *benchmark, const struct upmc_metric *series,
 			  double relative)
 {
+	double per_unit = upmc_median_per_unit(benchmark, series);
 	json_t *row = json_object();
 
-	if (metric->nr_samples)
-		json_object_update_new(row, json_pack("{sf sf sf sf sf sf}", "min", metric->min,
-						      "median", metric->median, "p90", metric->p90,
-						      "p99", metric->p99, "max", metric->max,
-						      "spread", metric->spread));
-	if (metric->nr_samples && benchmark->work)
-		json_object_update_new(row, json_pack("{sf ss}", "per_unit",
-						      metric->median / (double)benchmark->work,
-						      "unit", benchmark->unit));
-	set_if_known(row, "p999", metric->nr_samples ? metric->p999 : NAN);
-	set_if_known(row, "spread_percent", 100 * metric->spread / metric->median);
+	if (series->nr_samples)
+		json_object_update_new(row, json_pack("{sf sf sf sf sf sf}", "min", series->min,
+						      "median", series->median, "p90", series->p90,
+						      "p99", series->p99, "max", series->max,
+						      "spread", series->spread));
+	if (!isnan(per_unit))
+		json_object_update_new(
+			row, json_pack("{sf ss}", "per_unit", per_unit, "unit", benchmark->unit));
+	if (series->nr_samples)
+		set_if_known(row, "p999", series->p999);
+	set_if_known(row, "spread_percent", upmc_spread_percent(series));
 	set_if_known(row, "relative", relative);
-	set_count(row, "samples", metric->nr_samples);
-	set_count(row, "switched", metric->nr_switched);
-	set_count(row, "lost", metric->lost);
+	set_count(row, "samples", series->nr_samples);
+	set_count(row, "switched", series->nr_switched);
+	set_count(row, "lost", series->lost);
 	return row;
 }
 
-static void emit_benchmark(struct output *out, const struct result_file *file,
-			   const struct upmc_benchmark *benchmark)
+static void emit_benchmark(const struct benchmark_row *row, void *out)
 {
-	json_t *common = describe("benchmark", file, benchmark->name);
-	struct upmc_derived derived = { 0 };
+	const struct upmc_benchmark *benchmark = row->benchmark;
+	json_t *common = describe("benchmark", row->file, benchmark->name);
+	const double *relative = row->relative;
 
 	if (benchmark->size)
 		set_count(common, "size", benchmark->size);
-	for (const struct upmc_metric *metric = benchmark->metrics; metric; metric = metric->next)
-		emit(out, common, metric->name,
-		     metric_row(benchmark, metric,
-				relative_to(out->view->baseline, file->result, benchmark, metric)));
-	while (upmc_derive_benchmark(&derived, benchmark))
-		emit_derived(out, common, &derived, "median");
+	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next)
+		emit(out, common, series->name, series_row(benchmark, series, *relative++));
+	emit_derived(out, common, &row->derived, "median");
 	json_decref(common);
 }
 
-static json_t *sums_row(const struct branch *branch, size_t metric, double total)
+static json_t *sums_row(const struct branch *branch, size_t quantity, const struct shares *shares)
 {
 	json_t *row = json_object();
 
 	set_count(row, "calls", branch->calls);
 	if (branch->calls) {
-		set_count(row, "total", branch->sums[metric].total);
-		set_count(row, "self", branch->sums[metric].self);
-		set_count(row, "min", branch->sums[metric].min);
-		set_count(row, "max", branch->sums[metric].max);
+		set_count(row, "total", branch->sums[quantity].total);
+		set_count(row, "self", branch->sums[quantity].self);
+		set_count(row, "min", branch->sums[quantity].min);
+		set_count(row, "max", branch->sums[quantity].max);
 	}
 	if (branch->last_read)
-		set_count(row, "last_read", branch->last_read[metric]);
+		set_count(row, "last_read", branch->last_read[quantity]);
 	set_count(row, "threads", branch->threads);
 	set_count(row, "lost", branch->lost);
 	set_count(row, "unfinished", branch->unfinished);
 	set_count(row, "open", branch->open);
-	set_if_known(row, "share_percent", 100 * (double)branch->sums[metric].total / total);
-	set_if_known(row, "imbalance_percent", branch_imbalance(branch, metric, false));
-	set_if_known(row, "rank_imbalance_percent", branch_imbalance(branch, metric, true));
+	set_if_known(row, "share_percent", shares->of_total);
+	set_if_known(row, "imbalance_percent", shares->thread_imbalance);
+	set_if_known(row, "rank_imbalance_percent", shares->rank_imbalance);
 	return row;
 }
 
-static void emit_branch(const struct tree *tree, const struct branch *branch, void *arg)
+static void emit_region(const struct region_row *row, void *arg)
 {
+	const struct tree *tree = row->tree;
 	struct output *out = arg;
-	json_t *common = describe("region", out->apart ? tree->file : NULL, branch->name);
-	struct upmc_derived derived = { 0 };
-	char *path = branch_path(branch);
+	json_t *common = describe("region", out->apart ? tree->file : NULL, row->branch->name);
+	char *path = branch_path(row->branch);
 
 	if (out->apart)
 		set_count(common, "thread", tree->thread->tid);
 	json_object_set_new(common, "path", json_text(path));
 	free(path);
-	for (size_t i = 0; i < tree->thread->nr_metrics; i++)
-		emit(out, common, tree->thread->metrics[i], sums_row(branch, i, out->totals[i]));
-	while (branch_derive(&derived, tree, branch))
-		emit_derived(out, common, &derived, "total");
+	for (size_t i = 0; i < tree->nr_quantities; i++)
+		emit(out, common, tree->quantities[i], sums_row(row->branch, i, &row->shares[i]));
+	emit_derived(out, common, &row->derived, "total");
 	json_decref(common);
 }
 
@@ -216,11 +224,11 @@ static json_t *describe_files(const struct results *results)
 	return files;
 }
 
-void output_rows(const struct results *results, const struct merged *merged,
-		 const struct view *view)
+void output_records(const struct results *results, const struct merged *merged,
+		    const struct view *view)
 {
 	static const struct layout layout = { .csv = columns, .json = "rows", .streamed = true };
-	struct output out = { .view = view, .apart = merged->apart };
+	struct output out = { .apart = merged->apart };
 
 	output_members(json_pack("{so sI}", "files", describe_files(results), "runs",
 				 (json_int_t)count_runs(results)));
@@ -228,15 +236,11 @@ void output_rows(const struct results *results, const struct merged *merged,
 	for (size_t file = 0; file < results->nr; file++) {
 		struct benchmark_list list = list_benchmarks(&results->files[file], view);
 
-		for (size_t i = 0; i < list.nr; i++)
-			emit_benchmark(&out, &results->files[file], list.items[i]);
+		for_each_benchmark(&list, view, emit_benchmark, &out);
 		free(list.items);
 	}
-	for (size_t i = 0; i < merged->nr_trees; i++) {
-		for (size_t metric = 0; metric < merged->trees[i]->thread->nr_metrics; metric++)
-			out.totals[metric] = tree_total(merged->trees[i], metric);
-		tree_walk(merged->trees[i], emit_branch, &out);
-	}
+	for (size_t i = 0; i < merged->nr_trees; i++)
+		for_each_region(merged->trees[i], emit_region, &out);
 	for (size_t i = 0; i < merged->nr_tallies; i++)
 		emit_tally(&out, merged->tallies[i]);
 	rows_end(&out.rows);

@@ -6,22 +6,23 @@
 
 #include "output.h"
 #include "report/chart.h"
-#include "command.h"
 #include "report/report.h"
+#include "text/benchmarks.h"
 #include "text/number.h"
 
 struct tree_table {
 	struct upmc_table table;
-	size_t focus;
-	double total, greatest; /* of its totals */
-	bool threads, bars, notes;
+	size_t focus; /* the quantity that the columns from SELF on are about */
+	double greatest; /* the largest total of that quantity */
+	struct derived_list derived; /* those that are worth showing have a column */
+	bool threads, bars, notes; /* it has these columns */
 };
 
-static void format_count(char text[32], const char *metric, uint64_t count)
+static void format_count(char text[32], const char *quantity, uint64_t count)
 {
 	double ns = (double)count;
 
-	if (strcmp(metric, UPMC_TIME) != 0)
+	if (strcmp(quantity, UPMC_TIME) != 0)
 		snprintf(text, 32, "%" PRIu64, count);
 	else if (ns < 1e3)
 		snprintf(text, 32, "%.0f ns", ns);
@@ -33,18 +34,13 @@ static void format_count(char text[32], const char *metric, uint64_t count)
 		snprintf(text, 32, "%.3f s", ns / 1e9);
 }
 
-static void add_count(struct upmc_table *table, const char *metric, uint64_t count, bool known)
+static void add_count(struct upmc_table *table, const char *quantity, uint64_t count, bool known)
 {
 	char text[32] = "-";
 
 	if (known)
-		format_count(text, metric, count);
+		format_count(text, quantity, count);
 	upmc_table_cell(table, "%s", text);
-}
-
-static void add_percent(struct upmc_table *table, double percent)
-{
-	upmc_table_cell(table, isfinite(percent) ? "%.1f%%" : "-", percent);
 }
 
 static void add_notes(struct tree_table *out, const struct tree *tree, const struct branch *branch)
@@ -60,11 +56,10 @@ static void add_notes(struct tree_table *out, const struct tree *tree, const str
 					 counts[i], words[i]);
 	}
 	if (branch->last_read) {
-		format_count(read, tree->thread->metrics[out->focus],
-			     branch->last_read[out->focus]);
+		format_count(read, tree->quantities[out->focus], branch->last_read[out->focus]);
 		snprintf(text + used, sizeof(text) - used, ", last read at %s", read);
 	}
-	upmc_table_cell(&out->table, "%s", text + (*text ? 2 : 0));
+	upmc_table_cell(&out->table, "%s", text + strspn(text, ", "));
 }
 
 static void survey(const struct tree *tree, const struct branch *branch, void *arg)
@@ -72,24 +67,25 @@ static void survey(const struct tree *tree, const struct branch *branch, void *a
 	struct tree_table *out = arg;
 
 	out->greatest = fmax(out->greatest, (double)branch->sums[out->focus].total);
-	out->notes |= branch->lost || branch->unfinished || branch->open || branch->last_read;
+	if (branch->lost || branch->unfinished || branch->open || branch->last_read)
+		out->notes = true;
 }
 
 static void add_columns(struct tree_table *out, const struct tree *tree)
 {
 	struct upmc_table *table = &out->table;
-	struct upmc_derived derived = { 0 };
 
 	upmc_table_column(table, UPMC_COLUMN_TEXT, "REGION");
 	if (out->threads)
 		upmc_table_column(table, UPMC_COLUMN_FIGURE, "THREADS");
 	upmc_table_column(table, UPMC_COLUMN_FIGURE, "CALLS");
-	for (size_t i = 0; i < tree->thread->nr_metrics; i++)
-		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", tree->thread->metrics[i]);
-	while (branch_derive(&derived, tree, NULL))
-		if (derived.asked || !isnan(derived.value))
-			upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", derived.name);
-	upmc_table_column(table, UPMC_COLUMN_FIGURE, "SELF %s", tree->thread->metrics[out->focus]);
+	for (size_t i = 0; i < tree->nr_quantities; i++)
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", tree->quantities[i]);
+	for (size_t i = 0; i < out->derived.nr; i++)
+		if (upmc_is_worth_showing(&out->derived.items[i]))
+			upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s",
+					  out->derived.items[i].name);
+	upmc_table_column(table, UPMC_COLUMN_FIGURE, "SELF %s", tree->quantities[out->focus]);
 	upmc_table_column(table, UPMC_COLUMN_FIGURE, "MIN");
 	upmc_table_column(table, UPMC_COLUMN_FIGURE, "MAX");
 	upmc_table_column(table, UPMC_COLUMN_FIGURE, "SHARE");
@@ -103,38 +99,41 @@ static void add_columns(struct tree_table *out, const struct tree *tree)
 		upmc_table_column(table, UPMC_COLUMN_TEXT, "NOTES");
 }
 
-static void add_branch(const struct tree *tree, const struct branch *branch, void *arg)
+static void add_region(const struct region_row *row, void *arg)
 {
+	const struct branch *branch = row->branch;
+	const struct tree *tree = row->tree;
 	struct tree_table *out = arg;
 	struct upmc_table *table = &out->table;
-	const char *focus = tree->thread->metrics[out->focus];
+	const char *focus = tree->quantities[out->focus];
 	const struct sums *sums = &branch->sums[out->focus];
-	struct upmc_derived allowed = { 0 }, derived = { 0 };
+	const struct shares *shares = &row->shares[out->focus];
 
 	upmc_table_cell(table, "%*s%s", 2 * (int)branch->depth, "", branch->name);
 	if (out->threads)
 		upmc_table_cell(table, "%" PRIu32, branch->threads);
 	upmc_table_cell(table, "%" PRIu64, branch->calls);
-	for (size_t i = 0; i < tree->thread->nr_metrics; i++)
-		add_count(table, tree->thread->metrics[i], branch->sums[i].total, branch->calls);
-	while (branch_derive(&allowed, tree, NULL) && branch_derive(&derived, tree, branch))
-		if (allowed.asked || !isnan(allowed.value))
-			upmc_table_derived(table, branch->calls ? derived.value : NAN);
+	for (size_t i = 0; i < tree->nr_quantities; i++)
+		add_count(table, tree->quantities[i], branch->sums[i].total, branch->calls);
+	for (size_t i = 0; i < out->derived.nr; i++)
+		if (upmc_is_worth_showing(&out->derived.items[i]))
+			upmc_table_derived(table,
+					   branch->calls ? row->derived.items[i].value : NAN);
 	add_count(table, focus, sums->self, branch->calls);
 	add_count(table, focus, sums->min, branch->calls);
 	add_count(table, focus, sums->max, branch->calls);
-	add_percent(table, 100 * (double)sums->total / out->total);
+	upmc_table_percent(table, shares->of_total);
 	if (out->threads)
-		add_percent(table, branch_imbalance(branch, out->focus, false));
+		upmc_table_percent(table, shares->thread_imbalance);
 	if (tree->has_ranks)
-		add_percent(table, branch_imbalance(branch, out->focus, true));
+		upmc_table_percent(table, shares->rank_imbalance);
 	if (out->bars)
-		add_bar(table, out->greatest > 0 ? (double)sums->total / out->greatest : 0);
+		add_bar(table, (double)sums->total, out->greatest);
 	if (out->notes)
 		add_notes(out, tree, branch);
 }
 
-static void output_title(const struct tree *tree)
+static void introduce_thread(const struct tree *tree)
 {
 	const char *rank = upmc_pair_find(tree->file->result->conditions, "rank");
 
@@ -142,9 +141,10 @@ static void output_title(const struct tree *tree)
 		       rank ? "rank" : "process", rank ?: condition(tree->file, "pid"));
 }
 
-size_t focus_of(const struct tree *tree, const struct view *view)
+/* Time serves where the thread lacks the event. */
+static size_t focus_of(const struct tree *tree, const struct view *view)
 {
-	int position = tree_metric(tree, view->sort ?: "cycles");
+	int position = tree_quantity(tree, view->sort ?: "cycles");
 
 	return position < 0 ? 0 : position;
 }
@@ -154,18 +154,19 @@ void output_tree(const struct tree *tree, bool apart, const struct view *view)
 	struct tree_table out = { .threads = tree->nr_threads > 1, .bars = view->bars };
 
 	out.focus = focus_of(tree, view);
-	out.total = tree_total(tree, out.focus);
+	out.derived = derive_tree(tree);
 	output_gap();
 	if (apart)
-		output_title(tree);
+		introduce_thread(tree);
 	if (tree->thread->note)
 		output_line("Time alone was recorded: %s", tree->thread->note);
-	if (output_has_charts())
+	if (view->charts)
 		draw_tree(tree, out.focus);
 	tree_walk(tree, survey, &out);
 	add_columns(&out, tree);
-	tree_walk(tree, add_branch, &out);
+	for_each_region(tree, add_region, &out);
 	output_table(&out.table);
+	free(out.derived.items);
 	if (tree->errors)
 		output_line("Refused region calls: %" PRIu64 ". The first: %s", tree->errors,
 			    tree->first_error ?: "unknown");

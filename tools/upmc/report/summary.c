@@ -1,98 +1,78 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Benchmarks beside each other: over their runs, and against a baseline. */
-#include <math.h>
-#include <string.h>
-
-#include "command.h"
-#include "report/report.h"
-#include "result/result.h"
+#include "report/summary.h"
 #include "results/subjects.h"
+#include "util.h"
 
-static void summarise_metric(struct upmc_result *result, const struct subject *subject,
-			     const char *name, struct upmc_metric *metric)
+/* A summary has one side, and takes the first for it. */
+#define SIDE OLD
+
+static void add_benchmark(struct upmc_result *result, const struct subject *subject)
 {
-	struct values values = subject_values(subject, OLD, name);
-	double *sorted = must(upmc_result_alloc(result, values.nr, sizeof(*sorted)));
+	const struct upmc_benchmark *first = subject->runs[SIDE][0].benchmark;
+	struct upmc_benchmark *benchmark;
 
-	metric->name = name;
-	if (values.nr)
-		upmc_series_set_samples(metric,
-					memcpy(sorted, values.sorted, values.nr * sizeof(*sorted)),
-					values.nr);
-	free(values.sorted);
+	if (upmc_result_add_benchmark(&benchmark, result, first->name))
+		out_of_memory();
+	*benchmark = *first;
+	benchmark->next = NULL;
+	benchmark->metrics = NULL;
+	benchmark->batch = 1;
+	benchmark->flags |= UPMC_BENCHMARK_RUNS;
+	for (const struct upmc_metric *old = first->metrics; old; old = old->next) {
+		struct values values = subject_values(subject, SIDE, old->name);
+		struct upmc_metric *series;
+
+		if (upmc_result_add_series(&series, result, benchmark, old->name, values.sorted,
+					   values.nr))
+			exit(fail("%s", upmc_errmsg()));
+		series->pass = old->pass;
+		free(values.sorted);
+	}
 }
 
-struct upmc_result *summarise_runs(const struct results *results, bool *repeated)
+/* The summary takes the place and the conditions of the first file of benchmarks. */
+static void list_files(struct summary *summary, const struct results *results)
 {
-	struct upmc_result *result = must(upmc_result_new());
-	const struct upmc_benchmark **tail = &result->benchmarks;
+	struct results *list = &summary->files;
+	bool placed = false;
+
+	list->files = must(calloc(results->nr, sizeof(*list->files)));
+	for (size_t i = 0; i < results->nr; i++) {
+		const struct result_file *file = &results->files[i];
+
+		if (!file->result->benchmarks) {
+			list->files[list->nr++] = *file;
+		} else if (!placed) {
+			placed = true;
+			summary->result->conditions = file->result->conditions;
+			summary->result->formulas = file->result->formulas;
+			list->files[list->nr++] =
+				(struct result_file){ "summary of the runs", summary->result,
+						      file->written };
+		}
+	}
+}
+
+struct summary summarise(const struct results *results)
+{
+	struct summary summary = { 0 };
 	struct subjects all = { 0 };
 
-	add_benchmarks(&all, OLD, results, NULL);
+	if (upmc_result_create(&summary.result))
+		out_of_memory();
+	add_benchmarks(&all, SIDE, results, NULL);
 	for (size_t i = 0; i < all.nr; i++) {
-		const struct upmc_benchmark *first = all.items[i]->runs[OLD][0].benchmark;
-		struct upmc_benchmark *summary =
-			must(upmc_result_alloc(result, 1, sizeof(*summary)));
-		const struct upmc_metric **link = &summary->metrics;
-
-		*repeated |= all.items[i]->nr_runs[OLD] > 1;
-		*summary = *first;
-		summary->next = NULL;
-		summary->metrics = NULL;
-		summary->flags |= UPMC_BENCHMARK_RUNS;
-		for (const struct upmc_metric *old = first->metrics; old; old = old->next) {
-			struct upmc_metric *metric =
-				must(upmc_result_alloc(result, 1, sizeof(*metric)));
-
-			summarise_metric(result, all.items[i], old->name, metric);
-			metric->pass = old->pass;
-			upmc_append(link, metric);
-		}
-		upmc_append(tail, summary);
+		add_benchmark(summary.result, all.items[i]);
+		if (all.items[i]->nr_runs[SIDE] > 1)
+			summary.repeated = true;
 	}
 	subjects_free(&all);
-	return result;
+	list_files(&summary, results);
+	return summary;
 }
 
-size_t stem_length(const char *name)
+void summary_free(struct summary *summary)
 {
-	const char *slash = strrchr(name, '/');
-
-	return slash && slash[1] && !slash[1 + strspn(slash + 1, "0123456789")] ?
-		       (size_t)(slash - name) :
-		       strlen(name);
-}
-
-static bool is_baseline_for(const char *baseline, const char *candidate, const char *name)
-{
-	size_t stem = stem_length(candidate);
-
-	return !strcmp(candidate, baseline) ||
-	       (stem == strlen(baseline) && !strncmp(candidate, baseline, stem) &&
-		(!name || !strcmp(candidate + stem, name + stem_length(name))));
-}
-
-static const struct upmc_benchmark *
-find_baseline(const char *baseline, const struct upmc_result *result, const char *name)
-{
-	const struct upmc_benchmark *item = result->benchmarks;
-
-	while (item && !is_baseline_for(baseline, item->name, name))
-		item = item->next;
-	return item;
-}
-
-bool has_baseline(const char *baseline, const struct upmc_result *result)
-{
-	return find_baseline(baseline, result, NULL);
-}
-
-double relative_to(const char *baseline, const struct upmc_result *result,
-		   const struct upmc_benchmark *benchmark, const struct upmc_metric *metric)
-{
-	const struct upmc_benchmark *other =
-		baseline ? find_baseline(baseline, result, benchmark->name) : NULL;
-	const struct upmc_metric *base = other ? upmc_metric_find(other, metric->name) : NULL;
-
-	return base && base->median > 0 && metric->nr_samples ? metric->median / base->median : NAN;
+	free(summary->files.files);
+	upmc_result_free(summary->result);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* Whether one metric of a subject changed between two sets of runs. */
+/* Whether time, an event or a metric of a subject changed between two sets of runs. */
 #ifndef UPMC_TOOL_COMPARE_H
 #define UPMC_TOOL_COMPARE_H
 
@@ -15,15 +15,15 @@ enum verdict {
 };
 
 struct criterion {
-	char *metric;
+	char *name; /* of time, an event or a metric */
 	double threshold; /* in percent, or INFINITY */
 	bool more_is_better;
 };
 
 struct comparison {
 	enum verdict verdict;
-	char reason
-		[96]; /* why it cannot be compared, or what else is wrong with a regression; or "" */
+	/* Why it cannot be compared, or what else is wrong with a regression; or "". */
+	char reason[96];
 	double medians[NR_SIDES]; /* NAN without a valid sample */
 	size_t nr_runs[NR_SIDES];
 	/* In percent of the old median, or NAN. From an old median of 0 they can be infinite. */

@@ -5,25 +5,29 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "command.h"
+#include "util.h"
 #include "results/files.h"
 
-/* The capacity is always the next power of two. */
-void *grow(void *array, size_t nr, size_t size)
+/* Gives 0 for a result without a date. */
+static time_t date_of(const struct upmc_result *result)
 {
-	return nr & (nr - 1) ? array : must(reallocarray(array, nr ? 2 * nr : 1, size));
+	const char *text = upmc_pair_find(result->conditions, "date") ?: "";
+	struct tm tm = { 0 };
+
+	if (!strptime(text, "%FT%TZ", &tm))
+		return 0;
+	return timegm(&tm);
 }
 
 /* The date has whole seconds. The file's own time is finer, unless it is that of a copy. */
 static double time_written(const char *path, const struct upmc_result *result)
 {
-	struct tm tm = { 0 };
+	time_t date = date_of(result);
 	struct stat status;
-	time_t date = strptime(upmc_pair_find(result->conditions, "date") ?: "", "%FT%TZ", &tm) ?
-			      timegm(&tm) :
-			      0;
 
-	if (stat(path, &status) || (date && llabs(status.st_mtime - date) > 1))
+	if (stat(path, &status))
+		return (double)date;
+	if (date && llabs(status.st_mtime - date) > 1)
 		return (double)date;
 	return (double)status.st_mtime + (double)status.st_mtim.tv_nsec / 1e9;
 }
@@ -35,27 +39,33 @@ void results_take(struct results *results, const char *name, struct upmc_result 
 		(struct result_file){ must(strdup(name)), result, time_written(name, result) };
 }
 
-static bool add_file(struct results *results, const char *path)
+static bool add_stream(struct results *results, FILE *file, const char *name)
 {
-	bool piped = strcmp(path, "-") == 0;
-	const char *name = piped ? "standard input" : path;
-	FILE *file = piped ? stdin : fopen(path, "r");
 	struct upmc_result *result;
-	int err;
 
-	if (!file) {
-		print_error("cannot open %s: %m", path);
-		return false;
-	}
-	err = upmc_result_read(&result, file, name);
-	if (!piped)
-		fclose(file);
-	if (err) {
+	if (upmc_result_read(&result, file, name)) {
 		print_error("%s", upmc_errmsg());
 		return false;
 	}
 	results_take(results, name, result);
 	return true;
+}
+
+static bool add_file(struct results *results, const char *path)
+{
+	FILE *file;
+	bool ok;
+
+	if (!strcmp(path, "-"))
+		return add_stream(results, stdin, "standard input");
+	file = fopen(path, "r");
+	if (!file) {
+		print_error("cannot open %s: %m", path);
+		return false;
+	}
+	ok = add_stream(results, file, path);
+	fclose(file);
+	return ok;
 }
 
 static int is_result(const struct dirent *entry)
@@ -78,12 +88,10 @@ static bool add_folder(struct results *results, const char *folder)
 	if (nr == 0)
 		print_error("the folder %s has no .json file", folder);
 	for (int i = 0; i < nr; i++) {
-		const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-		char *path;
+		char *path = join_path(folder, entries[i]->d_name);
 
-		if (asprintf(&path, "%s%s%s", folder, slash, entries[i]->d_name) < 0)
-			must(NULL);
-		ok = ok && add_file(results, path);
+		if (ok)
+			ok = add_file(results, path);
 		free(path);
 		free(entries[i]);
 	}
@@ -126,7 +134,7 @@ const char *machine_difference(const struct result_file *a, const struct result_
 }
 
 /* The event parser cannot do this: the file may come from a CPU with other events. */
-char *metric_name(const char *typed)
+char *clean_name(const char *typed)
 {
 	char *name = must(strdup(typed)), *end = name;
 

@@ -5,6 +5,9 @@
 
 #include <upmc/result.h>
 
+/* What a benchmark or a thread measures: time, and then the events. */
+#define MAX_QUANTITIES (1 + UPMC_MAX_EVENTS)
+
 struct result_file {
 	char *path;
 	struct upmc_result *result;
@@ -27,10 +30,7 @@ const char *condition(const struct result_file *file, const char *key);
 /* Gives the key of a condition that makes these different machines, or NULL. */
 const char *machine_difference(const struct result_file *a, const struct result_file *b);
 
-/* Gives the name under which results hold the metric that a user typed. The caller frees it. */
-char *metric_name(const char *typed);
-
-/* Makes room in an array of @nr elements for one more. */
-void *grow(void *array, size_t nr, size_t size);
+/* Gives the name of time, an event or a metric as results hold it. The caller frees it. */
+char *clean_name(const char *typed);
 
 #endif /* UPMC_TOOL_RESULTS_H */

@@ -5,7 +5,7 @@
 
 #include <upmc/region.h>
 
-#include "command.h"
+#include "util.h"
 #include "results/merge.h"
 
 /* A sum that wrapped would pass for a count. */
@@ -23,8 +23,7 @@ static int compare_branches(const void *a, const void *b)
 
 static struct branch *new_branch(const struct tree *tree)
 {
-	return must(
-		calloc(1, sizeof(struct branch) + tree->thread->nr_metrics * sizeof(struct sums)));
+	return must(calloc(1, sizeof(struct branch) + tree->nr_quantities * sizeof(struct sums)));
 }
 
 static struct branch *child_named(const struct tree *tree, struct branch *parent,
@@ -45,35 +44,48 @@ static struct branch *child_named(const struct tree *tree, struct branch *parent
 	return child;
 }
 
-/* The files come in the order of their ranks. */
+/* A path that only one thread ran needs none. Until then the sums are that thread's. */
+static void start_balance(const struct tree *tree, struct branch *branch)
+{
+	branch->balance = must(calloc(tree->nr_quantities, sizeof(*branch->balance)));
+	for (size_t i = 0; i < tree->nr_quantities; i++) {
+		uint64_t total = branch->sums[i].total;
+
+		branch->balance[i] = (struct balance){ total, total, total };
+	}
+}
+
+/* The files come in the order of their ranks, so a rank's threads follow each other. */
 static void add_balance(struct tree *tree, struct branch *branch, const struct upmc_region *region,
 			int32_t rank)
 {
 	bool new_rank = !branch->threads || branch->last_rank != rank;
-	size_t n = tree->thread->nr_metrics;
 
-	if (branch->threads && !branch->balance) {
-		branch->balance = must(calloc(n, sizeof(*branch->balance)));
-		for (size_t i = 0; i < n; i++)
-			branch->balance[i] =
-				(struct balance){ branch->sums[i].total, branch->sums[i].total,
-						  branch->sums[i].total };
-	}
-	for (size_t i = 0; branch->balance && i < n; i++) {
+	if (new_rank)
+		branch->ranks++;
+	branch->last_rank = rank;
+	if (branch->ranks > 1)
+		tree->has_ranks = true;
+	if (!branch->threads)
+		return;
+
+	if (!branch->balance)
+		start_balance(tree, branch);
+	for (size_t i = 0; i < tree->nr_quantities; i++) {
 		struct balance *balance = &branch->balance[i];
 
-		balance->in_rank = (new_rank ? 0 : balance->in_rank) + region->total[i];
+		if (new_rank)
+			balance->in_rank = 0;
+		balance->in_rank += region->total[i];
 		balance->most_in_rank = MAX(balance->most_in_rank, balance->in_rank);
 		balance->most_in_thread = MAX(balance->most_in_thread, region->total[i]);
 	}
-	branch->ranks += new_rank;
-	branch->last_rank = rank;
-	tree->has_ranks |= branch->ranks > 1;
 }
 
-static void add_region(struct tree *tree, struct branch *branch, const struct upmc_region *region)
+static void add_sums(const struct tree *tree, struct branch *branch,
+		     const struct upmc_region *region)
 {
-	for (size_t i = 0; region->calls && i < tree->thread->nr_metrics; i++) {
+	for (size_t i = 0; i < tree->nr_quantities; i++) {
 		struct sums *sums = &branch->sums[i];
 
 		ADD(sums->total, region->total[i]);
@@ -83,38 +95,51 @@ static void add_region(struct tree *tree, struct branch *branch, const struct up
 		if (region->max[i] > sums->max)
 			sums->max = region->max[i];
 	}
+}
+
+static void add_region(struct tree *tree, struct branch *branch, const struct upmc_region *region)
+{
+	if (region->calls)
+		add_sums(tree, branch, region);
 	branch->threads++;
 	ADD(branch->calls, region->calls);
 	ADD(branch->lost, region->lost);
 	ADD(branch->unfinished, region->unfinished);
 	ADD(branch->open, region->open);
-	branch->last_read = region->last_read ?: branch->last_read;
+	if (region->last_read)
+		branch->last_read = region->last_read;
 }
 
-static int compare_metrics(const void *a, const void *b)
+static int compare_quantities(const void *a, const void *b)
 {
-	const struct upmc_thread *x = ((const struct tree *)a)->thread,
-				 *y = ((const struct tree *)b)->thread;
-	int order = (int)x->nr_metrics - (int)y->nr_metrics;
+	const struct tree *x = a, *y = b;
 
-	for (size_t i = 0; !order && i < x->nr_metrics; i++)
-		order = strcmp(x->metrics[i], y->metrics[i]);
-	return order;
+	if (x->nr_quantities != y->nr_quantities)
+		return ORDER(x->nr_quantities, y->nr_quantities);
+	for (size_t i = 0; i < x->nr_quantities; i++) {
+		int order = strcmp(x->quantities[i], y->quantities[i]);
+
+		if (order)
+			return order;
+	}
+	return 0;
 }
 
 static struct tree *tree_for(struct merged *merged, const struct result_file *file,
 			     const struct upmc_thread *thread)
 {
-	struct tree key = { .file = file, .thread = thread }, *tree;
-	struct tree **found =
-		merged->apart ? NULL : tfind(&key, &merged->tree_index, compare_metrics);
+	const struct tree key = { .file = file,
+				  .thread = thread,
+				  .quantities = thread->metrics,
+				  .nr_quantities = thread->nr_metrics };
+	struct tree **found = tfind(&key, &merged->tree_index, compare_quantities), *tree;
 
-	if (found)
+	if (found && !merged->apart)
 		return *found;
 	tree = must(malloc(sizeof(*tree)));
 	*tree = key;
 	tree->root = new_branch(tree);
-	must(tsearch(tree, &merged->tree_index, compare_metrics));
+	must(tsearch(tree, &merged->tree_index, compare_quantities));
 	merged->trees = grow(merged->trees, merged->nr_trees, sizeof(struct tree *));
 	merged->trees[merged->nr_trees++] = tree;
 	return tree;
@@ -126,7 +151,8 @@ static void add_thread(struct tree *tree, const struct upmc_thread *thread, int3
 
 	tree->nr_threads++;
 	ADD(tree->errors, thread->errors);
-	tree->first_error = tree->first_error ?: thread->first_error;
+	if (!tree->first_error)
+		tree->first_error = thread->first_error;
 	for (const struct upmc_region *region = thread->regions; region; region = region->next) {
 		struct branch *parent =
 			region->parent ? branches[region->parent->index] : tree->root;
@@ -142,17 +168,18 @@ static int compare_tallies(const void *a, const void *b)
 {
 	const struct tally *x = a, *y = b;
 
-	return x->is_timer - y->is_timer ?: strcmp(x->name, y->name);
+	if (x->is_timer != y->is_timer)
+		return x->is_timer ? 1 : -1;
+	return strcmp(x->name, y->name);
 }
 
 static struct tally *tally_for(struct merged *merged, const struct result_file *file,
 			       const char *name, bool is_timer)
 {
 	struct tally key = { .name = name, .file = file, .is_timer = is_timer }, *tally;
-	struct tally **found =
-		merged->apart ? NULL : tfind(&key, &merged->tally_index, compare_tallies);
+	struct tally **found = tfind(&key, &merged->tally_index, compare_tallies);
 
-	if (found)
+	if (found && !merged->apart)
 		return *found;
 	tally = must(malloc(sizeof(*tally)));
 	*tally = key;
@@ -172,7 +199,9 @@ static int by_rank(const void *first, const void *second)
 	const struct result_file *a = *(const struct result_file *const *)first,
 				 *b = *(const struct result_file *const *)second;
 
-	return (rank_of(a) > rank_of(b)) - (rank_of(a) < rank_of(b)) ?: (a > b) - (a < b);
+	if (rank_of(a) != rank_of(b))
+		return ORDER(rank_of(a), rank_of(b));
+	return ORDER(a, b);
 }
 
 static void add_file(struct merged *merged, const struct result_file *file)

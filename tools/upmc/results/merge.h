@@ -5,19 +5,19 @@
 
 #include <upmc/region.h>
 
-#include "result/derived.h"
 #include "results/files.h"
 
 struct sums {
 	uint64_t total, self, min, max;
 };
 
-/* How one metric of a call path is shared. Only a path that several threads ran has these. */
+/* How one quantity of a call path is shared. Only a path that several threads ran has these. */
 struct balance {
 	uint64_t most_in_thread, most_in_rank;
 	uint64_t in_rank; /* so far, in the rank that is being added */
 };
 
+/* One call path. */
 struct branch {
 	const char *name;
 	struct branch *parent;
@@ -25,25 +25,28 @@ struct branch {
 	uint32_t nr_children;
 	uint32_t depth; /* 0 for a top region */
 	void *index; /* of @children by name, for tsearch() */
-	struct balance *balance; /* per metric, or NULL */
+	struct balance *balance; /* per quantity, or NULL */
 	uint32_t threads, ranks;
 	int32_t last_rank;
 	uint64_t calls, lost, unfinished, open;
 	const uint64_t *last_read; /* of any one thread, or NULL */
-	struct sums sums[]; /* per metric */
+	struct sums sums[]; /* per quantity */
 };
 
 /* The call paths of one thread, or of all the threads that counted the same events. */
 struct tree {
 	const struct result_file *file; /* of @thread */
-	const struct upmc_thread *thread; /* the first, which names the metrics */
+	const struct upmc_thread *thread; /* the first */
+	const char *const *quantities; /* the names of time and the events */
+	size_t nr_quantities;
 	size_t nr_threads;
-	bool has_ranks; /* some path ran in several */
+	bool has_ranks; /* some path ran in several MPI ranks */
 	uint64_t errors;
 	const char *first_error;
 	struct branch *root; /* which is no region */
 };
 
+/* A counter or a timer. */
 struct tally {
 	const char *name;
 	const struct result_file *file; /* the first that has it */
@@ -62,7 +65,7 @@ struct merged {
 	void *tree_index, *tally_index;
 };
 
-/* The result refers to @results. */
+/* What this returns borrows from @results. */
 struct merged merge(const struct results *results, bool apart);
 void merged_free(struct merged *merged);
 
@@ -72,25 +75,22 @@ size_t branch_names(const struct branch *branch, const char *names[UPMC_REGION_M
 /* Joins them with slashes; a slash or a backslash in a name gets a backslash. The caller frees it. */
 char *branch_path(const struct branch *branch);
 
-/* The sum of a metric over the top regions. */
-double tree_total(const struct tree *tree, size_t metric);
+/* The sum of a quantity over the top regions. */
+double tree_total(const struct tree *tree, size_t quantity);
 
 /* How far the busiest thread or rank is above the mean of those that ran the path, in percent; or NAN. */
-double branch_imbalance(const struct branch *branch, size_t metric, bool of_ranks);
+double thread_imbalance(const struct branch *branch, size_t quantity);
+double rank_imbalance(const struct branch *branch, size_t quantity);
 
-/* Gives the position of the metric @name in @tree, or -1. */
-int tree_metric(const struct tree *tree, const char *name);
+/* Gives the position of the quantity @name in @tree, or -1. */
+int tree_quantity(const struct tree *tree, const char *name);
 
-/* Puts the children of every branch in falling order of their total of @metric. */
-void tree_sort(struct tree *tree, int metric);
+/* Puts the children of every branch in falling order of their total of @quantity. */
+void tree_sort(struct tree *tree, int quantity);
 
 /* Visits each region before its children. */
 void tree_walk(const struct tree *tree,
 	       void (*visit)(const struct tree *tree, const struct branch *branch, void *arg),
 	       void *arg);
-
-/* As upmc_derive(), for the totals of @branch. With NULL, tells which ratios the events allow. */
-bool branch_derive(struct upmc_derived *derived, const struct tree *tree,
-		   const struct branch *branch);
 
 #endif /* UPMC_TOOL_MERGE_H */

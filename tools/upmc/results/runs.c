@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <string.h>
 
-#include "command.h"
+#include "util.h"
 #include "results/runs.h"
 
 /* A file, with what decides its run. */

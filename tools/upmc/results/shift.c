@@ -5,7 +5,7 @@
  */
 #include <math.h>
 
-#include "command.h"
+#include "util.h"
 #include "results/shift.h"
 
 /* The chance of a false change in one direction. */

@@ -2,7 +2,7 @@
 #include <search.h>
 #include <string.h>
 
-#include "command.h"
+#include "util.h"
 #include "results/subjects.h"
 
 static int by_name(const void *first, const void *second)
@@ -63,7 +63,7 @@ static void add_branch(const struct tree *tree, const struct branch *branch, voi
 
 	if (asprintf(&name, "%s%s%s%s", path, rank ? ", rank " : "", rank ?: "",
 		     child ? ", in a child" : "") < 0)
-		must(NULL);
+		out_of_memory();
 	if (passes(adding->filter, name))
 		add_run(adding->all, adding->side, "region", name,
 			(struct run){ .tree = tree, .branch = branch });

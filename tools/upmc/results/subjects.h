@@ -46,7 +46,7 @@ void add_regions(struct subjects *all, enum side side, const struct results *res
 void pair_commands(struct subjects *all);
 void subjects_free(struct subjects *all);
 
-/* One metric of a subject on one side. */
+/* What the runs of a subject on one side gave for time, an event or a metric. */
 struct values {
 	double *sorted; /* one for each run; the caller frees them */
 	size_t nr;
@@ -54,7 +54,6 @@ struct values {
 	const char *problem; /* why they cannot be compared, or NULL */
 };
 
-/* @metric is an event, time or a formula of the results. */
-struct values subject_values(const struct subject *subject, enum side side, const char *metric);
+struct values subject_values(const struct subject *subject, enum side side, const char *name);
 
 #endif /* UPMC_TOOL_SUBJECTS_H */

@@ -3,13 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-#include "command.h"
+#include "util.h"
 #include "results/merge.h"
 
-int tree_metric(const struct tree *tree, const char *name)
+int tree_quantity(const struct tree *tree, const char *name)
 {
-	for (size_t i = 0; i < tree->thread->nr_metrics; i++) {
-		if (strcasecmp(tree->thread->metrics[i], name) == 0)
+	for (size_t i = 0; i < tree->nr_quantities; i++) {
+		if (strcasecmp(tree->quantities[i], name) == 0)
 			return (int)i;
 	}
 	return -1;
@@ -19,8 +19,9 @@ void tree_walk(const struct tree *tree,
 	       void (*visit)(const struct tree *tree, const struct branch *branch, void *arg),
 	       void *arg)
 {
-	size_t next[UPMC_REGION_MAX_DEPTH + 1] = { 0 }, level = 0;
+	size_t next[UPMC_REGION_MAX_DEPTH + 1] = { 0 }; /* at each level, the child to visit next */
 	const struct branch *branch = tree->root;
+	size_t level = 0;
 
 	while (branch) {
 		if (next[level] == branch->nr_children) {
@@ -34,36 +35,27 @@ void tree_walk(const struct tree *tree,
 	}
 }
 
-static int compare_totals(const void *a, const void *b, void *metric)
+static int compare_totals(const void *a, const void *b, void *quantity)
 {
 	const struct branch *x = *(struct branch *const *)a, *y = *(struct branch *const *)b;
-	uint64_t left = x->sums[*(int *)metric].total, right = y->sums[*(int *)metric].total;
+	uint64_t left = x->sums[*(int *)quantity].total, right = y->sums[*(int *)quantity].total;
 
-	return (left < right) - (left > right) ?: strcmp(x->name, y->name);
+	if (left != right)
+		return ORDER(right, left);
+	return strcmp(x->name, y->name);
 }
 
-static void sort_children(const struct tree *tree, const struct branch *branch, void *metric)
+static void sort_children(const struct tree *tree, const struct branch *branch, void *quantity)
 {
 	if (branch->nr_children)
 		qsort_r(branch->children, branch->nr_children, sizeof(struct branch *),
-			compare_totals, metric);
+			compare_totals, quantity);
 }
 
-void tree_sort(struct tree *tree, int metric)
+void tree_sort(struct tree *tree, int quantity)
 {
-	sort_children(tree, tree->root, &metric);
-	tree_walk(tree, sort_children, &metric);
-}
-
-bool branch_derive(struct upmc_derived *derived, const struct tree *tree,
-		   const struct branch *branch)
-{
-	double totals[1 + UPMC_MAX_EVENTS];
-
-	for (size_t metric = 0; metric < tree->thread->nr_metrics; metric++)
-		totals[metric] = branch ? (double)branch->sums[metric].total : 1;
-	return upmc_derive(derived, tree->file->result->formulas, tree->thread->metrics, totals,
-			   tree->thread->nr_metrics);
+	sort_children(tree, tree->root, &quantity);
+	tree_walk(tree, sort_children, &quantity);
 }
 
 size_t branch_names(const struct branch *branch, const char *names[UPMC_REGION_MAX_DEPTH])
@@ -96,24 +88,35 @@ char *branch_path(const struct branch *branch)
 	return path;
 }
 
-double tree_total(const struct tree *tree, size_t metric)
+double tree_total(const struct tree *tree, size_t quantity)
 {
 	double total = 0;
 
 	for (size_t i = 0; i < tree->root->nr_children; i++)
-		total += (double)tree->root->children[i]->sums[metric].total;
+		total += (double)tree->root->children[i]->sums[quantity].total;
 	return total;
 }
 
-double branch_imbalance(const struct branch *branch, size_t metric, bool of_ranks)
+/* @most is the part of the path's total that the busiest of @nr threads or ranks had. */
+static double imbalance(uint64_t most, uint64_t total, uint32_t nr)
 {
-	double nr = of_ranks ? branch->ranks : branch->threads,
-	       total = (double)branch->sums[metric].total;
-
-	if (nr < 2 || total == 0)
+	if (nr < 2 || !total)
 		return NAN;
-	return 100 * ((double)(of_ranks ? branch->balance[metric].most_in_rank :
-					  branch->balance[metric].most_in_thread) *
-			      nr / total -
-		      1);
+	return 100 * ((double)most * nr / (double)total - 1);
+}
+
+double thread_imbalance(const struct branch *branch, size_t quantity)
+{
+	if (!branch->balance)
+		return NAN;
+	return imbalance(branch->balance[quantity].most_in_thread, branch->sums[quantity].total,
+			 branch->threads);
+}
+
+double rank_imbalance(const struct branch *branch, size_t quantity)
+{
+	if (!branch->balance)
+		return NAN;
+	return imbalance(branch->balance[quantity].most_in_rank, branch->sums[quantity].total,
+			 branch->ranks);
 }

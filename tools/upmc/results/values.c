@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* The value of a metric in each run of a subject. */
+/* The value of time, an event or a metric in each run of a subject. */
 #include <math.h>
 #include <string.h>
 
-#include "command.h"
+#include "util.h"
+#include "results/derived.h"
 #include "results/subjects.h"
 
-/* How far the subtracted overhead may be off, as a share of it, where a metric is not exact. */
+/* How far the subtracted overhead may be off, as a share of it, where the samples vary. */
 #define OVERHEAD_MARGIN 0.05
 #define NOT_COUNTED "the event was not counted"
 
 struct gathering {
 	struct values values;
-	double *margins;
+	double *margins; /* of each value; INFINITY where it is not known */
 };
 
 /*
@@ -30,14 +31,14 @@ static size_t confidence_rank(size_t n)
  * How far one run's median may be off. Its samples share the machine's state of the moment, so
  * however many they are, this is never less than half their spread.
  */
-static double margin(const struct upmc_benchmark *run, const struct upmc_metric *metric)
+static double margin(const struct upmc_benchmark *run, const struct upmc_metric *series)
 {
-	size_t rank = confidence_rank(metric->nr_samples);
-	double width = metric->sorted[metric->nr_samples - 1 - rank] - metric->sorted[rank];
+	size_t rank = confidence_rank(series->nr_samples);
+	double width = series->sorted[series->nr_samples - 1 - rank] - series->sorted[rank];
 
-	if (metric->spread > 0)
-		return fmax(width, metric->spread) / 2 +
-		       OVERHEAD_MARGIN * (double)metric->overhead / (double)run->batch;
+	if (series->spread > 0)
+		return fmax(width, series->spread) / 2 +
+		       OVERHEAD_MARGIN * (double)series->overhead / (double)run->batch;
 	return width / 2;
 }
 
@@ -66,74 +67,112 @@ static double margin_by_name(const char *name)
 	return NAN;
 }
 
-/* A formula is as sure as its events only if none of them varies. */
-static void add_formula(struct gathering *all, const struct upmc_benchmark *run, const char *name)
+static bool varies(const struct upmc_benchmark *run, const struct upmc_metric *series)
 {
-	struct upmc_derived derived = { 0 };
-	double within = 0;
+	if (run->flags & UPMC_BENCHMARK_RUNS)
+		return isnan(margin_by_name(series->name));
+	return series->spread > 0;
+}
 
-	while (upmc_derive_benchmark(&derived, run) && strcasecmp(derived.name, name) != 0)
-		continue;
-	if (!derived.name) {
-		all->values.problem = NOT_COUNTED;
-		return;
+/* A derived value is exact if none of its events varies. Otherwise its margin is not known. */
+static double margin_of_derived(const struct upmc_benchmark *run,
+				const struct upmc_derived *derived)
+{
+	for (const struct upmc_metric *series = run->metrics; series; series = series->next) {
+		if (derived->formula && !strcasestr(derived->formula, series->name))
+			continue;
+		if (varies(run, series))
+			return NAN;
 	}
-	for (const struct upmc_metric *metric = run->metrics; metric; metric = metric->next)
-		if ((!derived.asked || strcasestr(derived.formula->value, metric->name)) &&
-		    (run->flags & UPMC_BENCHMARK_RUNS ? isnan(margin_by_name(metric->name)) :
-							metric->spread > 0))
-			within = NAN;
-	add(all, derived.value, within);
+	return 0;
+}
+
+static void add_derived(struct gathering *all, const struct upmc_benchmark *run, const char *name)
+{
+	struct derived_list list = derive_benchmark(run);
+	const struct upmc_derived *derived = find_derived(&list, name);
+
+	if (derived)
+		add(all, derived->value, margin_of_derived(run, derived));
+	else
+		all->values.problem = NOT_COUNTED;
+	free(list.items);
 }
 
 static void add_benchmark(struct gathering *all, const struct upmc_benchmark *run, const char *name)
 {
-	const struct upmc_metric *metric = upmc_metric_find(run, name);
+	const struct upmc_metric *series = upmc_metric_find(run, name);
 
-	if (!metric)
-		add_formula(all, run, name);
-	else if (run->flags & UPMC_BENCHMARK_RUNS)
-		for (size_t i = 0; i < metric->nr_samples; i++)
-			add(all, metric->sorted[i], margin_by_name(name));
-	else if (metric->nr_samples)
-		add(all, metric->median, margin(run, metric));
+	if (!series) {
+		add_derived(all, run, name);
+	} else if (run->flags & UPMC_BENCHMARK_RUNS) {
+		for (size_t i = 0; i < series->nr_samples; i++)
+			add(all, series->sorted[i], margin_by_name(name));
+	} else if (series->nr_samples) {
+		add(all, series->median, margin(run, series));
+	}
 }
 
-/* A total that lacks some calls would pass for a gain. */
+/* Returns false if the region has nothing of that name. */
+static bool region_value(const struct run *run, const char *name, double *value)
+{
+	int position = tree_quantity(run->tree, name);
+	const struct upmc_derived *derived;
+	struct derived_list list;
+	bool found = false;
+
+	if (position >= 0) {
+		*value = (double)run->branch->sums[position].total;
+		return true;
+	}
+	list = derive_branch(run->tree, run->branch);
+	derived = find_derived(&list, name);
+	if (derived) {
+		*value = derived->value;
+		found = true;
+	}
+	free(list.items);
+	return found;
+}
+
 static void add_region(struct gathering *all, const struct run *run, const char *name)
 {
-	int position = tree_metric(run->tree, name);
-	struct upmc_derived derived = { 0 };
+	double value;
 
-	while (position < 0 && branch_derive(&derived, run->tree, run->branch) &&
-	       strcasecmp(derived.name, name) != 0)
-		continue;
-	if (position < 0 && !derived.name)
+	if (!region_value(run, name, &value)) {
 		all->values.problem = NOT_COUNTED;
-	else if (run->branch->calls && !run->branch->lost)
-		add(all, position < 0 ? derived.value : (double)run->branch->sums[position].total,
-		    margin_by_name(name));
+		return;
+	}
+	/* A total that lacks some calls would pass for a gain. */
+	if (run->branch->calls && !run->branch->lost)
+		add(all, value, margin_by_name(name));
 }
 
-struct values subject_values(const struct subject *subject, enum side side, const char *metric)
+/* upmc_percentile() cannot do this, since it interpolates and some margins are infinite. */
+static double median_margin(double *margins, size_t nr)
+{
+	upmc_sort(margins, nr);
+	if (isinf(margins[nr / 2]))
+		return NAN;
+	return (margins[(nr - 1) / 2] + margins[nr / 2]) / 2;
+}
+
+struct values subject_values(const struct subject *subject, enum side side, const char *name)
 {
 	struct gathering all = { .values.margin = NAN };
 	struct values *values = &all.values;
 
-	for (const struct run *run = subject->runs[side];
-	     run && run < subject->runs[side] + subject->nr_runs[side]; run++)
+	for (size_t i = 0; i < subject->nr_runs[side]; i++) {
+		const struct run *run = &subject->runs[side][i];
+
 		if (run->benchmark)
-			add_benchmark(&all, run->benchmark, metric);
+			add_benchmark(&all, run->benchmark, name);
 		else
-			add_region(&all, run, metric);
+			add_region(&all, run, name);
+	}
 	if (values->nr) {
 		upmc_sort(values->sorted, values->nr);
-		upmc_sort(all.margins, values->nr);
-		values->margin =
-			isinf(all.margins[values->nr / 2]) ?
-				NAN :
-				(all.margins[(values->nr - 1) / 2] + all.margins[values->nr / 2]) /
-					2;
+		values->margin = median_margin(all.margins, values->nr);
 	} else if (!values->problem) {
 		values->problem = "no valid samples";
 	}

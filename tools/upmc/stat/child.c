@@ -7,8 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "command.h"
+#include "util.h"
 #include "stat/child.h"
 
 #define EXIT_CANNOT_RUN 126
@@ -19,7 +18,10 @@
 static sigset_t first_mask;
 static struct sigaction first_sigchld;
 
-/* From the first run on, these wait for wait_for_child(). Job control still stops the tool. */
+/*
+ * The first call blocks these signals for good, so that wait_for_child() can take them. Job control
+ * still stops the tool.
+ */
 static const sigset_t *held_signals(void)
 {
 	static const int passed_on[] = { SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
@@ -37,19 +39,27 @@ static const sigset_t *held_signals(void)
 	return &held;
 }
 
-/* A failure goes through @report, which a successful exec closes. */
+static void silence(void)
+{
+	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+	if (null < 0)
+		return;
+	dup2(null, STDIN_FILENO);
+	dup2(null, STDOUT_FILENO);
+}
+
+/* The errno of a failure goes through the pipe @report, which a successful exec closes. */
 static __attribute__((noreturn)) void become(char *const *argv, bool quiet, int report)
 {
-	int null = quiet ? open("/dev/null", O_RDWR | O_CLOEXEC) : -1;
-
-	if (null >= 0) {
-		dup2(null, STDIN_FILENO);
-		dup2(null, STDOUT_FILENO);
-	}
+	if (quiet)
+		silence();
 	sigaction(SIGCHLD, &first_sigchld, NULL);
 	sigprocmask(SIG_SETMASK, &first_mask, NULL);
 	execvp(argv[0], argv);
-	_exit(write(report, &errno, sizeof(errno)) < 0);
+	if (write(report, &errno, sizeof(errno)) < 0)
+		_exit(EXIT_FAILURE);
+	_exit(EXIT_SUCCESS);
 }
 
 /* The terminal's signals reach the command by themselves. Those that a process sent are passed on. */
@@ -63,11 +73,15 @@ static void wait_for_child(pid_t pid, struct ending *ending)
 			continue;
 		if (info.si_code != SI_KERNEL && info.si_pid != pid)
 			kill(pid, info.si_signo);
-		ending->interrupted |= info.si_signo == SIGINT || info.si_signo == SIGTERM ||
-				       info.si_signo == SIGQUIT;
+		if (info.si_signo == SIGINT || info.si_signo == SIGTERM || info.si_signo == SIGQUIT)
+			ending->interrupted = true;
 	}
-	ending->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-	ending->status = ending->signal ? EXIT_SIGNALLED + ending->signal : WEXITSTATUS(status);
+	if (WIFSIGNALED(status)) {
+		ending->signal = WTERMSIG(status);
+		ending->status = EXIT_SIGNALLED + ending->signal;
+	} else {
+		ending->status = WEXITSTATUS(status);
+	}
 }
 
 struct ending run_child(char *const *argv, bool quiet)
@@ -82,22 +96,29 @@ struct ending run_child(char *const *argv, bool quiet)
 		print_error("cannot make a pipe: %m");
 		return (struct ending){ .status = EXIT_CANNOT_RUN };
 	}
-	start = upmc_clock_ns(CLOCK_MONOTONIC);
+	start = clock_ns(CLOCK_MONOTONIC);
 	pid = fork();
 	if (!pid)
 		become(argv, quiet, report[1]);
-	error = pid < 0 ? errno : 0;
+	if (pid < 0)
+		error = errno;
 	close(report[1]);
 	if (pid > 0)
 		wait_for_child(pid, &ending);
-	ending.elapsed_ns = upmc_clock_ns(CLOCK_MONOTONIC) - start;
-	ending.ran = read(report[0], &error, sizeof(error)) <= 0 && !error;
+	ending.elapsed_ns = clock_ns(CLOCK_MONOTONIC) - start;
+	if (read(report[0], &error, sizeof(error)) <= 0)
+		ending.ran = pid > 0;
 	close(report[0]);
 	if (!ending.ran) {
 		print_error("cannot run %s: %s", argv[0], strerror(error));
 		ending.status = error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 	}
 	return ending;
+}
+
+bool ends_the_runs(const struct ending *ending)
+{
+	return !ending->ran || ending->signal || ending->interrupted;
 }
 
 int end_likewise(const struct ending *ending)

@@ -17,6 +17,9 @@ struct ending {
 /* With @quiet, its standard input and output are /dev/null. */
 struct ending run_child(char *const *argv, bool quiet);
 
+/* Whether there is no sense in running the command again. */
+bool ends_the_runs(const struct ending *ending);
+
 /* Dies of the command's signal, if it had one. Else returns its status. */
 int end_likewise(const struct ending *ending);
 

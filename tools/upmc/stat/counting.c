@@ -2,10 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/environment.h"
-#include "command.h"
-#include "result/conditions.h"
-#include "results/files.h"
+#include "util.h"
 #include "stat/counting.h"
 
 static const struct upmc_opts of_commands = { .size = sizeof(of_commands), .flags = UPMC_COMMANDS };
@@ -30,16 +27,17 @@ static int leave_out_the_uncountable(struct counting *counting, bool chosen, uin
 	for (size_t i = 0; i < plan->nr_events; i++) {
 		int err = try_open(plan->names[i]);
 
-		if (err && chosen && err != -ENODEV)
-			return fail("%s", upmc_errmsg());
 		if (!err)
 			continue;
-		counting->left_out =
-			counting->left_out ?:
-					     must(strndup(upmc_errmsg(), err == -ENODEV ?
-										 strcspn(upmc_errmsg(), ";") :
-										 SIZE_MAX));
+		if (chosen && err != -ENODEV)
+			return fail("%s", upmc_errmsg());
 		*left_out |= 1ULL << i;
+		if (counting->left_out)
+			continue;
+		counting->left_out = must(strdup(upmc_errmsg()));
+		/* The rest of that message suggests other events, which may be counted already. */
+		if (err == -ENODEV)
+			*strchrnul(counting->left_out, ';') = '\0';
 	}
 	return 0;
 }
@@ -53,6 +51,9 @@ static int divide_into_passes(struct counting *counting, bool chosen)
 		return EXIT_FAILURE;
 	if (upmc_passes_open(&passes, counting->plan, left_out, &of_commands))
 		return fail("%s", upmc_errmsg());
+	if (!passes)
+		return 0;
+	counting->nr_passes = 0;
 	for (const struct upmc_pass *pass = passes; pass; pass = pass->next) {
 		for (size_t i = 0; i < pass->nr_events; i++)
 			counting->series[counting->nr_series++] =
@@ -66,18 +67,20 @@ static int divide_into_passes(struct counting *counting, bool chosen)
 
 int counting_open(struct counting *counting, const char *events)
 {
-	const char *chosen = upmc_setting(events, "UPMC_EVENTS");
+	const char *chosen = events ?: environment("UPMC_EVENTS");
 	char usual[64];
 
-	*counting = (struct counting){ .series = { { .name = UPMC_TIME } }, .nr_series = 1 };
+	/* Without any event, one pass measures time alone. */
+	*counting = (struct counting){ .series = { { .name = UPMC_TIME } },
+				       .nr_series = 1,
+				       .nr_passes = 1 };
+	if (chosen && !*chosen)
+		return 0;
 	if (!chosen)
 		snprintf(usual, sizeof(usual), "%s,task-clock,page-faults", upmc_default_events(2));
-	if ((!chosen || *chosen) && upmc_plan_open(&counting->plan, chosen ?: usual))
+	if (upmc_plan_open(&counting->plan, chosen ?: usual))
 		return fail("%s", upmc_errmsg());
-	if (counting->plan && divide_into_passes(counting, chosen))
-		return EXIT_FAILURE;
-	counting->nr_passes = counting->nr_passes ?: 1;
-	return 0;
+	return divide_into_passes(counting, chosen);
 }
 
 void counting_close(struct counting *counting)
@@ -97,27 +100,42 @@ static void record(struct series *series, uint64_t count)
 	series->counts[series->nr++] = count;
 }
 
+/* @values is NULL if the pass's counts were lost. */
+static void record_events(struct counting *counting, size_t pass, const uint64_t *values)
+{
+	for (size_t i = 1; i < counting->nr_series; i++) {
+		struct series *series = &counting->series[i];
+
+		if (series->pass != pass)
+			continue;
+		if (values)
+			record(series, *values++);
+		else
+			series->lost++;
+	}
+}
+
 static struct ending run_pass(struct counting *counting, size_t pass, char *const *argv, bool quiet)
 {
-	uint64_t values[UPMC_MAX_EVENTS] = { 0 }, *value = values;
+	uint64_t values[UPMC_MAX_EVENTS] = { 0 };
 	struct upmc_set *set = NULL;
-	int err = counting->lists[pass] ? upmc_open(&set, counting->lists[pass], &of_commands) : 0;
-	struct ending ending = run_child(argv, quiet);
+	struct ending ending;
+	int err = 0;
 
+	if (counting->lists[pass])
+		err = upmc_open(&set, counting->lists[pass], &of_commands);
+	ending = run_child(argv, quiet);
 	if (set)
-		err = upmc_read_slow(set, values, upmc_num_events(set));
+		err = upmc_read(set, values, upmc_num_events(set));
 	if (err && !counting->lost)
 		counting->lost = must(strdup(upmc_errmsg()));
 	upmc_close(set);
-	if (ending.ran && !pass)
+
+	if (!ending.ran)
+		return ending;
+	if (pass == 0)
 		record(&counting->series[0], ending.elapsed_ns);
-	for (struct series *series = counting->series + 1;
-	     ending.ran && series < counting->series + counting->nr_series; series++) {
-		if (series->pass == pass && err)
-			series->lost++;
-		else if (series->pass == pass)
-			record(series, *value++);
-	}
+	record_events(counting, pass, err ? NULL : values);
 	return ending;
 }
 
@@ -128,45 +146,49 @@ struct ending counting_run(struct counting *counting, char *const *argv, bool qu
 	for (size_t pass = 0; pass < counting->nr_passes; pass++) {
 		struct ending ending = run_pass(counting, pass, argv, quiet);
 
-		if (!ending.ran || ending.signal || ending.interrupted)
+		if (ends_the_runs(&ending))
 			return ending;
-		first = first.status ? first : ending;
+		if (!first.status)
+			first = ending;
 	}
 	return first;
 }
 
+static void add_series(struct upmc_result *result, struct upmc_benchmark *benchmark,
+		       const struct series *series)
+{
+	double *samples = must(calloc(series->nr + 1, sizeof(*samples)));
+	struct upmc_metric *added;
+
+	for (size_t i = 0; i < series->nr; i++)
+		samples[i] = (double)series->counts[i];
+	if (upmc_result_add_series(&added, result, benchmark, series->name, samples, series->nr))
+		out_of_memory();
+	added->counts = series->counts; /* which stay exact past 2^53 */
+	added->pass = series->pass;
+	added->lost = series->lost;
+	free(samples);
+}
+
 struct upmc_result *counting_result(const struct counting *counting, const char *name)
 {
-	struct upmc_result *result = must(upmc_result_new());
-	struct upmc_benchmark *benchmark = must(upmc_result_alloc(result, 1, sizeof(*benchmark)));
-	const struct upmc_metric **tail = &benchmark->metrics;
-	const char *names[UPMC_MAX_METRICS];
-	struct upmc_counting how = { .events = names + 1,
-				     .nr_events = counting->nr_series - 1,
-				     .left_out = counting->left_out };
+	const char *names[MAX_QUANTITIES];
+	struct upmc_benchmark *benchmark;
+	struct upmc_result *result;
 
-	*benchmark =
-		(struct upmc_benchmark){ .name = must((char *)upmc_result_text(result, name)),
-					 .batch = 1,
-					 .flags = UPMC_BENCHMARK_PROCESS | UPMC_BENCHMARK_RUNS };
+	if (upmc_result_create(&result))
+		out_of_memory();
+	if (counting->plan)
+		result->formulas = counting->plan->formulas;
+	if (upmc_result_add_benchmark(&benchmark, result, name))
+		out_of_memory();
+	benchmark->flags = UPMC_BENCHMARK_PROCESS | UPMC_BENCHMARK_RUNS;
 	for (size_t i = 0; i < counting->nr_series; i++) {
-		const struct series *series = &counting->series[i];
-		struct upmc_metric *metric = must(upmc_result_alloc(result, 1, sizeof(*metric)));
-
-		*metric = (struct upmc_metric){ .name = series->name,
-						.pass = series->pass,
-						.lost = series->lost,
-						.nr_samples = series->nr,
-						.counts = series->counts,
-						.switched = must(upmc_result_alloc(
-							result, series->nr, sizeof(bool))) };
-		upmc_metric_summarise(result, metric, 1);
-		upmc_append(tail, metric);
-		names[i] = series->name;
+		add_series(result, benchmark, &counting->series[i]);
+		names[i] = counting->series[i].name;
 	}
-	result->benchmarks = benchmark;
-	result->formulas = benchmark->formulas = counting->plan ? counting->plan->formulas : NULL;
-	how.backends = how.nr_events ? 1U << UPMC_BACKEND_PERF : 0;
-	upmc_result_describe(result, &how);
-	return must(upmc_result_check(result) ? NULL : result);
+	if (upmc_result_set_conditions(result, UPMC_BACKEND_PERF, names + 1,
+				       counting->nr_series - 1, counting->left_out))
+		out_of_memory();
+	return result;
 }

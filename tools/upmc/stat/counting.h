@@ -6,7 +6,7 @@
 #include <upmc/events.h>
 #include <upmc/metrics.h>
 
-#include "result/result.h"
+#include "results/files.h"
 #include "stat/child.h"
 
 #define MAX_RUNS 1000000
@@ -21,10 +21,10 @@ struct series {
 struct counting {
 	struct upmc_plan *plan; /* or NULL for time alone */
 	char *left_out; /* why some events are not counted, or NULL */
-	char *lost; /* why the first lost count was, or NULL */
+	char *lost; /* the cause of the first loss, or NULL */
 	char *lists[UPMC_MAX_EVENTS]; /* of each pass; NULL if it has no event */
 	size_t nr_passes;
-	struct series series[UPMC_MAX_METRICS];
+	struct series series[MAX_QUANTITIES];
 	size_t nr_series;
 };
 

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* The table of benchmarks that a benchmark program and "upmc report" both print. */
+#ifndef UPMC_TEXT_BENCHMARKS_H
+#define UPMC_TEXT_BENCHMARKS_H
+
+#include <upmc/result.h>
+
+#include "text/table.h"
+
+struct upmc_benchmark_table {
+	struct upmc_table *table;
+	bool per_unit; /* it has the column PER UNIT */
+	bool relative; /* it has the column VS BASELINE */
+};
+
+void upmc_add_benchmark_columns(const struct upmc_benchmark_table *out);
+
+/* Adds a row for each series. @relative has a figure for each, if the table has that column. */
+void upmc_add_series_rows(const struct upmc_benchmark_table *out,
+			  const struct upmc_benchmark *benchmark, const double *relative);
+
+/* Adds a row for @derived, if that is worth showing. */
+void upmc_add_derived_row(const struct upmc_benchmark_table *out,
+			  const struct upmc_derived *derived);
+
+/* A formula was asked for, and so is always shown. A ratio is shown only if it has a value. */
+bool upmc_is_worth_showing(const struct upmc_derived *derived);
+
+/* These two give NAN where the table has no figure. */
+double upmc_spread_percent(const struct upmc_metric *series);
+double upmc_median_per_unit(const struct upmc_benchmark *benchmark,
+			    const struct upmc_metric *series);
+
+/* The share of a benchmark's CPU time that its events did not count; 0 if too small to mention. */
+double upmc_uncounted_percent(const struct upmc_benchmark *benchmark);
+
+#endif /* UPMC_TEXT_BENCHMARKS_H */

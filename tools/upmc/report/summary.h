@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* Several runs of a benchmark, shown as one. */
+#ifndef UPMC_TOOL_REPORT_SUMMARY_H
+#define UPMC_TOOL_REPORT_SUMMARY_H
+
+#include "results/files.h"
+
+/* It borrows from the results that it was made of. */
+struct summary {
+	/* One benchmark for each name, whose samples are the medians of its runs. */
+	struct upmc_result *result;
+	/* The files, with @result in place of all those that hold benchmarks. */
+	struct results files;
+	bool repeated; /* some benchmark has several runs */
+};
+
+struct summary summarise(const struct results *results);
+void summary_free(struct summary *summary);
+
+#endif /* UPMC_TOOL_REPORT_SUMMARY_H */
