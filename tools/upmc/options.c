@@ -88,20 +88,37 @@ static int take_option(struct parser *parser, int code)
 
 static int parse_options(struct parser *parser, int argc, char **argv)
 {
-	int code, status = 0;
+	for (;;) {
+		int code = getopt_long(argc, argv, parser->letters, parser->long_forms, NULL);
+		int status;
 
-	while (!status &&
-	       (code = getopt_long(argc, argv, parser->letters, parser->long_forms, NULL)) != -1) {
+		if (code == -1)
+			return 0;
 		if (code == ':')
-			status = usage_error("%s needs a value", argv[optind - 1]);
-		else if (code == '?' && optopt && optopt < FIRST_LONG)
-			status = usage_error("unknown option -%c", optopt);
-		else if (code == '?')
-			status = usage_error("unknown option %s", argv[optind - 1]);
-		else
-			status = take_option(parser, code);
+			return usage_error("%s needs a value", argv[optind - 1]);
+		if (code == '?' && optopt && optopt < FIRST_LONG)
+			return usage_error("unknown option -%c", optopt);
+		if (code == '?')
+			return usage_error("unknown option %s", argv[optind - 1]);
+		status = take_option(parser, code);
+		if (status)
+			return status;
 	}
-	return status;
+}
+
+static int choose_format(const struct parser *parser)
+{
+	/* JSON is the last, and a message about two formats names it first. */
+	for (int i = parser->nr_formats - 1; i >= 0; i--) {
+		int status;
+
+		if (!parser->formats[i].given)
+			continue;
+		status = output_choose(parser->formats[i].writer);
+		if (status)
+			return status;
+	}
+	return 0;
 }
 
 static int print_help(const struct command *command, const struct parser *parser)
@@ -109,8 +126,7 @@ static int print_help(const struct command *command, const struct parser *parser
 	struct upmc_table table = { 0 };
 
 	printf("usage: upmc %s [OPTION]...%s%s\n\n%s\n\n", command->name,
-	       command->operands ? " " : "", command->operands ? command->operands : "",
-	       command->summary);
+	       command->operands ? " " : "", command->operands ?: "", command->summary);
 	if (command->details)
 		printf("%s\n\n", command->details);
 
@@ -121,7 +137,7 @@ static int print_help(const struct command *command, const struct parser *parser
 		const char letter[] = { '-', option->letter, ',', '\0' };
 
 		upmc_table_cell(&table, "  %3s --%s %s", option->letter ? letter : "", option->name,
-				option->argument ? option->argument : "");
+				option->argument ?: "");
 		upmc_table_cell(&table, "%s", option->help);
 	}
 	table_writer.table(&table);
@@ -153,9 +169,9 @@ int run_command(const struct command *command, int argc, char **argv)
 		add_option(&parser, &common_options[i]);
 
 	status = parse_options(&parser, argc, argv);
-	for (int i = parser.nr_formats - 1; !status && i >= 0; i--)
-		if (parser.formats[i].given)
-			status = output_choose(parser.formats[i].writer);
+	if (status)
+		return status;
+	status = choose_format(&parser);
 	if (status)
 		return status;
 	if (help)

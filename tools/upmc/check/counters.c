@@ -26,7 +26,8 @@ static int judge_counters(struct trial *trial, struct reader *reader)
 	if (err)
 		return err;
 	for (unsigned int i = 0; i < reader->nr; i++)
-		nr_still += !results[i].least;
+		if (!results[i].least)
+			nr_still++;
 	if (nr_still == reader->nr && nr_still > 1) {
 		remark(trial->failures,
 		       "none of the %u counters that %s gives moves: the PMU's global enable is closed, by firmware or a hypervisor",
@@ -47,36 +48,64 @@ static int judge_counters(struct trial *trial, struct reader *reader)
 	return 0;
 }
 
+static unsigned int count_perf_counters(void)
+{
+	struct reader reader;
+	unsigned int nr;
+
+	for (nr = 0; nr < MAX_COUNTERS; nr++) {
+		if (open_perf_reader(&reader, nr + 1))
+			break;
+		close_perf_reader(&reader);
+	}
+	return nr;
+}
+
 /* The module leaves out a counter that stood still when it was loaded, but perf uses it. */
 static void try_perf_together(struct trial *trial)
 {
+	unsigned int nr = count_perf_counters();
 	struct reader reader;
-	unsigned int nr = 0;
 
-	while (nr < MAX_COUNTERS && !open_perf_reader(&reader, nr + 1)) {
-		close_perf_reader(&reader);
-		nr++;
-	}
-	if (!nr || open_perf_reader(&reader, nr))
+	if (!nr)
+		return;
+	if (open_perf_reader(&reader, nr))
 		return;
 	judge_counters(trial, &reader);
 	close_perf_reader(&reader);
 }
 
 /* A stopped set keeps its counter, so each further set gets another. Returns their number. */
-static unsigned int try_each_alone(struct trial *trial, uint32_t backend)
+static unsigned int try_each_alone(struct trial *trial)
 {
 	struct reader readers[MAX_COUNTERS];
-	unsigned int nr = 0;
+	unsigned int nr;
 
-	while (nr < MAX_COUNTERS && !open_upmc_reader(&readers[nr], 1, backend)) {
+	for (nr = 0; nr < MAX_COUNTERS; nr++) {
+		if (open_upmc_reader(&readers[nr], 1, UPMC_BACKEND_MODULE))
+			break;
 		if (judge_counters(trial, &readers[nr]))
 			remark(trial->failures, "%s", upmc_errmsg());
-		upmc_stop(readers[nr++].set);
+		upmc_stop(readers[nr].set);
 	}
 	for (unsigned int i = 0; i < nr; i++)
 		upmc_close(readers[i].set);
 	return nr;
+}
+
+static void try_module(struct trial *trial)
+{
+	unsigned int nr = try_each_alone(trial);
+	struct reader reader;
+
+	json_object_set_new(trial->result, "counters", json_integer(nr));
+	if (open_upmc_reader(&reader, nr, UPMC_BACKEND_MODULE)) {
+		remark(trial->failures, "%s", upmc_errmsg());
+		return;
+	}
+	if (judge_counters(trial, &reader))
+		remark(trial->failures, "%s", upmc_errmsg());
+	upmc_close(reader.set);
 }
 
 void try_counters(struct trial *trial)
@@ -84,21 +113,15 @@ void try_counters(struct trial *trial)
 	struct reader reader;
 	bool module;
 
-	trial->skipped = open_upmc_reader(&reader, 1, UPMC_BACKEND_AUTO);
-	if (trial->skipped)
+	if (open_upmc_reader(&reader, 1, UPMC_BACKEND_AUTO)) {
+		trial->skipped = true;
 		return;
+	}
 	module = !upmc_fallback_reason(reader.set);
 	upmc_close(reader.set);
 
-	/* Perf chooses its counters itself, so there they can only be tried together. */
-	if (module) {
-		unsigned int nr = try_each_alone(trial, UPMC_BACKEND_MODULE);
-
-		if (open_upmc_reader(&reader, nr, UPMC_BACKEND_MODULE) ||
-		    judge_counters(trial, &reader))
-			remark(trial->failures, "%s", upmc_errmsg());
-		upmc_close(reader.set);
-		json_object_set_new(trial->result, "counters", json_integer(nr));
-	}
+	if (module)
+		try_module(trial);
+	/* Perf chooses its counters itself, so they can only be tried together. */
 	try_perf_together(trial);
 }

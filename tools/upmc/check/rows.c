@@ -72,7 +72,7 @@ static void output_costs(const json_t *cpus)
 		const char *backend = json_string_value(json_object_get(cpu, "backend"));
 
 		upmc_table_cell(&table, "%d", cpu_number(cpu));
-		upmc_table_cell(&table, "%s", backend ? backend : "none");
+		upmc_table_cell(&table, "%s", backend ?: "none");
 		for (size_t j = 0; j < ARRAY_SIZE(reads); j++)
 			add_number(&table, json_object_get(cpu, "read_cycles"), reads[j][0], false);
 		upmc_table_cell(&table,
@@ -92,7 +92,8 @@ static void output_remarks(const json_t *cpus, const char *key, const char *labe
 	size_t i, j;
 
 	json_array_foreach(cpus, i, cpu)
-		alike &= json_equal(first, json_object_get(cpu, key));
+		if (!json_equal(first, json_object_get(cpu, key)))
+			alike = false;
 	json_array_foreach(cpus, i, cpu) {
 		json_array_foreach(json_object_get(cpu, key), j, text) {
 			if (alike)
@@ -163,15 +164,16 @@ static void output_summary(const json_t *report)
 void output_check(const json_t *report)
 {
 	const json_t *cpus = json_object_get(report, "cpus"), *cpu;
-	size_t i, nr_passed = 0;
+	size_t i, nr_passed = 0, nr_cpus = json_array_size(cpus);
 
 	json_array_foreach(cpus, i, cpu)
-		nr_passed += json_is_true(json_object_get(cpu, "passed"));
+		if (json_is_true(json_object_get(cpu, "passed")))
+			nr_passed++;
 	output_loops(cpus);
 	output_costs(cpus);
 	output_summary(report);
 	output_remarks(cpus, "notes", "Note");
 	output_remarks(cpus, "failures", "Failure");
-	output_line("%s: %zu of %zu CPUs count correctly.", nr_passed < i ? "FAILED" : "PASSED",
-		    nr_passed, i);
+	output_line("%s: %zu of %zu CPUs count correctly.",
+		    nr_passed < nr_cpus ? "FAILED" : "PASSED", nr_passed, nr_cpus);
 }

@@ -26,35 +26,45 @@
 static const char *cpu_option = "all", *time_option = "1s", *interval_option;
 static const char *events_option;
 
+static int read_times(struct collection *collection)
+{
+	int status = parse_time("--time", time_option, UPMC_MIN_COLLECT_US, &collection->time_us);
+
+	if (status || !interval_option)
+		return status;
+	return parse_time("--interval", interval_option, MIN_INTERVAL_US, &collection->interval_us);
+}
+
+static void add_target(struct collection *collection, unsigned int cpu)
+{
+	collection->targets =
+		grow(collection->targets, collection->nr_targets, sizeof(struct target));
+	collection->targets[collection->nr_targets++] =
+		(struct target){ .collection = collection, .cpu = cpu };
+}
+
 static int read_options(struct collection *collection)
 {
 	bool cpus[UPMC_MAX_CPUS] = { false };
-	int status, nr;
+	int status;
 
-	status = parse_time("--time", time_option, UPMC_MIN_COLLECT_US, &collection->time_us);
-	if (!status && interval_option)
-		status = parse_time("--interval", interval_option, MIN_INTERVAL_US,
-				    &collection->interval_us);
-	if (!status)
-		status = parse_cpu_list("--cpu", cpu_option, cpus);
+	status = read_times(collection);
+	if (status)
+		return status;
+	status = parse_cpu_list("--cpu", cpu_option, cpus);
 	if (status)
 		return status;
 	if (collection->interval_us > collection->time_us)
 		return usage_error("--interval %s is longer than --time %s", interval_option,
 				   time_option);
-	events_option = events_option ?: upmc_default_events(2);
-	if (upmc_plan_open(&collection->plan, events_option))
+	if (upmc_plan_open(&collection->plan, events_option ?: upmc_default_events(2)))
 		return fail("%s", upmc_errmsg());
 	collection->events = collection->plan->names;
 	collection->nr_events = collection->plan->nr_events;
 
-	for (unsigned int cpu = nr = 0; cpu < UPMC_MAX_CPUS; cpu++)
-		nr += cpus[cpu];
-	collection->targets = must(calloc(nr, sizeof(*collection->targets)));
 	for (unsigned int cpu = 0; cpu < UPMC_MAX_CPUS; cpu++)
 		if (cpus[cpu])
-			collection->targets[collection->nr_targets++] =
-				(struct target){ .collection = collection, .cpu = cpu };
+			add_target(collection, cpu);
 	return 0;
 }
 
@@ -71,7 +81,9 @@ static int open_target(struct target *target)
 	if (err == -EACCES && access(UPMC_DEVICE, R_OK))
 		return fail("counting on a CPU needs CAP_PERFMON and access to %s; run as root",
 			    UPMC_DEVICE);
-	return err ? fail("%s", upmc_errmsg()) : 0;
+	if (err)
+		return fail("%s", upmc_errmsg());
+	return 0;
 }
 
 static void take(struct target *target, const struct upmc_collection *result)
@@ -107,8 +119,11 @@ static void finished(const struct upmc_collection *result, void *arg)
 static int look_at(struct target *target, bool interval_ends)
 {
 	const struct upmc_collection *partial = NULL;
-	int ret = upmc_collect_poll(target->set);
+	int ret;
 
+	if (target->done)
+		return 0;
+	ret = upmc_collect_poll(target->set);
 	if (!ret && target->collection->signal) {
 		ret = upmc_collect_cancel(target->set, &partial);
 		target->done = true;
@@ -134,7 +149,11 @@ static const struct target *first_busy(const struct collection *collection)
 static uint64_t next_interval_end(const struct collection *collection, uint64_t elapsed_ns)
 {
 	uint64_t length = collection->interval_us * 1000;
-	uint64_t end = length ? (elapsed_ns / length + 1) * length : FOREVER;
+	uint64_t end;
+
+	if (!length)
+		return FOREVER;
+	end = (elapsed_ns / length + 1) * length;
 
 	return end < collection->time_us * 1000 ? end : FOREVER;
 }
@@ -169,17 +188,18 @@ static int count(struct collection *collection)
 			 timeout = due > elapsed ? due - elapsed : 0;
 		int fd = upmc_collect_fd(busy->set);
 
-		collection->signal = progress ?
-					     wait_with_progress(collection, fd, elapsed, timeout) :
-					     wait_for(fd, timeout);
+		if (progress)
+			collection->signal = wait_with_progress(collection, fd, elapsed, timeout);
+		else
+			collection->signal = wait_for(fd, timeout);
 		elapsed = clock_ns(CLOCK_MONOTONIC) - start;
 		for (struct target *target = collection->targets; target < end; target++)
-			if (!target->done && look_at(target, elapsed >= due))
+			if (look_at(target, elapsed >= due))
 				return EXIT_FAILURE;
 		if (elapsed >= due)
 			due = next_interval_end(collection, elapsed);
 		flush_intervals(collection);
-		/* main() reports it. */
+		/* main() reports output that was not written. */
 		if (fflush(stdout) || ferror(stdout))
 			return EXIT_FAILURE;
 	}
@@ -198,19 +218,30 @@ static int report(const struct collection *collection)
 	return status;
 }
 
+static int run_collection(struct collection *collection)
+{
+	int status = read_options(collection);
+
+	if (status)
+		return status;
+	for (size_t i = 0; i < collection->nr_targets; i++) {
+		status = open_target(&collection->targets[i]);
+		if (status)
+			return status;
+	}
+	status = catch_interrupts();
+	if (status)
+		return status;
+	status = count(collection);
+	if (status)
+		return status;
+	return report(collection);
+}
+
 static int collect(int nr_operands, char **operands)
 {
 	struct collection collection = { 0 };
-	int status = read_options(&collection);
-
-	for (size_t i = 0; !status && i < collection.nr_targets; i++)
-		status = open_target(&collection.targets[i]);
-	if (!status)
-		status = catch_interrupts();
-	if (!status)
-		status = count(&collection);
-	if (!status)
-		status = report(&collection);
+	int status = run_collection(&collection);
 
 	for (size_t i = 0; i < collection.nr_targets; i++) {
 		upmc_close(collection.targets[i].set);

@@ -10,20 +10,28 @@
 
 static const struct upmc_opts stopped = { .size = sizeof(stopped), .flags = UPMC_STOPPED };
 
+static bool is_served_by(const char *events, const char *backend)
+{
+	struct upmc_set *set;
+	bool served;
+
+	if (upmc_open(&set, events, &stopped))
+		return false;
+	served = !strcmp(upmc_backend(set), backend);
+	upmc_close(set);
+	return served;
+}
+
 /* Opens ever larger sets, for as long as @backend serves them. */
 static unsigned int count_free_counters(const char *backend)
 {
 	char events[UPMC_MAX_EVENTS * sizeof("cycles:uk,") + 1], *end = events;
-	unsigned int nr = 0;
-	bool served = true;
+	unsigned int nr;
 
-	while (served && nr < UPMC_MAX_EVENTS) {
-		struct upmc_set *set;
-
+	for (nr = 0; nr < UPMC_MAX_EVENTS; nr++) {
 		end = stpcpy(stpcpy(end, upmc_default_events(1)), ",");
-		served = !upmc_open(&set, events, &stopped) && !strcmp(upmc_backend(set), backend);
-		upmc_close(set);
-		nr += served;
+		if (!is_served_by(events, backend))
+			break;
 	}
 	return nr;
 }
@@ -32,32 +40,39 @@ static void add_backend(struct facts *facts)
 {
 	const char *backend = NULL, *reason;
 	struct upmc_set *set;
-	unsigned int nr_free;
+	unsigned int nr_free = 0;
 
-	if (!upmc_open(&set, upmc_default_events(1), &stopped))
+	if (upmc_open(&set, upmc_default_events(1), &stopped)) {
+		reason = upmc_errmsg();
+	} else {
 		backend = upmc_backend(set);
-	reason = set ? upmc_fallback_reason(set) : upmc_errmsg();
-	add_fact(facts, "backend", json_text(backend), "back end", "%s%s%s",
-		 backend ? backend : "none", reason ? ": " : "", reason ? reason : "");
+		reason = upmc_fallback_reason(set);
+	}
+	add_fact(facts, "backend", json_text(backend), "back end", "%s%s%s", backend ?: "none",
+		 reason ? ": " : "", reason ?: "");
 	json_object_set_new(facts->json, "backend_reason", json_text(reason));
 	upmc_close(set);
 
 	if (lacks_mode_filter())
 		add_fact(facts, "default_events", NULL, "default events", "%s",
 			 upmc_default_events(2));
-	nr_free = backend ? count_free_counters(backend) : 0;
+	if (backend)
+		nr_free = count_free_counters(backend);
 	add_fact(facts, "free_counters", json_integer(nr_free), "free counters", "%u", nr_free);
 }
 
 static int add_set(const struct upmc_set_info *set, void *arg)
 {
 	struct facts *facts = arg;
+	json_t *cpu = json_null();
+
+	if (set->cpu >= 0)
+		cpu = json_integer(set->cpu);
 
 	json_array_append_new(json_object_get(facts->json, "sets"),
 			      json_pack("{sisosIsosi}", "pid", set->pid, "command",
 					json_text(set->command), "uid", (json_int_t)set->uid, "cpu",
-					set->cpu < 0 ? json_null() : json_integer(set->cpu),
-					"counters", set->nr_events));
+					cpu, "counters", set->nr_events));
 	add_fact(facts, NULL, NULL, "", "%s (pid %d, uid %u): %u on %s %d", set->command, set->pid,
 		 set->uid, set->nr_events, set->cpu < 0 ? "thread" : "CPU",
 		 set->cpu < 0 ? set->tid : set->cpu);
@@ -77,14 +92,14 @@ static void add_holders(struct facts *facts)
 		add_fact(facts, NULL, NULL, "held by", "the open-cycles mode: the cycle counter%s",
 			 module->flags & UPMC_INFO_WRITABLE ? "; every process may write the PMU" :
 							      "");
-	if (module->nr_sets)
-		add_fact(facts, NULL, NULL, "held by",
-			 "%u upmc set%s: %d counters for threads, %d for CPUs", module->nr_sets,
-			 module->nr_sets == 1 ? "" : "s",
-			 __builtin_popcount(module->thread_counters),
-			 __builtin_popcount(module->cpu_counters));
 	json_object_set_new(facts->json, "sets", json_array());
-	if (module->nr_sets && upmc_list_sets(add_set, facts) < 0)
+	if (!module->nr_sets)
+		return;
+	add_fact(facts, NULL, NULL, "held by",
+		 "%u upmc set%s: %d counters for threads, %d for CPUs", module->nr_sets,
+		 module->nr_sets == 1 ? "" : "s", __builtin_popcount(module->thread_counters),
+		 __builtin_popcount(module->cpu_counters));
+	if (upmc_list_sets(add_set, facts) < 0)
 		add_fact(facts, "sets", json_null(), "", "%s", upmc_errmsg());
 }
 

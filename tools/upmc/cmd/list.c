@@ -80,25 +80,29 @@ static bool is_wanted(const json_t *item)
 	return !only_countable || text_of(item, "backend");
 }
 
+static void add_mask(json_t *masks, const char *name, const struct upmc_mask_info *mask)
+{
+	json_t *item = probe(name, mask->description);
+
+	json_object_set_new(item, "code", json_integer((json_int_t)mask->code));
+	json_object_set_new(item, "default", json_boolean(mask->is_default));
+	if (is_wanted(item))
+		json_array_append(masks, item);
+	json_decref(item);
+}
+
 static json_t *list_masks(unsigned int event, const char *glob)
 {
 	json_t *masks = json_array();
 	const struct upmc_mask_info *mask;
 
 	for (unsigned int i = 0; (mask = upmc_catalog_mask(event, i)); i++) {
-		json_t *item = NULL;
 		char *name;
 
 		if (upmc_catalog_spell(&name, event, &i, 1))
 			out_of_memory();
 		if (matches(glob, name) || matches(glob, mask->description))
-			item = probe(name, mask->description);
-		if (item && is_wanted(item)) {
-			json_object_set_new(item, "code", json_integer((json_int_t)mask->code));
-			json_object_set_new(item, "default", json_boolean(mask->is_default));
-			json_array_append(masks, item);
-		}
-		json_decref(item);
+			add_mask(masks, name, mask);
 		free(name);
 	}
 	return masks;

@@ -28,10 +28,14 @@ static void show_time(struct upmc_table *table, const json_t *row, const struct 
 
 static void add_notice(struct rows *rows, const struct upmc_notice *notice)
 {
-	rows_add(rows,
-		 json_pack("{sI ss so}", "time_us", (json_int_t)(clock_ns(CLOCK_REALTIME) / 1000),
-			   "what", names[notice->what], notice->set ? "set" : "cpu",
-			   notice->set ? json_set(notice->set) : json_integer(notice->cpu)));
+	json_t *row = json_pack("{sI ss}", "time_us", (json_int_t)(clock_ns(CLOCK_REALTIME) / 1000),
+				"what", names[notice->what]);
+
+	if (notice->set)
+		json_object_set_new(row, "set", json_set(notice->set));
+	else
+		json_object_set_new(row, "cpu", json_integer(notice->cpu));
+	rows_add(rows, row);
 	rows_flush(rows);
 }
 
@@ -40,12 +44,15 @@ static int follow(struct upmc_monitor *monitor, struct rows *rows)
 {
 	int status = EXIT_SUCCESS, interrupts = 0;
 
-	/* main() reports output that was not written. */
-	while (interrupts < 2 && !fflush(stdout) && !ferror(stdout)) {
+	while (interrupts < 2) {
 		const struct upmc_notice *notice;
 		int ret;
 
-		interrupts += !!wait_for(upmc_monitor_fd(monitor), interrupts ? 0 : FOREVER);
+		/* main() reports output that was not written. */
+		if (fflush(stdout) || ferror(stdout))
+			break;
+		if (wait_for(upmc_monitor_fd(monitor), interrupts ? 0 : FOREVER))
+			interrupts++;
 		ret = upmc_monitor_next(monitor, &notice);
 		if (ret > 0)
 			add_notice(rows, notice);

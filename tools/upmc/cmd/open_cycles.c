@@ -9,24 +9,42 @@
 
 static bool writable;
 
+static int switch_mode(unsigned int mode)
+{
+	if (upmc_open_cycles_mode(mode))
+		return fail("%s", upmc_errmsg());
+	return 0;
+}
+
+/* @word is NULL if the mode is only to be shown. */
+static int obey(const char *word)
+{
+	if (word && is_word(word, "on"))
+		return switch_mode(UPMC_OPEN_CYCLES_ON |
+				   (writable ? UPMC_OPEN_CYCLES_WRITABLE : 0));
+	if (word && !is_word(word, "off"))
+		return usage_error("expected on or off, not \"%s\"", word);
+	if (writable)
+		return usage_error("--writable goes with on");
+	if (word)
+		return switch_mode(0);
+	return 0;
+}
+
 static int open_cycles(int nr_operands, char **operands)
 {
 	struct upmc_abi_info info = { .size = sizeof(info) };
-	bool on = nr_operands && is_word(operands[0], "on");
-	unsigned int mode = UPMC_OPEN_CYCLES_ON | (writable ? UPMC_OPEN_CYCLES_WRITABLE : 0);
+	int status = obey(nr_operands ? operands[0] : NULL);
 
-	if (nr_operands && !on && !is_word(operands[0], "off"))
-		return usage_error("expected on or off, not \"%s\"", operands[0]);
-	if (writable && !on)
-		return usage_error("--writable goes with on");
-	if ((nr_operands && upmc_open_cycles_mode(on ? mode : 0)) || upmc_module_info(&info))
+	if (status)
+		return status;
+	if (upmc_module_info(&info))
 		return fail("%s", upmc_errmsg());
 
-	on = info.flags & UPMC_INFO_OPEN_CYCLES;
-	writable = info.flags & UPMC_INFO_WRITABLE;
-	output_line("%s", on ? "on" : "off");
-	output_members(json_pack("{sb sb sb}", "open_cycles", on, "supported",
-				 !!(info.flags & UPMC_INFO_HAS_OPEN_CYCLES), "writable", writable));
+	output_line("%s", info.flags & UPMC_INFO_OPEN_CYCLES ? "on" : "off");
+	output_members(json_pack("{sb sb sb}", "open_cycles", info.flags & UPMC_INFO_OPEN_CYCLES,
+				 "supported", info.flags & UPMC_INFO_HAS_OPEN_CYCLES, "writable",
+				 info.flags & UPMC_INFO_WRITABLE));
 	return EXIT_SUCCESS;
 }
 

@@ -10,7 +10,8 @@
 #define LEFT 60.0 /* room for the labels of an axis */
 #define ROW 22.0
 #define BINS 48
-#define LETTER 6.8 /* about the width of one */
+#define MAX_TICKS 64
+#define LETTER 6.8 /* about the width of a letter */
 
 /* These can be told apart with any kind of colour vision, on white and on black. */
 static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -53,11 +54,15 @@ static void settle(struct axis *axis)
 	axis->log = axis->low > 0 && axis->high > 8 * axis->low;
 }
 
+/* Gives the pixel at which @value lies. */
 static double place(const struct axis *axis, double value)
 {
-	double share = axis->log ? log(value / axis->low) / log(axis->high / axis->low) :
-				   (value - axis->low) / (axis->high - axis->low);
+	double share;
 
+	if (axis->log)
+		share = log(value / axis->low) / log(axis->high / axis->low);
+	else
+		share = (value - axis->low) / (axis->high - axis->low);
 	return axis->from + share * (axis->to - axis->from);
 }
 
@@ -68,37 +73,73 @@ static void put_label(double x, double y, const char *anchor, const char *text)
 	puts("</text>");
 }
 
-static void put_tick(const struct axis *axis, double value, bool upright, double start, double end)
+/* The lines of an axis, which cross the other one from the pixel @start to @end. */
+struct grid {
+	const struct axis *axis;
+	bool upright;
+	double start, end;
+};
+
+static void put_tick(const struct grid *grid, double value)
 {
 	static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
-	int thousands = fabs(value) < 1e4 ? 0 : (int)fmin(log10(fabs(value)) / 3, 6);
-	double pixel = place(axis, value);
+	double pixel = place(grid->axis, value);
+	int thousands = 0;
 	char text[32];
 
+	if (!(value >= grid->axis->low && value <= grid->axis->high))
+		return;
+	if (fabs(value) >= 1e4)
+		thousands = (int)fmin(log10(fabs(value)) / 3, 6);
+	/* Adding 0 turns -0 into 0. */
 	snprintf(text, sizeof(text), "%.5g%s", value / pow(1000, thousands) + 0,
 		 prefixes[thousands]);
-	printf(upright ? "<path class=\"grid\" d=\"M%.1f %.1fV%.1f\"/>" :
-			 "<path class=\"grid\" d=\"M%.1f %.1fH%.1f\"/>",
-	       upright ? pixel : start, upright ? start : pixel, end);
-	put_label(upright ? pixel : start - 6, upright ? end + 15 : pixel + 4,
-		  upright ? "middle" : "end", text);
+	if (grid->upright) {
+		printf("<path class=\"grid\" d=\"M%.1f %.1fV%.1f\"/>", pixel, grid->start,
+		       grid->end);
+		put_label(pixel, grid->end + 15, "middle", text);
+	} else {
+		printf("<path class=\"grid\" d=\"M%.1f %.1fH%.1f\"/>", grid->start, pixel,
+		       grid->end);
+		put_label(grid->start - 6, pixel + 4, "end", text);
+	}
 }
 
-/* Lines at round values, which cross the other axis from @start to @end. */
+/* The step is 1, 2 or 5 times a power of ten. */
+static void put_linear_ticks(const struct grid *grid)
+{
+	double range = grid->axis->high - grid->axis->low, step = pow(10, floor(log10(range / 3)));
+
+	if (range / step > 15)
+		step *= 5;
+	else if (range / step > 6)
+		step *= 2;
+	for (int i = 0; i < MAX_TICKS; i++)
+		put_tick(grid, (ceil(grid->axis->low / step) + i) * step);
+}
+
+/* Each power of ten has a tick, and if they are few, so has three times each. */
+static void put_log_ticks(const struct grid *grid)
+{
+	const struct axis *axis = grid->axis;
+
+	for (int i = 0; i < MAX_TICKS / 2; i++) {
+		double decade = pow(10, floor(log10(axis->low)) + i);
+
+		put_tick(grid, decade);
+		if (axis->high <= 3000 * axis->low)
+			put_tick(grid, 3 * decade);
+	}
+}
+
 static void put_grid(const struct axis *axis, bool upright, double start, double end)
 {
-	double range = axis->high - axis->low, step = pow(10, floor(log10(range / 3)));
+	const struct grid grid = { axis, upright, start, end };
 
-	step *= range / step > 15 ? 5 : range / step > 6 ? 2 : 1;
-	for (int i = 0; i < 64; i++) {
-		double decade = pow(10, floor(log10(axis->low)) + floor(i / 2.0));
-		double value =
-			axis->log ? decade * (i % 2 ? 3 : 1) : (ceil(axis->low / step) + i) * step;
-
-		if (value >= axis->low && value <= axis->high &&
-		    !(axis->log && i % 2 && axis->high > 3000 * axis->low))
-			put_tick(axis, value, upright, start, end);
-	}
+	if (axis->log)
+		put_log_ticks(&grid);
+	else
+		put_linear_ticks(&grid);
 }
 
 static void open_svg(double width, double height)
@@ -110,35 +151,35 @@ static void open_svg(double width, double height)
 static void put_curves(const json_t *all)
 {
 	struct axis x = NEW_AXIS(LEFT, WIDTH - 20), y = NEW_AXIS(260, 12);
-	const json_t *series, *point;
+	const json_t *curve, *point;
 	size_t i, j;
 
-	json_array_foreach(all, i, series) {
-		json_array_foreach(json_object_get(series, "points"), j, point) {
+	json_array_foreach(all, i, curve) {
+		json_array_foreach(json_object_get(curve, "points"), j, point) {
 			include(&x, at(point, 0));
 			include(&y, at(point, 1));
 		}
 	}
 	settle(&x);
 	settle(&y);
-	open_svg(WIDTH, 290 + 18 * (double)i);
+	open_svg(WIDTH, 290 + 18 * (double)json_array_size(all));
 	put_grid(&x, true, y.to, y.from);
 	put_grid(&y, false, x.from, x.to);
-	json_array_foreach(all, i, series) {
+	json_array_foreach(all, i, curve) {
 		const char *colour = colours[i % ARRAY_SIZE(colours)];
 		double key = 294 + 18 * (double)i;
 
 		printf("<path fill=\"none\" stroke=\"%s\" stroke-width=\"2\" stroke-dasharray=\"%s\" d=\"M%.0f %.0fh20",
 		       colour, i < ARRAY_SIZE(colours) ? "none" : "5 3", LEFT, key);
-		json_array_foreach(json_object_get(series, "points"), j, point)
+		json_array_foreach(json_object_get(curve, "points"), j, point)
 			printf("%c%.1f %.1f", j ? 'L' : 'M', place(&x, at(point, 0)),
 			       place(&y, at(point, 1)));
 		puts("\"/>");
-		json_array_foreach(json_object_get(series, "points"), j, point)
+		json_array_foreach(json_object_get(curve, "points"), j, point)
 			printf("<circle r=\"3.5\" fill=\"%s\" cx=\"%.1f\" cy=\"%.1f\"><title>%.0f: %.6g</title></circle>\n",
 			       colour, place(&x, at(point, 0)), place(&y, at(point, 1)),
 			       at(point, 0), at(point, 1));
-		put_label(LEFT + 28, key + 4, "start", text_of(series, "name"));
+		put_label(LEFT + 28, key + 4, "start", text_of(curve, "name"));
 	}
 }
 
@@ -151,10 +192,12 @@ static void put_histogram(const json_t *samples)
 	for (size_t i = 0; i < json_array_size(samples); i++)
 		include(&x, at(samples, i));
 	settle(&x);
-	for (size_t i = 0; i < json_array_size(samples); i++)
-		fullest = fmax(fullest,
-			       ++bins[(size_t)fmin((place(&x, at(samples, i)) - x.from) / width,
-						   BINS - 1)]);
+	for (size_t i = 0; i < json_array_size(samples); i++) {
+		size_t bin = (size_t)fmin((place(&x, at(samples, i)) - x.from) / width, BINS - 1);
+
+		bins[bin]++;
+		fullest = fmax(fullest, bins[bin]);
+	}
 	open_svg(WIDTH * 0.6, 105);
 	put_grid(&x, true, 5, 85);
 	for (int i = 0; i < BINS; i++) {
@@ -165,6 +208,16 @@ static void put_histogram(const json_t *samples)
 			       colours[0], x.from + i * width, 85 - height, width - 0.5, height,
 			       bins[i]);
 	}
+}
+
+/* Worse is orange, better is green, and the rest is grey. */
+static const char *colour_of(double verdict)
+{
+	if (verdict > 0)
+		return colours[1];
+	if (verdict < 0)
+		return colours[2];
+	return colours[6];
 }
 
 static void put_intervals(const json_t *items)
@@ -182,8 +235,7 @@ static void put_intervals(const json_t *items)
 	put_grid(&x, true, 5, bottom);
 	printf("<path stroke=\"currentColor\" d=\"M%.1f 5V%.1f\"/>\n", place(&x, 0), bottom);
 	json_array_foreach(items, i, item) {
-		int verdict = (int)member(item, "verdict");
-		const char *colour = colours[verdict > 0 ? 1 : verdict < 0 ? 2 : 6];
+		const char *colour = colour_of(member(item, "verdict"));
 		double y = ROW * ((double)i + 0.5) + 5;
 
 		put_label(x.from - 12, y + 4, "end", text_of(item, "name"));

@@ -11,13 +11,17 @@ json_t *run_in_child(json_t *(*trial)(const void *arg), const void *arg, int *si
 {
 	json_t *result;
 	int ends[2], status = 0;
-	pid_t pid = pipe(ends) ? -1 : fork();
+	pid_t pid = -1;
 
+	if (pipe(ends) == 0)
+		pid = fork();
 	if (pid < 0)
 		exit(fail("cannot start a process for a trial: %m"));
 	if (!pid) {
 		prctl(PR_SET_DUMPABLE, 0); /* a signal is a finding, and leaves no core file */
-		_exit(json_dumpfd(trial(arg), ends[1], JSON_COMPACT) ? EXIT_FAILURE : EXIT_SUCCESS);
+		if (json_dumpfd(trial(arg), ends[1], JSON_COMPACT))
+			_exit(EXIT_FAILURE);
+		_exit(EXIT_SUCCESS);
 	}
 	close(ends[1]);
 	result = json_loadfd(ends[0], 0, NULL);

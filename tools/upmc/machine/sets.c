@@ -42,7 +42,9 @@ static bool show_if_known(struct upmc_table *table, const json_t *row, const cha
 				json_integer_value(value));
 	else if (json_is_string(value))
 		upmc_table_cell(table, "%s%s", before, json_string_value(value));
-	return json_is_integer(value) || json_is_string(value);
+	else
+		return false;
+	return true;
 }
 
 static void show_member(struct upmc_table *table, const json_t *row, const struct column *column)

@@ -11,7 +11,7 @@
 /* The chance of a false change in one direction. */
 #define ALPHA 0.035
 #define ALPHA_IN_SIGMAS 1.8119
-/* Three runs a side cannot reach that, but have this chance of lying wholly apart. */
+/* Three runs a side cannot reach ALPHA. They still count if they lie wholly apart: 1 ordering in 20. */
 #define LEAST_ORDERINGS 20
 /* Up to this many pairs the exact distribution is quick to work out, and fits a double. */
 #define MAX_EXACT_PAIRS 400
@@ -24,7 +24,7 @@
 static size_t critical_count(size_t m, size_t n)
 {
 	double ways[MAX_EXACT_PAIRS + 1] = { 1 }, all = 1, below = 0, pairs = (double)m * (double)n;
-	size_t k = 0;
+	size_t k;
 
 	if (m * n > MAX_EXACT_PAIRS)
 		return (size_t)fmax(
@@ -38,9 +38,14 @@ static size_t critical_count(size_t m, size_t n)
 			ways[u] += ways[u - i];
 		all = all * (double)(n + i) / (double)i;
 	}
-	while ((below += ways[k]) <= ALPHA * all * (1 + 1e-9))
-		k++;
-	return k ?: all >= LEAST_ORDERINGS;
+	for (k = 0;; k++) {
+		below += ways[k];
+		if (below > ALPHA * all * (1 + 1e-9))
+			break;
+	}
+	if (k == 0 && all >= LEAST_ORDERINGS)
+		return 1;
+	return k;
 }
 
 /*
@@ -90,8 +95,9 @@ struct shift estimate_shift(const struct values *old, const struct values *new)
 	if (!k)
 		return by_margins(old, m, new, n);
 	differences = must(calloc(m, n * sizeof(*differences)));
-	for (size_t i = 0; i < m * n; i++)
-		differences[i] = new->sorted[i / m] - old->sorted[i % m];
+	for (size_t i = 0; i < n; i++)
+		for (size_t j = 0; j < m; j++)
+			differences[i * m + j] = new->sorted[i] - old->sorted[j];
 	upmc_sort(differences, m * n);
 	shift = (struct shift){ upmc_percentile(differences, m * n, 50), differences[k - 1],
 				differences[m * n - k] };

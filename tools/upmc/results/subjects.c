@@ -8,24 +8,34 @@
 static int by_name(const void *first, const void *second)
 {
 	const struct subject *a = first, *b = second;
+	int order = strcmp(a->name, b->name);
 
-	return strcmp(a->name, b->name) ?: strcmp(a->kind, b->kind);
+	if (order)
+		return order;
+	return strcmp(a->kind, b->kind);
+}
+
+static struct subject *subject_for(struct subjects *all, const char *kind, const char *name)
+{
+	const struct subject key = { .name = (char *)name, .kind = kind };
+	struct subject **found = tfind(&key, &all->index, by_name), *item;
+
+	if (found)
+		return *found;
+	item = must(calloc(1, sizeof(*item)));
+	item->name = must(strdup(name));
+	item->kind = kind;
+	must(tsearch(item, &all->index, by_name));
+	all->items = grow(all->items, all->nr, sizeof(struct subject *));
+	all->items[all->nr++] = item;
+	return item;
 }
 
 static void add_run(struct subjects *all, enum side side, const char *kind, const char *name,
 		    struct run run)
 {
-	struct subject key = { .name = (char *)name, .kind = kind };
-	struct subject **found = tfind(&key, &all->index, by_name),
-		       *item = found ? *found : must(calloc(1, sizeof(*item)));
+	struct subject *item = subject_for(all, kind, name);
 
-	if (!found) {
-		item->name = must(strdup(name));
-		item->kind = kind;
-		must(tsearch(item, &all->index, by_name));
-		all->items = grow(all->items, all->nr, sizeof(struct subject *));
-		all->items[all->nr++] = item;
-	}
 	item->runs[side] = grow(item->runs[side], item->nr_runs[side], sizeof(run));
 	item->runs[side][item->nr_runs[side]++] = run;
 }
@@ -61,9 +71,8 @@ static void add_branch(const struct tree *tree, const struct branch *branch, voi
 	const struct adding *adding = arg;
 	char *path = branch_path(branch), *name;
 
-	if (asprintf(&name, "%s%s%s%s", path, rank ? ", rank " : "", rank ?: "",
-		     child ? ", in a child" : "") < 0)
-		out_of_memory();
+	name = text_printf("%s%s%s%s", path, rank ? ", rank " : "", rank ?: "",
+			   child ? ", in a child" : "");
 	if (passes(adding->filter, name))
 		add_run(adding->all, adding->side, "region", name,
 			(struct run){ .tree = tree, .branch = branch });
@@ -92,9 +101,13 @@ void pair_commands(struct subjects *all)
 	size_t found[NR_SIDES] = { 0 }, nr = 0;
 	struct subject *old, *new;
 
-	for (size_t i = 0; i < all->nr; i++)
-		if (!strcmp(all->items[i]->kind, "command") && nr++ < NR_SIDES)
-			found[nr - 1] = i;
+	for (size_t i = 0; i < all->nr; i++) {
+		if (strcmp(all->items[i]->kind, "command") != 0)
+			continue;
+		if (nr == NR_SIDES)
+			return;
+		found[nr++] = i;
+	}
 	if (nr != NR_SIDES)
 		return;
 	old = all->items[found[OLD]];
@@ -104,8 +117,10 @@ void pair_commands(struct subjects *all)
 	new->runs[OLD] = old->runs[OLD];
 	new->nr_runs[OLD] = old->nr_runs[OLD];
 	old->runs[OLD] = NULL;
+	/* The old subject leaves the list. It stays in the index, which frees it. */
+	all->nr--;
 	memmove(all->items + found[OLD], all->items + found[OLD] + 1,
-		(--all->nr - found[OLD]) * sizeof(struct subject *));
+		(all->nr - found[OLD]) * sizeof(struct subject *));
 }
 
 static void free_subject(void *arg)

@@ -35,7 +35,7 @@ static int leave_out_the_uncountable(struct counting *counting, bool chosen, uin
 		if (counting->left_out)
 			continue;
 		counting->left_out = must(strdup(upmc_errmsg()));
-		/* The rest of that message suggests other events, which may be counted already. */
+		/* The rest of that message suggests software events, which the usual list has. */
 		if (err == -ENODEV)
 			*strchrnul(counting->left_out, ';') = '\0';
 	}
