@@ -10,52 +10,43 @@
 
 static const struct upmc_pair formula = { .key = "twice", .value = "2 * instructions / cycles" };
 
-FIXTURE(built)
-{
-	struct upmc_result *result;
-	struct upmc_benchmark *benchmark;
-	struct upmc_metric *series;
-	char folder[32];
-};
+static struct upmc_result *result;
+static struct upmc_benchmark *benchmark;
+static struct upmc_metric *series;
 
-#define ADD(name, ...)                                                             \
-	upmc_result_add_series(&self->series, self->result, self->benchmark, name, \
-			       (const double[]){ __VA_ARGS__ },                    \
+#define ADD(name, ...)                                                                            \
+	upmc_result_add_series(&series, result, benchmark, name, (const double[]){ __VA_ARGS__ }, \
 			       sizeof((const double[]){ __VA_ARGS__ }) / sizeof(double))
 
-FIXTURE_SETUP(built)
+static void start(struct __test_metadata *_metadata)
 {
-	ASSERT_EQ(0, upmc_result_create(&self->result));
-	self->result->formulas = &formula;
-	ASSERT_EQ(0, upmc_result_add_benchmark(&self->benchmark, self->result, "first"));
+	ASSERT_EQ(0, upmc_result_create(&result));
+	result->formulas = &formula;
+	ASSERT_EQ(0, upmc_result_add_benchmark(&benchmark, result, "first"));
 	ASSERT_EQ(0, ADD(UPMC_TIME, 30, 10.25, 20));
-	snprintf(self->folder, sizeof(self->folder), "/tmp/upmc-build-XXXXXX");
-	ASSERT_NE(NULL, mkdtemp(self->folder));
 }
 
-FIXTURE_TEARDOWN(built)
-{
-	upmc_result_free(self->result);
-	rmdir(self->folder);
-}
-
-TEST_F(built, a_file_has_all_that_was_added)
+TEST(a_file_has_all_that_was_added)
 {
 	const char *const events[] = { "cycles" };
+	char folder[] = "/tmp/upmc-build-XXXXXX";
 	struct upmc_result *copy;
 	char *path;
 
-	EXPECT_TRUE(self->series->min == 10.25 && self->series->median == 20);
-	ASSERT_EQ(0, upmc_result_add_benchmark(&self->benchmark, self->result, "second"));
+	start(_metadata);
+	EXPECT_TRUE(series->min == 10.25 && series->median == 20);
+	ASSERT_EQ(0, upmc_result_add_benchmark(&benchmark, result, "second"));
 	ASSERT_EQ(0, ADD(UPMC_TIME, 0x1p64));
 	ASSERT_EQ(0, upmc_label("commit", "1a2b"));
-	ASSERT_EQ(0, upmc_result_set_conditions(self->result, UPMC_BACKEND_PERF, events, 1, "why"));
+	ASSERT_EQ(0, upmc_result_set_conditions(result, UPMC_BACKEND_PERF, events, 1, "why"));
 
-	ASSERT_EQ(0, upmc_result_path(&path, self->folder));
-	EXPECT_EQ(path, strstr(path, self->folder));
-	ASSERT_EQ(0, upmc_result_write(self->result, path));
+	ASSERT_NE(NULL, mkdtemp(folder));
+	ASSERT_EQ(0, upmc_result_path(&path, folder));
+	EXPECT_EQ(path, strstr(path, folder));
+	ASSERT_EQ(0, upmc_result_write(result, path));
 	ASSERT_EQ(0, read_result(&copy, path));
 	unlink(path);
+	rmdir(folder);
 	free(path);
 
 	EXPECT_STREQ("first", copy->benchmarks->name);
@@ -70,12 +61,13 @@ TEST_F(built, a_file_has_all_that_was_added)
 	upmc_result_free(copy);
 }
 
-TEST_F(built, what_a_file_cannot_hold_is_refused)
+TEST(what_a_file_cannot_hold_is_refused)
 {
 	const char *const events[] = { "cycles" };
 	struct upmc_benchmark *nameless;
 
-	EXPECT_EQ(-EINVAL, upmc_result_add_benchmark(&nameless, self->result, NULL));
+	start(_metadata);
+	EXPECT_EQ(-EINVAL, upmc_result_add_benchmark(&nameless, result, NULL));
 	EXPECT_EQ(-EINVAL, ADD(NULL, 1));
 	EXPECT_EQ(-EINVAL, ADD("cycles", 1, -1));
 	EXPECT_EQ(-EINVAL, ADD("cycles", NAN));
@@ -83,9 +75,8 @@ TEST_F(built, what_a_file_cannot_hold_is_refused)
 	for (int i = 0; i < UPMC_MAX_EVENTS; i++)
 		ASSERT_EQ(0, ADD("cycles", 1));
 	EXPECT_EQ(-E2BIG, ADD("cycles", 1));
-	EXPECT_EQ(NULL, self->series);
-	EXPECT_EQ(-EINVAL,
-		  upmc_result_set_conditions(self->result, UPMC_BACKEND_AUTO, events, 1, NULL));
+	EXPECT_EQ(NULL, series);
+	EXPECT_EQ(-EINVAL, upmc_result_set_conditions(result, UPMC_BACKEND_AUTO, events, 1, NULL));
 }
 
 TEST(a_bad_path_shows_before_the_file_is_written)
@@ -119,17 +110,18 @@ TEST(formulas_come_first_and_replace_ratios_of_their_name)
 	EXPECT_STREQ("twice=0.5 IPC=0.25,ratio ipc=7 ", text);
 }
 
-TEST_F(built, a_formula_takes_one_pass_if_it_can)
+TEST(a_formula_takes_one_pass_if_it_can)
 {
 	char text[128] = "";
 
+	start(_metadata);
 	ASSERT_EQ(0, ADD("cycles", 4));
 	ASSERT_EQ(0, ADD("instructions", 1));
-	self->series->pass = 1;
-	upmc_benchmark_derive(self->benchmark, spell, text);
+	series->pass = 1;
+	upmc_benchmark_derive(benchmark, spell, text);
 	ASSERT_EQ(0, ADD("cycles", 2));
-	self->series->pass = 1;
-	upmc_benchmark_derive(self->benchmark, spell, text);
+	series->pass = 1;
+	upmc_benchmark_derive(benchmark, spell, text);
 	EXPECT_STREQ("twice=0.5,split IPC=0.25,ratio twice=1 IPC=0.25,ratio ", text);
 }
 
