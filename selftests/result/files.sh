@@ -65,8 +65,7 @@ conditions_and_labels() {
 failed_write() {
 	mkdir "$tmp/kept"
 	echo old >"$tmp/kept/r.json"
-	out=$(trap '' XFSZ && ulimit -f 1 && fails "$sort" -o "$tmp/kept/r.json" 2>&1)
-	contains "$out" 'r.json: File too large'
+	(trap '' XFSZ && ulimit -f 1 && fails_saying 'r.json: File too large' "$sort" -o "$tmp/kept/r.json")
 	equal "$(cat "$tmp"/kept/*)" old
 	out=$(UPMC_OUTPUT=/dev/null/x "$script" visit a 2>&1)
 	contains "$out" 'upmc: cannot write into the directory /dev/null/x: Not a directory'

@@ -66,7 +66,7 @@ sorting() {
 	order='select(.kind == "region" and .metric == "time") | .name'
 	equal "$(rows "$order" --sort time "$file")" '["small","big"]'
 	equal "$(rows "$order" --sort ' Branches,' "$file")" '["big","small"]'
-	contains "$(fails upmc report --sort cyc "$stored" 2>&1)" 'has time and the events cycles,instructions'
+	fails_saying 'has time and the events cycles,instructions' upmc report --sort cyc "$stored"
 	equal "$(rows 'select(.metric == "IPC" and .median) | .name' --sort cycles "$stored")" '["spin/8","spin/4"]'
 }
 
@@ -81,7 +81,8 @@ charts() {
 	contains "$(LC_ALL=C.UTF-8 upmc report --bars "$stored")" '████████████████████'
 	contains "$(LC_ALL=C upmc report --bars "$stored")" HISTOGRAM
 	contains "$(script -qec "upmc report $stored" /dev/null </dev/null)" HISTOGRAM
-	upmc report "$stored" | fails grep HISTOGRAM
+	piped=$(upmc report "$stored")
+	lacks "$piped" HISTOGRAM
 }
 
 names_stay_text() {
@@ -102,17 +103,19 @@ wide_counts() {
 	sed -i 's/"SELF"/9007199254740993/' "$file"
 	contains "$(upmc report --csv --per-thread "$file")" ,18446744073709551615,9007199254740993,
 	./helpers/copy "$file" "$tmp/copy.json"
-	equal "$(upmc report --csv -t - <"$tmp/copy.json")" "$(upmc report --csv -t - <"$file")"
-	contains "$(fails upmc report "$file" "$file" 2>&1)" 'more than 64 bits'
+	original=$(upmc report --csv -t - <"$file")
+	equal "$(upmc report --csv -t - <"$tmp/copy.json")" "$original"
+	fails_saying 'more than 64 bits' upmc report "$file" "$file"
 }
 
 later_additions() {
 	file=$(edited '.new = [1] | .regions[].new = {} | .benchmarks[].metrics[].new = 2')
-	equal "$(upmc report --csv - <"$file")" "$(upmc report --csv - <"$stored")"
+	original=$(upmc report --csv - <"$stored")
+	equal "$(upmc report --csv - <"$file")" "$original"
 }
 
 refused() {
-	contains "$(fails upmc report "$1" 2>&1)" "$2"
+	fails_saying "$2" upmc report "$1"
 }
 
 truncated() {

@@ -29,7 +29,7 @@ baseline() {
 	equal "$(rows '[.size, .relative]' -B a "$tmp/sweeps.json")" '[[8,1],[64,1],[8,3],[64,3]]'
 	equal "$(rows .relative -B a/8 "$tmp/sweeps.json")" '[1,8,3,24]'
 	contains "$(squeezed -B a "$tmp/sweeps.json")" 'b/64 time (ns) 192,000 192,000 192,000 192,000 192,000 0.0% 3.00x'
-	contains "$(fails upmc report -B c "$tmp/sweeps.json" 2>&1)" 'no benchmark is named "c"'
+	fails_saying 'no benchmark is named "c"' upmc report -B c "$tmp/sweeps.json"
 }
 
 summary() {
@@ -44,7 +44,10 @@ summary() {
 }
 
 points_line_up() {
-	upmc report "$stored" | awk '/ time \(ns\) / { time = index($0, "806 ") } / IPC / && time { exit index($0, "1.00") != time + 2 }'
+	upmc report "$stored" >"$tmp/table"
+	awk '/ time \(ns\) / { time = index($0, "806 ") }
+		/ IPC / && time { aligned = index($0, "1.00") == time + 2; exit }
+		END { exit !aligned }' "$tmp/table"
 }
 
 the_tail_shows() {
@@ -71,7 +74,8 @@ balance() {
 	rank 1 40 80
 	equal "$(rows '[.share_percent, .imbalance_percent, .rank_imbalance_percent]' "$tmp/ranks")" '[[80,100,50],[20,0,0]]'
 	contains "$(squeezed "$tmp/ranks")" '80.0% 100.0% 50.0%'
-	squeezed "$tmp/ranks" | fails grep 'adds up'
+	report=$(upmc report "$tmp/ranks")
+	lacks "$report" 'adds up'
 }
 
 runs_are_told() {
@@ -93,7 +97,7 @@ paths_are_distinct() {
 	equal "$(rows 'select(.metric == "time") | .path' "$tmp/slash")" '["I\\/O","I","I/O","a;b"]'
 	equal "$(upmc report --folded "$tmp/slash" | sed 's/ [0-9]*$//' | xargs -d '\n')" 'I/O I I;O a\x3bb'
 	equal "$(upmc report --folded "$stored" | xargs)" 'solve 19341 solve;step 12872 idle 146'
-	contains "$(sweeps 1 | fails upmc report --folded - 2>&1)" 'holds no regions'
+	sweeps 1 | fails_saying 'holds no regions' upmc report --folded -
 }
 
 # Both parsers must give each name back as it is, and find no element that we did not write.
@@ -124,8 +128,9 @@ names_stay_text() {
 
 # Other programs write the members in any order, and with any spacing.
 any_order() {
-	equal "$(jq -S . "$stored" | upmc report --csv -)" "$(upmc report --csv - <"$stored")"
-	contains "$(jq -S '.version = 2 | .regions = [1]' "$stored" | fails upmc report - 2>&1)" 'newer format 2'
+	original=$(upmc report --csv - <"$stored")
+	equal "$(jq -S . "$stored" | upmc report --csv -)" "$original"
+	jq -S '.version = 2 | .regions = [1]' "$stored" | fails_saying 'newer format 2' upmc report -
 }
 
 # A file's records cross the ends of the reader's buffer at every offset, and it has no limit.

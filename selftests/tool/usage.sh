@@ -10,18 +10,20 @@ refused() {
 	upmc "$@" >"$tmp/out" 2>"$tmp/err" || status=$?
 	equal "$status" "$expected"
 	contains "$(cat "$tmp/err")" "$message"
-	equal "$(cat "$tmp/out")" ''
+	diff /dev/null "$tmp/out"
 }
 
 common_options() {
 	commands=$(upmc --help | awk '/^  [a-z]/ { print $1 }')
 	contains "$commands" info
+	version=$(upmc --version)
+	contains "$version" 'upmc '
 	for command in $commands; do
 		help=$(upmc "$command" --help)
 		contains "$help" "usage: upmc $command"
 		contains "$help" --json
 		equal "$(upmc help "$command")" "$help"
-		equal "$(upmc "$command" --version)" "$(upmc --version)"
+		equal "$(upmc "$command" --version)" "$version"
 		contains "$(upmc "$command" --version --json)" '"upmc": "'
 		refused 2 'unknown option --nonesuch' "$command" --nonesuch
 	done

@@ -26,21 +26,47 @@ static char **fork_and_wait(char **step)
 	return step;
 }
 
-static int act(const char *verb, const char *name)
+static int visit(const char *name)
+{
+	int err = upmc_region_begin(name);
+
+	if (err)
+		return err;
+	return upmc_region_end(name);
+}
+
+static int count(const char *name)
 {
 	struct upmc_counter *counter;
-	struct upmc_timer *timer;
+	int err = upmc_counter_open(&counter, name);
 
+	if (err)
+		return err;
+	return upmc_counter_add(counter, 1) < 0;
+}
+
+static int start_timer(const char *name)
+{
+	struct upmc_timer *timer;
+	int err = upmc_timer_open(&timer, name);
+
+	if (err)
+		return err;
+	return upmc_timer_start(timer);
+}
+
+static int act(const char *verb, const char *name)
+{
 	if (strcmp(verb, "begin") == 0)
 		return upmc_region_begin(name);
 	if (strcmp(verb, "end") == 0)
 		return upmc_region_end(name);
 	if (strcmp(verb, "visit") == 0)
-		return upmc_region_begin(name) ?: upmc_region_end(name);
+		return visit(name);
 	if (strcmp(verb, "count") == 0)
-		return upmc_counter_open(&counter, name) ?: upmc_counter_add(counter, 1) < 0;
+		return count(name);
 	if (strcmp(verb, "time") == 0)
-		return upmc_timer_open(&timer, name) ?: upmc_timer_start(timer);
+		return start_timer(name);
 	if (strcmp(verb, "label") == 0)
 		return upmc_label(name, name);
 	if (strcmp(verb, "end-at-exit") == 0) {

@@ -35,7 +35,8 @@ TEST(each_thread_is_counted_once)
 	ASSERT_OK(upmc_read(set, &count, 1));
 	EXPECT_LE(3 * ROUNDS * SPIN_LENGTH, count);
 	EXPECT_GT(3 * ROUNDS * SPIN_LENGTH + 100000, count);
-	ASSERT_OK(upmc_reset(set) ?: upmc_read(set, &count, 1));
+	ASSERT_OK(upmc_reset(set));
+	ASSERT_OK(upmc_read(set, &count, 1));
 	EXPECT_GT(100000, count);
 }
 
@@ -44,7 +45,8 @@ TEST(a_set_that_prctl_has_stopped_says_so)
 	struct upmc_set *set;
 	uint64_t count;
 
-	ASSERT_OK(upmc_open(&set, "instructions", &whole) ?: upmc_read(set, &count, 1));
+	ASSERT_OK(upmc_open(&set, "instructions", &whole));
+	ASSERT_OK(upmc_read(set, &count, 1));
 	prctl(PR_TASK_PERF_EVENTS_DISABLE);
 	EXPECT_ERROR(upmc_read(set, &count, 1), ESTALE, "prctl");
 }

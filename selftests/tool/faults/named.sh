@@ -19,9 +19,8 @@ frozen() {
 
 closed() {
 	insmod closed.ko
-	names 'that upmc gives moves: the PMU.s global enable is closed' || status=1
-	rmmod closed
-	return "${status:-0}"
+	trap 'rmmod closed' EXIT
+	names 'that upmc gives moves: the PMU.s global enable is closed'
 }
 
 faulting_reads() {
@@ -31,7 +30,8 @@ faulting_reads() {
 
 remedy() {
 	sysctl -w kernel.perf_user_access=0
-	fails contains "$(UPMC_BACKEND=perf upmc info --json)" reads-fault
+	info=$(UPMC_BACKEND=perf upmc info --json)
+	lacks "$info" reads-fault
 	UPMC_BACKEND=perf upmc check --quick | grep -q '^loops: *ok'
 }
 

@@ -19,7 +19,7 @@ passes_on_perf() {
 	report=$(UPMC_BACKEND=perf upmc check --quick --json)
 	contains "$report" '"backend": "perf"'
 	contains "$report" 'the module was not checked'
-	fails contains "$report" '"passed": false'
+	lacks "$report" '"passed": false'
 }
 
 # skewed EVENT PERCENT: the check, on the system calls of the perf back end.

@@ -17,7 +17,8 @@ obstacles() {
 
 all_is_well() {
 	info=$(upmc info --json)
-	equal "$(echo "$info" | obstacles)" ''
+	found=$(echo "$info" | obstacles)
+	equal "$found" ''
 	contains "$info" '"backend": "module"'
 	free=$(echo "$info" | sed -n 's/.*"counters": \([0-9]*\).*/\1/p')
 	# With no fixed counters, the watchdog takes a general one.
@@ -46,7 +47,9 @@ ordinary_user() {
 	equal "$(as_nobody info --json | obstacles)" permission
 	contains "$(as_nobody info --json)" '"backend": "perf"'
 	chmod 666 /dev/upmc
-	equal "$(as_nobody info --json | obstacles)" ''
+	info=$(as_nobody info --json)
+	found=$(echo "$info" | obstacles)
+	equal "$found" ''
 	contains "$(helpers/hold set "su -s /bin/sh nobody -c '$upmc info'")" CAP_PERFMON
 }
 
