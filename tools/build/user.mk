@@ -92,5 +92,4 @@ $(O)/lib/libupmc.so: $(shared_core) $(shared_measure)
 $(O)/bin/upmc: $(tool_objects) $(O)/stamp/tool_objects $(O)/lib/libupmc.a
 	$(call step,LD) $(CC) $(ALL_LDFLAGS) -o $@ $(filter %.o %.a,$^) $(DEP_LIBS)
 
-$(O)/obj/lib/measure/metrics/definitions.o: lib/measure/metrics/builtin.txt
 $(O)/obj/lib/measure/metrics/builtin.o: lib/measure/metrics/builtin.txt

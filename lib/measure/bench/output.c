@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* A benchmark program's table and file. Both grow as benchmarks finish, since the next may crash. */
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bench/runner.h"
@@ -31,46 +29,21 @@ void upmc_bench_print_error(void)
 }
 
 /* All the ranks of an MPI job get the same command line, so each but the first adds its number. */
-static char *path_for_rank(const char *given)
+static int add_rank_to_path(void)
 {
+	const char *given = output.path;
 	size_t stem = strlen(given);
 	char *path;
 
 	if (upmc_rank() <= 0)
-		return strdup(given);
+		return 0;
 	if (stem > 5 && !strcmp(given + stem - 5, ".json"))
 		stem -= 5;
 	if (asprintf(&path, "%.*s-rank%ld%s", (int)stem, given, upmc_rank(), given + stem) < 0)
-		return NULL;
-	return path;
-}
-
-/* This comes before the benchmarks, so that a bad path does not waste their run. */
-static int check_file(const char *path)
-{
-	char *copy = strdup(path);
-	int err;
-
-	if (!copy)
 		return upmc_no_memory();
-	err = upmc_prepare_directory(dirname(copy));
-	free(copy);
-	if (err)
-		return err;
-	if (access(path, F_OK) && errno != ENOENT)
-		return upmc_fail(-errno, "cannot write %.300s: %m", path);
+	free(output.path);
+	output.path = path;
 	return 0;
-}
-
-static bool is_directory(const char *given)
-{
-	struct stat status;
-
-	if (given[strlen(given) - 1] == '/')
-		return true;
-	if (strcmp(given, "-") == 0 || stat(given, &status))
-		return false;
-	return S_ISDIR(status.st_mode);
 }
 
 /* A benchmark may change the working directory. */
@@ -92,29 +65,24 @@ static int make_path_absolute(void)
 	return 0;
 }
 
+/* This comes before the benchmarks, so that a bad path does not waste their run. */
 static int choose_path(const char *given)
 {
-	char name[UPMC_UNIQUE_NAME_SIZE];
-	int err;
+	int err = upmc_result_path(&output.path, given);
 
-	if (is_directory(given)) {
-		upmc_unique_name(name);
-		output.kind = UPMC_OUTPUT_FILE;
-		output.path = upmc_join_path(given, name);
-	} else {
-		output.kind = upmc_output_kind(given);
-		if (output.kind == UPMC_OUTPUT_FILE)
-			output.path = path_for_rank(given);
-		else
-			output.path = strdup(given);
-	}
-	if (!output.path)
-		return upmc_no_memory();
-	if (output.kind != UPMC_OUTPUT_FILE)
-		return 0;
-	err = check_file(output.path);
 	if (err)
 		return err;
+	output.kind = upmc_output_kind(output.path);
+	if (output.kind != UPMC_OUTPUT_FILE)
+		return 0;
+	/* A name that was made up within a folder has the rank already. */
+	if (!strcmp(output.path, given)) {
+		err = add_rank_to_path();
+		if (err)
+			return err;
+	}
+	if (access(output.path, F_OK) && errno != ENOENT)
+		return upmc_fail(-errno, "cannot write %.300s: %m", output.path);
 	return make_path_absolute();
 }
 

@@ -118,7 +118,7 @@ static void add_series(struct upmc_bench *bench, size_t i, const bool *switched,
 	series->counts =
 		memcpy(counts, &sampler->counts[i * sampler->wanted], kept * sizeof(*counts));
 	series->switched = switched;
-	upmc_metric_summarise(bench->result, series, sampler->batch);
+	upmc_series_summarise(bench->result, series, sampler->batch);
 	upmc_append(bench->series_tail, series);
 }
 

@@ -23,7 +23,7 @@ static __attribute__((cold, noinline)) void find_cost(struct upmc_bench *bench)
 {
 	struct upmc_sampler *sampler = &bench->sampler;
 	const struct upmc_sampler before = *sampler;
-	double costs[UPMC_MAX_METRICS][COST_SAMPLES];
+	double costs[UPMC_MAX_QUANTITIES][COST_SAMPLES];
 
 	sampler->knows_pause_cost = true;
 	for (size_t i = 0; i < COST_SAMPLES; i++) {

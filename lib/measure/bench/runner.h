@@ -57,7 +57,7 @@ struct upmc_bench {
 	struct upmc_opts set_opts;
 	uint64_t cpu_ns, all_cpu_ns; /* of the thread and of the process, when its samples began */
 	bool overhead_known;
-	uint64_t overhead[UPMC_MAX_METRICS];
+	uint64_t overhead[UPMC_MAX_QUANTITIES];
 };
 
 /* Brings a program's options, or NULL, to this library's version. */

@@ -19,7 +19,7 @@ struct upmc_sampler {
 	size_t batch;
 
 	/* What a pause leaves in a sample, by quantity. The first pause of a pass finds that out. */
-	uint64_t pause_cost[UPMC_MAX_METRICS];
+	uint64_t pause_cost[UPMC_MAX_QUANTITIES];
 	bool knows_pause_cost;
 
 	/* The phase under way. A warm-up wants no samples. */
@@ -40,7 +40,7 @@ struct upmc_sampler {
 	size_t pauses;
 	uint64_t start_ns, resumed_ns;
 	struct upmc_mark mark;
-	uint64_t sums[UPMC_MAX_METRICS]; /* time, then the events */
+	uint64_t sums[UPMC_MAX_QUANTITIES]; /* time, then the events */
 };
 
 /* Each of these prepares a phase, which the loop then runs. A @wanted of 0 is the default. */

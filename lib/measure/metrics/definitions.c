@@ -8,17 +8,12 @@
 #include "base/sysfs.h"
 #include "events/pmu.h"
 #include "events/table.h"
+#include "metrics/builtin.h"
 #include "metrics/definitions.h"
 #include "metrics/parser.h"
 
 #define BLANKS " \t\r"
 #define BYTE_ORDER_MARK "\ufeff"
-
-__asm__(".pushsection .rodata\n"
-	"upmc_builtin_metrics: .incbin \"lib/measure/metrics/builtin.txt\"\n"
-	".byte 0\n"
-	".popsection");
-extern const char upmc_builtin_metrics[] __attribute__((visibility("hidden")));
 
 static char *trim(char *text)
 {

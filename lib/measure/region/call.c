@@ -34,7 +34,7 @@ int upmc_drop_call(struct upmc_live_thread *thread)
 static void cut_short(struct upmc_live_thread *thread)
 {
 	struct upmc_node *node = thread->current;
-	uint64_t now[UPMC_MAX_METRICS];
+	uint64_t now[UPMC_MAX_QUANTITIES];
 
 	node->refused = 0;
 	/* A signal handler has called exit() in the middle of this call's end. */

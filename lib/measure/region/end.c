@@ -71,7 +71,7 @@ static RARE int fail_too_many(struct upmc_live_thread *thread, unsigned int n)
 UPMC_ALWAYS_INLINE int end(struct upmc_live_thread *thread, const char *name, uint64_t *values,
 			   unsigned int n, unsigned int nr)
 {
-	uint64_t now[UPMC_MAX_METRICS];
+	uint64_t now[UPMC_MAX_QUANTITIES];
 
 	read_now(thread, now, nr);
 	if (unlikely(!is_named(thread->current, name)))
@@ -117,7 +117,7 @@ int upmc_region_end_read(const char *name, uint64_t *values, unsigned int n)
 int upmc_region_read(const char *name, uint64_t *values, unsigned int n)
 {
 	struct upmc_live_thread *thread = upmc_this_thread;
-	uint64_t now[UPMC_MAX_METRICS];
+	uint64_t now[UPMC_MAX_QUANTITIES];
 	struct upmc_node *node;
 
 	if (!thread || !thread->current->level)

@@ -97,7 +97,7 @@ static uint64_t *columns_of(const struct upmc_region *region)
 
 /* What a call that is open on another thread has counted, with and without the regions in it. */
 struct open_call {
-	uint64_t total[UPMC_MAX_METRICS], self[UPMC_MAX_METRICS];
+	uint64_t total[UPMC_MAX_QUANTITIES], self[UPMC_MAX_QUANTITIES];
 };
 
 /*
@@ -109,7 +109,7 @@ measure_open_calls(struct open_call *calls, const struct upmc_live_thread *threa
 		   const struct upmc_node *innermost)
 {
 	size_t n = 1 + thread->nr_events;
-	uint64_t now[UPMC_MAX_METRICS];
+	uint64_t now[UPMC_MAX_QUANTITIES];
 	const struct upmc_node *node;
 
 	for (node = innermost; node->level; node = node->parent) {

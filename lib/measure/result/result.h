@@ -9,7 +9,6 @@
 
 /* The quantities of a benchmark or a thread are time, and then the events. */
 #define UPMC_MAX_QUANTITIES (1 + UPMC_MAX_EVENTS)
-#define UPMC_MAX_METRICS UPMC_MAX_QUANTITIES
 
 /* Adds @item to a list, given the address of its last link, and moves that on. */
 #define upmc_append(tail, item)         \
@@ -40,7 +39,6 @@ int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path)
 
 /* Works out the rest of @series from its members @counts, @overhead and @switched. */
 void upmc_series_summarise(struct upmc_result *result, struct upmc_metric *series, uint64_t batch);
-#define upmc_metric_summarise upmc_series_summarise
 
 /* Sorts @n samples per call, at least one, and makes them and their figures those of @series. */
 void upmc_series_set_samples(struct upmc_metric *series, double *samples, size_t n);
