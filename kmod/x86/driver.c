@@ -13,8 +13,6 @@
 
 #define TAG BIT_ULL(46)
 
-struct upmc_x86_vendor upmc_x86_vendor __ro_after_init;
-
 /* The counters that stood still when this CPU came online. */
 static DEFINE_PER_CPU(u32, frozen);
 
@@ -148,7 +146,7 @@ static int x86_describe(struct upmc_core_type *type)
 
 static int x86_online(unsigned int cpu)
 {
-	int err = upmc_x86_is_hybrid() ? upmc_perf_share_late(cpu) : 0;
+	int err = upmc_x86_is_hybrid() ? upmc_perf_wrap_late(cpu) : 0;
 
 	return err ?: upmc_perf_check_numbering();
 }
@@ -169,33 +167,16 @@ static void x86_info(struct upmc_abi_info *info)
 	upmc_x86_vendor.name(info->name, sizeof(info->name));
 }
 
-static int x86_choose_vendor(void)
-{
-	switch (boot_cpu_data.x86_vendor) {
-	case X86_VENDOR_INTEL:
-		upmc_x86_vendor = upmc_intel;
-		break;
-	case X86_VENDOR_AMD:
-	case X86_VENDOR_HYGON:
-		upmc_x86_vendor = upmc_amd;
-		break;
-	default:
-		pr_err("this CPU is neither Intel's nor AMD's\n");
-		return -ENODEV;
-	}
-	return 0;
-}
-
 /* The boot CPU wakes from suspend without going through hotplug. */
 UPMC_DEFINE_RESUME(resume, upmc_perf_open_global_enable);
 
 static int x86_driver_init(void)
 {
-	int err = x86_choose_vendor() ?: upmc_perf_events_init();
+	int err = upmc_x86_choose_vendor() ?: upmc_perf_events_init();
 
 	if (err)
 		return err;
-	err = upmc_perf_share_init();
+	err = upmc_perf_wrap_init();
 	if (err) {
 		upmc_perf_events_exit();
 		return err;
@@ -209,7 +190,7 @@ static void x86_driver_exit(void)
 {
 	unregister_syscore(&resume);
 	upmc_perf_rdpmc_exit();
-	upmc_perf_share_exit();
+	upmc_perf_wrap_exit();
 	upmc_perf_events_exit();
 }
 

@@ -65,6 +65,9 @@ static inline u32 counter_msr(unsigned int index)
 	return upmc_x86_vendor.counter_msr + index * upmc_x86_vendor.stride;
 }
 
+/* vendor.c */
+int upmc_x86_choose_vendor(void);
+
 /* frozen.c */
 u32 upmc_x86_find_frozen(u32 counters);
 

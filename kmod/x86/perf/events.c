@@ -116,7 +116,7 @@ int upmc_perf_check_selector(u64 config)
 
 /*
  * No header says that an event's index is the number of its counter, nor that perf programs the
- * counter from the operations that share.c wraps. So this runs an event here, and looks.
+ * counter from the operations that wrap.c wraps. So this runs an event here, and looks.
  */
 int upmc_perf_check_numbering(void)
 {
@@ -156,7 +156,7 @@ bool upmc_perf_is_rescheduler(const struct perf_event *event)
 
 /*
  * Has perf take all events off a CPU and add them again, as it does for each new pinned event.
- * share.c keeps this one from the hardware. Perf uses IPIs, so no task on that CPU can delay it.
+ * wrap.c keeps this one from the hardware. Perf uses IPIs, so no task on that CPU can delay it.
  */
 int upmc_perf_reschedule(unsigned int cpu)
 {

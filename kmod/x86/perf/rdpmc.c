@@ -12,6 +12,7 @@
 #include <linux/workqueue.h>
 
 #include "perf/perf.h"
+#include "perf/view.h"
 
 /* A worker that has not run by then is behind a real-time task. */
 #define PATIENCE_MS 5
@@ -65,6 +66,17 @@ void upmc_perf_detach(struct upmc_hw_context *ctx)
 		revoke(ctx->arch.mm);
 }
 
+static bool may_wipe_reserved(unsigned int cpu)
+{
+	return READ_ONCE(per_cpu(upmc_perf_views, cpu).left) & READ_ONCE(upmc_perf_reserved);
+}
+
+/* The caller is about to have perf do its wiping on this CPU. */
+static void forget_wipes(void)
+{
+	this_cpu_write(upmc_perf_views.left, 0);
+}
+
 /* No thread's sets are loaded while a worker runs, and those of the CPU step aside. */
 static void wipe_now(struct work_struct *work)
 {
@@ -73,7 +85,7 @@ static void wipe_now(struct work_struct *work)
 
 	preempt_disable();
 	upmc_cpu_unload_sets();
-	upmc_perf_forget_wipes();
+	forget_wipes();
 	/* The worker may have borrowed this very address space, and would then not switch. */
 	upmc_leave_mm();
 	kthread_use_mm(mm);
@@ -99,7 +111,7 @@ int upmc_perf_flush_wipes(void)
 
 	for_each_online_cpu(cpu) {
 		wipe = per_cpu_ptr(&wipes, cpu);
-		if (!upmc_perf_may_wipe_reserved(cpu) || READ_ONCE(wipe->mm))
+		if (!may_wipe_reserved(cpu) || READ_ONCE(wipe->mm))
 			continue;
 		err = grant(current->mm);
 		if (err)

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/*
+ * Keeps perf's events off the counters that sets have reserved.
+ *
+ * Perf's x86 driver cannot be told to leave a counter out. But it packs its events onto the lowest
+ * counters, and sets take the highest. So while the module is loaded we wrap the driver's add, del
+ * and pmu_enable, and admit an event only if all of a CPU's events then fit below the lowest
+ * reserved counter. Perf multiplexes the others, as it does whenever it is short of counters.
+ *
+ * Some events cannot wait: see may_wait(). One of those is admitted regardless. If it lands on the
+ * counter of a loaded set, the counter's tag reveals that and the set is lost.
+ */
+#include "perf/perf.h"
+#include "perf/view.h"
+
+/* Whether @event fits below counter @limit beside the chosen events, or needs no general one. */
+static bool fits(const struct upmc_perf_view *view, bool (*chosen)(const struct perf_event *),
+		 const struct perf_event *event, unsigned int limit)
+{
+	struct upmc_perf_demand demand = upmc_perf_demand_of(view, chosen);
+	unsigned int before = demand.general;
+
+	upmc_perf_demand_add(&demand, event);
+	if (demand.general == before)
+		return true;
+	return demand.general <= limit && upmc_x86_vendor.needs(event).lowest < limit;
+}
+
+static bool leaves_headroom(const struct upmc_perf_view *view, const struct perf_event *event,
+			    unsigned int limit)
+{
+	unsigned int kept = atomic_read(&upmc_perf_headroom);
+	struct upmc_perf_demand demand;
+
+	if (!kept || !is_for_cpu(event) || is_pinned(event))
+		return true;
+	demand = upmc_perf_demand_of(view, is_any);
+	upmc_perf_demand_add(&demand, event);
+	return demand.general + kept <= limit;
+}
+
+/*
+ * Whether an event could be turned away. A pinned one would be dead for good. So would a thread's
+ * own, unless other people's events are all that can be in its way. And a thread that has mapped
+ * its event may execute RDPMC without checking that it has a counter.
+ */
+static bool may_wait(const struct upmc_perf_view *view, const struct perf_event *event,
+		     unsigned int limit)
+{
+	if (is_pinned(event))
+		return false;
+	if (!is_own(event))
+		return true;
+	if (!fits(view, is_pinned_or_own, event, limit))
+		return false;
+	if (upmc_perf_grow_headroom(view, upmc_x86_vendor.needs(event).general))
+		upmc_perf_make_room_later();
+	return !upmc_perf_event_is_mapped(event);
+}
+
+bool upmc_perf_admit(const struct upmc_perf_view *view, struct perf_event *event,
+		     unsigned int limit)
+{
+	u32 previous = counters_of(event);
+	struct perf_event *const *other;
+
+	if (!leaves_headroom(view, event, limit))
+		return false;
+	if (may_wait(view, event, limit) && !fits(view, is_any, event, limit))
+		return false;
+
+	/* Perf keeps all events on their previous counters, unless one of them has none. */
+	for_each_event(other, view)
+		previous |= counters_of(*other);
+	if (previous >> limit)
+		event->hw.idx = -1;
+	return true;
+}

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* The driver's view of the events that perf has on each CPU. */
+#ifndef UPMC_X86_PERF_VIEW_H
+#define UPMC_X86_PERF_VIEW_H
+
+#include "x86.h"
+
+/* Perf's events on one CPU. Only that CPU writes here, with interrupts off. */
+struct upmc_perf_view {
+	struct perf_event *events[X86_PMC_IDX_MAX];
+	unsigned int nr;
+	bool changing; /* events have come or gone since perf last programmed the counters */
+	u32 held_for_cpu; /* the part of upmc_perf_held that does not leave with a thread */
+	u32 left; /* counters that perf has left, and may still wipe */
+};
+
+DECLARE_PER_CPU(struct upmc_perf_view, upmc_perf_views);
+
+#define for_each_event(event, view) \
+	for ((event) = (view)->events; (event) < (view)->events + (view)->nr; (event)++)
+
+static inline bool is_for_cpu(const struct perf_event *event)
+{
+	return !event->hw.target;
+}
+
+static inline bool is_pinned(const struct perf_event *event)
+{
+	return event->group_leader->attr.pinned;
+}
+
+/* Whether a thread has opened the event on itself. */
+static inline bool is_own(const struct perf_event *event)
+{
+	return !is_for_cpu(event) && READ_ONCE(event->owner) == event->hw.target;
+}
+
+static inline bool is_own_flexible(const struct perf_event *event)
+{
+	return is_own(event) && !is_pinned(event);
+}
+
+static inline bool is_pinned_or_own(const struct perf_event *event)
+{
+	return is_pinned(event) || is_own(event);
+}
+
+static inline bool is_pinned_for_cpu(const struct perf_event *event)
+{
+	return is_pinned(event) && is_for_cpu(event);
+}
+
+static inline bool is_any(const struct perf_event *event)
+{
+	return true;
+}
+
+/* The general counters that an event is on, or was on when it last ran. */
+static inline u32 counters_of(const struct perf_event *event)
+{
+	int index = event->hw.idx;
+
+	if (index < 0 || index >= INTEL_PMC_IDX_FIXED)
+		return 0;
+	return (upmc_amd_takes_pair(event->hw.config) ? 3U : 1U) << index;
+}
+
+/* What some of a CPU's events need. */
+struct upmc_perf_demand {
+	unsigned int general;
+	u32 fixed; /* a mask */
+};
+
+void upmc_perf_demand_add(struct upmc_perf_demand *demand, const struct perf_event *event);
+struct upmc_perf_demand upmc_perf_demand_of(const struct upmc_perf_view *view,
+					    bool (*chosen)(const struct perf_event *));
+
+#endif /* UPMC_X86_PERF_VIEW_H */

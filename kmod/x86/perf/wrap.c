@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Wraps the add, del and pmu_enable of perf's x86 driver, for as long as the module is loaded. */
+#include "perf/perf.h"
+#include "perf/view.h"
+
+/* The driver's own operations, which are the same for every core type. */
+static struct {
+	int (*add)(struct perf_event *event, int flags);
+	void (*del)(struct perf_event *event, int flags);
+	void (*enable)(struct pmu *pmu);
+} original __ro_after_init;
+
+static struct upmc_perf_view *begin_change(void)
+{
+	struct upmc_perf_view *view = this_cpu_ptr(&upmc_perf_views);
+
+	if (!view->changing) {
+		WRITE_ONCE(view->changing, true);
+		/* We see a new reservation, or upmc_perf_reserve() sees that we are changing. */
+		smp_mb();
+	}
+	return view;
+}
+
+static int wrapped_add(struct perf_event *event, int flags)
+{
+	struct upmc_perf_view *view;
+	u32 mask;
+	int err;
+
+	if (unlikely(upmc_perf_is_rescheduler(event)))
+		return 0;
+	view = begin_change();
+	mask = READ_ONCE(upmc_perf_reserved);
+	if (mask && !upmc_perf_admit(view, event, __ffs(mask)))
+		return -EAGAIN;
+	err = original.add(event, flags);
+	if (!err && !WARN_ON_ONCE(view->nr == ARRAY_SIZE(view->events))) {
+		view->events[view->nr] = event;
+		WRITE_ONCE(view->nr, view->nr + 1);
+	}
+	return err;
+}
+
+static void wrapped_del(struct perf_event *event, int flags)
+{
+	struct perf_event **other;
+	struct upmc_perf_view *view;
+
+	if (unlikely(upmc_perf_is_rescheduler(event)))
+		return;
+	view = begin_change();
+	WRITE_ONCE(view->left, view->left | counters_of(event));
+	for_each_event(other, view) {
+		if (*other == event) {
+			WRITE_ONCE(view->nr, view->nr - 1);
+			*other = view->events[view->nr];
+			break;
+		}
+	}
+	original.del(event, flags);
+}
+
+/* This is where perf gives its events their counters. */
+static void wrapped_enable(struct pmu *pmu)
+{
+	struct upmc_perf_view *view = this_cpu_ptr(&upmc_perf_views);
+	u32 held = 0, held_for_cpu = 0;
+	struct perf_event **event;
+
+	original.enable(pmu);
+	if (!view->changing)
+		return;
+	for_each_event(event, view) {
+		held |= counters_of(*event);
+		if (is_for_cpu(*event))
+			held_for_cpu |= counters_of(*event);
+	}
+	__this_cpu_write(upmc_perf_held, held);
+	WRITE_ONCE(view->held_for_cpu, held_for_cpu);
+	/* Pairs with the acquire in is_in_the_way(). */
+	smp_store_release(&view->changing, false);
+}
+
+/*
+ * A CPU that comes online or wakes up may have its global enable closed, and perf opens it only
+ * when it next changes its events. Interrupts are off.
+ */
+void upmc_perf_open_global_enable(void)
+{
+	struct pmu *pmu = upmc_perf_pmus[0];
+
+	pmu->pmu_disable(pmu);
+	original.enable(pmu);
+}
+
+/* Calls @fn with the global enable open, and perf's events on general counters stopped. */
+void upmc_perf_run_alone(void (*fn)(void *arg), void *arg)
+{
+	struct upmc_perf_view *view = this_cpu_ptr(&upmc_perf_views);
+	struct pmu *pmu = upmc_perf_pmus[0];
+	unsigned long stopped = 0;
+	unsigned int i;
+
+	pmu->pmu_disable(pmu);
+	for (i = 0; i < view->nr; i++) {
+		struct perf_event *event = view->events[i];
+
+		if (!counters_of(event) || event->hw.state & PERF_HES_STOPPED)
+			continue;
+		pmu->stop(event, PERF_EF_UPDATE);
+		__set_bit(i, &stopped);
+	}
+	original.enable(pmu);
+
+	fn(arg);
+
+	pmu->pmu_disable(pmu);
+	for_each_set_bit(i, &stopped, X86_PMC_IDX_MAX)
+		pmu->start(view->events[i], PERF_EF_RELOAD);
+	original.enable(pmu);
+}
+
+static void wrap(struct pmu *pmu)
+{
+	/* No CPU meets a wrapper before it can see the originals. */
+	smp_store_release(&pmu->pmu_enable, wrapped_enable);
+	WRITE_ONCE(pmu->del, wrapped_del);
+	/* No event enters a view before its removal would be seen. */
+	smp_store_release(&pmu->add, wrapped_add);
+}
+
+/* A CPU that comes online may be the first of its core type. */
+int upmc_perf_wrap_late(unsigned int cpu)
+{
+	unsigned int known = upmc_perf_nr_pmus;
+	int err = upmc_perf_find_pmu(cpu);
+
+	if (err || known == upmc_perf_nr_pmus)
+		return err;
+	wrap(upmc_perf_pmus[known]);
+	return upmc_perf_reschedule(cpu);
+}
+
+int upmc_perf_wrap_init(void)
+{
+	struct pmu *pmu = upmc_perf_pmus[0];
+	unsigned int i, cpu;
+	int err = 0;
+
+	original.add = pmu->add;
+	original.del = pmu->del;
+	original.enable = pmu->pmu_enable;
+	for_each_possible_cpu(cpu)
+		per_cpu(upmc_perf_views, cpu).left = ~0U;
+
+	for (i = 0; i < upmc_perf_nr_pmus; i++)
+		wrap(upmc_perf_pmus[i]);
+	/* The events that are running already enter the upmc_perf_views when perf adds them again. */
+	for_each_online_cpu(cpu)
+		err = err ?: upmc_perf_reschedule(cpu);
+	if (err)
+		upmc_perf_wrap_exit();
+	return err;
+}
+
+void upmc_perf_wrap_exit(void)
+{
+	unsigned int i;
+
+	/* A worker that is under way needs the wrappers. A later one finds nothing reserved. */
+	upmc_perf_cancel_room_work();
+
+	for (i = 0; i < upmc_perf_nr_pmus; i++) {
+		struct pmu *pmu = upmc_perf_pmus[i];
+
+		WRITE_ONCE(pmu->add, original.add);
+		WRITE_ONCE(pmu->pmu_enable, original.enable);
+		/* No CPU looks at a view from which an event has gone unseen. */
+		smp_store_release(&pmu->del, original.del);
+	}
+	/* The wrappers run with interrupts off, so this waits for the last of them. */
+	synchronize_rcu();
+	upmc_perf_cancel_room_work();
+}
