@@ -7,7 +7,6 @@
 
 #include <upmc/abi.h>
 
-struct upmc_context;
 struct upmc_set;
 
 struct upmc_collection {
@@ -22,8 +21,5 @@ struct upmc_collection {
 void upmc_collect_init(struct upmc_set *set);
 void upmc_collect_free(struct upmc_set *set);
 int upmc_collect_begin(struct upmc_set *set, u64 usec);
-void upmc_collect_end(struct upmc_set *set, enum upmc_state state);
-void upmc_collect_sample(struct upmc_set *set);
-void upmc_collect_overdue(struct upmc_context *ctx);
 
 #endif /* UPMC_COLLECT_H */

@@ -8,6 +8,7 @@
  */
 #include <linux/smp.h>
 
+#include "budget.h"
 #include "context.h"
 #include "cpu.h"
 #include "set.h"
@@ -92,6 +93,37 @@ void upmc_context_evict(struct upmc_set *set, enum upmc_loss loss)
 	lose(set, loss);
 }
 
+/* Sampling and ending a collection need the context's lock, and its CPU if it has one. */
+void upmc_context_time_collection(struct upmc_set *set)
+{
+	struct upmc_collection *collection = &set->collection;
+
+	collection->elapsed_ns = ktime_get_ns() - collection->begin_ns;
+	collection->elapsed_ticks = upmc_arch_ticks() - collection->begin_ticks;
+}
+
+void upmc_context_end_collection(struct upmc_set *set, enum upmc_state state)
+{
+	struct upmc_collection *collection = &set->collection;
+
+	/* Before the state changes, which lets the next collection be charged. */
+	upmc_budget_uncharge(collection);
+	upmc_set_state(set, state);
+	upmc_context_time_collection(set);
+	collection->overdue = false;
+	if (state == UPMC_STATE_COLLECTED)
+		upmc_notify_post(set, UPMC_CMD_COLLECTED);
+}
+
+void upmc_context_end_overdue(struct upmc_context *ctx)
+{
+	struct upmc_set *set;
+
+	list_for_each_entry(set, &ctx->hw.sets, hw.node)
+		if (set->collection.overdue)
+			upmc_context_end_collection(set, UPMC_STATE_COLLECTED);
+}
+
 /* Loads one more set into a context that may be on this CPU already. */
 static void enter_set(struct upmc_set *set)
 {
@@ -136,7 +168,7 @@ void upmc_context_unload(struct upmc_context *ctx)
 
 	list_for_each_entry(set, &ctx->hw.sets, hw.node) {
 		if (unlikely(set->collection.overdue))
-			upmc_collect_end(set, UPMC_STATE_COLLECTED);
+			upmc_context_end_collection(set, UPMC_STATE_COLLECTED);
 		if (likely(!set->page->loss))
 			unload_set(set);
 	}
@@ -242,4 +274,34 @@ int upmc_context_remove(struct upmc_set *set, void *unused)
 	if (upmc_pmu.leave && ctx->on_cpu >= 0 && list_empty(&ctx->hw.sets))
 		upmc_pmu.leave(&ctx->hw);
 	return 0;
+}
+
+void upmc_cpu_lose_thread(enum upmc_loss loss)
+{
+	struct upmc_context *ctx = __this_cpu_read(upmc_cpus.thread);
+
+	if (!ctx)
+		return;
+	raw_spin_lock(&ctx->lock);
+	upmc_context_lose(ctx, loss);
+	raw_spin_unlock(&ctx->lock);
+}
+
+void upmc_cpu_unload_sets(void)
+{
+	struct upmc_context *ctx = this_cpu_ptr(&upmc_cpus.ctx);
+
+	raw_spin_lock_irq(&ctx->lock);
+	upmc_context_unload(ctx);
+	raw_spin_unlock_irq(&ctx->lock);
+}
+
+void upmc_cpu_load_sets(void)
+{
+	struct upmc_context *ctx = this_cpu_ptr(&upmc_cpus.ctx);
+
+	raw_spin_lock_irq(&ctx->lock);
+	if (upmc_cpu_is_up())
+		upmc_context_load(ctx);
+	raw_spin_unlock_irq(&ctx->lock);
 }

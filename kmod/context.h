@@ -37,5 +37,8 @@ int upmc_context_remove(struct upmc_set *set, void *unused);
 int upmc_context_zero(struct upmc_set *set);
 void upmc_context_sample(struct upmc_set *set);
 void upmc_context_evict(struct upmc_set *set, enum upmc_loss loss);
+void upmc_context_end_collection(struct upmc_set *set, enum upmc_state state);
+void upmc_context_time_collection(struct upmc_set *set);
+void upmc_context_end_overdue(struct upmc_context *ctx);
 
 #endif /* UPMC_CONTEXT_H */

@@ -23,9 +23,6 @@ struct upmc_cpu {
 
 DECLARE_PER_CPU(struct upmc_cpu, upmc_cpus);
 
-int upmc_cpus_init(void);
-void upmc_cpus_exit(void);
-void upmc_cpus_get_topology(struct upmc_topology *copy);
 void upmc_cpu_arm_refresh(struct upmc_cpu *cpu);
 void upmc_cpu_kick(unsigned int nr);
 

@@ -13,11 +13,9 @@
 #include "encode.h"
 #include "hook.h"
 #include "netlink.h"
+#include "registry.h"
 
 #define EVENT_LEVELS (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
-
-DEFINE_MUTEX(upmc_lock);
-DEFINE_XARRAY_FLAGS(upmc_sets, XA_FLAGS_ALLOC | XA_FLAGS_ACCOUNT);
 
 static int refuse(struct upmc_abi_create *request, enum upmc_refusal refusal)
 {

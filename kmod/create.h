@@ -5,12 +5,6 @@
 
 #include "set.h"
 
-#include <linux/xarray.h>
-
-/* Guards upmc_sets, the allocation of counters, and the making and unmaking of contexts. */
-extern struct mutex upmc_lock;
-extern struct xarray upmc_sets;
-
 int upmc_set_create(struct upmc_set **slot, struct upmc_abi_create *request);
 void upmc_set_release(struct upmc_set *set);
 void upmc_set_free(struct upmc_set *set);

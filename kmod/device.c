@@ -10,7 +10,8 @@
 #include "create.h"
 #include "device.h"
 #include "encode.h"
-#include "main.h"
+#include "open_cycles.h"
+#include "registry.h"
 
 static struct upmc_set **slot_of(struct file *file)
 {

@@ -2,6 +2,7 @@
 /* Has the driver turn a set's events into selectors, and finds the core types that they suit. */
 #include <linux/log2.h>
 
+#include "core_types.h"
 #include "cpu.h"
 #include "encode.h"
 
@@ -93,7 +94,7 @@ int upmc_encode_set(struct upmc_set *set, u32 *culprit)
 	struct encoding encoding = { .set = set };
 	int ret;
 
-	upmc_cpus_get_topology(&encoding.topology);
+	upmc_core_types_get(&encoding.topology);
 	ret = encode(&encoding);
 	*culprit = encoding.culprit;
 	return ret;
@@ -106,7 +107,7 @@ void upmc_encode_info(struct upmc_abi_info *info)
 	struct upmc_core_type type;
 	unsigned int i;
 
-	upmc_cpus_get_topology(&topology);
+	upmc_core_types_get(&topology);
 	type = upmc_topology_common(&topology, upmc_topology_all(&topology));
 	info->nr_core_types = topology.nr;
 	info->counters = type.counters;

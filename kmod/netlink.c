@@ -3,8 +3,8 @@
 #include <linux/capability.h>
 #include <linux/module.h>
 
-#include "create.h"
 #include "netlink.h"
+#include "registry.h"
 
 /* Holds the largest set: 32 events of about 40 bytes, and its description. */
 #define MESSAGE_SIZE 2048

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* What can be done with a set. The callers hold its mutex. */
 #include "call.h"
-#include "create.h"
+#include "registry.h"
 #include "set.h"
 
 static int start(struct upmc_set *set, void *unused)
@@ -21,7 +21,7 @@ int upmc_set_start(struct upmc_set *set)
 static int stop(struct upmc_set *set, void *unused)
 {
 	if (unlikely(set->state == UPMC_STATE_COLLECTING)) {
-		upmc_collect_end(set, UPMC_STATE_STOPPED);
+		upmc_context_end_collection(set, UPMC_STATE_STOPPED);
 		return true;
 	}
 	upmc_set_state(set, UPMC_STATE_STOPPED);
@@ -67,7 +67,7 @@ static int read(struct upmc_set *set, void *arg)
 
 	upmc_context_sample(set);
 	if (set->state == UPMC_STATE_COLLECTING)
-		upmc_collect_sample(set);
+		upmc_context_time_collection(set);
 	result->state = set->state;
 	result->loss = set->page->loss;
 	result->elapsed_ns = set->collection.elapsed_ns;

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Sets each CPU up, and follows it through hotplug and deep idle. */
+#include <linux/cpu_pm.h>
+#include <linux/cpuhotplug.h>
+#include <linux/smp.h>
+
+#include "core_types.h"
+#include "cpu.h"
+#include "hotplug.h"
+#include "netlink.h"
+
+static enum cpuhp_state hotplug_state;
+
+/* Calls @fn, locked, for the contexts of this CPU. Interrupts are off. */
+static void for_local_contexts(void (*fn)(struct upmc_context *ctx))
+{
+	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
+
+	raw_spin_lock(&cpu->ctx.lock);
+	fn(&cpu->ctx);
+	raw_spin_unlock(&cpu->ctx.lock);
+	if (cpu->thread) {
+		raw_spin_lock(&cpu->thread->lock);
+		fn(cpu->thread);
+		raw_spin_unlock(&cpu->thread->lock);
+	}
+}
+
+static enum hrtimer_restart refresh(struct hrtimer *timer)
+{
+	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
+
+	/* Hotplug moves timers. One that has moved stays down until upmc_cpu_online() resets it. */
+	if (timer == &cpu->refresh) {
+		cpu->refreshing = false;
+		for_local_contexts(upmc_context_refresh);
+	}
+	return HRTIMER_NORESTART;
+}
+
+static void kicked(void *unused)
+{
+	/* Fully ordered: whoever finds the flag still set knows that the scan below is to come. */
+	atomic_xchg(this_cpu_ptr(&upmc_cpus.kicked), 0);
+	for_local_contexts(upmc_context_end_overdue);
+}
+
+static void power_up(void)
+{
+	if (upmc_pmu.power_up)
+		upmc_pmu.power_up();
+	for_local_contexts(upmc_context_load);
+}
+
+static void power_down(void)
+{
+	for_local_contexts(upmc_context_unload);
+	if (upmc_pmu.power_down)
+		upmc_pmu.power_down();
+}
+
+static int power_event(struct notifier_block *block, unsigned long action, void *unused)
+{
+	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
+
+	/* A CPU can idle on its way in or out, beyond our hotplug callbacks. */
+	if (!cpu->up)
+		return NOTIFY_DONE;
+	if (action == CPU_PM_ENTER)
+		power_down();
+	else if (action == CPU_PM_EXIT || action == CPU_PM_ENTER_FAILED)
+		power_up();
+	return NOTIFY_OK;
+}
+
+/* The priority puts it after perf's notifier, which resets the PMU on the way up. */
+static struct notifier_block power_notifier = { .notifier_call = power_event, .priority = -1 };
+
+static int upmc_cpu_online(unsigned int nr)
+{
+	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
+	int err = upmc_core_types_detect(nr);
+
+	/* A CPU that cannot count keeps the module from loading, but is never kept offline itself. */
+	if (err && !hotplug_state)
+		return err;
+	if (err) {
+		pr_warn("sets cannot count on CPU %u: error %d\n", nr, err);
+		cpu->core_type = 0;
+	}
+
+	hrtimer_cancel(&cpu->refresh);
+	local_irq_disable();
+	cpu->refreshing = false;
+	WRITE_ONCE(cpu->up, true);
+	power_up();
+	local_irq_enable();
+
+	upmc_netlink_cpu(nr, UPMC_CMD_CPU_ONLINE);
+	return 0;
+}
+
+static int upmc_cpu_offline(unsigned int nr)
+{
+	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
+
+	local_irq_disable();
+	power_down();
+	WRITE_ONCE(cpu->up, false);
+	if (upmc_pmu.offline_loses) {
+		raw_spin_lock(&cpu->ctx.lock);
+		upmc_context_lose(&cpu->ctx, UPMC_LOSS_OFFLINE);
+		raw_spin_unlock(&cpu->ctx.lock);
+	}
+	local_irq_enable();
+
+	upmc_netlink_cpu(nr, UPMC_CMD_CPU_OFFLINE);
+	return 0;
+}
+
+int upmc_hotplug_init(void)
+{
+	unsigned int nr;
+	int ret;
+
+	for_each_possible_cpu(nr) {
+		struct upmc_cpu *cpu = per_cpu_ptr(&upmc_cpus, nr);
+
+		upmc_context_init(&cpu->ctx);
+		cpu->ctx.hw.cpu = nr;
+		hrtimer_setup(&cpu->refresh, refresh, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_REL_PINNED_HARD);
+		INIT_CSD(&cpu->kick, kicked, NULL);
+	}
+
+	ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "upmc:online", upmc_cpu_online,
+				upmc_cpu_offline);
+	if (ret < 0)
+		return ret;
+	hotplug_state = ret;
+
+	ret = cpu_pm_register_notifier(&power_notifier);
+	if (ret)
+		cpuhp_remove_state(hotplug_state);
+	return ret;
+}
+
+void upmc_hotplug_exit(void)
+{
+	unsigned int nr;
+
+	cpu_pm_unregister_notifier(&power_notifier);
+	cpuhp_remove_state(hotplug_state);
+	for_each_possible_cpu(nr) {
+		struct upmc_cpu *cpu = per_cpu_ptr(&upmc_cpus, nr);
+
+		hrtimer_cancel(&cpu->refresh);
+		while (atomic_read(&cpu->kicked))
+			cpu_relax();
+	}
+	/* Waits for the notifier and the last kick to return; both run with interrupts off. */
+	synchronize_rcu();
+}
