@@ -57,16 +57,16 @@ void upmc_counters_return(struct upmc_set *set)
 	}
 }
 
-/* Takes the counters that it tries out of @free. Returns -EBUSY if none of them could be had. */
-static int assign(struct upmc_set *set, struct upmc_pmc *pmc, u32 *free)
+/* Removes each counter that it tries from @untried. Returns -EBUSY if it could have none. */
+static int assign(struct upmc_set *set, struct upmc_pmc *pmc, u32 *untried)
 {
 	struct holders *holders = holders_of(set);
 
-	while (*free & pmc->candidates) {
-		unsigned int index = __fls(*free & pmc->candidates);
+	while (*untried & pmc->candidates) {
+		unsigned int index = __fls(*untried & pmc->candidates);
 		int err = reserve(index);
 
-		*free &= ~BIT(index);
+		*untried &= ~BIT(index);
 		if (err == -EBUSY)
 			continue;
 		if (err)
@@ -93,49 +93,66 @@ static unsigned int most_constrained(const struct upmc_set *set, unsigned long w
 	return best;
 }
 
-static enum upmc_refusal shortage(const struct upmc_context *ctx, bool perf_has_all)
+/* Whether the context is a thread whose own perf events are among those that need counters. */
+static bool has_own_events(const struct upmc_context *ctx)
 {
-	if (ctx->hw.task && upmc_pmu.has_own_events && upmc_pmu.has_own_events())
-		return UPMC_REFUSAL_OWN_EVENTS;
-	return perf_has_all ? UPMC_REFUSAL_PINNED : UPMC_REFUSAL_COUNTERS;
+	return ctx->hw.task && upmc_pmu.has_own_events && upmc_pmu.has_own_events();
 }
 
-/* Returns 0, a negative errno or an enum upmc_refusal. */
-int upmc_counters_assign(struct upmc_set *set, u32 *nr_free)
+/* Gives each event one of the @offered counters, or else leaves the set with none. */
+static int assign_all(struct upmc_set *set, u32 offered, struct upmc_abi_create *request)
+{
+	u32 waiting = GENMASK(set->hw.nr - 1, 0);
+	u32 untried = offered, kept_by_perf;
+	int err;
+
+	while (waiting) {
+		unsigned int i = most_constrained(set, waiting);
+
+		err = assign(set, &set->hw.pmcs[i], &untried);
+		if (err)
+			goto err_return;
+		waiting &= ~BIT(i);
+	}
+	return 0;
+
+err_return:
+	/* If the set has tried a counter and does not have it, perf would not give it up. */
+	kept_by_perf = offered & ~untried & ~set->hw.mask;
+	request->nr_free = hweight32(set->hw.mask);
+	upmc_counters_return(set);
+	if (err != -EBUSY)
+		return err;
+	if (kept_by_perf)
+		return upmc_refuse(&request->refusal, UPMC_REFUSAL_PINNED);
+	return upmc_refuse(&request->refusal, UPMC_REFUSAL_COUNTERS);
+}
+
+/* On failure, fills in the @request's refusal and its number of free counters. */
+int upmc_counters_assign(struct upmc_set *set, struct upmc_abi_create *request)
 {
 	struct upmc_context *ctx = set->ctx;
+	const struct holders *other_kind = ctx->hw.task ? &cpus : &threads;
+	u32 ours = ctx->hw.counters | claimed | other_kind->mask;
+	u32 busy = 0, offered = 0;
 	struct upmc_pmc *pmc;
-	u32 ours = ctx->hw.counters | claimed | (ctx->hw.task ? cpus.mask : threads.mask);
-	u32 busy = upmc_pmu.busy ? upmc_pmu.busy(&ctx->hw) : 0;
-	u32 offered = 0, free, waiting;
 
+	if (upmc_pmu.busy)
+		busy = upmc_pmu.busy(&ctx->hw);
 	for_each_pmc(pmc, &set->hw)
 		offered |= pmc->candidates;
 	offered &= ~(ours | busy);
 
-	*nr_free = hweight32(offered);
-	if (set->hw.nr > *nr_free)
-		return shortage(ctx, busy && !ours && !offered);
+	request->nr_free = hweight32(offered);
+	if (set->hw.nr <= request->nr_free)
+		return assign_all(set, offered, request);
 
-	free = offered;
-	for (waiting = GENMASK(set->hw.nr - 1, 0); waiting;) {
-		unsigned int i = most_constrained(set, waiting);
-		int err = assign(set, &set->hw.pmcs[i], &free);
-		bool pinned;
-
-		waiting &= ~BIT(i);
-		if (!err)
-			continue;
-
-		/* A counter that was tried and not taken is one that perf would not give up. */
-		pinned = offered & ~free & ~set->hw.mask;
-		*nr_free = hweight32(set->hw.mask);
-		upmc_counters_return(set);
-		if (err != -EBUSY)
-			return err;
-		return pinned ? UPMC_REFUSAL_PINNED : UPMC_REFUSAL_COUNTERS;
-	}
-	return UPMC_REFUSAL_NONE;
+	if (has_own_events(ctx))
+		return upmc_refuse(&request->refusal, UPMC_REFUSAL_OWN_EVENTS);
+	/* No counter is left, and perf alone is to blame. */
+	if (!offered && busy && !ours)
+		return upmc_refuse(&request->refusal, UPMC_REFUSAL_PINNED);
+	return upmc_refuse(&request->refusal, UPMC_REFUSAL_COUNTERS);
 }
 
 /* Gives the driver one counter on every CPU. */

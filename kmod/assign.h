@@ -5,7 +5,7 @@
 
 #include "set.h"
 
-int upmc_counters_assign(struct upmc_set *set, u32 *nr_free);
+int upmc_counters_assign(struct upmc_set *set, struct upmc_abi_create *request);
 void upmc_counters_return(struct upmc_set *set);
 void upmc_counters_info(struct upmc_abi_info *info);
 

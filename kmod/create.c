@@ -17,21 +17,6 @@
 
 #define EVENT_LEVELS (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
 
-static int refuse(struct upmc_abi_create *request, enum upmc_refusal refusal)
-{
-	static const int errors[] = {
-		[UPMC_REFUSAL_PRIVILEGE] = -EPERM,   [UPMC_REFUSAL_ABSENT] = -EOPNOTSUPP,
-		[UPMC_REFUSAL_SELECTOR] = -EINVAL,   [UPMC_REFUSAL_CORE_TYPE] = -EXDEV,
-		[UPMC_REFUSAL_COUNTERS] = -ENOSPC,   [UPMC_REFUSAL_PINNED] = -EBUSY,
-		[UPMC_REFUSAL_RDPMC] = -EACCES,	     [UPMC_REFUSAL_OFFLINE] = -ENXIO,
-		[UPMC_REFUSAL_OWN_EVENTS] = -ENOSPC, [UPMC_REFUSAL_MODE] = -EOPNOTSUPP,
-		[UPMC_REFUSAL_WRITABLE] = -EBUSY,
-	};
-
-	request->refusal = refusal;
-	return errors[refusal];
-}
-
 /* Kernel counters bypass perf's own permission checks, so the ones here are all that there is. */
 static int check_request(struct upmc_abi_create *request)
 {
@@ -47,9 +32,9 @@ static int check_request(struct upmc_abi_create *request)
 	if (!(request->flags & UPMC_CREATE_CPU))
 		return request->cpu ? -EINVAL : 0;
 	if (!perfmon_capable())
-		return refuse(request, UPMC_REFUSAL_PRIVILEGE);
+		return upmc_refuse(&request->refusal, UPMC_REFUSAL_PRIVILEGE);
 	if (request->cpu >= nr_cpu_ids || !cpu_online(request->cpu))
-		return refuse(request, UPMC_REFUSAL_OFFLINE);
+		return upmc_refuse(&request->refusal, UPMC_REFUSAL_OFFLINE);
 	return 0;
 }
 
@@ -68,22 +53,21 @@ static int fetch_event(struct upmc_abi_event *event, struct upmc_abi_create *req
 	if (!(event->flags & UPMC_EVENT_RAW) && event->config >= UPMC_NR_GENERIC)
 		return -EINVAL;
 	if (event->flags & UPMC_EVENT_KERNEL && !perfmon_capable())
-		return refuse(request, UPMC_REFUSAL_PRIVILEGE);
+		return upmc_refuse(&request->refusal, UPMC_REFUSAL_PRIVILEGE);
 	return 0;
 }
 
 static int encode_events(struct upmc_set *set, struct upmc_abi_create *request)
 {
-	struct upmc_pmc *pmc;
-	int ret;
+	unsigned int i;
+	int err;
 
-	for_each_pmc(pmc, &set->hw) {
-		ret = fetch_event(&pmc->event, request, pmc - set->hw.pmcs);
-		if (ret)
-			return ret;
+	for (i = 0; i < set->hw.nr; i++) {
+		err = fetch_event(&set->hw.pmcs[i].event, request, i);
+		if (err)
+			return err;
 	}
-	ret = upmc_encode_set(set, &request->culprit);
-	return ret > 0 ? refuse(request, ret) : ret;
+	return upmc_encode_set(set, request);
 }
 
 static void free_context(struct upmc_context *ctx)
@@ -116,20 +100,28 @@ static struct upmc_context *thread_context(void)
 static int get_context(struct upmc_set *set, struct upmc_abi_create *request)
 {
 	struct upmc_context *ctx;
-	int ret;
+	int err;
 
-	ctx = set->cpu < 0 ? thread_context() : &per_cpu(upmc_cpus, set->cpu).ctx;
+	if (set->cpu < 0)
+		ctx = thread_context();
+	else
+		ctx = &per_cpu(upmc_cpus, set->cpu).ctx;
 	if (IS_ERR(ctx))
 		return PTR_ERR(ctx);
-	ret = upmc_pmu.attach ? upmc_pmu.attach(&ctx->hw, !ctx->users) : 0;
-	if (ret) {
-		if (!ctx->users)
-			free_context(ctx);
-		return ret < 0 ? ret : refuse(request, ret);
+
+	if (upmc_pmu.attach) {
+		err = upmc_pmu.attach(&ctx->hw, !ctx->users, &request->refusal);
+		if (err)
+			goto err_free;
 	}
 	ctx->users++;
 	set->ctx = ctx;
 	return 0;
+
+err_free:
+	if (!ctx->users)
+		free_context(ctx);
+	return err;
 }
 
 static void put_context(struct upmc_context *ctx)
@@ -148,31 +140,45 @@ static void unplace(struct upmc_set *set)
 	upmc_counters_return(set);
 }
 
+/* Why a set is refused that is lost as soon as it is added. */
+static enum upmc_refusal refusal_for(enum upmc_loss loss)
+{
+	switch (loss) {
+	case UPMC_LOSS_OFFLINE:
+		return UPMC_REFUSAL_OFFLINE;
+	case UPMC_LOSS_CORE_TYPE:
+		return UPMC_REFUSAL_CORE_TYPE;
+	default:
+		return UPMC_REFUSAL_PINNED;
+	}
+}
+
+/* Gives the set its counters, and adds it to its context. */
 static int place(struct upmc_set *set, struct upmc_abi_create *request)
 {
-	int ret = upmc_counters_assign(set, &request->nr_free);
-	enum upmc_loss loss;
 	unsigned int i;
+	int err;
 
-	if (ret)
-		return ret < 0 ? ret : refuse(request, ret);
-	ret = upmc_pmu.prepare ? upmc_pmu.prepare() : 0;
-	if (ret) {
-		upmc_counters_return(set);
-		return ret;
+	err = upmc_counters_assign(set, request);
+	if (err)
+		return err;
+	if (upmc_pmu.prepare) {
+		err = upmc_pmu.prepare();
+		if (err) {
+			upmc_counters_return(set);
+			return err;
+		}
 	}
 	set->narrow &= set->hw.mask;
 	for (i = 0; i < set->hw.nr; i++)
 		set->page->index[i] = set->hw.pmcs[i].index;
 
-	if (!upmc_call(set, upmc_context_add, NULL))
-		return 0;
-	loss = set->page->loss;
-	unplace(set);
-	if (loss == UPMC_LOSS_OFFLINE)
-		return refuse(request, UPMC_REFUSAL_OFFLINE);
-	return refuse(request,
-		      loss == UPMC_LOSS_CORE_TYPE ? UPMC_REFUSAL_CORE_TYPE : UPMC_REFUSAL_PINNED);
+	err = upmc_call(set, upmc_context_add, NULL);
+	if (err) {
+		err = upmc_refuse(&request->refusal, refusal_for(set->page->loss));
+		unplace(set);
+	}
+	return err;
 }
 
 static void free_memory(struct upmc_set *set)

@@ -54,15 +54,15 @@ struct upmc_hw_context {
  * @offline_loses: CPU sets do not survive their CPU going offline
  *
  * These may sleep. The core runs one at a time, apart from @encode and @is_common. (?) marks an
- * optional one.
+ * optional one. Here and below, an int is 0 or a negative errno.
  *
  * @init: takes the driver up, or logs why not. Runs before any of the others.
  * @exit: (?) takes it down, after all the others
- * @encode: sets a counter's selector and candidates for an event. Returns as @attach does.
+ * @encode: sets a counter's selector and candidates for an event. May use upmc_refuse().
  * @is_common: (?) says whether a raw event means the same on every core type that has it
  * @info: fills in the name and the driver's flags
- * @attach: (?) prepares a context for a new set, which may be its @first. Returns 0, a
- *	negative errno or an &enum upmc_refusal. For a thread, the caller is that thread, hooked.
+ * @attach: (?) prepares a context for a new set, which may be its @first. May use upmc_refuse().
+ *	For a thread's context, the caller is that thread, and its switches are hooked already.
  * @detach: (?) undoes that once the context has no sets left
  * @busy: (?) returns the counters that a new set of this context must leave to others
  * @has_own_events: (?) says whether some of those are for the calling thread's flexible events
@@ -101,10 +101,10 @@ struct upmc_pmu {
 
 	int (*init)(void);
 	void (*exit)(void);
-	int (*encode)(struct upmc_pmc *pmc, const struct upmc_core_type *type);
+	int (*encode)(struct upmc_pmc *pmc, const struct upmc_core_type *type, u32 *refusal);
 	bool (*is_common)(u64 config);
 	void (*info)(struct upmc_abi_info *info);
-	int (*attach)(struct upmc_hw_context *ctx, bool first);
+	int (*attach)(struct upmc_hw_context *ctx, bool first, u32 *refusal);
 	void (*detach)(struct upmc_hw_context *ctx);
 	u32 (*busy)(struct upmc_hw_context *ctx);
 	bool (*has_own_events)(void);
@@ -128,6 +128,9 @@ struct upmc_pmu {
 };
 
 extern const struct upmc_pmu upmc_pmu;
+
+/* Stores in @refusal why a request is turned down, and returns the negative errno for that cause. */
+int upmc_refuse(u32 *refusal, enum upmc_refusal cause);
 
 /* From &upmc_pmu.open_cycles: gives the driver one counter on every CPU, and takes it back. */
 int upmc_counters_claim(unsigned int index);

@@ -9,9 +9,10 @@
 struct encoding {
 	struct upmc_topology topology;
 	struct upmc_set *set;
-	u32 culprit;
+	u32 *culprit; /* receives the position of an event that fails */
 };
 
+/* The core types that the set's CPU has, or that the calling thread may run on. */
 static u32 core_types_in_reach(const struct encoding *encoding)
 {
 	u32 all = upmc_topology_all(&encoding->topology), reach = 0;
@@ -27,31 +28,34 @@ static u32 core_types_in_reach(const struct encoding *encoding)
 }
 
 /* Whether one of the events would be another event on another core type. */
-static bool is_tied(const struct upmc_set *set)
+static bool has_core_specific_event(const struct upmc_set *set)
 {
 	const struct upmc_pmc *pmc;
 
-	for_each_pmc(pmc, &set->hw)
-		if (pmc->event.flags & UPMC_EVENT_RAW &&
-		    !(upmc_pmu.is_common && upmc_pmu.is_common(pmc->event.config)))
+	for_each_pmc(pmc, &set->hw) {
+		if (!(pmc->event.flags & UPMC_EVENT_RAW))
+			continue;
+		if (!upmc_pmu.is_common || !upmc_pmu.is_common(pmc->event.config))
 			return true;
+	}
 	return false;
 }
 
-static int encode_for(struct encoding *encoding, u32 core_types)
+/* Encodes every event so that it counts on all of @core_types. */
+static int encode_for(struct encoding *encoding, u32 core_types, u32 *refusal)
 {
 	struct upmc_core_type type = upmc_topology_common(&encoding->topology, core_types);
 	struct upmc_set *set = encoding->set;
 	struct upmc_pmc *pmc;
+	int err;
 
 	set->core_types = core_types;
 	set->narrow = ~type.wide;
 	for_each_pmc(pmc, &set->hw) {
-		int ret = upmc_pmu.encode(pmc, &type);
-
-		if (ret) {
-			encoding->culprit = pmc - set->hw.pmcs;
-			return ret;
+		err = upmc_pmu.encode(pmc, &type, refusal);
+		if (err) {
+			*encoding->culprit = pmc - set->hw.pmcs;
+			return err;
 		}
 		if (pmc->event.counters)
 			pmc->candidates &= pmc->event.counters;
@@ -63,41 +67,44 @@ static int encode_for(struct encoding *encoding, u32 core_types)
 static u32 widen(struct encoding *encoding, u32 core_types, unsigned long others)
 {
 	unsigned int i;
+	u32 unused;
 
 	for_each_set_bit(i, &others, UPMC_MAX_CORE_TYPES)
-		if (!encode_for(encoding, core_types | BIT(i)))
+		if (!encode_for(encoding, core_types | BIT(i), &unused))
 			core_types |= BIT(i);
 	return core_types;
 }
 
-/* A set must suit every type that its target can reach now, and then counts on all that it suits. */
-static int encode(struct encoding *encoding)
+/*
+ * A set must suit every core type that its thread or CPU can reach now. It then also counts on each
+ * other type that it suits. On failure, this fills in the @request's refusal and culprit.
+ */
+int upmc_encode_set(struct upmc_set *set, struct upmc_abi_create *request)
 {
-	u32 reach = core_types_in_reach(encoding);
-	u32 others = upmc_topology_all(&encoding->topology) & ~reach;
-	bool tied = is_tied(encoding->set);
-	int ret;
+	struct encoding encoding = { .set = set, .culprit = &request->culprit };
+	bool core_specific = has_core_specific_event(set);
+	u32 *refusal = &request->refusal;
+	u32 reach, others;
+	int err;
 
-	if (!reach || (tied && !is_power_of_2(reach)))
-		return UPMC_REFUSAL_CORE_TYPE;
-	ret = encode_for(encoding, reach);
-	if (ret == UPMC_REFUSAL_ABSENT && widen(encoding, 0, reach))
-		return UPMC_REFUSAL_CORE_TYPE;
-	if (ret || tied || !others)
-		return ret;
-	return encode_for(encoding, widen(encoding, reach, others));
-}
-
-/* Returns 0, a negative errno or an enum upmc_refusal. @culprit gets the event at fault. */
-int upmc_encode_set(struct upmc_set *set, u32 *culprit)
-{
-	struct encoding encoding = { .set = set };
-	int ret;
-
+	request->culprit = 0;
 	upmc_core_types_get(&encoding.topology);
-	ret = encode(&encoding);
-	*culprit = encoding.culprit;
-	return ret;
+	reach = core_types_in_reach(&encoding);
+	if (!reach || (core_specific && !is_power_of_2(reach)))
+		return upmc_refuse(refusal, UPMC_REFUSAL_CORE_TYPE);
+
+	err = encode_for(&encoding, reach, refusal);
+	if (err) {
+		/* If one of the types has all the events, confining the thread to it would help. */
+		if (*refusal == UPMC_REFUSAL_ABSENT && widen(&encoding, 0, reach))
+			return upmc_refuse(refusal, UPMC_REFUSAL_CORE_TYPE);
+		return err;
+	}
+
+	others = upmc_topology_all(&encoding.topology) & ~reach;
+	if (core_specific || !others)
+		return 0;
+	return encode_for(&encoding, widen(&encoding, reach, others), refusal);
 }
 
 /* Fills in what all core types have. */
@@ -113,8 +120,9 @@ void upmc_encode_info(struct upmc_abi_info *info)
 	info->counters = type.counters;
 	for (i = 0; i < UPMC_NR_GENERIC; i++) {
 		struct upmc_pmc pmc = { .event = { i, UPMC_EVENT_USER | UPMC_EVENT_KERNEL } };
+		u32 unused;
 
-		if (!upmc_pmu.encode(&pmc, &type))
+		if (!upmc_pmu.encode(&pmc, &type, &unused))
 			info->generic |= BIT(i);
 	}
 }

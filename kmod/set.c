@@ -17,20 +17,25 @@ int upmc_set_start(struct upmc_set *set)
 	return upmc_call(set, start, NULL);
 }
 
-/* Returns whether it cancelled a collection. */
-static int stop(struct upmc_set *set, void *unused)
+static int stop(struct upmc_set *set, void *arg)
 {
+	bool *was_collecting = arg;
+
 	if (unlikely(set->state == UPMC_STATE_COLLECTING)) {
 		upmc_context_end_collection(set, UPMC_STATE_STOPPED);
-		return true;
+		*was_collecting = true;
+	} else {
+		upmc_set_state(set, UPMC_STATE_STOPPED);
 	}
-	upmc_set_state(set, UPMC_STATE_STOPPED);
-	return false;
+	return 0;
 }
 
 void upmc_set_stop(struct upmc_set *set)
 {
-	if (upmc_call(set, stop, NULL))
+	bool was_collecting = false;
+
+	upmc_call(set, stop, &was_collecting);
+	if (was_collecting)
 		hrtimer_cancel(&set->collection.timer);
 }
 

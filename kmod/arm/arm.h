@@ -92,7 +92,7 @@ u32 upmc_arm_doubtful(unsigned int cpu);
 
 /* events.c */
 bool upmc_arm_is_common(u64 config);
-int upmc_arm_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type);
+int upmc_arm_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type, u32 *refusal);
 
 /* open_cycles.c */
 int upmc_arm_open_cycles(u32 mode);

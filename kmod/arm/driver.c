@@ -102,10 +102,10 @@ static void arm_info(struct upmc_abi_info *info)
 }
 
 /* A thread's sets are off the PMU while other threads run, but a CPU's stay on it. */
-static int arm_attach(struct upmc_hw_context *ctx, bool first)
+static int arm_attach(struct upmc_hw_context *ctx, bool first, u32 *refusal)
 {
 	if (!ctx->task && upmc_arm_open_cycles_flags() & UPMC_INFO_WRITABLE)
-		return UPMC_REFUSAL_WRITABLE;
+		return upmc_refuse(refusal, UPMC_REFUSAL_WRITABLE);
 	return 0;
 }
 

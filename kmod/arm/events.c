@@ -39,7 +39,7 @@ static u32 generic_event(const struct upmc_core_type *type, enum upmc_generic ge
 	return implements(type, choices[0]) ? choices[0] : choices[1];
 }
 
-int upmc_arm_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type)
+int upmc_arm_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type, u32 *refusal)
 {
 	u32 filter = pmu_filter(pmc->event.flags);
 	u64 event = pmc->event.config;
@@ -48,15 +48,15 @@ int upmc_arm_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type)
 		event = generic_event(type, array_index_nospec((u32)event, UPMC_NR_GENERIC));
 	/* CHAIN counts the overflows of a neighbour, which may be anyone's counter. */
 	if (event > SELECTOR_EVENT || event == EVENT_CHAIN)
-		return UPMC_REFUSAL_SELECTOR;
+		return upmc_refuse(refusal, UPMC_REFUSAL_SELECTOR);
 	if (!implements(type, event))
-		return UPMC_REFUSAL_ABSENT;
+		return upmc_refuse(refusal, UPMC_REFUSAL_ABSENT);
 	if (filter && !pmu_has_filter())
-		return UPMC_REFUSAL_MODE;
+		return upmc_refuse(refusal, UPMC_REFUSAL_MODE);
 
 	pmc->selector = event | filter;
 	pmc->candidates = type->counters;
 	if (event != EVENT_CPU_CYCLES)
 		pmc->candidates &= ~BIT(CYCLE_COUNTER);
-	return UPMC_REFUSAL_NONE;
+	return 0;
 }

@@ -28,22 +28,24 @@ static int amd_describe(struct upmc_core_type *type)
 }
 
 /* Whether perf gives the event the next counter as well. */
-bool upmc_amd_takes_pair(u64 config)
+bool upmc_amd_needs_pair(u64 config)
 {
 	return boot_cpu_data.x86_vendor != X86_VENDOR_INTEL &&
 	       (config & AMD64_EVENTSEL_EVENT) == EVENT_FLOPS;
 }
 
-static int amd_candidates(u64 config)
+static int amd_candidates(u64 config, u32 *counters)
 {
-	if (upmc_amd_takes_pair(config) || (config & AMD64_EVENTSEL_EVENT) == EVENT_MERGE)
-		return 0;
-	return ANY_COUNTER;
+	if (upmc_amd_needs_pair(config) || (config & AMD64_EVENTSEL_EVENT) == EVENT_MERGE)
+		*counters = 0;
+	else
+		*counters = ANY_COUNTER;
+	return 0;
 }
 
 static struct upmc_x86_needs amd_needs(const struct perf_event *event)
 {
-	return (struct upmc_x86_needs){ .general = 1 + upmc_amd_takes_pair(event->hw.config) };
+	return (struct upmc_x86_needs){ .general = 1 + upmc_amd_needs_pair(event->hw.config) };
 }
 
 static void amd_name(char *name, size_t size)

@@ -96,36 +96,51 @@ static enum upmc_loss x86_run(struct upmc_hw_set *set)
 	return UPMC_LOSS_NONE;
 }
 
-static int x86_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type)
+static int encode_raw(struct upmc_pmc *pmc, const struct upmc_core_type *type, u32 *refusal)
 {
-	const struct upmc_abi_event *event = &pmc->event;
+	u64 config = pmc->event.config;
+	int err;
 
+	if (config & ~type->config)
+		return upmc_refuse(refusal, UPMC_REFUSAL_SELECTOR);
+	err = upmc_x86_vendor.candidates(config, &pmc->candidates);
+	if (err)
+		return err;
+	pmc->candidates &= type->counters;
+	if (!pmc->candidates)
+		return upmc_refuse(refusal, UPMC_REFUSAL_SELECTOR);
+	pmc->selector = config;
+	return 0;
+}
+
+static int encode_generic(struct upmc_pmc *pmc, const struct upmc_core_type *type, u32 *refusal)
+{
+	u32 generic = pmc->event.config;
+
+	if (!(type->events[0] & BIT(generic)))
+		return upmc_refuse(refusal, UPMC_REFUSAL_ABSENT);
 	pmc->candidates = type->counters;
-	if (event->flags & UPMC_EVENT_RAW) {
-		int candidates;
+	pmc->selector = upmc_x86_vendor.generic[array_index_nospec(generic, UPMC_NR_GENERIC)];
+	return 0;
+}
 
-		if (event->config & ~type->config)
-			return UPMC_REFUSAL_SELECTOR;
-		candidates = upmc_x86_vendor.candidates(event->config);
-		if (candidates < 0)
-			return candidates;
-		pmc->candidates &= candidates;
-		if (!pmc->candidates)
-			return UPMC_REFUSAL_SELECTOR;
-		pmc->selector = event->config;
-	} else if (type->events[0] & BIT(event->config)) {
-		pmc->selector =
-			upmc_x86_vendor
-				.generic[array_index_nospec((u32)event->config, UPMC_NR_GENERIC)];
-	} else {
-		return UPMC_REFUSAL_ABSENT;
-	}
+static int x86_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type, u32 *refusal)
+{
+	u32 flags = pmc->event.flags;
+	int err;
 
-	if (event->flags & UPMC_EVENT_USER)
+	if (flags & UPMC_EVENT_RAW)
+		err = encode_raw(pmc, type, refusal);
+	else
+		err = encode_generic(pmc, type, refusal);
+	if (err)
+		return err;
+
+	if (flags & UPMC_EVENT_USER)
 		pmc->selector |= ARCH_PERFMON_EVENTSEL_USR;
-	if (event->flags & UPMC_EVENT_KERNEL)
+	if (flags & UPMC_EVENT_KERNEL)
 		pmc->selector |= ARCH_PERFMON_EVENTSEL_OS;
-	return UPMC_REFUSAL_NONE;
+	return 0;
 }
 
 static int x86_describe(struct upmc_core_type *type)

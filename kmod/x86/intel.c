@@ -84,23 +84,37 @@ static bool leaks_to_sibling(u8 event)
 	return version == 3 && event >= 0xd0 && event <= 0xd3;
 }
 
-/* The few events that are tied to a single counter are the caller's to narrow down. */
-static int intel_candidates(u64 config)
+static bool is_generic(u16 event_and_umask)
 {
-	u8 event = config & ARCH_PERFMON_EVENTSEL_EVENT;
 	unsigned int i;
-	int err;
 
 	for (i = 0; i < UPMC_NR_GENERIC; i++)
-		if ((u16)config == upmc_intel.generic[i])
-			return ANY_COUNTER;
+		if (event_and_umask == upmc_intel.generic[i])
+			return true;
+	return false;
+}
+
+/* A few events need one particular counter. The program names that one when it creates the set. */
+static int intel_candidates(u64 config, u32 *counters)
+{
+	u8 event = config & ARCH_PERFMON_EVENTSEL_EVENT;
+	int err;
+
+	if (is_generic(config)) {
+		*counters = ANY_COUNTER;
+		return 0;
+	}
+
+	*counters = 0;
 	/* Event 0 is perf's name for the fixed counters. */
 	if (!event || leaks_to_sibling(event))
 		return 0;
 	err = upmc_perf_check_selector(config);
-	if (err)
-		return err == -ENOMEM ? err : 0;
-	return LOW_COUNTERS;
+	if (err == -ENOMEM)
+		return err;
+	if (!err)
+		*counters = LOW_COUNTERS;
+	return 0;
 }
 
 /*

@@ -13,7 +13,7 @@
 	(ARCH_PERFMON_EVENTSEL_EVENT | ARCH_PERFMON_EVENTSEL_UMASK | ARCH_PERFMON_EVENTSEL_EDGE | \
 	 ARCH_PERFMON_EVENTSEL_INV | ARCH_PERFMON_EVENTSEL_CMASK)
 
-#define ANY_COUNTER INT_MAX
+#define ANY_COUNTER U32_MAX
 
 /* Only so many have their MSRs at the addresses that every CPU of a vendor knows. */
 #define MAX_COUNTERS 8U
@@ -37,7 +37,8 @@ struct upmc_x86_needs {
  * @stride: the distance from one counter's MSRs to the next one's
  * @generic: the selector of each &enum upmc_generic
  * @describe: as in &struct upmc_pmu; bit N of events[0] says that generic event N exists
- * @candidates: returns the counters that count a raw event correctly, or -ENOMEM. May sleep.
+ * @candidates: stores the counters that count a raw event correctly, which may be none. Returns 0
+ *	or -ENOMEM, and may sleep.
  * @needs: tells that of a perf event. Too much costs perf a counter, and too little loses a set.
  * @name: writes the PMU's name
  */
@@ -47,7 +48,7 @@ struct upmc_x86_vendor {
 	u32 stride;
 	u16 generic[UPMC_NR_GENERIC];
 	int (*describe)(struct upmc_core_type *type);
-	int (*candidates)(u64 config);
+	int (*candidates)(u64 config, u32 *counters);
 	struct upmc_x86_needs (*needs)(const struct perf_event *event);
 	void (*name)(char *name, size_t size);
 };
@@ -72,6 +73,6 @@ int upmc_x86_choose_vendor(void);
 u32 upmc_x86_find_frozen(u32 counters);
 
 /* amd.c */
-bool upmc_amd_takes_pair(u64 config);
+bool upmc_amd_needs_pair(u64 config);
 
 #endif /* UPMC_X86_H */

@@ -59,7 +59,7 @@ void upmc_perf_run_alone(void (*fn)(void *arg), void *arg);
 /* rdpmc.c */
 void upmc_perf_rdpmc_init(void);
 void upmc_perf_rdpmc_exit(void);
-int upmc_perf_attach(struct upmc_hw_context *ctx, bool first);
+int upmc_perf_attach(struct upmc_hw_context *ctx, bool first, u32 *refusal);
 void upmc_perf_detach(struct upmc_hw_context *ctx);
 int upmc_perf_flush_wipes(void);
 

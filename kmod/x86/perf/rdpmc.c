@@ -41,7 +41,7 @@ static void revoke(struct mm_struct *mm)
 	mmdrop(mm);
 }
 
-int upmc_perf_attach(struct upmc_hw_context *ctx, bool first)
+int upmc_perf_attach(struct upmc_hw_context *ctx, bool first, u32 *refusal)
 {
 	int err;
 
@@ -57,7 +57,7 @@ int upmc_perf_attach(struct upmc_hw_context *ctx, bool first)
 		return 0;
 	if (first)
 		upmc_perf_detach(ctx);
-	return UPMC_REFUSAL_RDPMC;
+	return upmc_refuse(refusal, UPMC_REFUSAL_RDPMC);
 }
 
 void upmc_perf_detach(struct upmc_hw_context *ctx)

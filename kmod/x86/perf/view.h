@@ -62,7 +62,7 @@ static inline u32 counters_of(const struct perf_event *event)
 
 	if (index < 0 || index >= INTEL_PMC_IDX_FIXED)
 		return 0;
-	return (upmc_amd_takes_pair(event->hw.config) ? 3U : 1U) << index;
+	return (upmc_amd_needs_pair(event->hw.config) ? 3U : 1U) << index;
 }
 
 /* What some of a CPU's events need. */
