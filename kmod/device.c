@@ -97,20 +97,52 @@ static int ioctl_create(struct file *file, void __user *user)
 	return 0;
 }
 
-static __always_inline bool is_for(const struct upmc_set *set, u64 cookie)
+/* A caller may pass 0 in place of the set's cookie. */
+static bool cookie_matches(const struct upmc_set *set, u64 cookie)
 {
 	return cookie == set->cookie || !cookie;
 }
 
-static noinline_for_stack int ioctl_read(struct upmc_set *set, void __user *user)
+static int ioctl_release(struct upmc_set *set, unsigned long cookie)
 {
+	if (!cookie_matches(set, cookie))
+		return -EINVAL;
+	upmc_set_release(set);
+	return 0;
+}
+
+static int ioctl_start(struct upmc_set *set, unsigned long cookie)
+{
+	if (!cookie_matches(set, cookie))
+		return -EINVAL;
+	return upmc_set_start(set);
+}
+
+static int ioctl_stop(struct upmc_set *set, unsigned long cookie)
+{
+	if (!cookie_matches(set, cookie))
+		return -EINVAL;
+	upmc_set_stop(set);
+	return 0;
+}
+
+static int ioctl_reset(struct upmc_set *set, unsigned long cookie)
+{
+	if (!cookie_matches(set, cookie))
+		return -EINVAL;
+	return upmc_set_reset(set);
+}
+
+static int ioctl_read(struct upmc_set *set, unsigned long arg)
+{
+	void __user *user = (void __user *)arg;
 	struct upmc_abi_read result;
 	int err;
 
 	err = copy_argument(&result, values, user);
 	if (err)
 		return err;
-	if (result.flags & ~UPMC_READ_CONSUME || !is_for(set, result.cookie))
+	if (result.flags & ~UPMC_READ_CONSUME || !cookie_matches(set, result.cookie))
 		return -EINVAL;
 	upmc_set_read(set, &result);
 	if (copy_result(user, &result))
@@ -120,15 +152,16 @@ static noinline_for_stack int ioctl_read(struct upmc_set *set, void __user *user
 	return 0;
 }
 
-static noinline_for_stack int ioctl_collect(struct upmc_set *set, const void __user *user)
+static int ioctl_collect(struct upmc_set *set, unsigned long arg)
 {
+	const void __user *user = (const void __user *)arg;
 	struct upmc_abi_collect request;
 	int err;
 
 	err = copy_argument(&request, usec, user);
 	if (err)
 		return err;
-	if (request.flags || !is_for(set, request.cookie))
+	if (request.flags || !cookie_matches(set, request.cookie))
 		return -EINVAL;
 	return upmc_collect_begin(set, request.usec);
 }
@@ -140,34 +173,9 @@ static int ioctl_open_cycles(unsigned long mode)
 	return capable(CAP_SYS_ADMIN) ? upmc_open_cycles(mode) : -EPERM;
 }
 
-static __always_inline int ioctl_locked(struct upmc_set *set, unsigned int cmd, unsigned long arg)
-{
-	switch (cmd) {
-	case UPMC_IOC_START:
-		return is_for(set, arg) ? upmc_set_start(set) : -EINVAL;
-	case UPMC_IOC_STOP:
-		if (!is_for(set, arg))
-			return -EINVAL;
-		upmc_set_stop(set);
-		return 0;
-	case UPMC_IOC_RESET:
-		return is_for(set, arg) ? upmc_set_reset(set) : -EINVAL;
-	case UPMC_IOC_READ:
-		return ioctl_read(set, (void __user *)arg);
-	case UPMC_IOC_COLLECT:
-		return ioctl_collect(set, (const void __user *)arg);
-	case UPMC_IOC_RELEASE:
-		if (!is_for(set, arg))
-			return -EINVAL;
-		upmc_set_release(set);
-		return 0;
-	default:
-		return -ENOTTY;
-	}
-}
-
-/* Inline, so that a constant @cmd leaves only its own case. */
-static __always_inline int ioctl_set(struct file *file, unsigned int cmd, unsigned long arg)
+/* Runs the @handler of an ioctl on the file's set, under the set's mutex. */
+static int with_set(struct file *file, int (*handler)(struct upmc_set *set, unsigned long arg),
+		    unsigned long arg)
 {
 	struct upmc_set *set = set_of(file);
 	int err;
@@ -175,40 +183,37 @@ static __always_inline int ioctl_set(struct file *file, unsigned int cmd, unsign
 	if (!set)
 		return -EBADFD;
 	mutex_lock(&set->mutex);
-	err = set->released ? -EBADFD : ioctl_locked(set, cmd, arg);
+	if (set->released)
+		err = -EBADFD;
+	else
+		err = handler(set, arg);
 	mutex_unlock(&set->mutex);
 	return err;
 }
 
-static noinline_for_stack int ioctl_other(struct file *file, unsigned int cmd, unsigned long arg)
+static long upmc_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 {
 	switch (cmd) {
 	case UPMC_IOC_INFO:
 		return ioctl_info((void __user *)arg);
 	case UPMC_IOC_CREATE:
 		return ioctl_create(file, (void __user *)arg);
+	case UPMC_IOC_RELEASE:
+		return with_set(file, ioctl_release, arg);
+	case UPMC_IOC_START:
+		return with_set(file, ioctl_start, arg);
+	case UPMC_IOC_STOP:
+		return with_set(file, ioctl_stop, arg);
+	case UPMC_IOC_RESET:
+		return with_set(file, ioctl_reset, arg);
+	case UPMC_IOC_READ:
+		return with_set(file, ioctl_read, arg);
+	case UPMC_IOC_COLLECT:
+		return with_set(file, ioctl_collect, arg);
 	case UPMC_IOC_OPEN_CYCLES:
 		return ioctl_open_cycles(arg);
-	case UPMC_IOC_RESET:
-	case UPMC_IOC_READ:
-	case UPMC_IOC_COLLECT:
-	case UPMC_IOC_RELEASE:
-		return ioctl_set(file, cmd, arg);
 	default:
 		return -ENOTTY;
-	}
-}
-
-/* Start and stop take the shortest path, since a set may count what they execute. */
-static long upmc_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
-{
-	switch (cmd) {
-	case UPMC_IOC_START:
-		return ioctl_set(file, UPMC_IOC_START, arg);
-	case UPMC_IOC_STOP:
-		return ioctl_set(file, UPMC_IOC_STOP, arg);
-	default:
-		return ioctl_other(file, cmd, arg);
 	}
 }
 
