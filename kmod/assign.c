@@ -3,8 +3,8 @@
  * Decides which counter each event gets. All of it runs under upmc_lock.
  *
  * A thread can run beside any CPU set, so thread sets and CPU sets never share an index. Different
- * threads do share them, as do different CPUs. Perf takes the lowest counters first, and so we
- * take the highest.
+ * threads do share them, as do different CPUs. Perf uses the lowest counters first, and so we
+ * use the highest.
  */
 #include <linux/bitops.h>
 
@@ -64,9 +64,10 @@ static int assign(struct upmc_set *set, struct upmc_pmc *pmc, u32 *untried)
 
 	while (*untried & pmc->candidates) {
 		unsigned int index = __fls(*untried & pmc->candidates);
-		int err = reserve(index);
+		int err;
 
 		*untried &= ~BIT(index);
+		err = reserve(index);
 		if (err == -EBUSY)
 			continue;
 		if (err)
@@ -158,11 +159,15 @@ int upmc_counters_assign(struct upmc_set *set, struct upmc_abi_create *request)
 /* Gives the driver one counter on every CPU. */
 int upmc_counters_claim(unsigned int index)
 {
-	int err = reserved() & BIT(index) ? -EBUSY : reserve(index);
+	int err;
 
-	if (!err)
-		claimed |= BIT(index);
-	return err;
+	if (reserved() & BIT(index))
+		return -EBUSY;
+	err = reserve(index);
+	if (err)
+		return err;
+	claimed |= BIT(index);
+	return 0;
 }
 
 void upmc_counters_unclaim(unsigned int index)

@@ -15,11 +15,12 @@
 struct upmc_budget {
 	struct list_head node;
 	kuid_t uid;
-	unsigned int users;
+	unsigned int users; /* the sets that point here */
 	atomic_t charged;
 };
 
-static LIST_HEAD(budgets); /* under upmc_lock, as their users are */
+/* upmc_lock guards the list, and each budget's number of users. */
+static LIST_HEAD(budgets);
 
 static struct upmc_budget *get_budget(kuid_t uid)
 {
@@ -32,11 +33,11 @@ static struct upmc_budget *get_budget(kuid_t uid)
 		}
 	}
 	budget = kzalloc(sizeof(*budget), GFP_KERNEL_ACCOUNT);
-	if (budget) {
-		budget->uid = uid;
-		budget->users = 1;
-		list_add(&budget->node, &budgets);
-	}
+	if (!budget)
+		return NULL;
+	budget->uid = uid;
+	budget->users = 1;
+	list_add(&budget->node, &budgets);
 	return budget;
 }
 
@@ -68,10 +69,11 @@ void upmc_budget_uncharge(struct upmc_collection *collection)
 	atomic_sub(collection->cost, &collection->budget->charged);
 }
 
+/* The caller holds upmc_lock. */
 void upmc_budget_put(struct upmc_budget *budget)
 {
-	if (!--budget->users) {
-		list_del(&budget->node);
-		kfree(budget);
-	}
+	if (--budget->users)
+		return;
+	list_del(&budget->node);
+	kfree(budget);
 }

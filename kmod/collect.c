@@ -14,15 +14,17 @@ static enum hrtimer_restart expire(struct hrtimer *timer)
 	struct upmc_context *ctx = set->ctx;
 
 	raw_spin_lock(&ctx->lock);
-	if (set->state != UPMC_STATE_COLLECTING) {
-		/* Cancelled just now. */
-	} else if (ctx->on_cpu < 0 || ctx->on_cpu == smp_processor_id()) {
+	/* The collection may have been cancelled just now. */
+	if (set->state != UPMC_STATE_COLLECTING)
+		goto unlock;
+	if (ctx->on_cpu < 0 || ctx->on_cpu == smp_processor_id()) {
 		upmc_context_end_collection(set, UPMC_STATE_COLLECTED);
 	} else {
-		/* The kick ends it, or the switch-out that gets there first. */
+		/* That CPU ends it, at the kick or when it unloads the set, whichever is first. */
 		set->collection.overdue = true;
 		upmc_cpu_kick(ctx->on_cpu);
 	}
+unlock:
 	raw_spin_unlock(&ctx->lock);
 	return HRTIMER_NORESTART;
 }
@@ -50,7 +52,10 @@ int upmc_collect_begin(struct upmc_set *set, u64 usec)
 
 	if (usec < UPMC_MIN_COLLECT_US || usec > MAX_COLLECT_US)
 		return -ERANGE;
-	err = upmc_set_recover(set) ?: upmc_budget_charge(set, usec);
+	err = upmc_set_prepare_zeroing(set);
+	if (err)
+		return err;
+	err = upmc_budget_charge(set, usec);
 	if (err)
 		return err;
 	err = upmc_call(set, begin, &usec);
@@ -70,9 +75,10 @@ void upmc_collect_free(struct upmc_set *set)
 {
 	struct upmc_budget *budget = set->collection.budget;
 
+	/* A set without a budget has never started its timer. */
 	if (!budget)
 		return;
-	/* The last one's callback may not have returned yet. */
+	/* The callback of the last collection may not have returned yet. */
 	hrtimer_cancel(&set->collection.timer);
 	upmc_budget_put(budget);
 }

@@ -66,7 +66,7 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #define UPMC_PERF_REMOVE_ON_EXEC
 #endif
 
-/* Both came with 5.17. Before, x86 kept a flag of that meaning private. */
+/* This flag and the sysctl kernel.perf_user_access came with 5.17. Before, x86 had a private flag. */
 #ifdef PERF_EVENT_FLAG_USER_READ_CNT
 #define UPMC_HAS_PERF_USER_ACCESS true
 #else
@@ -118,13 +118,14 @@ static inline unsigned int upmc_arm_pmu_bit(unsigned int index)
 
 #include <asm/cpufeature.h>
 
-/* A hybrid CPU has two core types whether or not the kernel knows. The other two need its help. */
+/* A hybrid CPU has two core types even under a kernel that does not know of them, so ask CPUID. */
 #ifdef X86_FEATURE_HYBRID_CPU
 #define upmc_x86_is_hybrid() boot_cpu_has(X86_FEATURE_HYBRID_CPU)
 #else
 #define upmc_x86_is_hybrid() (boot_cpu_data.cpuid_level >= 7 && cpuid_edx(7) & BIT(15))
 #endif
 
+/* These two features matter only under a kernel that knows of them. */
 #ifdef X86_FEATURE_PERFMON_V2
 #define upmc_amd_uses_perfmon_v2() boot_cpu_has(X86_FEATURE_PERFMON_V2)
 #else

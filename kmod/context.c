@@ -3,8 +3,10 @@
  * Moves sets on and off the hardware, and keeps their pages true.
  *
  * A counter goes back into the same register with the value that it left with, so a reader in
- * user space cannot tell that it was preempted or migrated. All of this runs
- * under the context's lock, and on its CPU if it has one.
+ * user space cannot tell that it was preempted or migrated.
+ *
+ * The upmc_context_ functions run under the context's lock, and on its CPU if it is loaded. The
+ * upmc_cpu_ functions, which are for the driver, take that lock themselves.
  */
 #include <linux/smp.h>
 
@@ -20,11 +22,14 @@ void upmc_context_init(struct upmc_context *ctx)
 	ctx->on_cpu = -1;
 }
 
-/* Makes a read that was under way fail. Its thread is in the kernel, so no barrier is needed. */
+/*
+ * Makes a read that is under way start again, and every read of a lost set fail. The reading thread
+ * is in the kernel now, so no barrier is needed.
+ */
 static void publish(struct upmc_abi_page *page)
 {
 	page->head += 2;
-	page->tail = page->head + !!page->loss;
+	page->tail = page->loss ? page->head + 1 : page->head;
 }
 
 /* The set must be off the hardware. */
@@ -38,7 +43,7 @@ static void lose(struct upmc_set *set, enum upmc_loss loss)
 /* Whether a counter that could wrap is at least @distance past its origin. */
 static bool has_passed(const struct upmc_set *set, const struct upmc_pmc *pmc, u64 distance)
 {
-	return unlikely(pmc->raw - upmc_pmu.origin >= distance) && set->narrow & BIT(pmc->index);
+	return unlikely(pmc->raw - upmc_pmu.origin >= distance) && set->may_wrap & BIT(pmc->index);
 }
 
 /* Tells readers that skip the bases to stop doing so, long before a base changes. */
@@ -58,21 +63,24 @@ static void rebase(struct upmc_set *set, struct upmc_pmc *pmc)
 static void load_set(struct upmc_set *set)
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
-	enum upmc_loss loss = UPMC_LOSS_CORE_TYPE;
+	enum upmc_loss loss;
 
 	if (likely(set->core_types & cpu->core_type))
 		loss = upmc_pmu.load(&set->hw);
+	else
+		loss = UPMC_LOSS_CORE_TYPE;
 	if (unlikely(loss))
 		lose(set, loss);
-	else if (set->narrow && !cpu->refreshing)
+	else if (set->may_wrap && !cpu->refreshing)
 		upmc_cpu_arm_refresh(cpu);
 }
 
 static void unload_set(struct upmc_set *set)
 {
-	enum upmc_loss loss = upmc_pmu.unload(&set->hw);
 	struct upmc_pmc *pmc;
+	enum upmc_loss loss;
 
+	loss = upmc_pmu.unload(&set->hw);
 	if (unlikely(loss)) {
 		lose(set, loss);
 		return;
@@ -86,14 +94,13 @@ static void unload_set(struct upmc_set *set)
 	}
 }
 
-/* Loses a loaded set. */
-void upmc_context_evict(struct upmc_set *set, enum upmc_loss loss)
+void upmc_context_lose_loaded(struct upmc_set *set, enum upmc_loss loss)
 {
 	upmc_pmu.unload(&set->hw);
 	lose(set, loss);
 }
 
-/* Sampling and ending a collection need the context's lock, and its CPU if it has one. */
+/* Notes how long the set's collection has lasted so far. */
 void upmc_context_time_collection(struct upmc_set *set)
 {
 	struct upmc_collection *collection = &set->collection;
@@ -106,7 +113,7 @@ void upmc_context_end_collection(struct upmc_set *set, enum upmc_state state)
 {
 	struct upmc_collection *collection = &set->collection;
 
-	/* Before the state changes, which lets the next collection be charged. */
+	/* This comes first: once the state has changed, the next collection may be charged. */
 	upmc_budget_uncharge(collection);
 	upmc_set_state(set, state);
 	upmc_context_time_collection(set);
@@ -115,6 +122,7 @@ void upmc_context_end_collection(struct upmc_set *set, enum upmc_state state)
 		upmc_notify_post(set, UPMC_CMD_COLLECTED);
 }
 
+/* Ends the collections whose timers fired on another CPU. */
 void upmc_context_end_overdue(struct upmc_context *ctx)
 {
 	struct upmc_set *set;
@@ -183,7 +191,7 @@ void upmc_context_lose(struct upmc_context *ctx, enum upmc_loss loss)
 
 	list_for_each_entry(set, &ctx->hw.sets, hw.node) {
 		if (upmc_set_loaded(set))
-			upmc_context_evict(set, loss);
+			upmc_context_lose_loaded(set, loss);
 		else if (!set->page->loss)
 			lose(set, loss);
 	}
@@ -198,9 +206,10 @@ void upmc_context_sample(struct upmc_set *set)
 		return;
 	loss = upmc_pmu.sample(&set->hw);
 	if (loss)
-		upmc_context_evict(set, loss);
+		upmc_context_lose_loaded(set, loss);
 }
 
+/* Unloading a set moves its counts into their bases, so this reloads one that needs that. */
 static void refresh_set(struct upmc_set *set)
 {
 	struct upmc_pmc *pmc;
@@ -225,7 +234,7 @@ void upmc_context_refresh(struct upmc_context *ctx)
 	struct upmc_set *set;
 
 	list_for_each_entry(set, &ctx->hw.sets, hw.node) {
-		if (!set->narrow || !upmc_set_loaded(set))
+		if (!set->may_wrap || !upmc_set_loaded(set))
 			continue;
 		refresh_set(set);
 		if (!cpu->refreshing)
@@ -233,6 +242,7 @@ void upmc_context_refresh(struct upmc_context *ctx)
 	}
 }
 
+/* Returns -ESTALE if the set is lost again at once. */
 static int load_from_zero(struct upmc_set *set)
 {
 	unsigned int i;
@@ -255,7 +265,7 @@ int upmc_context_zero(struct upmc_set *set)
 	return load_from_zero(set);
 }
 
-/* Adds the set even if it is lost at once. */
+/* Returns -ESTALE if the set is lost at once. It has been added even then. */
 int upmc_context_add(struct upmc_set *set, void *unused)
 {
 	list_add_tail(&set->hw.node, &set->ctx->hw.sets);

@@ -20,10 +20,10 @@ struct upmc_context {
 	/* Guards @on_cpu, @hw.sets, and in each set the state, the raw values and the page. */
 	raw_spinlock_t lock;
 	int on_cpu; /* where it is loaded, or -1 */
-	unsigned int users; /* its sets; under upmc_lock, as @hw.counters is */
+	unsigned int users; /* the number of its sets; upmc_lock guards it and @hw.counters */
 	struct perf_event *hook; /* a thread's; it holds the reference to @hw.task */
 	struct perf_event *exec_hook; /* only where perf cannot remove @hook at exec */
-	bool has_execed; /* written by that, with interrupts off */
+	bool has_execed; /* set by @exec_hook, with interrupts off */
 	struct upmc_hw_context hw;
 };
 
@@ -36,7 +36,7 @@ int upmc_context_add(struct upmc_set *set, void *unused);
 int upmc_context_remove(struct upmc_set *set, void *unused);
 int upmc_context_zero(struct upmc_set *set);
 void upmc_context_sample(struct upmc_set *set);
-void upmc_context_evict(struct upmc_set *set, enum upmc_loss loss);
+void upmc_context_lose_loaded(struct upmc_set *set, enum upmc_loss loss);
 void upmc_context_end_collection(struct upmc_set *set, enum upmc_state state);
 void upmc_context_time_collection(struct upmc_set *set);
 void upmc_context_end_overdue(struct upmc_context *ctx);

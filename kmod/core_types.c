@@ -14,27 +14,35 @@ void upmc_core_types_get(struct upmc_topology *copy)
 	spin_unlock(&topology_lock);
 }
 
-/* Reading a counter that the CPU lacks is a signal, so sets keep to those that every CPU must have. */
-static u32 doubtful_counters(void)
+/*
+ * The counters that a CPU which has not been online yet may lack. Sets stay off them, because a
+ * thread that reads a missing counter gets a signal.
+ */
+static u32 maybe_absent_counters(void)
 {
+	u32 counters = 0;
 	unsigned int nr;
-	u32 doubtful = 0;
 
+	if (!upmc_pmu.maybe_absent)
+		return 0;
 	for_each_present_cpu(nr)
-		if (upmc_pmu.doubtful && !cpu_online(nr) && !per_cpu(upmc_cpus, nr).seen)
-			doubtful |= upmc_pmu.doubtful(nr);
-	return doubtful;
+		if (!cpu_online(nr) && !per_cpu(upmc_cpus, nr).seen)
+			counters |= upmc_pmu.maybe_absent(nr);
+	return counters;
 }
 
+/* Runs on CPU @nr, under the hotplug lock. */
 int upmc_core_types_detect(unsigned int nr)
 {
 	struct upmc_core_type type = {};
-	u32 doubtful;
+	u32 maybe_absent;
 	int err;
 
-	err = upmc_pmu.online ? upmc_pmu.online(nr) : 0;
-	if (err)
-		return err;
+	if (upmc_pmu.online) {
+		err = upmc_pmu.online(nr);
+		if (err)
+			return err;
+	}
 	local_irq_disable();
 	err = upmc_pmu.describe(&type);
 	local_irq_enable();
@@ -45,10 +53,10 @@ int upmc_core_types_detect(unsigned int nr)
 		return -ENODEV;
 	}
 
-	doubtful = doubtful_counters();
+	maybe_absent = maybe_absent_counters();
 	spin_lock(&topology_lock);
 	err = upmc_topology_add(&topology, &type);
-	topology.doubtful = doubtful;
+	topology.maybe_absent = maybe_absent;
 	this_cpu_write(upmc_cpus.core_type, upmc_topology_find(&topology, type.id));
 	spin_unlock(&topology_lock);
 	this_cpu_write(upmc_cpus.seen, true);

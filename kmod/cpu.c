@@ -17,8 +17,10 @@ void upmc_cpu_kick(unsigned int nr)
 {
 	struct upmc_cpu *cpu = per_cpu_ptr(&upmc_cpus, nr);
 
-	if (!atomic_xchg(&cpu->kicked, 1))
-		smp_call_function_single_async(nr, &cpu->kick);
+	/* A kick that is still on its way will do for this one too. */
+	if (atomic_xchg(&cpu->kicked, 1))
+		return;
+	smp_call_function_single_async(nr, &cpu->kick);
 }
 
 bool upmc_cpu_is_up(void)

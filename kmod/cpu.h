@@ -15,9 +15,9 @@ struct upmc_cpu {
 	u32 core_type; /* as a mask; 0 if no set can count here */
 	bool seen; /* it has been online since the module was loaded */
 	bool up; /* between our hotplug callbacks */
-	bool refreshing; /* the timer is armed */
-	struct hrtimer refresh;
-	atomic_t kicked;
+	bool refreshing; /* @refresh is armed */
+	struct hrtimer refresh; /* keeps the counters of loaded sets from wrapping */
+	atomic_t kicked; /* @kick has been sent, and has not begun to run */
 	call_single_data_t kick;
 };
 

@@ -15,9 +15,9 @@
 #include "netlink.h"
 #include "registry.h"
 
-#define EVENT_LEVELS (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
+#define EVENT_MODES (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
 
-/* Kernel counters bypass perf's own permission checks, so the ones here are all that there is. */
+/* Perf's permission checks do not apply to sets, so those here and in fetch_event() are all. */
 static int check_request(struct upmc_abi_create *request)
 {
 	if (request->reserved)
@@ -48,7 +48,7 @@ static int fetch_event(struct upmc_abi_event *event, struct upmc_abi_create *req
 				    request->event_size);
 	if (err)
 		return err;
-	if (event->flags & ~(EVENT_LEVELS | UPMC_EVENT_RAW) || !(event->flags & EVENT_LEVELS))
+	if (event->flags & ~(EVENT_MODES | UPMC_EVENT_RAW) || !(event->flags & EVENT_MODES))
 		return -EINVAL;
 	if (!(event->flags & UPMC_EVENT_RAW) && event->config >= UPMC_NR_GENERIC)
 		return -EINVAL;
@@ -70,6 +70,7 @@ static int encode_events(struct upmc_set *set, struct upmc_abi_create *request)
 	return upmc_encode_set(set, request);
 }
 
+/* A CPU's context is static. Only a thread's is freed. */
 static void free_context(struct upmc_context *ctx)
 {
 	if (!ctx->hw.task)
@@ -78,6 +79,7 @@ static void free_context(struct upmc_context *ctx)
 	kfree(ctx);
 }
 
+/* Returns the calling thread's context, which this makes if the thread has none. */
 static struct upmc_context *thread_context(void)
 {
 	struct upmc_context *ctx = this_cpu_read(upmc_cpus.thread);
@@ -169,7 +171,7 @@ static int place(struct upmc_set *set, struct upmc_abi_create *request)
 			return err;
 		}
 	}
-	set->narrow &= set->hw.mask;
+	set->may_wrap &= set->hw.mask;
 	for (i = 0; i < set->hw.nr; i++)
 		set->page->index[i] = set->hw.pmcs[i].index;
 
@@ -203,7 +205,7 @@ static struct upmc_set *alloc_set(const struct upmc_abi_create *request)
 	set->page->protocol = upmc_pmu.protocol;
 	set->hw.nr = request->nr_events;
 	set->cpu = request->flags & UPMC_CREATE_CPU ? request->cpu : -1;
-	set->cookie = get_random_u32() | BIT(30);
+	set->cookie = get_random_u32() | BIT(30); /* never 0 */
 	set->pid = task_tgid_nr(current);
 	set->tid = task_pid_nr(current);
 	set->uid = current_uid();
@@ -231,7 +233,11 @@ int upmc_set_create(struct upmc_set **slot, struct upmc_abi_create *request)
 		goto err_free;
 
 	mutex_lock(&upmc_lock);
-	err = *slot ? -EEXIST : get_context(set, request);
+	if (*slot) {
+		err = -EEXIST;
+		goto err_unlock;
+	}
+	err = get_context(set, request);
 	if (err)
 		goto err_unlock;
 	err = xa_alloc(&upmc_sets, &set->id, set, xa_limit_31b, GFP_KERNEL);

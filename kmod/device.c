@@ -24,31 +24,37 @@ static struct upmc_set *set_of(struct file *file)
 	return smp_load_acquire(slot_of(file));
 }
 
-/* Copies in an argument that starts with its size, which is @first_size at the least. */
-static int copy_in(void *argument, size_t size, size_t first_size, const void __user *from)
+/* Copies in an argument that starts with its size, which must be at least @min_size. */
+static int copy_in(void *argument, size_t size, size_t min_size, const void __user *from)
 {
 	u32 given;
 	int err;
 
 	if (get_user(given, (const u32 __user *)from))
 		return -EFAULT;
-	if (given < first_size)
+	if (given < min_size)
 		return -EINVAL;
 	if (given > PAGE_SIZE)
 		return -E2BIG;
 	err = copy_struct_from_user(argument, size, from, given);
-	/* The caller may have changed its size meanwhile. */
+	/* Keep the size that was checked: user space may have changed it before the copy. */
 	*(u32 *)argument = given;
 	return err;
 }
 
-/* @last is the last member of the structure's first release. */
+/* @last is the last member that every caller has. The later ones are optional. */
 #define copy_argument(argument, last, from) \
 	copy_in(argument, sizeof(*(argument)), offsetofend(typeof(*(argument)), last), from)
 
 /* Copies back no more than the caller's version of the structure holds. */
-#define copy_result(to, result) \
-	(copy_to_user(to, result, min_t(size_t, (result)->size, sizeof(*(result)))) ? -EFAULT : 0)
+static int copy_out(void __user *to, const void *result, size_t size, size_t callers_size)
+{
+	if (copy_to_user(to, result, min(size, callers_size)))
+		return -EFAULT;
+	return 0;
+}
+
+#define copy_result(to, result) copy_out(to, result, sizeof(*(result)), (result)->size)
 
 static int ioctl_info(void __user *user)
 {
@@ -89,9 +95,12 @@ static int ioctl_create(struct file *file, void __user *user)
 	request.culprit = 0;
 	request.nr_free = 0;
 	err = upmc_set_create(slot_of(file), &request);
-	if (err)
-		return copy_result(user, &request) ?: err;
-	/* A caller that cannot receive the cookie does without: the set exists, so this must not fail. */
+	if (err) {
+		if (copy_result(user, &request))
+			return -EFAULT;
+		return err;
+	}
+	/* The set exists now, so the call succeeds even if the cookie cannot be written. */
 	if (request.size >= offsetofend(typeof(request), cookie))
 		put_user(request.cookie, &((struct upmc_abi_create __user *)user)->cookie);
 	return 0;
@@ -168,9 +177,12 @@ static int ioctl_collect(struct upmc_set *set, unsigned long arg)
 
 static int ioctl_open_cycles(unsigned long mode)
 {
-	if (mode && (mode & ~(unsigned long)UPMC_OPEN_CYCLES_WRITABLE) != UPMC_OPEN_CYCLES_ON)
+	if (mode && mode != UPMC_OPEN_CYCLES_ON &&
+	    mode != (UPMC_OPEN_CYCLES_ON | UPMC_OPEN_CYCLES_WRITABLE))
 		return -EINVAL;
-	return capable(CAP_SYS_ADMIN) ? upmc_open_cycles(mode) : -EPERM;
+	if (!capable(CAP_SYS_ADMIN))
+		return -EPERM;
+	return upmc_open_cycles(mode);
 }
 
 /* Runs the @handler of an ioctl on the file's set, under the set's mutex. */
@@ -241,7 +253,9 @@ static __poll_t upmc_poll(struct file *file, poll_table *wait)
 	if (!set)
 		return EPOLLERR;
 	poll_wait(file, &set->waiters, wait);
-	return READ_ONCE(set->state) == UPMC_STATE_COLLECTED ? EPOLLIN | EPOLLRDNORM : 0;
+	if (READ_ONCE(set->state) == UPMC_STATE_COLLECTED)
+		return EPOLLIN | EPOLLRDNORM;
+	return 0;
 }
 
 static int upmc_open(struct inode *inode, struct file *file)

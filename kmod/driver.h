@@ -49,15 +49,15 @@ struct upmc_hw_context {
  *
  * @protocol: how user space reads the counters
  * @origin: the value that a counter starts from
- * @span: a counter that is not wide is moved back to @origin once it is this far past it
+ * @span: a counter of less than 64 bits is moved back to @origin once it is this far past it
  * @refresh_ns: how often that is checked; a counter must not wrap in this time
- * @offline_loses: CPU sets do not survive their CPU going offline
+ * @offline_loses: a CPU set is lost when its CPU goes offline
  *
  * These may sleep. The core runs one at a time, apart from @encode and @is_common. (?) marks an
  * optional one. Here and below, an int is 0 or a negative errno.
  *
- * @init: takes the driver up, or logs why not. Runs before any of the others.
- * @exit: (?) takes it down, after all the others
+ * @init: sets the driver up, or logs why it cannot. Runs before any of the others.
+ * @exit: (?) undoes that, after all the others
  * @encode: sets a counter's selector and candidates for an event. May use upmc_refuse().
  * @is_common: (?) says whether a raw event means the same on every core type that has it
  * @info: fills in the name and the driver's flags
@@ -66,16 +66,16 @@ struct upmc_hw_context {
  * @detach: (?) undoes that once the context has no sets left
  * @busy: (?) returns the counters that a new set of this context must leave to others
  * @has_own_events: (?) says whether some of those are for the calling thread's flexible events
- * @reserve: (?) takes a counter from perf on every CPU. EBUSY makes the core try another.
- * @unreserve: (?) gives it back
+ * @reserve: (?) keeps perf off a counter on every CPU. EBUSY makes the core try another.
+ * @unreserve: (?) lets perf use it again
  * @prepare: (?) clears the reserved counters for a set that is about to be added or reset
  * @open_cycles: (?) switches that mode, as UPMC_IOC_OPEN_CYCLES does
  *
  * These may sleep too, and run under the hotplug lock, on a CPU that is coming online or was so at
  * load time.
  *
- * @online: (?) takes the CPU in, before @describe. After an error no set counts there.
- * @doubtful: (?) returns the counters that a CPU which has not been online yet may lack
+ * @online: (?) prepares the CPU, before @describe. After an error no set counts there.
+ * @maybe_absent: (?) returns the counters that a CPU which has not been online yet may lack
  *
  * These run on the CPU concerned with interrupts off, and where they get a context or a set, under
  * the context's lock. A loss other than none takes the set off the hardware until it is reset.
@@ -87,8 +87,8 @@ struct upmc_hw_context {
  * @leave: (?) undoes @enter after the last set is unloaded
  * @load: programs a set's counters with their raw values, and starts them if it is counting.
  *	On a loss it leaves none programmed.
- * @unload: stops them, saves their raw values and wipes them. On a loss it still wipes those that
- *	are its own.
+ * @unload: stops them, saves their raw values and zeroes them. On a loss it still zeroes those
+ *	that perf has not taken.
  * @sample: saves their raw values and leaves them as they are
  * @run: starts or stops them, as the set's @counting now says
  */
@@ -114,7 +114,7 @@ struct upmc_pmu {
 	int (*open_cycles)(u32 mode);
 
 	int (*online)(unsigned int cpu);
-	u32 (*doubtful)(unsigned int cpu);
+	u32 (*maybe_absent)(unsigned int cpu);
 
 	int (*describe)(struct upmc_core_type *type);
 	void (*power_up)(void);
@@ -132,17 +132,17 @@ extern const struct upmc_pmu upmc_pmu;
 /* Stores in @refusal why a request is turned down, and returns the negative errno for that cause. */
 int upmc_refuse(u32 *refusal, enum upmc_refusal cause);
 
-/* From &upmc_pmu.open_cycles: gives the driver one counter on every CPU, and takes it back. */
+/* Only for &upmc_pmu.open_cycles: keeps sets and perf off one counter, on every CPU. */
 int upmc_counters_claim(unsigned int index);
 void upmc_counters_unclaim(unsigned int index);
 
-/* From there too: whether any CPU set exists. */
+/* Only for &upmc_pmu.open_cycles: whether any CPU set exists. */
 bool upmc_has_cpu_sets(void);
 
 /* With interrupts off: whether this CPU is online, as far as the module has been told. */
 bool upmc_cpu_is_up(void);
 
-/* With preemption off: takes this CPU's own sets off the hardware for a moment, and puts them back. */
+/* With preemption off: unloads the CPU sets of this CPU for a moment, and loads them again. */
 void upmc_cpu_unload_sets(void);
 void upmc_cpu_load_sets(void);
 

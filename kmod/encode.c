@@ -50,7 +50,7 @@ static int encode_for(struct encoding *encoding, u32 core_types, u32 *refusal)
 	int err;
 
 	set->core_types = core_types;
-	set->narrow = ~type.wide;
+	set->may_wrap = ~type.wide;
 	for_each_pmc(pmc, &set->hw) {
 		err = upmc_pmu.encode(pmc, &type, refusal);
 		if (err) {

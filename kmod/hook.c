@@ -7,8 +7,8 @@
  * registers, ends it at exit and exec, and lets any thread release it. Neither preempt notifiers
  * nor tracepoints offer all of that. The callbacks run under scheduler locks.
  *
- * An older perf cannot end an event at exec, but it can enable one. There a second event, which is
- * first added at that moment, ends the hook's work.
+ * Before Linux 5.13 perf cannot end an event at exec, but it can enable one. There the thread has a
+ * second event, which perf first adds at exec, and from then on the hook does nothing.
  */
 #include "cpu.h"
 #include "hook.h"
@@ -92,8 +92,9 @@ static void hook_read(struct perf_event *event)
 }
 
 /*
- * Each event belongs to an open file, which pins the module. So this names no owner: if it did, perf
- * would fail everyone's events while it offers them to us during unloading.
+ * This has no .module, and needs none: each event belongs to an open file, which pins the module.
+ * Perf offers other people's new events to every PMU, and would fail them on meeting one whose
+ * module is being unloaded.
  */
 static struct pmu hook_pmu = {
 	.task_ctx_nr = perf_sw_context,
@@ -108,43 +109,49 @@ static struct pmu hook_pmu = {
 	.read = hook_read,
 };
 
-static struct perf_event *create_event(struct perf_event_attr attr, struct upmc_context *ctx)
+static struct perf_event *create_hook(struct perf_event_attr attr, struct upmc_context *ctx)
 {
 	attr.size = sizeof(attr);
-	return perf_event_create_kernel_counter(&attr, -1, current, ctx ? hook_overflow : NULL,
-						ctx);
+	attr.type = hook_pmu.type;
+	return perf_event_create_kernel_counter(&attr, -1, current, hook_overflow, ctx);
 }
 
-/* A pinned event would make perf reschedule the CPU's at each switch. */
+/* Neither event is pinned, because perf would then reschedule the CPU's events at each switch. */
 static int create_hooks(struct upmc_context *ctx)
 {
-	const struct perf_event_attr on_switch = { .type = hook_pmu.type,
-						   .config = SWITCH_HOOK,
+	const struct perf_event_attr on_switch = { .config = SWITCH_HOOK,
 						   UPMC_PERF_REMOVE_ON_EXEC };
-	const struct perf_event_attr on_exec = {
-		.type = hook_pmu.type, .config = EXEC_HOOK, .disabled = 1, .enable_on_exec = 1
-	};
+	const struct perf_event_attr on_exec = { .config = EXEC_HOOK,
+						 .disabled = 1,
+						 .enable_on_exec = 1 };
 
-	ctx->hook = create_event(on_switch, ctx);
-	if (UPMC_PERF_REMOVES_ON_EXEC || IS_ERR(ctx->hook))
-		return PTR_ERR_OR_ZERO(ctx->hook);
-	ctx->exec_hook = create_event(on_exec, ctx);
-	if (IS_ERR(ctx->exec_hook))
+	ctx->hook = create_hook(on_switch, ctx);
+	if (IS_ERR(ctx->hook))
+		return PTR_ERR(ctx->hook);
+	if (UPMC_PERF_REMOVES_ON_EXEC)
+		return 0;
+
+	ctx->exec_hook = create_hook(on_exec, ctx);
+	if (IS_ERR(ctx->exec_hook)) {
 		perf_event_release_kernel(ctx->hook);
-	return PTR_ERR_OR_ZERO(ctx->exec_hook);
+		return PTR_ERR(ctx->exec_hook);
+	}
+	return 0;
 }
 
 /* Hooks the calling thread. */
 int upmc_hook_attach(struct upmc_context *ctx)
 {
-	const struct perf_event_attr dummy = { .type = PERF_TYPE_SOFTWARE,
-					       .config = PERF_COUNT_SW_DUMMY,
-					       .disabled = 1 };
+	struct perf_event_attr dummy = { .size = sizeof(dummy),
+					 .type = PERF_TYPE_SOFTWARE,
+					 .config = PERF_COUNT_SW_DUMMY,
+					 .disabled = 1 };
 	struct perf_event *first = NULL;
 	int err;
 
+	/* If perf would keep a pointer to the PMU of this thread's first event, give it its own. */
 	if (upmc_perf_would_keep_pmu(current)) {
-		first = create_event(dummy, NULL);
+		first = perf_event_create_kernel_counter(&dummy, -1, current, NULL, NULL);
 		if (IS_ERR(first))
 			return PTR_ERR(first);
 	}

@@ -9,9 +9,9 @@
 #include "hotplug.h"
 #include "netlink.h"
 
-static enum cpuhp_state hotplug_state;
+static enum cpuhp_state hotplug_state; /* 0 until the CPUs that are online have been set up */
 
-/* Calls @fn, locked, for the contexts of this CPU. Interrupts are off. */
+/* Calls @fn for this CPU's context and its thread's, each under its lock. Interrupts are off. */
 static void for_local_contexts(void (*fn)(struct upmc_context *ctx))
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
@@ -30,7 +30,7 @@ static enum hrtimer_restart refresh(struct hrtimer *timer)
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
 
-	/* Hotplug moves timers. One that has moved stays down until upmc_cpu_online() resets it. */
+	/* If this is the timer of a CPU that has gone offline, upmc_cpu_online() will reset it. */
 	if (timer == &cpu->refresh) {
 		cpu->refreshing = false;
 		for_local_contexts(upmc_context_refresh);
@@ -40,7 +40,7 @@ static enum hrtimer_restart refresh(struct hrtimer *timer)
 
 static void kicked(void *unused)
 {
-	/* Fully ordered: whoever finds the flag still set knows that the scan below is to come. */
+	/* Orders the clearing before the scan, so whoever finds the flag set can rely on the scan. */
 	atomic_xchg(this_cpu_ptr(&upmc_cpus.kicked), 0);
 	for_local_contexts(upmc_context_end_overdue);
 }
@@ -63,7 +63,7 @@ static int power_event(struct notifier_block *block, unsigned long action, void 
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
 
-	/* A CPU can idle on its way in or out, beyond our hotplug callbacks. */
+	/* A CPU can also go idle before our online callback, and after our offline one. */
 	if (!cpu->up)
 		return NOTIFY_DONE;
 	if (action == CPU_PM_ENTER)
@@ -79,12 +79,13 @@ static struct notifier_block power_notifier = { .notifier_call = power_event, .p
 static int upmc_cpu_online(unsigned int nr)
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
-	int err = upmc_core_types_detect(nr);
+	int err;
 
-	/* A CPU that cannot count keeps the module from loading, but is never kept offline itself. */
-	if (err && !hotplug_state)
-		return err;
+	err = upmc_core_types_detect(nr);
 	if (err) {
+		/* Such a CPU keeps the module from loading. One that comes later still goes online. */
+		if (!hotplug_state)
+			return err;
 		pr_warn("sets cannot count on CPU %u: error %d\n", nr, err);
 		cpu->core_type = 0;
 	}

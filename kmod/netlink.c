@@ -13,10 +13,12 @@ static struct genl_family family;
 
 static int put_event(struct sk_buff *skb, const struct upmc_pmc *pmc)
 {
-	struct nlattr *nest = nla_nest_start(skb, UPMC_ATTR_EVENT);
+	struct nlattr *nest;
 
-	if (!nest ||
-	    nla_put_u64_64bit(skb, UPMC_ATTR_EVENT_CONFIG, pmc->event.config, UPMC_ATTR_PAD) ||
+	nest = nla_nest_start(skb, UPMC_ATTR_EVENT);
+	if (!nest)
+		return -EMSGSIZE;
+	if (nla_put_u64_64bit(skb, UPMC_ATTR_EVENT_CONFIG, pmc->event.config, UPMC_ATTR_PAD) ||
 	    nla_put_u32(skb, UPMC_ATTR_EVENT_FLAGS, pmc->event.flags) ||
 	    nla_put_u32(skb, UPMC_ATTR_EVENT_COUNTER, pmc->index))
 		return -EMSGSIZE;
@@ -24,19 +26,28 @@ static int put_event(struct sk_buff *skb, const struct upmc_pmc *pmc)
 	return 0;
 }
 
+static int put_target(struct sk_buff *skb, const struct upmc_set *set)
+{
+	if (set->cpu < 0)
+		return nla_put_u32(skb, UPMC_ATTR_TID, set->tid);
+	return nla_put_u32(skb, UPMC_ATTR_CPU, set->cpu);
+}
+
 static int put_set(struct sk_buff *skb, const struct upmc_set *set, enum upmc_genl_cmd cmd)
 {
-	u32 loss = cmd == UPMC_CMD_LOST ? READ_ONCE(set->notify.loss) : READ_ONCE(set->page->loss);
 	const struct upmc_pmc *pmc;
+	u32 loss;
+
+	if (cmd == UPMC_CMD_LOST)
+		loss = READ_ONCE(set->notify.loss);
+	else
+		loss = READ_ONCE(set->page->loss);
 
 	if (nla_put_u32(skb, UPMC_ATTR_ID, set->id) || nla_put_u32(skb, UPMC_ATTR_PID, set->pid) ||
 	    nla_put_u32(skb, UPMC_ATTR_UID, from_kuid(&init_user_ns, set->uid)) ||
 	    nla_put_string(skb, UPMC_ATTR_COMM, set->comm) ||
 	    nla_put_u32(skb, UPMC_ATTR_STATE, READ_ONCE(set->state)) ||
-	    nla_put_u32(skb, UPMC_ATTR_LOSS, loss))
-		return -EMSGSIZE;
-	if (set->cpu < 0 ? nla_put_u32(skb, UPMC_ATTR_TID, set->tid) :
-			   nla_put_u32(skb, UPMC_ATTR_CPU, set->cpu))
+	    nla_put_u32(skb, UPMC_ATTR_LOSS, loss) || put_target(skb, set))
 		return -EMSGSIZE;
 	for_each_pmc(pmc, &set->hw)
 		if (put_event(skb, pmc))
@@ -44,7 +55,7 @@ static int put_set(struct sk_buff *skb, const struct upmc_set *set, enum upmc_ge
 	return 0;
 }
 
-/* An error from the dump itself would travel in NLMSG_DONE, which libnl takes for success. */
+/* Checks before the dump, because libnl overlooks an error that the dump puts in NLMSG_DONE. */
 static int may_list(struct netlink_callback *cb)
 {
 	if (netlink_capable(cb->skb, CAP_PERFMON) || netlink_capable(cb->skb, CAP_SYS_ADMIN))
@@ -80,25 +91,37 @@ bool upmc_netlink_has_listeners(void)
 	return UPMC_GENL_NR_GROUPS && genl_has_listeners(&family, &init_net, 0);
 }
 
-/* Describes @set, or without one @cpu. */
+/* Sends a message about @set, or about @cpu if @set is NULL. */
 static void multicast(enum upmc_genl_cmd cmd, const struct upmc_set *set, unsigned int cpu)
 {
 	struct sk_buff *skb;
 	void *header;
+	int err;
 
 	if (!upmc_netlink_has_listeners())
 		return;
 
 	skb = genlmsg_new(MESSAGE_SIZE, GFP_KERNEL);
-	header = skb ? genlmsg_put(skb, 0, 0, &family, 0, cmd) : NULL;
-	if (!header || (set ? put_set(skb, set, cmd) : nla_put_u32(skb, UPMC_ATTR_CPU, cpu))) {
-		nlmsg_free(skb);
-		/* The listeners must learn that they have missed something. */
-		genl_set_err(&family, &init_net, 0, 0, -ENOBUFS);
-		return;
-	}
+	if (!skb)
+		goto err_report;
+	header = genlmsg_put(skb, 0, 0, &family, 0, cmd);
+	if (!header)
+		goto err_free;
+	if (set)
+		err = put_set(skb, set, cmd);
+	else
+		err = nla_put_u32(skb, UPMC_ATTR_CPU, cpu);
+	if (err)
+		goto err_free;
 	genlmsg_end(skb, header);
 	genlmsg_multicast(&family, skb, 0, 0, GFP_KERNEL);
+	return;
+
+err_free:
+	nlmsg_free(skb);
+err_report:
+	/* The listeners must learn that they have missed something. */
+	genl_set_err(&family, &init_net, 0, 0, -ENOBUFS);
 }
 
 void upmc_netlink_set(const struct upmc_set *set, enum upmc_genl_cmd cmd)

@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * Tells pollers and netlink listeners what has happened to a set. It happens under scheduler
- * locks, so the wake-up waits for an irq_work and the message for a worker.
+ * Tells pollers and netlink listeners what has happened to a set. A set is lost, or its
+ * collection ends, under scheduler locks. So an irq_work wakes the pollers, and a worker sends the
+ * message.
  */
 #include <linux/poll.h>
 
 #include "netlink.h"
 #include "notify.h"
 
-/* The worker may be several events behind, and each of them gets its message. */
+/* Several losses or collections may have come since the worker last ran. Each gets a message. */
 static void send_pending(struct upmc_set *set, atomic_t *pending, enum upmc_genl_cmd cmd)
 {
-	int nr = atomic_xchg(pending, 0);
+	int nr;
 
-	while (nr--) {
+	for (nr = atomic_xchg(pending, 0); nr; nr--) {
 		upmc_netlink_set(set, cmd);
 		cond_resched();
 	}
@@ -57,11 +58,14 @@ void upmc_notify_post(struct upmc_set *set, enum upmc_genl_cmd cmd)
 
 	/* Without a listener, no worker disturbs the CPU that is being measured. */
 	if (READ_ONCE(notify->announced) && upmc_netlink_has_listeners()) {
-		if (cmd == UPMC_CMD_LOST)
+		atomic_t *pending = &notify->collections;
+
+		if (cmd == UPMC_CMD_LOST) {
 			WRITE_ONCE(notify->loss, set->page->loss);
-		/* Orders the cause before the count, and pairs with the worker's exchange. */
-		atomic_inc_return_release(cmd == UPMC_CMD_LOST ? &notify->losses :
-								 &notify->collections);
+			pending = &notify->losses;
+		}
+		/* Orders @loss before the count. Pairs with the exchange in send_pending(). */
+		atomic_inc_return_release(pending);
 	}
 	notify->posted = true;
 	irq_work_queue(&notify->wakeup);

@@ -6,7 +6,7 @@
 #include "open_cycles.h"
 #include "registry.h"
 
-/* Both are under upmc_lock once the module is loaded. */
+/* upmc_lock guards both once the module is loaded. */
 static bool open_cycles, open_cycles_writable;
 module_param(open_cycles, bool, 0444);
 MODULE_PARM_DESC(open_cycles, "Let every process read a running PMCCNTR (Arm only)");
@@ -30,6 +30,7 @@ int upmc_open_cycles(u32 mode)
 	return err;
 }
 
+/* The mode that the parameters ask for. */
 u32 upmc_open_cycles_parameters(void)
 {
 	if (open_cycles_writable)

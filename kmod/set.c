@@ -39,8 +39,8 @@ void upmc_set_stop(struct upmc_set *set)
 		hrtimer_cancel(&set->collection.timer);
 }
 
-/* Prepares for zeroing the set. */
-int upmc_set_recover(struct upmc_set *set)
+/* Does the part of zeroing a set that may sleep, and so comes before upmc_context_zero(). */
+int upmc_set_prepare_zeroing(struct upmc_set *set)
 {
 	int err;
 
@@ -62,7 +62,12 @@ static int reset(struct upmc_set *set, void *unused)
 
 int upmc_set_reset(struct upmc_set *set)
 {
-	return upmc_set_recover(set) ?: upmc_call(set, reset, NULL);
+	int err;
+
+	err = upmc_set_prepare_zeroing(set);
+	if (err)
+		return err;
+	return upmc_call(set, reset, NULL);
 }
 
 static int read(struct upmc_set *set, void *arg)
@@ -77,7 +82,9 @@ static int read(struct upmc_set *set, void *arg)
 	result->loss = set->page->loss;
 	result->elapsed_ns = set->collection.elapsed_ns;
 	result->elapsed_ticks = set->collection.elapsed_ticks;
-	for (i = 0; i < set->hw.nr && !result->loss; i++)
+	if (result->loss)
+		return 0;
+	for (i = 0; i < set->hw.nr; i++)
 		result->values[i] = set->page->base[i] + set->hw.pmcs[i].raw;
 	return 0;
 }

@@ -16,7 +16,7 @@ struct upmc_set {
 	struct upmc_abi_page *page;
 	enum upmc_state state;
 	u32 core_types; /* where its events mean what was asked for */
-	u32 narrow; /* those of its counters that could wrap */
+	u32 may_wrap; /* those of its counters that have less than 64 bits */
 
 	struct mutex mutex; /* serialises its ioctls, and guards @released */
 	bool released;
@@ -51,13 +51,13 @@ static inline void upmc_set_state(struct upmc_set *set, enum upmc_state state)
 		return;
 	loss = upmc_pmu.run(&set->hw);
 	if (unlikely(loss))
-		upmc_context_evict(set, loss);
+		upmc_context_lose_loaded(set, loss);
 }
 
 /* The callers of these hold the set's mutex. */
 int upmc_set_start(struct upmc_set *set);
 void upmc_set_stop(struct upmc_set *set);
-int upmc_set_recover(struct upmc_set *set);
+int upmc_set_prepare_zeroing(struct upmc_set *set);
 int upmc_set_reset(struct upmc_set *set);
 void upmc_set_read(struct upmc_set *set, struct upmc_abi_read *result);
 

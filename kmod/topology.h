@@ -22,7 +22,7 @@ struct upmc_core_type {
 /* Masks of core types have bit N for types[N]. */
 struct upmc_topology {
 	unsigned int nr;
-	__u32 doubtful; /* the counters that a type which has not been online yet may lack */
+	__u32 maybe_absent; /* the counters that a type which has not been online yet may lack */
 	struct upmc_core_type types[UPMC_MAX_CORE_TYPES];
 };
 
@@ -60,19 +60,20 @@ static inline int upmc_topology_add(struct upmc_topology *topology,
 {
 	__u32 known = upmc_topology_find(topology, core->id);
 
-	if (known)
+	if (known) {
 		upmc_core_type_intersect(&topology->types[__builtin_ctz(known)], core);
-	else if (topology->nr < UPMC_MAX_CORE_TYPES)
-		topology->types[topology->nr++] = *core;
-	else
+		return 0;
+	}
+	if (topology->nr == UPMC_MAX_CORE_TYPES)
 		return -E2BIG;
+	topology->types[topology->nr++] = *core;
 	return 0;
 }
 
 /*
  * Describes what a set may use if it is to count on each of the core types in @scope. Its
- * counters must exist on all the others too: a reader that strays there has to get as far as
- * seeing that the set is lost.
+ * counters must exist on all other types too. A thread that is moved to one of those reads the
+ * counters before it sees that the set is lost, and would get a signal for a missing one.
  */
 static inline struct upmc_core_type upmc_topology_common(const struct upmc_topology *topology,
 							 __u32 scope)
@@ -80,7 +81,7 @@ static inline struct upmc_core_type upmc_topology_common(const struct upmc_topol
 	struct upmc_core_type common = topology->types[__builtin_ctz(scope)];
 	unsigned int i;
 
-	common.counters &= ~topology->doubtful;
+	common.counters &= ~topology->maybe_absent;
 	for (i = 0; i < topology->nr; i++) {
 		if (scope & (1U << i))
 			upmc_core_type_intersect(&common, &topology->types[i]);

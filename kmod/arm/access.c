@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
  * PMUSERENR, which perf overwrites whenever it starts the PMU. The register holds the union of
- * what perf wants and what the current thread's sets or else the open-cycles mode do. Interrupts are
- * off throughout, and the return to user mode makes the writes take effect.
+ * perf's bits and ours. Ours are those that the current thread's sets need, or else those of the
+ * open-cycles mode. Interrupts are off throughout, and the return to user mode makes the writes
+ * take effect.
  */
 #include "arm.h"
 
@@ -15,11 +16,15 @@ static DEFINE_PER_CPU(struct access, accesses);
 
 static void write_union(const struct access *access)
 {
-	const u32 *wanted = access->wanted;
+	u32 ours = access->wanted[UPMC_FOR_THREAD];
 
-	/* A thread's own grant includes PMCCNTR, and keeps it from writing what its sets count on. */
-	pmu_write(pmuserenr,
-		  wanted[UPMC_FOR_PERF] | (wanted[UPMC_FOR_THREAD] ?: wanted[UPMC_FOR_ALL]));
+	/*
+	 * A thread with sets does not get the bits of the open-cycles mode. It can read PMCCNTR
+	 * anyway, and should not get to write the counters of its sets.
+	 */
+	if (!ours)
+		ours = access->wanted[UPMC_FOR_ALL];
+	pmu_write(pmuserenr, access->wanted[UPMC_FOR_PERF] | ours);
 }
 
 void upmc_access_set(enum upmc_grantee grantee, u32 bits)
@@ -39,7 +44,8 @@ bool upmc_access_suspend(void)
 	if (access->suspended)
 		return false;
 	access->suspended = true;
-	barrier(); /* an NMI from here on leaves the register to perf */
+	/* Orders the flag before the write, so that an NMI does not add our bits again. */
+	barrier();
 	pmu_write(pmuserenr, access->wanted[UPMC_FOR_PERF]);
 	return true;
 }
@@ -51,8 +57,10 @@ void upmc_access_resume(void)
 
 	/* Without UEN, PMUv3p9 grants reads as its predecessors do. */
 	access->wanted[UPMC_FOR_PERF] = pmu_read(pmuserenr) & ~PMUSERENR_UEN;
-	barrier(); /* an NMI before here does not mistake our bits for perf's */
+	/* Orders the read before the flag, or an NMI could add our bits for us to read as perf's. */
+	barrier();
 	access->suspended = false;
-	barrier(); /* and one after here puts back the bits that it clears */
+	/* Orders the flag before the write, so that a later NMI puts back the bits that it clears. */
+	barrier();
 	write_union(access);
 }

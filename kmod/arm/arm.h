@@ -36,7 +36,7 @@
 #define EVENT_BR_RETIRED 0x21
 #define EVENT_BR_MIS_PRED_RETIRED 0x22
 #define NR_COMMON_EVENTS 64
-#define EXTENDED_EVENTS 0x4000 /* as many common ones start here */
+#define EXTENDED_EVENTS 0x4000 /* where a second range of NR_COMMON_EVENTS starts */
 
 /* The words of upmc_core_type::events. */
 enum {
@@ -51,7 +51,10 @@ enum {
 #include "regs_armv7.h"
 #endif
 
-/* Perf turns the PMU off when it has no events. A reset or a program may have set the other bits. */
+/*
+ * Perf turns the PMU off when it has no events. This turns it on, and clears the divider and the
+ * freeze on overflow, which a reset or a program may have set.
+ */
 static inline void pmu_switch_on(void)
 {
 	u32 pmcr = pmu_read(pmcr);
@@ -60,13 +63,18 @@ static inline void pmu_switch_on(void)
 		pmu_write(pmcr, (pmcr & ~(PMCR_D | PMCR_FZO)) | PMCR_WANTED);
 }
 
-static inline u32 pmu_filter(u32 levels)
+/* The selector's bits that make it count in @modes, which are UPMC_EVENT_USER and _KERNEL. */
+static inline u32 pmu_filter(u32 modes)
 {
-	u32 filter = levels & UPMC_EVENT_USER ? 0 : SELECTOR_NO_USER;
+	u32 filter = 0;
 
-	if (!(levels & UPMC_EVENT_KERNEL))
-		return filter | SELECTOR_NO_KERNEL;
-	return pmu_kernel_at_el2() ? filter | SELECTOR_EL2 : filter;
+	if (!(modes & UPMC_EVENT_USER))
+		filter |= SELECTOR_NO_USER;
+	if (!(modes & UPMC_EVENT_KERNEL))
+		filter |= SELECTOR_NO_KERNEL;
+	else if (pmu_kernel_at_el2())
+		filter |= SELECTOR_EL2;
+	return filter;
 }
 
 /* access.c */
@@ -88,7 +96,7 @@ u32 upmc_armv7_substitute(enum upmc_generic generic);
 /* cores.c */
 int upmc_arm_check_version(void);
 int upmc_arm_describe(struct upmc_core_type *type);
-u32 upmc_arm_doubtful(unsigned int cpu);
+u32 upmc_arm_maybe_absent(unsigned int cpu);
 
 /* events.c */
 bool upmc_arm_is_common(u64 config);

@@ -3,13 +3,14 @@
 #include "arm.h"
 
 #define LAST_V1_EVENT 0x12
+#define LAST_V2_EVENT 0x1d
 #define EVENT_A9_INST_RENAMED 0x68
 #define EVENT_PC_WRITE_SPEC 0x76
 
 /* The retired loads, stores, branches and unaligned accesses. */
 #define RETIRED_BY_KIND (GENMASK(0x07, 0x06) | GENMASK(0x0f, 0x0c))
 
-/* What perf's driver takes on the cores that lack the common event. Both count speculation too. */
+/* What perf's driver uses on the cores that lack the common event. Both count speculation too. */
 static const u8 substitutes[UPMC_NR_GENERIC] = {
 	[UPMC_GENERIC_INSTRUCTIONS] = EVENT_A9_INST_RENAMED,
 	[UPMC_GENERIC_BRANCHES] = EVENT_PC_WRITE_SPEC,
@@ -33,11 +34,13 @@ u32 upmc_armv7_substitute(enum upmc_generic generic)
 }
 
 /* Borrows counter 0, perhaps from perf, to see whether an event counts a little work. */
-static bool counts(u32 event)
+static bool does_count(u32 event)
 {
-	u32 selection = pmu_select(0), pmcr = pmu_read(pmcr), enabled = pmu_read(pmcntenset);
-	u32 selector, value, i, seen;
+	u32 selection, pmcr, enabled, selector, value, i, seen;
 
+	selection = pmu_select(0);
+	pmcr = pmu_read(pmcr);
+	enabled = pmu_read(pmcntenset);
 	pmu_write(pmcntenclr, enabled);
 	isb(); /* perf's counters stop before one of them is saved */
 	selector = pmu_read(pmxevtyper);
@@ -46,11 +49,11 @@ static bool counts(u32 event)
 	pmu_program(0, event, 0);
 	pmu_write(pmcr, pmcr | PMCR_E);
 	pmu_write(pmcntenset, BIT(0));
-	isb(); /* ours starts before the work */
+	isb(); /* our counter starts before the work */
 	for (i = 0; i < 1000; i++)
 		READ_ONCE(substitutes[0]);
 	pmu_write(pmcntenclr, BIT(0));
-	isb(); /* and stops before it is read */
+	isb(); /* our counter stops before it is read */
 	seen = pmu_read(pmxevcntr);
 
 	pmu_program(0, selector, value);
@@ -63,25 +66,26 @@ static bool counts(u32 event)
 /* Firmware can silence the counters, and an emulator has few events. So the main ones are tried. */
 void upmc_armv7_find_events(struct upmc_core_type *type)
 {
-	u64 events = GENMASK_ULL(pmu_version() == UPMC_PMU_V1 ? LAST_V1_EVENT : EVENT_CHAIN - 1, 0);
+	unsigned int last = pmu_version() == UPMC_PMU_V1 ? LAST_V1_EVENT : LAST_V2_EVENT;
+	u64 events = GENMASK_ULL(last, 0);
 	u64 substituted = 0;
 	const struct core *core;
 
-	if (!type->counters || !counts(EVENT_CPU_CYCLES))
+	if (!type->counters || !does_count(EVENT_CPU_CYCLES))
 		return;
 	for (core = cores; core < cores + ARRAY_SIZE(cores); core++) {
 		if (core->part != read_cpuid_part())
 			continue;
 		events &= ~(u64)core->lacks;
-		if (counts(substitutes[core->substituted]))
+		if (does_count(substitutes[core->substituted]))
 			substituted = BIT(core->substituted);
 	}
 
-	if (!counts(EVENT_INST_RETIRED))
+	if (!does_count(EVENT_INST_RETIRED))
 		events &= ~BIT_ULL(EVENT_INST_RETIRED);
-	if (!counts(EVENT_PC_WRITE_RETIRED) && !(substituted & BIT(UPMC_GENERIC_BRANCHES)))
+	if (!does_count(EVENT_PC_WRITE_RETIRED) && !(substituted & BIT(UPMC_GENERIC_BRANCHES)))
 		events &= ~(BIT_ULL(EVENT_PC_WRITE_RETIRED) | BIT_ULL(EVENT_BR_MIS_PRED));
-	if (!counts(EVENT_L1D_CACHE))
+	if (!does_count(EVENT_L1D_CACHE))
 		events &= ~(BIT_ULL(EVENT_L1D_CACHE) | BIT_ULL(EVENT_L1D_CACHE_REFILL));
 	type->events[EVENTS_COMMON] = events;
 	type->events[EVENTS_SUBSTITUTED] = substituted;

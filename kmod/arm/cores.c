@@ -16,23 +16,35 @@ int upmc_arm_check_version(void)
 {
 	const char *reason = upmc_arm_why_unsupported(pmu_version());
 
-	if (!*reason)
+	if (!reason)
 		return 0;
 	pr_err("%s\n", reason);
 	return -ENODEV;
 }
 
+static bool sets_may_use_pmccntr(void)
+{
+	/* ARMv7's perf driver has no other counter for cycles. */
+	if (!IS_ENABLED(CONFIG_ARM64))
+		return false;
+	/* On a core with several threads, PMCCNTR also counts while this one waits. */
+	if (cpumask_weight(topology_sibling_cpumask(smp_processor_id())) > 1)
+		return false;
+	return !upmc_arm_perf_avoids_pmccntr();
+}
+
 int upmc_arm_describe(struct upmc_core_type *type)
 {
 	enum upmc_arm_version version = pmu_version();
-	int err = upmc_arm_check_version();
+	int err;
 
+	err = upmc_arm_check_version();
 	if (err)
 		return err;
 
 	type->id = read_cpuid_id() & MIDR_CORE_TYPE;
 	type->counters = BIT(FIELD_GET(PMCR_N, pmu_read(pmcr))) - 1;
-	type->config = version >= UPMC_PMU_V3P1 ? 0xffff : version == UPMC_PMU_V3 ? 0x3ff : 0xff;
+	type->config = upmc_arm_event_bits(version);
 	if (version >= UPMC_PMU_V3)
 		pmu_read_events(type->events);
 	else if (IS_ENABLED(CONFIG_ARM))
@@ -42,18 +54,13 @@ int upmc_arm_describe(struct upmc_core_type *type)
 		return -ENODEV;
 	}
 
-	/*
-	 * ARMv7's perf driver has no other counter for cycles, and on a core with several threads
-	 * PMCCNTR also counts while this one waits.
-	 */
 	if (IS_ENABLED(CONFIG_ARM64)) {
 		if (version >= UPMC_PMU_V3P5)
 			type->wide = type->counters;
 		type->wide |= BIT(CYCLE_COUNTER);
-		if (cpumask_weight(topology_sibling_cpumask(smp_processor_id())) <= 1 &&
-		    !upmc_arm_perf_avoids_pmccntr())
-			type->counters |= BIT(CYCLE_COUNTER);
 	}
+	if (sets_may_use_pmccntr())
+		type->counters |= BIT(CYCLE_COUNTER);
 	return 0;
 }
 
@@ -67,8 +74,11 @@ static const char *model_of(unsigned int cpu)
 	return model;
 }
 
-/* Every core that is paired with another type has four event counters. */
-u32 upmc_arm_doubtful(unsigned int cpu)
+/*
+ * A CPU of the same model as an online one has the same counters. Of any other, we know only that
+ * each core which is ever paired with another type has at least four event counters.
+ */
+u32 upmc_arm_maybe_absent(unsigned int cpu)
 {
 	const char *model = model_of(cpu);
 	unsigned int other;

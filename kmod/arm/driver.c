@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * Puts sets on the Arm PMU. Their counters are reserved, so nothing takes them away, and their
+ * Puts sets on the Arm PMU. Their counters are reserved, so perf never takes one, and their
  * overflow interrupts stay off, because the interrupt line is perf's.
  */
 #include "arm.h"
@@ -66,7 +66,10 @@ static enum upmc_loss arm_load(struct upmc_hw_set *set)
 	return UPMC_LOSS_NONE;
 }
 
-/* The next thread may have access too, and perf does not wipe the counters that it thinks used. */
+/*
+ * Zeroes the counters, because the next thread may have access too and must not see the counts.
+ * Perf wipes only the counters that it thinks unused.
+ */
 static enum upmc_loss arm_unload(struct upmc_hw_set *set)
 {
 	struct upmc_pmc *pmc;
@@ -95,13 +98,13 @@ static void arm_info(struct upmc_abi_info *info)
 		snprintf(info->name, sizeof(info->name), "Arm PMUv%u", version);
 	else
 		snprintf(info->name, sizeof(info->name), "Arm PMUv3p%u",
-			 version == UPMC_PMU_V3P1 ? 1 : version - (version <= UPMC_PMU_V3P5));
+			 upmc_arm_minor_version(version));
 	info->flags = upmc_arm_open_cycles_flags();
 	if (upmc_arm_sysctl_faults())
 		info->flags |= UPMC_INFO_SYSCTL_FAULTS;
 }
 
-/* A thread's sets are off the PMU while other threads run, but a CPU's stay on it. */
+/* A CPU set stays on the PMU while every thread runs, so a writable PMU could falsify it. */
 static int arm_attach(struct upmc_hw_context *ctx, bool first, u32 *refusal)
 {
 	if (!ctx->task && upmc_arm_open_cycles_flags() & UPMC_INFO_WRITABLE)
@@ -117,11 +120,13 @@ static int arm_online(unsigned int cpu)
 
 static int arm_init(void)
 {
-	int err = upmc_arm_check_version();
+	int err;
 
-	if (!err)
-		upmc_arm_probes_init();
-	return err;
+	err = upmc_arm_check_version();
+	if (err)
+		return err;
+	upmc_arm_probes_init();
+	return 0;
 }
 
 static void arm_exit(void)
@@ -133,7 +138,7 @@ static void arm_exit(void)
 
 const struct upmc_pmu upmc_pmu = {
 	.protocol = UPMC_ARM_PROTOCOL,
-	/* That leaves 3 * 2^30 events before a wrap: 160 a nanosecond, if the timer is on time. */
+	/* A wrap is 3 * 2^30 events further, enough for 160 a nanosecond until the next refresh. */
 	.span = BIT(30),
 	.refresh_ns = 20 * NSEC_PER_MSEC,
 
@@ -148,7 +153,7 @@ const struct upmc_pmu upmc_pmu = {
 	.open_cycles = upmc_arm_open_cycles,
 
 	.online = arm_online,
-	.doubtful = upmc_arm_doubtful,
+	.maybe_absent = upmc_arm_maybe_absent,
 
 	.describe = upmc_arm_describe,
 	.power_up = upmc_arm_power_up,

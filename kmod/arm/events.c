@@ -4,7 +4,7 @@
 
 #include "arm.h"
 
-/* For each generic event, the Arm event to use and the one to use without that. */
+/* For each generic event, the Arm event to use, and a second choice for a core that lacks it. */
 static const u8 generic_events[UPMC_NR_GENERIC][2] = {
 	[UPMC_GENERIC_CYCLES] = { EVENT_CPU_CYCLES, EVENT_CPU_CYCLES },
 	[UPMC_GENERIC_INSTRUCTIONS] = { EVENT_INST_RETIRED, EVENT_INST_RETIRED },
@@ -22,12 +22,13 @@ bool upmc_arm_is_common(u64 config)
 /* Only the common events are listed. Of the implementer's own, we can check just the width. */
 static bool implements(const struct upmc_core_type *type, u32 event)
 {
+	unsigned int word = event & EXTENDED_EVENTS ? EVENTS_EXTENDED : EVENTS_COMMON;
+
 	if (event & ~type->config)
 		return false;
 	if (!upmc_arm_is_common(event))
 		return true;
-	return type->events[event & EXTENDED_EVENTS ? EVENTS_EXTENDED : EVENTS_COMMON] &
-	       BIT_ULL(event % NR_COMMON_EVENTS);
+	return type->events[word] & BIT_ULL(event % NR_COMMON_EVENTS);
 }
 
 static u32 generic_event(const struct upmc_core_type *type, enum upmc_generic generic)

@@ -14,10 +14,13 @@
 
 #define BOTH_MODES (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
 
-/* Guards each CPU's @switches. Perf takes the hotplug lock to create one, so that comes second. */
+/* Guards each CPU's @switches. The hotplug lock nests inside: perf takes it to create an event. */
 static DEFINE_MUTEX(watch_lock);
 
-/* Changes hold both locks. Each CPU applies the mode then, and when it powers up. */
+/*
+ * Changed under upmc_lock, watch_lock and the hotplug lock. Each CPU applies the mode when it
+ * changes, and when the CPU powers up.
+ */
 static u32 open_mode;
 
 struct cycles {
@@ -29,13 +32,17 @@ struct cycles {
 
 static DEFINE_PER_CPU(struct cycles, cpu_cycles);
 
+/* The bits of PMUSERENR that every process gets in @mode. */
 static u32 access_in(u32 mode)
 {
 	if (!mode)
 		return 0;
-	return mode & UPMC_OPEN_CYCLES_WRITABLE ? ACCESS_CYCLES | PMUSERENR_EN : ACCESS_CYCLES;
+	if (mode & UPMC_OPEN_CYCLES_WRITABLE)
+		return ACCESS_CYCLES | PMUSERENR_EN;
+	return ACCESS_CYCLES;
 }
 
+/* Whether every process may write the PMU. On ARMv7, whoever may read it may write it. */
 static bool is_writable(u32 mode)
 {
 	return access_in(mode) & PMUSERENR_EN;
@@ -70,7 +77,10 @@ static void repair(struct perf_event *event, struct perf_sample_data *data, stru
 
 	if (!cycles->running)
 		return;
-	cycles->divider_owner = pmcr & PMCR_D ? cycles->divider_owner ?: current->tgid : 0;
+	if (!(pmcr & PMCR_D))
+		cycles->divider_owner = 0;
+	else if (!cycles->divider_owner)
+		cycles->divider_owner = current->tgid;
 	if (cycles->divider_owner == current->pid && current->flags & PF_EXITING)
 		cycles->divider_owner = 0;
 
@@ -99,8 +109,9 @@ static int watch_switches(unsigned int cpu)
 		.config = PERF_COUNT_SW_CONTEXT_SWITCHES,
 		.sample_period = 1,
 	};
-	struct perf_event *event = perf_event_create_kernel_counter(&attr, cpu, NULL, repair, NULL);
+	struct perf_event *event;
 
+	event = perf_event_create_kernel_counter(&attr, cpu, NULL, repair, NULL);
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 	unwatch_switches(cpu);
@@ -124,10 +135,11 @@ static int watch_online_cpus(void)
 
 static void watch_anew(struct work_struct *work)
 {
-	int err;
+	int err = 0;
 
 	mutex_lock(&watch_lock);
-	err = is_writable(open_mode) ? watch_online_cpus() : 0;
+	if (is_writable(open_mode))
+		err = watch_online_cpus();
 	mutex_unlock(&watch_lock);
 	if (err)
 		pr_warn("programs can now leave PMCCNTR stopped on a new CPU: error %d\n", err);
@@ -135,7 +147,10 @@ static void watch_anew(struct work_struct *work)
 
 static DECLARE_WORK(watch_work, watch_anew);
 
-/* Perf ends a CPU's events when it goes offline. A hotplug callback would deadlock making this one. */
+/*
+ * Perf ends a CPU's events when it goes offline, so one that comes online needs a new @switches. A
+ * worker creates that, because a hotplug callback would deadlock.
+ */
 void upmc_arm_open_cycles_online(void)
 {
 	schedule_work(&watch_work);
@@ -182,18 +197,21 @@ void upmc_arm_power_down(void)
 static int switch_mode(u32 mode)
 {
 	unsigned int cpu;
-	int err;
+	int err = 0;
 
 	mutex_lock(&watch_lock);
-	err = is_writable(mode) ? watch_online_cpus() : 0;
-	if (!err) {
-		cpus_read_lock();
-		WRITE_ONCE(open_mode, mode);
-		on_each_cpu(apply_mode, NULL, true);
-		cpus_read_unlock();
+	if (is_writable(mode)) {
+		err = watch_online_cpus();
+		if (err)
+			goto out;
 	}
-	for_each_possible_cpu(cpu)
-		if (!is_writable(open_mode))
+	cpus_read_lock();
+	WRITE_ONCE(open_mode, mode);
+	on_each_cpu(apply_mode, NULL, true);
+	cpus_read_unlock();
+out:
+	if (!is_writable(open_mode))
+		for_each_possible_cpu(cpu)
 			unwatch_switches(cpu);
 	mutex_unlock(&watch_lock);
 	return err;
@@ -207,9 +225,11 @@ int upmc_arm_open_cycles(u32 mode)
 		return 0;
 	if (is_writable(mode) && upmc_has_cpu_sets())
 		return -EBUSY;
-	err = open_mode ? 0 : upmc_counters_claim(CYCLE_COUNTER);
-	if (err)
-		return err;
+	if (!open_mode) {
+		err = upmc_counters_claim(CYCLE_COUNTER);
+		if (err)
+			return err;
+	}
 	err = switch_mode(mode);
 	if (!open_mode)
 		upmc_counters_unclaim(CYCLE_COUNTER);
@@ -219,6 +239,11 @@ int upmc_arm_open_cycles(u32 mode)
 /* Returns the UPMC_INFO_* flags of the mode. */
 u32 upmc_arm_open_cycles_flags(void)
 {
-	return UPMC_INFO_HAS_OPEN_CYCLES | (open_mode ? UPMC_INFO_OPEN_CYCLES : 0) |
-	       (is_writable(open_mode) ? UPMC_INFO_WRITABLE : 0);
+	u32 flags = UPMC_INFO_HAS_OPEN_CYCLES;
+
+	if (open_mode)
+		flags |= UPMC_INFO_OPEN_CYCLES;
+	if (is_writable(open_mode))
+		flags |= UPMC_INFO_WRITABLE;
+	return flags;
 }

@@ -3,7 +3,7 @@
  * Shares the PMU with perf's Arm driver, if one is bound. All that the module knows of that
  * driver's insides is here.
  *
- * We take a counter by setting its bit in the driver's mask of used ones, on every CPU, so perf
+ * We reserve a counter by setting its bit in the driver's mask of used ones, on every CPU, so perf
  * schedules around it. And while the module is loaded we wrap the two operations in which the
  * driver overwrites PMUSERENR.
  */
@@ -17,36 +17,35 @@
  * big.LITTLE has a driver instance for each core type, which we meet when its first CPU is online.
  * The hotplug lock guards the table and @reserved, and the core serialises changes to that mask.
  */
-static struct neighbour {
+static struct instance {
 	struct arm_pmu *pmu;
+	/* The driver's own values of the three members that wrap() replaces. */
 	void (*start)(struct arm_pmu *pmu);
 	irqreturn_t (*handle_irq)(struct arm_pmu *pmu);
 	int pmuver;
-	u32 claimed; /* the counters that we have marked as used */
-} neighbours[UPMC_MAX_CORE_TYPES];
+	u32 marked; /* the counters that we have marked as used */
+} instances[UPMC_MAX_CORE_TYPES];
 
-static unsigned int nr_neighbours;
+static unsigned int nr_instances;
 static u32 reserved;
 
-#define for_each_neighbour(n) for ((n) = neighbours; (n) < neighbours + nr_neighbours; (n)++)
-
-static struct neighbour *neighbour_of(const struct arm_pmu *pmu)
+static struct instance *instance_of(const struct arm_pmu *pmu)
 {
-	struct neighbour *neighbour;
+	struct instance *instance;
 
-	for_each_neighbour(neighbour)
-		if (neighbour->pmu == pmu)
-			return neighbour;
+	for (instance = instances; instance < instances + nr_instances; instance++)
+		if (instance->pmu == pmu)
+			return instance;
 	return NULL;
 }
 
-static struct neighbour *neighbour_on(unsigned int cpu)
+static struct instance *instance_on(unsigned int cpu)
 {
-	struct neighbour *neighbour;
+	struct instance *instance;
 
-	for_each_neighbour(neighbour)
-		if (cpumask_test_cpu(cpu, &neighbour->pmu->supported_cpus))
-			return neighbour;
+	for (instance = instances; instance < instances + nr_instances; instance++)
+		if (cpumask_test_cpu(cpu, &instance->pmu->supported_cpus))
+			return instance;
 	return NULL;
 }
 
@@ -54,7 +53,7 @@ static void wrapped_start(struct arm_pmu *pmu)
 {
 	bool suspended = upmc_access_suspend();
 
-	neighbour_of(pmu)->start(pmu);
+	instance_of(pmu)->start(pmu);
 	pmu_deselect_cycles();
 	if (suspended)
 		upmc_access_resume();
@@ -63,7 +62,7 @@ static void wrapped_start(struct arm_pmu *pmu)
 static irqreturn_t wrapped_handle_irq(struct arm_pmu *pmu)
 {
 	bool suspended = upmc_access_suspend();
-	irqreturn_t result = neighbour_of(pmu)->handle_irq(pmu);
+	irqreturn_t result = instance_of(pmu)->handle_irq(pmu);
 
 	pmu_deselect_cycles();
 	if (suspended)
@@ -84,7 +83,10 @@ static struct perf_event *open_event(unsigned int cpu, bool cycles, bool enabled
 	return perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
 }
 
-/* Perf may have had a reader running since before the wrappers. Nothing is ours there yet. */
+/*
+ * Perf may have granted user reads before the wrappers were in place. None of the bits in PMUSERENR
+ * is ours yet, so this notes them all as perf's.
+ */
 static void read_perf_access(void *unused)
 {
 	upmc_access_resume();
@@ -92,9 +94,13 @@ static void read_perf_access(void *unused)
 
 static void wrap(struct arm_pmu *pmu)
 {
-	neighbours[nr_neighbours] =
-		(struct neighbour){ pmu, pmu->start, pmu->handle_irq, pmu->pmuver };
-	WRITE_ONCE(nr_neighbours, nr_neighbours + 1);
+	struct instance *instance = &instances[nr_instances];
+
+	instance->pmu = pmu;
+	instance->start = pmu->start;
+	instance->handle_irq = pmu->handle_irq;
+	instance->pmuver = pmu->pmuver;
+	WRITE_ONCE(nr_instances, nr_instances + 1);
 	/* Every CPU sees the table before it can meet a wrapper. */
 	kick_all_cpus_sync();
 
@@ -112,22 +118,25 @@ static unsigned long *used_mask(const struct arm_pmu *pmu, unsigned int cpu)
 
 /*
  * No header says how the driver numbers its counters. So this runs an event, and checks that it is
- * in the mask of used counters, and on the counter that we take its bit there to mean.
+ * in the mask of used counters, and on the counter that upmc_arm_pmu_bit() says.
  */
 static int check_numbering(const struct arm_pmu *pmu, unsigned int cpu)
 {
-	struct perf_event *event = open_event(cpu, false, true);
+	struct perf_event *event;
 	unsigned int index;
 	bool agree = true;
 
+	event = open_event(cpu, false, true);
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 	local_irq_disable();
-	for (index = 0; index <= CYCLE_COUNTER; index++)
-		if (event->state == PERF_EVENT_STATE_ACTIVE &&
-		    event->hw.idx == upmc_arm_pmu_bit(index))
-			agree = test_bit(event->hw.idx, used_mask(pmu, cpu)) &&
-				pmu_read(pmcntenset) & BIT(index);
+	for (index = 0; index <= CYCLE_COUNTER; index++) {
+		if (event->state != PERF_EVENT_STATE_ACTIVE ||
+		    event->hw.idx != upmc_arm_pmu_bit(index))
+			continue;
+		agree = test_bit(event->hw.idx, used_mask(pmu, cpu)) &&
+			pmu_read(pmcntenset) & BIT(index);
+	}
 	local_irq_enable();
 	perf_event_release_kernel(event);
 	if (agree)
@@ -137,144 +146,164 @@ static int check_numbering(const struct arm_pmu *pmu, unsigned int cpu)
 }
 
 /* The driver exports no list of its instances, but an event knows which one took it. */
-static int find_neighbour(unsigned int cpu)
+static int find_instance(unsigned int cpu)
 {
-	struct perf_event *event = open_event(cpu, false, false);
+	struct perf_event *event;
 	struct arm_pmu *pmu;
 	int err;
 
+	event = open_event(cpu, false, false);
+	/* No driver is bound to this CPU's PMU. */
+	if (event == ERR_PTR(-ENOENT))
+		return 0;
 	if (IS_ERR(event))
-		return PTR_ERR(event) == -ENOENT ? 0 : PTR_ERR(event);
+		return PTR_ERR(event);
 	pmu = to_arm_pmu(event->pmu);
 	perf_event_release_kernel(event);
 
-	if (nr_neighbours == ARRAY_SIZE(neighbours))
+	if (nr_instances == ARRAY_SIZE(instances))
 		return -E2BIG;
 	err = check_numbering(pmu, cpu);
-	if (!err)
-		wrap(pmu);
-	return err;
+	if (err)
+		return err;
+	wrap(pmu);
+	return 0;
 }
 
 bool upmc_arm_perf_avoids_pmccntr(void)
 {
-	const struct neighbour *neighbour = neighbour_on(smp_processor_id());
+	const struct instance *instance = instance_on(smp_processor_id());
 
-	return neighbour && upmc_arm_pmu_avoids_pmccntr(neighbour->pmu);
+	return instance && upmc_arm_pmu_avoids_pmccntr(instance->pmu);
 }
 
 void upmc_arm_perf_exit(void)
 {
-	struct neighbour *neighbour;
+	struct instance *instance;
 
-	for_each_neighbour(neighbour) {
-		WRITE_ONCE(neighbour->pmu->pmuver, neighbour->pmuver);
-		WRITE_ONCE(neighbour->pmu->start, neighbour->start);
-		WRITE_ONCE(neighbour->pmu->handle_irq, neighbour->handle_irq);
+	for (instance = instances; instance < instances + nr_instances; instance++) {
+		WRITE_ONCE(instance->pmu->pmuver, instance->pmuver);
+		WRITE_ONCE(instance->pmu->start, instance->start);
+		WRITE_ONCE(instance->pmu->handle_irq, instance->handle_irq);
 	}
 	/* The wrappers run with interrupts off, so this waits for the last of them. */
 	synchronize_rcu();
 }
 
-struct claim {
+/* One counter on one CPU, to be marked as used in the driver's mask. */
+struct mark {
 	unsigned long *used;
 	unsigned int cpu, index;
 };
 
-static bool try_claim(const struct claim *claim)
+static bool try_mark(const struct mark *mark)
 {
-	return !test_and_set_bit(upmc_arm_pmu_bit(claim->index), claim->used);
+	return !test_and_set_bit(upmc_arm_pmu_bit(mark->index), mark->used);
 }
 
 /*
- * A CPU's flexible events yield to pinned ones, so we pile those up until one lands on the counter,
- * and take its place. Perf brings the evicted events back at its next rotation.
+ * A CPU's flexible events make way for pinned ones. So this opens pinned events until one lands on
+ * the counter, and marks the counter as soon as it has closed that event again. Perf brings the
+ * flexible events back at its next rotation.
  */
-static bool evict_and_claim(const struct claim *claim)
+static bool displace_and_mark(const struct mark *mark)
 {
-	bool cycles = claim->index == CYCLE_COUNTER, claimed = false;
-	struct perf_event *pile[CYCLE_COUNTER];
+	struct perf_event *pinned[CYCLE_COUNTER];
+	bool cycles = mark->index == CYCLE_COUNTER;
+	unsigned int most = cycles ? 1 : ARRAY_SIZE(pinned);
 	unsigned int nr = 0;
+	bool marked = false;
 
-	while (nr < (cycles ? 1 : ARRAY_SIZE(pile))) {
-		struct perf_event *event = open_event(claim->cpu, cycles, true);
+	while (nr < most) {
+		struct perf_event *event = open_event(mark->cpu, cycles, true);
 
 		if (IS_ERR(event))
 			break;
-		pile[nr++] = event;
+		pinned[nr++] = event;
 		if (READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE ||
-		    READ_ONCE(event->hw.idx) == upmc_arm_pmu_bit(claim->index))
+		    READ_ONCE(event->hw.idx) == upmc_arm_pmu_bit(mark->index))
 			break;
 	}
 	while (nr) {
-		perf_event_release_kernel(pile[--nr]);
-		claimed = claimed || try_claim(claim);
+		perf_event_release_kernel(pinned[--nr]);
+		if (!marked)
+			marked = try_mark(mark);
 	}
-	return claimed;
+	return marked;
 }
 
 /* Runs as a worker on the CPU concerned, which has thereby switched out any thread's events. */
-static int claim_there(void *arg)
+static int mark_there(void *mark)
 {
 	unsigned int attempt;
 
-	/* A rotation can slip in between an eviction and the claim, but hardly three times. */
-	for (attempt = 0; attempt < 3; attempt++)
-		if (try_claim(arg) || evict_and_claim(arg))
+	/* A rotation can put an event back on the counter before it is marked, but hardly thrice. */
+	for (attempt = 0; attempt < 3; attempt++) {
+		if (try_mark(mark))
 			return 0;
+		if (displace_and_mark(mark))
+			return 0;
+	}
 	return -EBUSY;
 }
 
 /* Gives the counter back to one instance, on the CPUs below @end. */
-static void unclaim(const struct neighbour *neighbour, unsigned int index, unsigned int end)
+static void unmark(const struct instance *instance, unsigned int index, unsigned int end)
 {
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
 		if (cpu < end)
-			clear_bit(upmc_arm_pmu_bit(index), used_mask(neighbour->pmu, cpu));
+			clear_bit(upmc_arm_pmu_bit(index), used_mask(instance->pmu, cpu));
 }
 
-/* Offline CPUs are included, so the claim is in place when they come. */
-static int claim_everywhere(struct neighbour *neighbour, unsigned int index)
+/* Offline CPUs are included, so the mark is in place when they come online. */
+static int mark_everywhere(struct instance *instance, unsigned int index)
 {
 	unsigned int cpu;
+	int err;
 
 	for_each_possible_cpu(cpu) {
-		struct claim claim = { used_mask(neighbour->pmu, cpu), cpu, index };
+		struct mark mark = { used_mask(instance->pmu, cpu), cpu, index };
 
-		if (!try_claim(&claim) && smp_call_on_cpu(cpu, claim_there, &claim, false)) {
-			unclaim(neighbour, index, cpu);
+		if (try_mark(&mark))
+			continue;
+		err = smp_call_on_cpu(cpu, mark_there, &mark, false);
+		if (err) {
+			unmark(instance, index, cpu);
 			return -EBUSY;
 		}
 	}
-	neighbour->claimed |= BIT(index);
+	instance->marked |= BIT(index);
 	return 0;
 }
 
 static void unreserve(unsigned int index)
 {
-	struct neighbour *neighbour;
+	struct instance *instance;
 
 	reserved &= ~BIT(index);
-	for_each_neighbour(neighbour) {
-		if (neighbour->claimed & BIT(index))
-			unclaim(neighbour, index, nr_cpu_ids);
-		neighbour->claimed &= ~BIT(index);
+	for (instance = instances; instance < instances + nr_instances; instance++) {
+		if (instance->marked & BIT(index))
+			unmark(instance, index, nr_cpu_ids);
+		instance->marked &= ~BIT(index);
 	}
 }
 
 int upmc_arm_reserve(unsigned int index)
 {
-	struct neighbour *neighbour;
+	struct instance *instance;
 	int err = 0;
 
 	cpus_read_lock();
 	reserved |= BIT(index);
-	for_each_neighbour(neighbour)
-		err = err ?: claim_everywhere(neighbour, index);
-	if (err)
-		unreserve(index);
+	for (instance = instances; instance < instances + nr_instances; instance++) {
+		err = mark_everywhere(instance, index);
+		if (err) {
+			unreserve(index);
+			break;
+		}
+	}
 	cpus_read_unlock();
 	return err;
 }
@@ -289,10 +318,25 @@ void upmc_arm_unreserve(unsigned int index)
 /* An instance that comes late has yet to learn what sets have reserved. */
 int upmc_arm_perf_online(unsigned int cpu)
 {
-	int err = neighbour_on(cpu) ? 0 : find_neighbour(cpu);
-	struct neighbour *neighbour = neighbour_on(cpu);
+	struct instance *instance;
+	unsigned long unmarked;
+	unsigned int index;
+	int err;
 
-	while (!err && neighbour && reserved & ~neighbour->claimed)
-		err = claim_everywhere(neighbour, __ffs(reserved & ~neighbour->claimed));
-	return err;
+	if (!instance_on(cpu)) {
+		err = find_instance(cpu);
+		if (err)
+			return err;
+	}
+	instance = instance_on(cpu);
+	if (!instance)
+		return 0;
+
+	unmarked = reserved & ~instance->marked;
+	for_each_set_bit(index, &unmarked, UPMC_MAX_COUNTERS) {
+		err = mark_everywhere(instance, index);
+		if (err)
+			return err;
+	}
+	return 0;
 }

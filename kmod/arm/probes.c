@@ -22,7 +22,10 @@ static struct kretprobe sysctl_probe = {
 	.handler = sysctl_written,
 };
 
-/* Without function tracing it starts with the MSR, which cannot be probed. What follows can. */
+/*
+ * Without function tracing, that function starts with its MSR instruction, which cannot be probed.
+ * The next instruction can.
+ */
 static int past_the_msr(struct kprobe *probe, struct pt_regs *regs)
 {
 	return sysctl_written(NULL, regs);
@@ -36,7 +39,9 @@ static struct kprobe msr_probe = {
 
 static bool probe_msr(void)
 {
-	if (!IS_ENABLED(CONFIG_ARM64) || register_kprobe(&msr_probe))
+	if (!IS_ENABLED(CONFIG_ARM64))
+		return false;
+	if (register_kprobe(&msr_probe))
 		return false;
 	if (le32_to_cpup((__le32 __force *)msr_probe.addr - 1) == MSR_PMUSERENR_XZR)
 		return true;
@@ -78,13 +83,14 @@ static bool probe_kvm(void)
 {
 	if (register_kretprobe(&put_probe))
 		return false;
-	if (!register_kprobe(&load_probe))
-		return true;
-	unregister_kretprobe(&put_probe);
-	return false;
+	if (register_kprobe(&load_probe)) {
+		unregister_kretprobe(&put_probe);
+		return false;
+	}
+	return true;
 }
 
-/* It comes with perf's driver for PMUv3, which a 32-bit kernel may have too. */
+/* The sysctl comes with perf's driver for PMUv3, which a 32-bit kernel may have too. */
 static bool has_sysctl(void)
 {
 	if (IS_ENABLED(CONFIG_ARM64))
@@ -96,7 +102,8 @@ void upmc_arm_probes_init(void)
 {
 	if (has_sysctl()) {
 		sysctl_probed = !register_kretprobe(&sysctl_probe);
-		msr_probed = !sysctl_probed && probe_msr();
+		if (!sysctl_probed)
+			msr_probed = probe_msr();
 	}
 	if (upmc_arm_sysctl_faults())
 		pr_warn("no kprobe: writing kernel.perf_user_access will fault readers\n");

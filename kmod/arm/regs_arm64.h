@@ -23,9 +23,7 @@ static inline void pmu_mask_interrupts(u32 counters)
 
 static inline enum upmc_arm_version pmu_version(void)
 {
-	unsigned int version = read_sysreg(id_aa64dfr0_el1) >> 8 & 0xf;
-
-	return version == 1 ? UPMC_PMU_V3 : version;
+	return upmc_arm_version_of_aa64dfr0(read_sysreg(id_aa64dfr0_el1));
 }
 
 /* The common events from 0 in @events[0], and those from 0x4000 in @events[1]. */
@@ -84,11 +82,11 @@ static inline void pmu_program(unsigned int index, u32 selector, u64 value)
 #define FETCH_CASE(n)                              \
 	case n:                                    \
 		value = pmu_read(pmevcntr##n);     \
-		if (wipe)                          \
+		if (zero)                          \
 			pmu_write(pmevcntr##n, 0); \
 		break;
 
-static inline u64 pmu_fetch(unsigned int index, bool wipe)
+static inline u64 pmu_fetch(unsigned int index, bool zero)
 {
 	u64 value;
 
@@ -96,7 +94,7 @@ static inline u64 pmu_fetch(unsigned int index, bool wipe)
 		FOR_EVENT_COUNTERS(FETCH_CASE)
 	default:
 		value = pmu_read(pmccntr);
-		if (wipe)
+		if (zero)
 			pmu_write(pmccntr, 0);
 	}
 	return value;

@@ -43,13 +43,13 @@ static inline void pmu_mask_interrupts(u32 counters)
 static inline enum upmc_arm_version pmu_version(void)
 {
 	switch (read_cpuid_part()) {
-	/* The A8 and A9 are older than the field in ID_DFR0, and perf filters on none of the three. */
+	/* The A8 and A9 are older than the field in ID_DFR0. Perf uses no filter on the A5 either. */
 	case ARM_CPU_PART_CORTEX_A5:
 	case ARM_CPU_PART_CORTEX_A8:
 	case ARM_CPU_PART_CORTEX_A9:
 		return UPMC_PMU_V1;
 	default:
-		return read_cpuid_ext(CPUID_EXT_DFR0) >> 24 & 0xf;
+		return upmc_arm_version_of_dfr0(read_cpuid_ext(CPUID_EXT_DFR0));
 	}
 }
 
@@ -81,7 +81,7 @@ static inline u32 pmu_select(u32 index)
 	return before;
 }
 
-/* With PMCCNTR selected, the read of a reader that was interrupted may be undefined. */
+/* A reader that was interrupted may go on to read PMXEVCNTR, which is undefined for PMCCNTR. */
 static inline void pmu_deselect_cycles(void)
 {
 	if (pmu_read(pmselr) == CYCLE_COUNTER)
@@ -115,19 +115,19 @@ static inline void pmu_program(unsigned int index, u32 selector, u64 value)
 	pmu_write(pmselr, before);
 }
 
-static inline u64 pmu_fetch(unsigned int index, bool wipe)
+static inline u64 pmu_fetch(unsigned int index, bool zero)
 {
 	u32 before, value;
 
 	if (index == CYCLE_COUNTER) {
 		value = pmu_read(pmccntr);
-		if (wipe)
+		if (zero)
 			pmu_write(pmccntr, 0);
 		return value;
 	}
 	before = pmu_select(index);
 	value = pmu_read(pmxevcntr);
-	if (wipe)
+	if (zero)
 		pmu_write(pmxevcntr, 0);
 	pmu_write(pmselr, before);
 	return value;

@@ -5,7 +5,7 @@
 #define FIRST_ZEN_FAMILY 0x17
 #define PERFMON_LEAF 0x80000022
 
-/* This can happen more than 15 times in a cycle, and then needs a second counter to merge with. */
+/* FLOPS can rise by more than 15 in a cycle, so it needs MERGE on the next counter. */
 #define EVENT_FLOPS 0x03ULL
 #define EVENT_MERGE AMD64_EVENTSEL_EVENT
 
@@ -45,7 +45,7 @@ static int amd_candidates(u64 config, u32 *counters)
 
 static struct upmc_x86_needs amd_needs(const struct perf_event *event)
 {
-	return (struct upmc_x86_needs){ .general = 1 + upmc_amd_needs_pair(event->hw.config) };
+	return (struct upmc_x86_needs){ .general = upmc_amd_needs_pair(event->hw.config) ? 2 : 1 };
 }
 
 static void amd_name(char *name, size_t size)

@@ -2,7 +2,7 @@
 #ifndef UPMC_ARCH_H
 #define UPMC_ARCH_H
 
-/* perf/rdpmc.c changes address space with preemption off, and there that takes a sleeping lock. */
+/* perf/rdpmc.c changes address space with preemption off. On RT that takes a sleeping lock. */
 #ifdef CONFIG_PREEMPT_RT
 #error "on x86, upmc does not support CONFIG_PREEMPT_RT"
 #endif
@@ -11,7 +11,7 @@
 #include <linux/types.h>
 
 struct upmc_arch_context {
-	struct mm_struct *mm; /* a thread's, which it has been granted RDPMC in */
+	struct mm_struct *mm; /* the address space in which the thread was granted RDPMC */
 };
 
 /* The clock of the library's "ticks". */

@@ -54,7 +54,10 @@ static enum upmc_loss x86_load(struct upmc_hw_set *set)
 	return UPMC_LOSS_NONE;
 }
 
-/* The next thread may have RDPMC too, and perf wipes only the counters that it has used itself. */
+/*
+ * Zeroes the counters, because the next thread may have RDPMC too and must not see the counts. Perf
+ * wipes only the counters that it has used itself.
+ */
 static enum upmc_loss x86_unload(struct upmc_hw_set *set)
 {
 	enum upmc_loss loss = UPMC_LOSS_NONE;
@@ -85,10 +88,11 @@ static enum upmc_loss x86_sample(struct upmc_hw_set *set)
 
 static enum upmc_loss x86_run(struct upmc_hw_set *set)
 {
-	enum upmc_loss loss = x86_sample(set);
 	u64 enable = enable_bit(set);
 	struct upmc_pmc *pmc;
+	enum upmc_loss loss;
 
+	loss = x86_sample(set);
 	if (unlikely(loss))
 		return loss;
 	for_each_pmc(pmc, set)
@@ -145,9 +149,10 @@ static int x86_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type, u
 
 static int x86_describe(struct upmc_core_type *type)
 {
-	int err = upmc_x86_vendor.describe(type);
 	u32 still;
+	int err;
 
+	err = upmc_x86_vendor.describe(type);
 	if (err)
 		return err;
 	still = upmc_x86_find_frozen(type->counters);
@@ -161,20 +166,35 @@ static int x86_describe(struct upmc_core_type *type)
 
 static int x86_online(unsigned int cpu)
 {
-	int err = upmc_x86_is_hybrid() ? upmc_perf_wrap_late(cpu) : 0;
+	int err;
 
-	return err ?: upmc_perf_check_numbering();
+	if (upmc_x86_is_hybrid()) {
+		err = upmc_perf_wrap_late(cpu);
+		if (err)
+			return err;
+	}
+	return upmc_perf_check_numbering();
 }
 
-/* Every core has four counters, and a hybrid's small ones have fewer than its big ones. */
-static u32 x86_doubtful(unsigned int cpu)
+/*
+ * A hybrid CPU's small cores have fewer counters than its big ones. Until both types have been
+ * online, only the four that every core has are certain.
+ */
+static u32 x86_maybe_absent(unsigned int cpu)
 {
-	return upmc_x86_is_hybrid() && upmc_perf_nr_pmus < 2 ? GENMASK(31, 4) : 0;
+	if (upmc_x86_is_hybrid() && upmc_perf_nr_pmus < 2)
+		return GENMASK(31, 4);
+	return 0;
 }
 
 static int x86_prepare(void)
 {
-	return upmc_perf_make_room() ?: upmc_perf_flush_wipes();
+	int err;
+
+	err = upmc_perf_make_room();
+	if (err)
+		return err;
+	return upmc_perf_flush_wipes();
 }
 
 static void x86_info(struct upmc_abi_info *info)
@@ -187,8 +207,12 @@ UPMC_DEFINE_RESUME(resume, upmc_perf_open_global_enable);
 
 static int x86_driver_init(void)
 {
-	int err = upmc_x86_choose_vendor() ?: upmc_perf_events_init();
+	int err;
 
+	err = upmc_x86_choose_vendor();
+	if (err)
+		return err;
+	err = upmc_perf_events_init();
 	if (err)
 		return err;
 	err = upmc_perf_wrap_init();
@@ -212,7 +236,7 @@ static void x86_driver_exit(void)
 const struct upmc_pmu upmc_pmu = {
 	.protocol = UPMC_PROTOCOL_X86,
 	.origin = TAG,
-	/* That leaves 2^45 events before the tag runs out: 580 a nanosecond. */
+	/* The tag lasts for 2^45 more events, enough for 580 a nanosecond until the next refresh. */
 	.span = TAG / 2,
 	.refresh_ns = 60 * NSEC_PER_SEC,
 	.offline_loses = true,
@@ -230,7 +254,7 @@ const struct upmc_pmu upmc_pmu = {
 	.prepare = x86_prepare,
 
 	.online = x86_online,
-	.doubtful = x86_doubtful,
+	.maybe_absent = x86_maybe_absent,
 
 	.describe = x86_describe,
 	.power_up = upmc_perf_open_global_enable,

@@ -11,7 +11,7 @@
 
 /* Where there are more counters, about half of all events still need one of the first four. */
 #define LOW_COUNTERS 0xf
-/* With the TSX_FORCE_ABORT microcode, a transaction corrupts this one. */
+/* With the TSX_FORCE_ABORT microcode, a transaction corrupts this counter. */
 #define TSX_COUNTER BIT(3)
 /* AnyThread, and the TSX filters and all else in a selector's upper half. */
 #define PERF_ONLY_CONFIG (ARCH_PERFMON_EVENTSEL_ANY | GENMASK_ULL(63, 32))
@@ -23,8 +23,8 @@ static const u8 missing_bits[UPMC_NR_GENERIC] = {
 	[UPMC_GENERIC_BRANCHES] = 5,	     [UPMC_GENERIC_BRANCH_MISSES] = 6,
 };
 
-/* CPUID is slow, above all in a virtual machine. All cores of a machine have the same version. */
-static u8 version;
+/* These are kept because CPUID is slow, above all in a virtual machine. */
+static u8 version; /* the same on all cores */
 static u8 nr_fixed = U8_MAX; /* the fewest that any core has */
 
 static bool has_full_width_writes(void)
@@ -37,7 +37,7 @@ static bool has_full_width_writes(void)
 	return capabilities & CAPABILITY_FULL_WIDTH;
 }
 
-/* With Hyper-Threading off, its counters 4 to 7 stand still when they are to count user mode alone. */
+/* Broadwell has counters 4 to 7 with Hyper-Threading off, but they cannot count user mode alone. */
 static bool is_broadwell(void)
 {
 	u8 model = boot_cpu_data.x86_model;
@@ -118,8 +118,9 @@ static int intel_candidates(u64 config, u32 *counters)
 }
 
 /*
- * The events that perf does not put on counter 0. Its tables are private, so these are the highest
- * that they say for any model. Versions 4 and 5, Skylake to Meteor Lake, tie only a few events.
+ * The events that perf does not put on counter 0. Perf's own tables are private and differ between
+ * models, so @lowest is the highest such bound of any model. In perfmon versions 4 and 5, Skylake to
+ * Meteor Lake, only the entries with @in_every_version apply.
  */
 static const struct tied_event {
 	u8 event;
@@ -141,22 +142,25 @@ static u8 lowest_counter(u8 event, u8 umask)
 {
 	const struct tied_event *tied;
 
-	for (tied = tied_events; tied < tied_events + ARRAY_SIZE(tied_events); tied++)
-		if (tied->event == event && tied->umask & umask &&
-		    (tied->in_every_version || version < 4 || version > 5))
+	for (tied = tied_events; tied < tied_events + ARRAY_SIZE(tied_events); tied++) {
+		if (tied->event != event || !(tied->umask & umask))
+			continue;
+		if (tied->in_every_version || version < 4 || version > 5)
 			return tied->lowest;
+	}
 	return 0;
 }
 
 static struct upmc_x86_needs intel_needs(const struct perf_event *event)
 {
 	u64 config = event->hw.config & (SELECTOR_CONFIG | PERF_ONLY_CONFIG);
-	struct upmc_x86_needs needs = { .general = 1,
-					.lowest = lowest_counter(config, config >> 8) };
+	struct upmc_x86_needs needs = {};
 
-	/* Event 0 names a fixed counter or a top-down metric. */
+	/* Event 0 names a fixed counter or a top-down event, which need no general counter. */
 	if (!(config & ARCH_PERFMON_EVENTSEL_EVENT))
-		return (struct upmc_x86_needs){};
+		return needs;
+	needs.general = 1;
+	needs.lowest = lowest_counter(config, config >> 8);
 	if (event->attr.precise_ip)
 		return needs;
 	if (config == upmc_intel.generic[UPMC_GENERIC_INSTRUCTIONS] && nr_fixed > 0)

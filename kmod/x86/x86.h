@@ -15,13 +15,13 @@
 
 #define ANY_COUNTER U32_MAX
 
-/* Only so many have their MSRs at the addresses that every CPU of a vendor knows. */
+/* Only this many counters have their MSRs at the same addresses on all of a vendor's CPUs. */
 #define MAX_COUNTERS 8U
 
 /**
  * struct upmc_x86_needs - where perf will put one of its events
- * @fixed: the mask of a fixed counter that it takes if that is free, or 0
- * @general: how many general counters it takes otherwise
+ * @fixed: the mask of a fixed counter that it uses if that is free, or 0
+ * @general: how many general counters it uses otherwise
  * @lowest: the lowest of those that it may be given
  */
 struct upmc_x86_needs {
@@ -39,7 +39,8 @@ struct upmc_x86_needs {
  * @describe: as in &struct upmc_pmu; bit N of events[0] says that generic event N exists
  * @candidates: stores the counters that count a raw event correctly, which may be none. Returns 0
  *	or -ENOMEM, and may sleep.
- * @needs: tells that of a perf event. Too much costs perf a counter, and too little loses a set.
+ * @needs: estimates what a perf event needs. If that is too much, perf has a counter less to use.
+ *	If it is too little, perf takes a counter of a set.
  * @name: writes the PMU's name
  */
 struct upmc_x86_vendor {

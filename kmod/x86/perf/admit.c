@@ -26,6 +26,7 @@ static bool fits(const struct upmc_perf_view *view, bool (*chosen)(const struct 
 	return demand.general <= limit && upmc_x86_vendor.needs(event).lowest < limit;
 }
 
+/* Whether @event leaves the headroom free, or need not. Only a CPU's flexible events must. */
 static bool leaves_headroom(const struct upmc_perf_view *view, const struct perf_event *event,
 			    unsigned int limit)
 {
@@ -40,9 +41,11 @@ static bool leaves_headroom(const struct upmc_perf_view *view, const struct perf
 }
 
 /*
- * Whether an event could be turned away. A pinned one would be dead for good. So would a thread's
- * own, unless other people's events are all that can be in its way. And a thread that has mapped
- * its event may execute RDPMC without checking that it has a counter.
+ * Whether an event may be turned away for now. Perf never tries a pinned event again. A thread's
+ * own event would starve if it did not fit even beside only the pinned events and the thread's
+ * others. If it does fit there, this has the CPUs' flexible events make room for it. It still may
+ * not wait if it is mapped, because its thread may then execute RDPMC without checking that it has
+ * a counter.
  */
 static bool may_wait(const struct upmc_perf_view *view, const struct perf_event *event,
 		     unsigned int limit)
@@ -58,6 +61,7 @@ static bool may_wait(const struct upmc_perf_view *view, const struct perf_event 
 	return !upmc_perf_event_is_mapped(event);
 }
 
+/* Whether perf may add @event to this CPU, whose lowest reserved counter is @limit. */
 bool upmc_perf_admit(const struct upmc_perf_view *view, struct perf_event *event,
 		     unsigned int limit)
 {
@@ -69,7 +73,10 @@ bool upmc_perf_admit(const struct upmc_perf_view *view, struct perf_event *event
 	if (may_wait(view, event, limit) && !fits(view, is_any, event, limit))
 		return false;
 
-	/* Perf keeps all events on their previous counters, unless one of them has none. */
+	/*
+	 * Perf keeps all events on their previous counters, unless one of them has none. So if one
+	 * was on counter @limit or above, make perf assign them all afresh.
+	 */
 	for_each_event(other, view)
 		previous |= counters_of(*other);
 	if (previous >> limit)

@@ -16,22 +16,26 @@ struct perf_event *upmc_perf_anchor;
 static struct perf_event *create_event(struct perf_event_attr attr, int cpu,
 				       perf_overflow_handler_t handler)
 {
+	struct task_struct *task = cpu < 0 ? current : NULL;
+
 	attr.size = sizeof(attr);
 	attr.exclude_user = 1;
 	attr.exclude_kernel = 1;
 	/* A host that has passed the PMU through to a guest refuses events without this. */
 	attr.exclude_guest = 1;
-	return perf_event_create_kernel_counter(&attr, cpu, cpu < 0 ? current : NULL, handler,
-						NULL);
+	return perf_event_create_kernel_counter(&attr, cpu, task, handler, NULL);
 }
 
 /*
- * Whether perf refused an event because its CPU is away. Perf lets go of a CPU while it still shows
- * as online, and a hybrid's PMUs do not know their offline CPUs.
+ * Returns the error with which perf refused an event, or 0 if the cause is that @cpu is offline or
+ * on its way. Perf lets go of a CPU while it still shows as online, and the PMUs of a hybrid do not
+ * know their offline CPUs.
  */
-static bool is_away(unsigned int cpu, int err)
+static int error_unless_away(unsigned int cpu, int err)
 {
-	return err == -ENODEV || !cpu_online(cpu);
+	if (err == -ENODEV || !cpu_online(cpu))
+		return 0;
+	return err;
 }
 
 static void note_pmu(struct pmu *pmu)
@@ -44,7 +48,7 @@ static void note_pmu(struct pmu *pmu)
 	if (i == ARRAY_SIZE(upmc_perf_pmus))
 		return;
 	upmc_perf_pmus[i] = pmu;
-	/* Pairs with the acquire in upmc_perf_check_selector(). */
+	/* Orders the entry before the number. Pairs with upmc_perf_check_selector(). */
 	smp_store_release(&upmc_perf_nr_pmus, i + 1);
 }
 
@@ -52,10 +56,11 @@ static void note_pmu(struct pmu *pmu)
 int upmc_perf_find_pmu(unsigned int cpu)
 {
 	const struct perf_event_attr attr = { .config = PERF_COUNT_HW_INSTRUCTIONS, .disabled = 1 };
-	struct perf_event *event = create_event(attr, cpu, NULL);
+	struct perf_event *event;
 
+	event = create_event(attr, cpu, NULL);
 	if (IS_ERR(event))
-		return is_away(cpu, PTR_ERR(event)) ? 0 : PTR_ERR(event);
+		return error_unless_away(cpu, PTR_ERR(event));
 	note_pmu(event->pmu);
 	if (upmc_perf_anchor)
 		perf_event_release_kernel(event);
@@ -100,18 +105,20 @@ int upmc_perf_check_selector(u64 config)
 	struct perf_event_attr attr = { .config = config, .disabled = 1 };
 	struct perf_event *event;
 	unsigned int i;
-	int err = 0;
+	bool needs_msr;
 
-	/* Pairs with the release in note_pmu(). */
-	for (i = 0; i < smp_load_acquire(&upmc_perf_nr_pmus) && !err; i++) {
+	/* Orders the number of PMUs before their entries. Pairs with the release in note_pmu(). */
+	for (i = 0; i < smp_load_acquire(&upmc_perf_nr_pmus); i++) {
 		attr.type = upmc_perf_pmus[i]->type;
 		event = create_event(attr, -1, NULL);
 		if (IS_ERR(event))
 			return PTR_ERR(event);
-		err = event->hw.extra_reg.reg ? -EOPNOTSUPP : 0;
+		needs_msr = event->hw.extra_reg.reg;
 		perf_event_release_kernel(event);
+		if (needs_msr)
+			return -EOPNOTSUPP;
 	}
-	return err;
+	return 0;
 }
 
 /*
@@ -122,13 +129,16 @@ int upmc_perf_check_numbering(void)
 {
 	const struct perf_event_attr attr = { .config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
 					      .pinned = 1 };
-	struct perf_event *event = create_event(attr, raw_smp_processor_id(), NULL);
+	struct perf_event *event;
 	bool agree = true;
 	u64 selector;
 
+	event = create_event(attr, raw_smp_processor_id(), NULL);
+	if (event == ERR_PTR(-ENOMEM))
+		return -ENOMEM;
 	/* A CPU may lack the event. */
 	if (IS_ERR(event))
-		return PTR_ERR(event) == -ENOMEM ? -ENOMEM : 0;
+		return 0;
 	local_irq_disable();
 	if (event->state == PERF_EVENT_STATE_ACTIVE && event->hw.idx < MAX_COUNTERS) {
 		rdmsrq(selector_msr(event->hw.idx), selector);
@@ -156,15 +166,16 @@ bool upmc_perf_is_rescheduler(const struct perf_event *event)
 
 /*
  * Has perf take all events off a CPU and add them again, as it does for each new pinned event.
- * wrap.c keeps this one from the hardware. Perf uses IPIs, so no task on that CPU can delay it.
+ * wrap.c keeps our pinned event off the hardware. Perf uses IPIs, so no task there can delay this.
  */
 int upmc_perf_reschedule(unsigned int cpu)
 {
 	const struct perf_event_attr attr = { .config = PERF_COUNT_HW_INSTRUCTIONS, .pinned = 1 };
-	struct perf_event *event = create_event(attr, cpu, rescheduler_overflow);
+	struct perf_event *event;
 
+	event = create_event(attr, cpu, rescheduler_overflow);
 	if (IS_ERR(event))
-		return is_away(cpu, PTR_ERR(event)) ? 0 : PTR_ERR(event);
+		return error_unless_away(cpu, PTR_ERR(event));
 	perf_event_release_kernel(event);
 	return 0;
 }

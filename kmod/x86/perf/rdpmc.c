@@ -14,17 +14,18 @@
 #include "perf/perf.h"
 #include "perf/view.h"
 
-/* A worker that has not run by then is behind a real-time task. */
-#define PATIENCE_MS 5
+/* How long to wait for a worker. One that has not run by then is behind a real-time task. */
+#define WORKER_WAIT_MS 5
 
 struct wipe {
 	struct work_struct work;
-	struct mm_struct *mm; /* one with RDPMC to switch to, while the work is queued */
+	struct mm_struct
+		*mm; /* an address space with RDPMC to switch to, while the work is queued */
 };
 
 static DEFINE_PER_CPU(struct wipe, wipes);
 
-/* As mapping a perf event would. Takes a reference to the address space. */
+/* Grants RDPMC to an address space as mapping a perf event would, and takes a reference to it. */
 static int grant(struct mm_struct *mm)
 {
 	if (mmap_write_lock_killable(mm))
@@ -68,16 +69,20 @@ void upmc_perf_detach(struct upmc_hw_context *ctx)
 
 static bool may_wipe_reserved(unsigned int cpu)
 {
-	return READ_ONCE(per_cpu(upmc_perf_views, cpu).left) & READ_ONCE(upmc_perf_reserved);
+	return READ_ONCE(per_cpu(upmc_perf_views, cpu).wipe_pending) &
+	       READ_ONCE(upmc_perf_reserved);
 }
 
 /* The caller is about to have perf do its wiping on this CPU. */
 static void forget_wipes(void)
 {
-	this_cpu_write(upmc_perf_views.left, 0);
+	this_cpu_write(upmc_perf_views.wipe_pending, 0);
 }
 
-/* No thread's sets are loaded while a worker runs, and those of the CPU step aside. */
+/*
+ * Switches to an address space with RDPMC, at which perf wipes. No thread's sets are loaded while a
+ * worker runs, and this unloads the CPU's sets meanwhile.
+ */
 static void wipe_now(struct work_struct *work)
 {
 	struct wipe *wipe = container_of(work, struct wipe, work);
@@ -94,14 +99,15 @@ static void wipe_now(struct work_struct *work)
 
 	kthread_unuse_mm(mm);
 	revoke(mm);
-	/* Fully ordered, as wake_up_var() needs. */
+	/* Orders the clearing before the check for waiters in wake_up_var(). */
 	xchg(&wipe->mm, NULL);
 	wake_up_var(&wipe->mm);
 }
 
 /*
- * Waits for the caller's own CPU alone, and briefly. If a worker is held up and the wipe comes
- * first, the tag reveals it and the set is lost.
+ * Has perf do its wiping now, on each CPU where that could hit a reserved counter. This waits only
+ * for the caller's own CPU, and briefly. If a worker is held up and perf wipes a loaded set's
+ * counter first, the tag reveals that and the set is lost.
  */
 int upmc_perf_flush_wipes(void)
 {
@@ -123,7 +129,7 @@ int upmc_perf_flush_wipes(void)
 	}
 	if (local)
 		wait_var_event_timeout(&local->mm, !READ_ONCE(local->mm),
-				       msecs_to_jiffies(PATIENCE_MS) + 1);
+				       msecs_to_jiffies(WORKER_WAIT_MS) + 1);
 	return 0;
 }
 

@@ -31,6 +31,7 @@ static void queue_room_work(struct irq_work *work)
 /* Perf adds events under scheduler locks, where no worker can be woken. */
 static DEFINE_IRQ_WORK(room_irq_work, queue_room_work);
 
+/* For callers that cannot sleep. */
 void upmc_perf_make_room_later(void)
 {
 	irq_work_queue(&room_irq_work);
@@ -43,8 +44,9 @@ void upmc_perf_cancel_room_work(void)
 }
 
 /*
- * Returns true if the headroom had to grow for the thread's own events, and @more counters. It holds
- * on every CPU, so that a thread finds room wherever it is moved.
+ * Grows the headroom to what the current thread's own flexible events need, plus @more counters,
+ * and returns whether it had to. The headroom holds on every CPU, so that a thread finds room
+ * wherever it is moved.
  */
 bool upmc_perf_grow_headroom(const struct upmc_perf_view *view, int more)
 {
@@ -60,11 +62,12 @@ bool upmc_perf_grow_headroom(const struct upmc_perf_view *view, int more)
 	return false;
 }
 
+/* Whether perf's events on @cpu may be on counter @limit or above, or in the headroom. */
 static bool is_in_the_way(unsigned int cpu, unsigned int limit)
 {
 	struct upmc_perf_view *view = per_cpu_ptr(&upmc_perf_views, cpu);
 
-	/* Pairs with the release in wrapped_enable(). */
+	/* Orders @changing before the masks. Pairs with the release in wrapped_enable(). */
 	if (smp_load_acquire(&view->changing))
 		return true;
 	if (atomic_read(&upmc_perf_headroom) && READ_ONCE(view->nr))
@@ -72,7 +75,7 @@ static bool is_in_the_way(unsigned int cpu, unsigned int limit)
 	return READ_ONCE(per_cpu(upmc_perf_held, cpu)) >> limit;
 }
 
-/* Has perf admit its events anew on each CPU where they may not be what admit() would allow. */
+/* Has perf add its events again on each CPU where upmc_perf_admit() might now turn one away. */
 int upmc_perf_make_room(void)
 {
 	u32 mask = READ_ONCE(upmc_perf_reserved);
@@ -88,7 +91,9 @@ int upmc_perf_make_room(void)
 	do {
 		kept = atomic_read(&upmc_perf_headroom);
 		for_each_online_cpu(cpu) {
-			err = is_in_the_way(cpu, __ffs(mask)) ? upmc_perf_reschedule(cpu) : 0;
+			if (!is_in_the_way(cpu, __ffs(mask)))
+				continue;
+			err = upmc_perf_reschedule(cpu);
 			if (err)
 				return err;
 		}
@@ -97,8 +102,9 @@ int upmc_perf_make_room(void)
 }
 
 /*
- * A counter is reserved on every CPU for as long as a set has it. Were it reserved only while its
- * thread runs, the CPU's flexible events would be on it at each switch, and perf leaves those be.
+ * A counter is reserved on every CPU for as long as a set has it. If it were reserved only while
+ * the set's thread runs, the CPU's flexible events would move onto it in between, and perf does not
+ * move them at a switch.
  */
 int upmc_perf_reserve(unsigned int index)
 {
@@ -106,13 +112,21 @@ int upmc_perf_reserve(unsigned int index)
 	int err;
 
 	WRITE_ONCE(upmc_perf_reserved, upmc_perf_reserved | BIT(index));
-	smp_mb(); /* pairs with the one in begin_change() */
+	/* Orders the reservation before the reads of the views. Pairs with begin_change(). */
+	smp_mb();
 	err = upmc_perf_make_room();
-	for_each_online_cpu(cpu)
-		if (!err && READ_ONCE(per_cpu(upmc_perf_views, cpu).held_for_cpu) & BIT(index))
-			err = -EBUSY;
 	if (err)
-		upmc_perf_unreserve(index);
+		goto err_unreserve;
+	for_each_online_cpu(cpu) {
+		if (READ_ONCE(per_cpu(upmc_perf_views, cpu).held_for_cpu) & BIT(index)) {
+			err = -EBUSY;
+			goto err_unreserve;
+		}
+	}
+	return 0;
+
+err_unreserve:
+	upmc_perf_unreserve(index);
 	return err;
 }
 
@@ -130,7 +144,7 @@ static void count_pinned(void *nr)
 		upmc_perf_demand_of(this_cpu_ptr(&upmc_perf_views), is_pinned_for_cpu).general;
 }
 
-/* The counters that the events which cannot wait will take, where this context runs now. */
+/* The counters that perf needs for the events that cannot wait, where this context runs now. */
 u32 upmc_perf_busy(struct upmc_hw_context *ctx)
 {
 	unsigned int nr = 0;
@@ -142,6 +156,7 @@ u32 upmc_perf_busy(struct upmc_hw_context *ctx)
 	} else {
 		smp_call_function_single(ctx->cpu, count_pinned, &nr, true);
 	}
+	/* Perf packs them onto the lowest counters. */
 	return BIT_ULL(min(nr, 32U)) - 1;
 }
 

@@ -10,6 +10,7 @@ void upmc_perf_demand_add(struct upmc_perf_demand *demand, const struct perf_eve
 {
 	struct upmc_x86_needs needs = upmc_x86_vendor.needs(event);
 
+	/* An event has its fixed counter if no earlier one does. */
 	if (needs.fixed & ~demand->fixed)
 		demand->fixed |= needs.fixed;
 	else

@@ -11,7 +11,7 @@ struct upmc_perf_view {
 	unsigned int nr;
 	bool changing; /* events have come or gone since perf last programmed the counters */
 	u32 held_for_cpu; /* the part of upmc_perf_held that does not leave with a thread */
-	u32 left; /* counters that perf has left, and may still wipe */
+	u32 wipe_pending; /* counters that perf has stopped using, and may still wipe */
 };
 
 DECLARE_PER_CPU(struct upmc_perf_view, upmc_perf_views);
@@ -62,13 +62,15 @@ static inline u32 counters_of(const struct perf_event *event)
 
 	if (index < 0 || index >= INTEL_PMC_IDX_FIXED)
 		return 0;
-	return (upmc_amd_needs_pair(event->hw.config) ? 3U : 1U) << index;
+	if (upmc_amd_needs_pair(event->hw.config))
+		return 3U << index;
+	return 1U << index;
 }
 
 /* What some of a CPU's events need. */
 struct upmc_perf_demand {
-	unsigned int general;
-	u32 fixed; /* a mask */
+	unsigned int general; /* a number of counters */
+	u32 fixed; /* a mask of counters */
 };
 
 void upmc_perf_demand_add(struct upmc_perf_demand *demand, const struct perf_event *event);

@@ -16,7 +16,10 @@ static struct upmc_perf_view *begin_change(void)
 
 	if (!view->changing) {
 		WRITE_ONCE(view->changing, true);
-		/* We see a new reservation, or upmc_perf_reserve() sees that we are changing. */
+		/*
+		 * Orders @changing before the read of the reserved counters. Either we see a new
+		 * reservation, or upmc_perf_reserve() sees that this view is changing.
+		 */
 		smp_mb();
 	}
 	return view;
@@ -35,11 +38,13 @@ static int wrapped_add(struct perf_event *event, int flags)
 	if (mask && !upmc_perf_admit(view, event, __ffs(mask)))
 		return -EAGAIN;
 	err = original.add(event, flags);
-	if (!err && !WARN_ON_ONCE(view->nr == ARRAY_SIZE(view->events))) {
-		view->events[view->nr] = event;
-		WRITE_ONCE(view->nr, view->nr + 1);
-	}
-	return err;
+	if (err)
+		return err;
+	if (WARN_ON_ONCE(view->nr == ARRAY_SIZE(view->events)))
+		return 0;
+	view->events[view->nr] = event;
+	WRITE_ONCE(view->nr, view->nr + 1);
+	return 0;
 }
 
 static void wrapped_del(struct perf_event *event, int flags)
@@ -50,7 +55,7 @@ static void wrapped_del(struct perf_event *event, int flags)
 	if (unlikely(upmc_perf_is_rescheduler(event)))
 		return;
 	view = begin_change();
-	WRITE_ONCE(view->left, view->left | counters_of(event));
+	WRITE_ONCE(view->wipe_pending, view->wipe_pending | counters_of(event));
 	for_each_event(other, view) {
 		if (*other == event) {
 			WRITE_ONCE(view->nr, view->nr - 1);
@@ -78,7 +83,7 @@ static void wrapped_enable(struct pmu *pmu)
 	}
 	__this_cpu_write(upmc_perf_held, held);
 	WRITE_ONCE(view->held_for_cpu, held_for_cpu);
-	/* Pairs with the acquire in is_in_the_way(). */
+	/* Orders the masks before @changing. Pairs with the acquire in is_in_the_way(). */
 	smp_store_release(&view->changing, false);
 }
 
@@ -123,10 +128,10 @@ void upmc_perf_run_alone(void (*fn)(void *arg), void *arg)
 
 static void wrap(struct pmu *pmu)
 {
-	/* No CPU meets a wrapper before it can see the originals. */
+	/* Orders the saving of the originals before the wrappers that call them. */
 	smp_store_release(&pmu->pmu_enable, wrapped_enable);
 	WRITE_ONCE(pmu->del, wrapped_del);
-	/* No event enters a view before its removal would be seen. */
+	/* Orders del before add, so that each event that enters a view also leaves it. */
 	smp_store_release(&pmu->add, wrapped_add);
 }
 
@@ -134,10 +139,13 @@ static void wrap(struct pmu *pmu)
 int upmc_perf_wrap_late(unsigned int cpu)
 {
 	unsigned int known = upmc_perf_nr_pmus;
-	int err = upmc_perf_find_pmu(cpu);
+	int err;
 
-	if (err || known == upmc_perf_nr_pmus)
+	err = upmc_perf_find_pmu(cpu);
+	if (err)
 		return err;
+	if (upmc_perf_nr_pmus == known)
+		return 0;
 	wrap(upmc_perf_pmus[known]);
 	return upmc_perf_reschedule(cpu);
 }
@@ -146,22 +154,26 @@ int upmc_perf_wrap_init(void)
 {
 	struct pmu *pmu = upmc_perf_pmus[0];
 	unsigned int i, cpu;
-	int err = 0;
+	int err;
 
 	original.add = pmu->add;
 	original.del = pmu->del;
 	original.enable = pmu->pmu_enable;
+	/* Perf may have used any counter before the module was loaded. */
 	for_each_possible_cpu(cpu)
-		per_cpu(upmc_perf_views, cpu).left = ~0U;
+		per_cpu(upmc_perf_views, cpu).wipe_pending = ~0U;
 
 	for (i = 0; i < upmc_perf_nr_pmus; i++)
 		wrap(upmc_perf_pmus[i]);
 	/* The events that are running already enter the upmc_perf_views when perf adds them again. */
-	for_each_online_cpu(cpu)
-		err = err ?: upmc_perf_reschedule(cpu);
-	if (err)
-		upmc_perf_wrap_exit();
-	return err;
+	for_each_online_cpu(cpu) {
+		err = upmc_perf_reschedule(cpu);
+		if (err) {
+			upmc_perf_wrap_exit();
+			return err;
+		}
+	}
+	return 0;
 }
 
 void upmc_perf_wrap_exit(void)
@@ -176,7 +188,7 @@ void upmc_perf_wrap_exit(void)
 
 		WRITE_ONCE(pmu->add, original.add);
 		WRITE_ONCE(pmu->pmu_enable, original.enable);
-		/* No CPU looks at a view from which an event has gone unseen. */
+		/* Orders del last: without its wrapper, a view keeps events that are gone. */
 		smp_store_release(&pmu->del, original.del);
 	}
 	/* The wrappers run with interrupts off, so this waits for the last of them. */
