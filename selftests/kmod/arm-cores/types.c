@@ -119,7 +119,8 @@ TEST_F(across, generic_and_common_events_add_up)
 		ASSERT_EQ(0, pin_thread(0, 1));
 		ASSERT_OK(upmc_read(set, counts, 1));
 		EXPECT_TRUE(is_near(counts[0], 8ULL * ROUNDS * SPIN_LENGTH));
-		ASSERT_OK(upmc_reset(set) ?: upmc_read(set, counts, 1));
+		ASSERT_OK(upmc_reset(set));
+		ASSERT_OK(upmc_read(set, counts, 1));
 		EXPECT_LT(counts[0], ROUNDS * SPIN_LENGTH);
 		upmc_close(set);
 	}

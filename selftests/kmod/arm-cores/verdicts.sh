@@ -7,8 +7,8 @@
 reaches_both() {
 	report=$(UPMC_BACKEND=$1 upmc check --quick --json) || true
 	equal "$(echo "$report" | grep -c "\"backend\": \"$1\"")" 2
-	fails contains "$report" 'not compared with perf'
-	fails contains "$report" 'core type'
+	lacks "$report" 'not compared with perf'
+	lacks "$report" 'core type'
 }
 
 if [ "$UPMC_TEST_BOOT" = late-cluster ]; then

@@ -19,12 +19,14 @@ regions() {
 self_check() {
 	report=$(upmc check --quick) || equal "$report" 'a pass'
 	contains "$report" 'counts kernel mode too'
-	fails contains "$report" 'not compared with perf'
+	lacks "$report" 'not compared with perf'
 }
 
 info() {
-	contains "$(upmc info)" cycles:uk,instructions:uk
-	fails contains "$(upmc info --json)" '"backend": null'
+	text=$(upmc info)
+	contains "$text" cycles:uk,instructions:uk
+	json=$(upmc info --json)
+	lacks "$json" '"backend": null'
 }
 
 check 'the runner' runner

@@ -4,15 +4,14 @@
 . "$UPMC_TEST_SUPPORT/tap.sh"
 
 loading_is_refused() {
-	fails insmod "$UPMC_TEST_MODULE"
+	fails_saying 'No such device' insmod "$UPMC_TEST_MODULE"
 	contains "$(dmesg | grep 'upmc: ')" PMU
 	fails test -e /dev/upmc
 }
 
 cycles_fails_and_names_ticks() {
-	fails helpers/open cycles 2>"$tmp/error"
-	contains "$(cat "$tmp/error")" PMU
-	contains "$(cat "$tmp/error")" ticks
+	fails_saying PMU helpers/open cycles
+	fails_saying ticks helpers/open cycles
 }
 
 check 'loading is refused with a reason' loading_is_refused

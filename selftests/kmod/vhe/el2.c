@@ -25,7 +25,8 @@ static __attribute__((noinline)) int count_syscalls(struct upmc_set *set, int nr
 
 	while (nr--)
 		syscall(SYS_getppid);
-	err = err ?: upmc_read(set, counts, 3);
+	if (!err)
+		err = upmc_read(set, counts, 3);
 	for (i = 0; i < 3; i++)
 		counts[i] -= before[i];
 	return err;

@@ -21,7 +21,8 @@ static __attribute__((noinline)) int count_tour(struct upmc_set *set, unsigned l
 		err = pin_thread(0, cpu % 2);
 		spin(rounds);
 	}
-	err = err ?: upmc_read(set, count, 1);
+	if (!err)
+		err = upmc_read(set, count, 1);
 	*count -= before;
 	return err;
 }

@@ -147,11 +147,12 @@ static void open_event(struct __test_metadata *_metadata, FIXTURE_DATA(beside) *
 		.cpu = cpu,
 		.leader = event->how & GROUPED ? self->opened[0].fd : -1,
 	};
-	if (event->how & MAPPED)
+	if (event->how & MAPPED) {
 		open_one(opened);
-	else
-		ASSERT_EQ(0, pthread_create(&tool, NULL, open_one, opened) ?:
-				     pthread_join(tool, NULL));
+	} else {
+		ASSERT_EQ(0, pthread_create(&tool, NULL, open_one, opened));
+		ASSERT_EQ(0, pthread_join(tool, NULL));
+	}
 	/* On a hybrid CPU, a raw event is for the big core. */
 	if (opened->fd < 0 && event->what == TIED && cpu > 0)
 		return;

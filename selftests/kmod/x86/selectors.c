@@ -16,8 +16,10 @@ static int try_raw(uint64_t config)
 		.nr_events = 1,
 	};
 	int fd = open(UPMC_DEVICE, O_RDWR | O_CLOEXEC);
-	int result = ioctl(fd, UPMC_IOC_CREATE, &create) ? (int)create.refusal ?: -1 : 0;
+	int result = 0;
 
+	if (ioctl(fd, UPMC_IOC_CREATE, &create))
+		result = create.refusal ? (int)create.refusal : -1;
 	close(fd);
 	return result;
 }

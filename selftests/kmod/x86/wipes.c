@@ -50,7 +50,8 @@ static int open_from_afar(void *arg)
 	*step = HAS_LEFT;
 	while (*step != MAY_OPEN)
 		spin(1);
-	err = err ?: upmc_open(&set, "instructions", MODULE_OPTS());
+	if (!err)
+		err = upmc_open(&set, "instructions", MODULE_OPTS());
 	*step = HAS_OPENED;
 	return !!err;
 }

@@ -83,7 +83,9 @@ int nr_cpus(void)
 {
 	static int nr;
 
-	return nr ?: (nr = (int)sysconf(_SC_NPROCESSORS_CONF));
+	if (!nr)
+		nr = (int)sysconf(_SC_NPROCESSORS_CONF);
+	return nr;
 }
 
 void require_idle(void)

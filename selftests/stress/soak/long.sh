@@ -36,7 +36,8 @@ scan_without_the_module() {
 
 nothing_leaked() {
 	scan_without_the_module
-	equal "$(cat "$leaks")" ''
+	found=$(cat "$leaks")
+	equal "$found" ''
 }
 
 # What the kernel has leaked while it booted is not the module's.

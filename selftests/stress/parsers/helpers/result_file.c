@@ -39,7 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 	print(result);
 	snprintf(path, sizeof(path), "/dev/shm/upmc-fuzz-%d.json", getpid());
-	err = upmc_result_write(result, path) ?: read_and_close(&copy, fopen(path, "r"));
+	err = upmc_result_write(result, path);
+	if (!err)
+		err = read_and_close(&copy, fopen(path, "r"));
 	unlink(path);
 	assert(!err);
 	upmc_result_free(copy);

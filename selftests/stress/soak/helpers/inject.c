@@ -95,7 +95,7 @@ static int release(void)
 	return control(UPMC_IOC_RELEASE, NULL);
 }
 
-/* Flexible events then sit on every counter, and Arm's driver has to evict one. */
+/* Flexible events then sit on every counter, and Arm's driver has to displace one. */
 static int fill_pmu(void)
 {
 	int i, fd = 0;
@@ -162,7 +162,8 @@ static int attempt(void *arg)
 	REQUIRE(!result || !scenario->call(), "the next try failed too");
 	upmc_close(held);
 	if (scenario->call != create_for_cpu) {
-		REQUIRE_OK(open_set() ?: measure_oracle(held, 100, &count, 1));
+		REQUIRE_OK(open_set());
+		REQUIRE_OK(measure_oracle(held, 100, &count, 1));
 		REQUIRE(count_matches(count, 100 * ORACLE_STEP), "a wrong count");
 	}
 	return result ? REFUSED : DID_WITHOUT;
