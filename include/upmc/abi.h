@@ -6,9 +6,10 @@
  * RELEASE it before closing, because a child may have inherited the file.
  *
  * Every structure has one layout for 32-bit and 64-bit callers. An ioctl's argument begins with
- * its size in bytes and grows at its end. The module takes later fields that a caller lacks as
- * zero, and accepts those that it lacks itself if they are zero, else gives E2BIG. A size below
- * the first version's and an unknown flag get EINVAL. An ioctl that fails has changed nothing.
+ * its size in bytes and grows at its end. If the caller's structure is shorter than the module's,
+ * the missing fields count as zero. If it is longer, the extra fields must be zero, or the call
+ * gets E2BIG. A size below that of version 1 of the ABI gets EINVAL, as does an unknown flag. An
+ * ioctl that fails has changed nothing.
  */
 #ifndef UPMC_ABI_H
 #define UPMC_ABI_H
@@ -24,7 +25,7 @@
 
 /**
  * enum upmc_protocol - how the owner thread reads the counter that the page names
- * @UPMC_PROTOCOL_NONE: it does not; use UPMC_IOC_READ, as for any protocol that you do not know
+ * @UPMC_PROTOCOL_NONE: it cannot. Use UPMC_IOC_READ, as for any protocol that you do not know.
  * @UPMC_PROTOCOL_ARM64: PMEVCNTR<index>_EL0, or PMCCNTR_EL0 for index 31, whose base is always 0
  * @UPMC_PROTOCOL_ARMV7: set PMSELR to index and read PMXEVCNTR; sound if PMSELR is still index
  * @UPMC_PROTOCOL_X86: RDPMC of index; sound if bits 47:46 are 01
@@ -37,10 +38,10 @@ enum upmc_protocol {
 };
 
 /**
- * enum upmc_loss - why a set's totals are void until UPMC_IOC_RESET succeeds
- * @UPMC_LOSS_NONE: they are sound
+ * enum upmc_loss - why a set's counts are lost, which they stay until UPMC_IOC_RESET succeeds
+ * @UPMC_LOSS_NONE: they are not lost
  * @UPMC_LOSS_TAKEN: perf took or wiped a counter
- * @UPMC_LOSS_CROWDED: perf events that cannot wait were on its counters when it came to a CPU
+ * @UPMC_LOSS_CROWDED: the set came to a CPU on which perf had taken one of its counters
  * @UPMC_LOSS_CORE_TYPE: the thread ran on a core type that its events were not chosen for
  * @UPMC_LOSS_OFFLINE: the CPU of a CPU set went offline
  * @UPMC_LOSS_VCPU: the thread ran a virtual CPU
@@ -59,8 +60,8 @@ enum upmc_loss {
  * @protocol: an &enum upmc_protocol
  * @loss: an &enum upmc_loss
  * @switches: how often the thread has been switched in since the set was created
- * @steady: equals @protocol from a reset until long before a base first changes, and is then 0.
- *	On x86 that notice is 2^44 events. Whoever needs only differences may skip the bases so long.
+ * @steady: equals @protocol after a reset, and becomes 0 long before a base first changes: on x86,
+ *	2^44 events before. Until then, a reader that needs only differences may skip the bases.
  * @reserved: zero
  * @head: changes whenever @base does
  * @tail: equals @head unless the set is lost
@@ -114,18 +115,18 @@ struct upmc_abi_event {
 
 /**
  * enum upmc_refusal - why UPMC_IOC_CREATE turned down a well-formed request
- * @UPMC_REFUSAL_NONE: the errno says it all
+ * @UPMC_REFUSAL_NONE: there is no more to say than the errno
  * @UPMC_REFUSAL_PRIVILEGE: EPERM, kernel counting or a CPU set without CAP_PERFMON
  * @UPMC_REFUSAL_ABSENT: EOPNOTSUPP, this CPU lacks the event
  * @UPMC_REFUSAL_SELECTOR: EINVAL, the event is not on the allow-list
- * @UPMC_REFUSAL_CORE_TYPE: EXDEV, the events cannot be counted on every core type in reach
+ * @UPMC_REFUSAL_CORE_TYPE: EXDEV, the thread may run on a core type that cannot count the events
  * @UPMC_REFUSAL_COUNTERS: ENOSPC, too few counters are free
  * @UPMC_REFUSAL_PINNED: EBUSY, a pinned perf event is in the way
- * @UPMC_REFUSAL_WATCHDOG: EBUSY, a CPU set beside the NMI watchdog; only from the module of 1.0.0
+ * @UPMC_REFUSAL_WATCHDOG: unused
  * @UPMC_REFUSAL_RDPMC: EACCES, the rdpmc setting in sysfs is 0
  * @UPMC_REFUSAL_OFFLINE: ENXIO, the CPU is offline or does not exist
- * @UPMC_REFUSAL_OWN_EVENTS: ENOSPC, too few are free, and the thread has perf events of its own
- *	that a pinned perf group would starve
+ * @UPMC_REFUSAL_OWN_EVENTS: ENOSPC, too few counters are free, and the thread has perf events of
+ *	its own. Counting the set as a pinned perf group would starve those.
  * @UPMC_REFUSAL_MODE: EOPNOTSUPP, this PMU counts user and kernel mode only together
  * @UPMC_REFUSAL_WRITABLE: EBUSY, a CPU set while every process may write the PMU
  */
@@ -194,7 +195,7 @@ enum upmc_state {
  * @elapsed_ns: receives the length of the last timed collection, so far if it is under way
  * @elapsed_ticks: receives the same in ticks of the TSC or the generic timer
  * @values: receives the totals
- * @cookie: 0, or the set's
+ * @cookie: the set's cookie, or 0 for any set
  */
 struct upmc_abi_read {
 	__u32 size;
@@ -212,10 +213,11 @@ struct upmc_abi_read {
  * @size: of this structure
  * @flags: 0
  * @usec: at least UPMC_MIN_COLLECT_US, and less than 2^52, or the call gets ERANGE
- * @cookie: 0, or the set's
+ * @cookie: the set's cookie, or 0 for any set
  *
- * UPMC_IOC_STOP cancels the collection; START, RESET and COLLECT get EBUSY until it ends. The
- * call gets EAGAIN if the user's collections, repeated, would exceed UPMC_MAX_EXPIRY_RATE.
+ * UPMC_IOC_STOP cancels the collection; START, RESET and COLLECT get EBUSY until it ends. While
+ * it lasts, a collection of T seconds counts as 1/T timer expiries a second. The call gets EAGAIN if
+ * the sum over the user's collections would exceed UPMC_MAX_EXPIRY_RATE.
  */
 struct upmc_abi_collect {
 	__u32 size;
@@ -241,7 +243,7 @@ struct upmc_abi_collect {
  * @thread_counters: those that thread sets hold
  * @cpu_counters: those that CPU sets hold, on any CPU
  * @nr_sets: the number of open sets
- * @name: the PMU's, terminated
+ * @name: the PMU's name, which ends in a null byte
  */
 struct upmc_abi_info {
 	__u32 size;
