@@ -60,5 +60,7 @@ int upmc_core_types_detect(unsigned int nr)
 	this_cpu_write(upmc_cpus.core_type, upmc_topology_find(&topology, type.id));
 	spin_unlock(&topology_lock);
 	this_cpu_write(upmc_cpus.seen, true);
+	if (err)
+		pr_err("this machine has more than %u core types\n", UPMC_MAX_CORE_TYPES);
 	return err;
 }

@@ -290,7 +290,12 @@ static struct miscdevice upmc_device = {
 
 int upmc_device_init(void)
 {
-	return misc_register(&upmc_device);
+	int err;
+
+	err = misc_register(&upmc_device);
+	if (err)
+		pr_err("cannot register %s: error %d\n", UPMC_DEVICE, err);
+	return err;
 }
 
 void upmc_device_exit(void)

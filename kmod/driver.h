@@ -74,7 +74,7 @@ struct upmc_hw_context {
  * These may sleep too, and run under the hotplug lock, on a CPU that is coming online or was so at
  * load time.
  *
- * @online: (?) prepares the CPU, before @describe. After an error no set counts there.
+ * @online: (?) prepares the CPU, before @describe, or logs why no set can count there
  * @maybe_absent: (?) returns the counters that a CPU which has not been online yet may lack
  *
  * These run on the CPU concerned with interrupts off, and where they get a context or a set, under

@@ -178,8 +178,10 @@ static int check_hook(void)
 
 	upmc_context_init(&ctx);
 	err = upmc_hook_attach(&ctx);
-	if (err)
+	if (err) {
+		pr_err("cannot try the context-switch hook: error %d\n", err);
 		return err;
+	}
 	loaded = READ_ONCE(ctx.on_cpu) >= 0;
 	upmc_hook_detach(&ctx);
 	if (loaded && ctx.on_cpu < 0)
@@ -190,10 +192,13 @@ static int check_hook(void)
 
 int upmc_hook_init(void)
 {
-	int err = perf_pmu_register(&hook_pmu, "upmc_hook", -1);
+	int err;
 
-	if (err)
+	err = perf_pmu_register(&hook_pmu, "upmc_hook", -1);
+	if (err) {
+		pr_err("cannot register the context-switch hook with perf: error %d\n", err);
 		return err;
+	}
 	err = check_hook();
 	if (err)
 		perf_pmu_unregister(&hook_pmu);

@@ -136,13 +136,17 @@ int upmc_hotplug_init(void)
 
 	ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "upmc:online", upmc_cpu_online,
 				upmc_cpu_offline);
-	if (ret < 0)
+	if (ret < 0) {
+		pr_err("cannot set up the online CPUs: error %d\n", ret);
 		return ret;
+	}
 	hotplug_state = ret;
 
 	ret = cpu_pm_register_notifier(&power_notifier);
-	if (ret)
+	if (ret) {
+		pr_err("cannot register the notifier for deep idle: error %d\n", ret);
 		cpuhp_remove_state(hotplug_state);
+	}
 	return ret;
 }
 

@@ -8,6 +8,7 @@
 #include "netlink.h"
 #include "open_cycles.h"
 
+/* Each step logs why it fails. */
 static int __init upmc_init(void)
 {
 	int err;
@@ -21,13 +22,9 @@ static int __init upmc_init(void)
 	err = upmc_hook_init();
 	if (err)
 		goto err_cpus;
-	err = upmc_open_cycles(upmc_open_cycles_parameters());
-	if (err) {
-		pr_err("open_cycles: %s\n",
-		       err == -EBUSY ? "a pinned perf event holds PMCCNTR" :
-				       "this CPU has no PMCCNTR; use RDTSC or a set with cycles");
+	err = upmc_open_cycles_init();
+	if (err)
 		goto err_hook;
-	}
 	err = upmc_netlink_init();
 	if (err)
 		goto err_open_cycles;

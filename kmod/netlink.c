@@ -157,7 +157,12 @@ static struct genl_family family = {
 
 int upmc_netlink_init(void)
 {
-	return genl_register_family(&family);
+	int err;
+
+	err = genl_register_family(&family);
+	if (err)
+		pr_err("cannot register the netlink family: error %d\n", err);
+	return err;
 }
 
 void upmc_netlink_exit(void)

@@ -30,10 +30,23 @@ int upmc_open_cycles(u32 mode)
 	return err;
 }
 
-/* The mode that the parameters ask for. */
-u32 upmc_open_cycles_parameters(void)
+/* Switches to the mode that the parameters ask for. */
+int upmc_open_cycles_init(void)
 {
+	u32 mode = 0;
+	int err;
+
 	if (open_cycles_writable)
-		return UPMC_OPEN_CYCLES_ON | UPMC_OPEN_CYCLES_WRITABLE;
-	return open_cycles ? UPMC_OPEN_CYCLES_ON : 0;
+		mode = UPMC_OPEN_CYCLES_ON | UPMC_OPEN_CYCLES_WRITABLE;
+	else if (open_cycles)
+		mode = UPMC_OPEN_CYCLES_ON;
+
+	err = upmc_open_cycles(mode);
+	if (err == -EBUSY)
+		pr_err("open_cycles: a pinned perf event holds PMCCNTR\n");
+	else if (err == -EOPNOTSUPP)
+		pr_err("open_cycles: this CPU has no PMCCNTR; use RDTSC or a set with cycles\n");
+	else if (err)
+		pr_err("open_cycles: cannot watch the context switches: error %d\n", err);
+	return err;
 }

@@ -6,6 +6,6 @@
 #include <linux/types.h>
 
 int upmc_open_cycles(u32 mode);
-u32 upmc_open_cycles_parameters(void);
+int upmc_open_cycles_init(void);
 
 #endif /* UPMC_OPEN_CYCLES_H */

@@ -127,8 +127,10 @@ static int check_numbering(const struct arm_pmu *pmu, unsigned int cpu)
 	bool agree = true;
 
 	event = open_event(cpu, false, true);
-	if (IS_ERR(event))
+	if (IS_ERR(event)) {
+		pr_err("cannot run a perf event on CPU %u: error %ld\n", cpu, PTR_ERR(event));
 		return PTR_ERR(event);
+	}
 	local_irq_disable();
 	for (index = 0; index <= CYCLE_COUNTER; index++) {
 		if (event->state != PERF_EVENT_STATE_ACTIVE ||
@@ -156,13 +158,17 @@ static int find_instance(unsigned int cpu)
 	/* No driver is bound to this CPU's PMU. */
 	if (event == ERR_PTR(-ENOENT))
 		return 0;
-	if (IS_ERR(event))
+	if (IS_ERR(event)) {
+		pr_err("cannot create a perf event on CPU %u: error %ld\n", cpu, PTR_ERR(event));
 		return PTR_ERR(event);
+	}
 	pmu = to_arm_pmu(event->pmu);
 	perf_event_release_kernel(event);
 
-	if (nr_instances == ARRAY_SIZE(instances))
+	if (nr_instances == ARRAY_SIZE(instances)) {
+		pr_err("perf drives more than %u PMUs\n", nr_instances);
 		return -E2BIG;
+	}
 	err = check_numbering(pmu, cpu);
 	if (err)
 		return err;

@@ -79,8 +79,10 @@ int upmc_perf_events_init(void)
 		if (err)
 			goto err_release;
 	}
-	if (!upmc_perf_anchor)
+	if (!upmc_perf_anchor) {
+		pr_err("perf has a PMU on none of the online CPUs\n");
 		return -ENODEV;
+	}
 	/* Perf leaves this out while the rdpmc setting is 0, which may change later. */
 	upmc_perf_anchor->hw.flags |= PERF_EVENT_FLAG_USER_READ_CNT;
 	return 0;
@@ -88,8 +90,10 @@ int upmc_perf_events_init(void)
 err_release:
 	if (upmc_perf_anchor)
 		upmc_perf_events_exit();
-	if (err == -ENOMEM)
+	if (err == -ENOMEM) {
+		pr_err("cannot create a perf event on CPU %u: error %d\n", cpu, err);
 		return err;
+	}
 	pr_err("no PMU on CPU %u; a virtual machine has one only if its host passes it on\n", cpu);
 	return -ENODEV;
 }
@@ -134,8 +138,10 @@ int upmc_perf_check_numbering(void)
 	u64 selector;
 
 	event = create_event(attr, raw_smp_processor_id(), NULL);
-	if (event == ERR_PTR(-ENOMEM))
+	if (event == ERR_PTR(-ENOMEM)) {
+		pr_err("no memory for the perf event that checks the counters\n");
 		return -ENOMEM;
+	}
 	/* A CPU may lack the event. */
 	if (IS_ERR(event))
 		return 0;

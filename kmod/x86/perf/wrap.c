@@ -142,8 +142,10 @@ int upmc_perf_wrap_late(unsigned int cpu)
 	int err;
 
 	err = upmc_perf_find_pmu(cpu);
-	if (err)
+	if (err) {
+		pr_err("cannot create a perf event on CPU %u: error %d\n", cpu, err);
 		return err;
+	}
 	if (upmc_perf_nr_pmus == known)
 		return 0;
 	wrap(upmc_perf_pmus[known]);
@@ -169,6 +171,7 @@ int upmc_perf_wrap_init(void)
 	for_each_online_cpu(cpu) {
 		err = upmc_perf_reschedule(cpu);
 		if (err) {
+			pr_err("cannot have perf reschedule CPU %u: error %d\n", cpu, err);
 			upmc_perf_wrap_exit();
 			return err;
 		}
