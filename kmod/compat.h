@@ -66,7 +66,9 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 #define UPMC_PERF_REMOVE_ON_EXEC
 #endif
 
-/* This flag and the sysctl kernel.perf_user_access came with 5.17. Before, x86 had a private flag. */
+/*
+ * This flag and the sysctl kernel.perf_user_access came with 5.17. Before, x86 had a private flag.
+ */
 #ifdef PERF_EVENT_FLAG_USER_READ_CNT
 #define UPMC_HAS_PERF_USER_ACCESS true
 #else

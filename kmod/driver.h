@@ -129,7 +129,9 @@ struct upmc_pmu {
 
 extern const struct upmc_pmu upmc_pmu;
 
-/* Stores in @refusal why a request is turned down, and returns the negative errno for that cause. */
+/*
+ * Stores in @refusal why a request is turned down, and returns the negative errno for that cause.
+ */
 int upmc_refuse(u32 *refusal, enum upmc_refusal cause);
 
 /* Only for &upmc_pmu.open_cycles: keeps sets and perf off one counter, on every CPU. */

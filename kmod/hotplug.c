@@ -30,7 +30,7 @@ static enum hrtimer_restart refresh(struct hrtimer *timer)
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
 
-	/* If this is the timer of a CPU that has gone offline, upmc_cpu_online() will reset it. */
+	/* Ignore the timer of an offline CPU that hotplug moved here. Coming online resets it. */
 	if (timer == &cpu->refresh) {
 		cpu->refreshing = false;
 		for_local_contexts(upmc_context_refresh);
@@ -40,7 +40,7 @@ static enum hrtimer_restart refresh(struct hrtimer *timer)
 
 static void kicked(void *unused)
 {
-	/* Orders the clearing before the scan, so whoever finds the flag set can rely on the scan. */
+	/* Orders the clearing before the scan. So while the flag is set, a scan is to come. */
 	atomic_xchg(this_cpu_ptr(&upmc_cpus.kicked), 0);
 	for_local_contexts(upmc_context_end_overdue);
 }
@@ -83,7 +83,7 @@ static int upmc_cpu_online(unsigned int nr)
 
 	err = upmc_core_types_detect(nr);
 	if (err) {
-		/* Such a CPU keeps the module from loading. One that comes later still goes online. */
+		/* This keeps the module from loading, but never keeps a CPU offline. */
 		if (!hotplug_state)
 			return err;
 		pr_warn("sets cannot count on CPU %u: error %d\n", nr, err);

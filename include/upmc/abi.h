@@ -216,8 +216,8 @@ struct upmc_abi_read {
  * @cookie: the set's cookie, or 0 for any set
  *
  * UPMC_IOC_STOP cancels the collection; START, RESET and COLLECT get EBUSY until it ends. While
- * it lasts, a collection of T seconds counts as 1/T timer expiries a second. The call gets EAGAIN if
- * the sum over the user's collections would exceed UPMC_MAX_EXPIRY_RATE.
+ * it lasts, a collection of T seconds counts as 1/T timer expiries a second. The call gets EAGAIN
+ * if the sum over the user's collections would exceed UPMC_MAX_EXPIRY_RATE.
  */
 struct upmc_abi_collect {
 	__u32 size;

@@ -57,10 +57,14 @@ void upmc_access_resume(void)
 
 	/* Without UEN, PMUv3p9 grants reads as its predecessors do. */
 	access->wanted[UPMC_FOR_PERF] = pmu_read(pmuserenr) & ~PMUSERENR_UEN;
-	/* Orders the read before the flag, or an NMI could add our bits for us to read as perf's. */
+	/*
+	 * Orders the read before the flag, or an NMI could add our bits for us to read as perf's.
+	 */
 	barrier();
 	access->suspended = false;
-	/* Orders the flag before the write, so that a later NMI puts back the bits that it clears. */
+	/*
+	 * Orders the flag before the write, so that a later NMI puts back the bits that it clears.
+	 */
 	barrier();
 	write_union(access);
 }

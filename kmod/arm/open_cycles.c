@@ -3,7 +3,8 @@
  * The open-cycles mode: PMCCNTR runs on every CPU, and every process may read it.
  *
  * If processes may write the PMU too, one can stop that counter for all the others. So each context
- * switch then starts it again. Sets need no such care, because loading one rewrites all that it uses.
+ * switch then starts it again. Sets need no such care, because loading one rewrites all that it
+ * uses.
  */
 #include <linux/cpu.h>
 #include <linux/mutex.h>
@@ -169,7 +170,10 @@ static void apply_mode(void *unused)
 	if (!upmc_cpu_is_up())
 		return;
 	upmc_access_set(UPMC_FOR_ALL, access_in(mode));
-	/* Stopping and starting also undoes whatever programs have written, which perf would inherit. */
+	/*
+	 * Stopping and starting also undoes whatever programs have written, which perf would
+	 * inherit.
+	 */
 	if (cycles->running) {
 		stop(cycles);
 		pmu_switch_on();

@@ -106,7 +106,9 @@ static void wrap(struct arm_pmu *pmu)
 
 	WRITE_ONCE(pmu->start, wrapped_start);
 	WRITE_ONCE(pmu->handle_irq, wrapped_handle_irq);
-	/* For PMUv3p9 the driver looks at the event behind each used counter, and ours have none. */
+	/*
+	 * For PMUv3p9 the driver looks at the event behind each used counter, and ours have none.
+	 */
 	WRITE_ONCE(pmu->pmuver, min_t(int, pmu->pmuver, UPMC_PMU_V3P8));
 	on_each_cpu_mask(&pmu->supported_cpus, read_perf_access, NULL, true);
 }
@@ -243,7 +245,7 @@ static int mark_there(void *mark)
 {
 	unsigned int attempt;
 
-	/* A rotation can put an event back on the counter before it is marked, but hardly thrice. */
+	/* A rotation can put an event back on the counter before it is marked, so try again. */
 	for (attempt = 0; attempt < 3; attempt++) {
 		if (try_mark(mark))
 			return 0;

@@ -43,7 +43,9 @@ static inline void pmu_mask_interrupts(u32 counters)
 static inline enum upmc_arm_version pmu_version(void)
 {
 	switch (read_cpuid_part()) {
-	/* The A8 and A9 are older than the field in ID_DFR0. Perf uses no filter on the A5 either. */
+	/*
+	 * The A8 and A9 are older than the field in ID_DFR0. Perf uses no filter on the A5 either.
+	 */
 	case ARM_CPU_PART_CORTEX_A5:
 	case ARM_CPU_PART_CORTEX_A8:
 	case ARM_CPU_PART_CORTEX_A9:

@@ -236,7 +236,9 @@ static void x86_driver_exit(void)
 const struct upmc_pmu upmc_pmu = {
 	.protocol = UPMC_PROTOCOL_X86,
 	.origin = TAG,
-	/* The tag lasts for 2^45 more events, enough for 580 a nanosecond until the next refresh. */
+	/*
+	 * The tag lasts for 2^45 more events, enough for 580 a nanosecond until the next refresh.
+	 */
 	.span = TAG / 2,
 	.refresh_ns = 60 * NSEC_PER_SEC,
 	.offline_loses = true,

@@ -40,7 +40,9 @@ static void run_trial(void *arg)
 	}
 }
 
-/* Returns those of this CPU's @counters that stand still. No set is loaded, and interrupts are off. */
+/*
+ * Returns those of this CPU's @counters that stand still. No set is loaded, and interrupts are off.
+ */
 u32 upmc_x86_find_frozen(u32 counters)
 {
 	struct trial trial = { .counters = counters };

@@ -119,8 +119,8 @@ static int intel_candidates(u64 config, u32 *counters)
 
 /*
  * The events that perf does not put on counter 0. Perf's own tables are private and differ between
- * models, so @lowest is the highest such bound of any model. In perfmon versions 4 and 5, Skylake to
- * Meteor Lake, only the entries with @in_every_version apply.
+ * models, so @lowest is the highest such bound of any model. In perfmon versions 4 and 5, Skylake
+ * to Meteor Lake, only the entries with @in_every_version apply.
  */
 static const struct tied_event {
 	u8 event;

@@ -167,7 +167,7 @@ int upmc_perf_wrap_init(void)
 
 	for (i = 0; i < upmc_perf_nr_pmus; i++)
 		wrap(upmc_perf_pmus[i]);
-	/* The events that are running already enter the upmc_perf_views when perf adds them again. */
+	/* The events that are running already enter the views when perf adds them again. */
 	for_each_online_cpu(cpu) {
 		err = upmc_perf_reschedule(cpu);
 		if (err) {
