@@ -15,6 +15,7 @@
 
 #define REPEATS 200
 #define SLOW_REPEATS 10
+#define LAYOUTS 15
 #define PAIR_TARGET 0.01
 /* The most that the module, with no set open, may multiply perf's switch by. */
 #define BYSTANDER_TARGET 1.10
@@ -83,6 +84,25 @@ static int time_idle(void *unused)
 	return 0;
 }
 
+/*
+ * Mapping and unmapping a page takes thousands of instructions more where it splits a node of the
+ * kernel's tree of mappings. That depends on how many the process has, so this is the median over
+ * several numbers of them.
+ */
+static double time_life(void (*open_and_close)(const struct contest *),
+			const struct contest *contest)
+{
+	double costs[LAYOUTS];
+
+	for (int i = 0; i < LAYOUTS; i++) {
+		costs[i] = COST(SLOW_REPEATS, open_and_close(contest));
+		if (mmap(NULL, 1, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+			err(1, "mmap");
+	}
+	qsort(costs, LAYOUTS, sizeof(*costs), ruler_compare);
+	return costs[LAYOUTS / 2];
+}
+
 static __attribute__((cold, noreturn)) void fail(void)
 {
 	errx(1, "%s", upmc_errmsg());
@@ -134,12 +154,17 @@ UPMC_ALWAYS_INLINE void time_upmc_pair(const char *events, unsigned int nr)
 	upmc_close(set);
 }
 
+static void open_and_close_set(const struct contest *contest)
+{
+	upmc_close(open_set(contest->events));
+}
+
 static int time_upmc(void *arg)
 {
 	const struct contest *contest = arg;
 	struct upmc_set *set;
 
-	found->upmc.life = COST(SLOW_REPEATS, upmc_close(open_set(contest->events)));
+	found->upmc.life = time_life(open_and_close_set, contest);
 	if (contest->nr == 1)
 		time_upmc_pair("instructions", 1);
 	else
@@ -163,14 +188,21 @@ UPMC_ALWAYS_INLINE void read_group(const struct group group, unsigned int nr)
 		values[i] = read_mapped(group.pages[i]);
 }
 
+static void open_and_close_group(const struct contest *contest)
+{
+	struct group group;
+
+	group_open(&group, contest->nr);
+	group_close(&group);
+}
+
 static int time_perf(void *arg)
 {
 	const struct contest *contest = arg;
 	struct group opened, group;
 	bool failed = false;
 
-	found->perf.life =
-		COST(SLOW_REPEATS, group_open(&opened, contest->nr), group_close(&opened));
+	found->perf.life = time_life(open_and_close_group, contest);
 	group_open(&opened, contest->nr);
 	/* The compiler can keep a private copy in registers, as it does upmc's pointer. */
 	group = opened;
