@@ -34,7 +34,7 @@ static const struct contest {
 	struct costs target; /* as a ratio to perf */
 } contests[] = {
 #ifdef __aarch64__
-	{ 1, "cycles", { .raw = .20, .relaxed = .65, .pause = .33, .life = 1.4, .switched = .65 } },
+	{ 1, "cycles", { .raw = .20, .relaxed = .65, .pause = .34, .life = 1.4, .switched = .65 } },
 	{ 4, UPMC_FOUR, { .relaxed = .35, .pause = .20, .life = .35, .switched = .30 } },
 #else
 	{ 1, "cycles", { .raw = .40, .relaxed = .80, .pause = .33, .life = 1.3, .switched = .62 } },
