@@ -76,3 +76,12 @@ int upmc_resolve_builtin(struct upmc_event *event, char *name)
 	}
 	return 0;
 }
+
+int upmc_resolve_fixed(struct upmc_event *event, char *name)
+{
+	int err = upmc_resolve_raw(event, name);
+
+	if (err == UPMC_NO_MATCH)
+		err = upmc_resolve_builtin(event, name);
+	return err == UPMC_NO_MATCH ? upmc_resolve_cache(event, name) : err;
+}

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Event lists: from text as people type it to clean names, and from those to events. */
 #include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -165,50 +163,6 @@ static int split(struct names *names, const char *list)
 	return err;
 }
 
-/* The p's ask for precise samples, which make no difference to a count. */
-UPMC_PRIVATE uint32_t upmc_take_levels(const char *name, char **end)
-{
-	uint32_t all = 0;
-
-	for (;;) {
-		uint32_t levels = 0;
-		char *p = *end;
-
-		for (; p > name && (p[-1] == 'u' || p[-1] == 'k' || p[-1] == 'p'); p--)
-			levels |= p[-1] == 'u' ? UPMC_EVENT_USER :
-				  p[-1] == 'k' ? UPMC_EVENT_KERNEL :
-						 0;
-		if (p == *end || p <= name + 1 || (p[-1] != ':' && p[-1] != '/'))
-			return all;
-		*end = p[-1] == ':' ? p - 1 : p;
-		all |= levels;
-	}
-}
-
-int upmc_event_describe(struct upmc_event *event, const char *format, ...)
-{
-	va_list args;
-	char *text;
-	int length;
-
-	va_start(args, format);
-	length = vasprintf(&text, format, args);
-	va_end(args);
-	if (length < 0)
-		return upmc_no_memory();
-	event->resolved = event->storage = text;
-	return 0;
-}
-
-int upmc_resolve_fixed(struct upmc_event *event, char *name)
-{
-	int err = upmc_resolve_raw(event, name);
-
-	if (err == UPMC_NO_MATCH)
-		err = upmc_resolve_builtin(event, name);
-	return err == UPMC_NO_MATCH ? upmc_resolve_cache(event, name) : err;
-}
-
 static int resolve(struct upmc_event *event, char *name, char *end, uint32_t levels)
 {
 	uint32_t own = upmc_take_levels(name, &end);
@@ -229,7 +183,8 @@ static int resolve(struct upmc_event *event, char *name, char *end, uint32_t lev
 	return err;
 }
 
-UPMC_PRIVATE int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint32_t levels)
+UPMC_PRIVATE int upmc_event_list_parse(struct upmc_event_list **list, const char *text,
+				       uint32_t levels)
 {
 	struct upmc_event_list *parsed = NULL;
 	struct names names = { 0 };

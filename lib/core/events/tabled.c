@@ -10,29 +10,6 @@
 
 #define MAX_NAME 256
 
-static const char *const modifiers[][3] = {
-	/* libpfm4's name, perf's, and another that people write */
-	{ "c", "cmask" },	  { "e", "edge" },
-	{ "i", "inv", "invert" }, { "t", "any" },
-	{ "intx", "in_tx" },	  { "intxcp", "in_tx_cp" },
-	{ "ldlat", "ldlat" },	  { "fe_thres", "fe_thres" },
-};
-
-const char *const *upmc_find_modifier(const char *part)
-{
-	size_t length = strcspn(part, "=");
-
-	/* "any" alone is a common mask, so a missing one must not turn into AnyThread. */
-	if (!strcmp(part, "any"))
-		return NULL;
-	for (size_t i = 0; i < ARRAY_SIZE(modifiers); i++)
-		for (size_t j = 0; j < ARRAY_SIZE(*modifiers) && modifiers[i][j]; j++)
-			if (strlen(modifiers[i][j]) == length &&
-			    !strncmp(part, modifiers[i][j], length))
-				return modifiers[i];
-	return NULL;
-}
-
 /* Gives the terms that stand for @name: itself if the table has it, else a correction, else NULL. */
 static const char *terms_for(const struct upmc_event_table *table, const char *pfm_table,
 			     const char *name)

@@ -12,6 +12,7 @@
 #include "events/resolve.h"
 #include "base/error.h"
 #include "events/table.h"
+#include "events/terms.h"
 
 static uint64_t *find_word(struct upmc_perf_selector *selector, const char *name, size_t length)
 {
@@ -48,7 +49,7 @@ static int set_field(struct upmc_perf_selector *selector, const char *term, cons
 }
 
 /* A leading zero does not mean octal, as it does not to perf. */
-static bool parse_number(const char *text, int base, uint64_t *value)
+bool upmc_parse_number(const char *text, int base, uint64_t *value)
 {
 	char *end;
 
@@ -64,7 +65,7 @@ static int set_term(struct upmc_perf_selector *selector, const struct upmc_pmu_i
 	uint64_t value, *word;
 	char line[UPMC_MAX_TERMS_BYTES];
 
-	if (term[0] == 'r' && parse_number(term + 1, 16, &value)) {
+	if (term[0] == 'r' && upmc_parse_number(term + 1, 16, &value)) {
 		selector->config = value;
 		return 0;
 	}
@@ -84,7 +85,7 @@ static int set_term(struct upmc_perf_selector *selector, const struct upmc_pmu_i
 			"a threshold needs Arm's FEAT_PMUv3_TH and Linux 6.8; on x86 use cmask");
 	if (!word && !format)
 		return upmc_unknown_term(pmu, term);
-	if (text && !parse_number(text, 10, &value))
+	if (text && !upmc_parse_number(text, 10, &value))
 		return upmc_fail(
 			-EINVAL,
 			"\"%s\" needs a decimal number or one that starts with 0x, not \"%s\"",
@@ -100,7 +101,7 @@ static bool is_flag_or_code(const struct upmc_pmu_info *pmu, const char *term)
 	char bits[UPMC_MAX_TERMS_BYTES];
 	uint64_t code;
 
-	return (term[0] == 'r' && parse_number(term + 1, 16, &code)) ||
+	return (term[0] == 'r' && upmc_parse_number(term + 1, 16, &code)) ||
 	       (pmu ? upmc_pmu_format(pmu, term, bits) : upmc_selector_format(term) != NULL);
 }
 
@@ -114,19 +115,6 @@ static int set_each(struct upmc_perf_selector *selector, const struct upmc_pmu_i
 		err = *term ? set_term(selector, pmu, term) : 0;
 	return err;
 }
-
-/* What terms have selected so far. */
-struct selection {
-	struct upmc_perf_selector *selector;
-	const struct upmc_pmu_info *pmu;
-	bool by_table; /* names may come from the event table too */
-	/* The last such event, and its number with its unit mask. */
-	const struct upmc_table_event *tabled;
-	uint64_t number;
-};
-
-/* The bits of a selector that only filter an event, and so leave its counter constraints alone. */
-#define FILTERS 0xffff0000ULL
 
 static int select_one(struct selection *selection, char *term)
 {
@@ -159,7 +147,7 @@ static int select_one(struct selection *selection, char *term)
 }
 
 /* A later term overrides an earlier one, so a listed event can be followed by changes to it. */
-static int select_all(struct selection *selection, const char *terms)
+int upmc_terms_select(struct selection *selection, const char *terms)
 {
 	char *copy = strdup(terms), *rest = copy, *term;
 	int err = copy ? 0 : upmc_no_memory();
@@ -175,7 +163,7 @@ int upmc_terms_encode(struct upmc_perf_selector *selector, const struct upmc_pmu
 {
 	struct selection selection = { .selector = selector, .pmu = pmu };
 
-	return select_all(&selection, terms);
+	return upmc_terms_select(&selection, terms);
 }
 
 bool upmc_event_number(const struct upmc_event *event, const struct upmc_pmu_info *pmu,
@@ -193,102 +181,4 @@ bool upmc_event_number(const struct upmc_event *event, const struct upmc_pmu_inf
 		return false;
 	*number = selector.config;
 	return true;
-}
-
-/* cpu_core/cycles/: perf's portable name, on one core type. Returns UPMC_NO_MATCH for other terms. */
-static int resolve_portable(struct upmc_event *event, const struct upmc_pmu_info *pmu, bool bound,
-			    const char *terms)
-{
-	char name[UPMC_MAX_TERMS_BYTES];
-	uint64_t code;
-	int err;
-
-	if (pmu && upmc_pmu_event(pmu, terms, name))
-		return UPMC_NO_MATCH;
-	snprintf(name, sizeof(name), "%s", terms);
-	if (name[0] == 'r' && parse_number(name + 1, 16, &code))
-		return UPMC_NO_MATCH;
-	err = upmc_resolve_fixed(event, name);
-	if (!err && event->class != UPMC_CLASS_HARDWARE)
-		return upmc_fail(-ENOENT,
-				 "\"%s\" is no event of the CPU's PMU; write it without slashes",
-				 terms);
-	if (!err && bound) {
-		event->core_type = pmu->type;
-		event->perf_only = UPMC_OF_ONE_CORE_TYPE;
-	}
-	return err;
-}
-
-/*
- * @pmu_name is NULL for the PMU of the caller's core. With several core types the event stays
- * bound to that PMU, unless its number means the same on all of them.
- */
-static int resolve(struct upmc_event *event, const char *pmu_name, const char *terms)
-{
-	struct upmc_pmu_info pmu;
-	unsigned int nr_pmus = upmc_pmu_of_cpu(&pmu, -1);
-	struct selection selection = { &event->perf, nr_pmus ? &pmu : NULL, .by_table = true };
-	bool common;
-	int err;
-
-	if (pmu_name && !upmc_pmu_by_name(&pmu, pmu_name))
-		return upmc_fail(
-			-ENOENT,
-			"\"%s\" in \"%s\" is no PMU of the CPU's cores, and only those are counted; use \"cpu\"",
-			pmu_name, event->name);
-	err = resolve_portable(event, selection.pmu, pmu_name && nr_pmus > 1, terms);
-	if (err != UPMC_NO_MATCH)
-		return err;
-	err = select_all(&selection, terms);
-	if (err)
-		return upmc_fail(err, "\"%.200s\": %s", event->name, upmc_errmsg());
-
-	common = upmc_arch_is_common_event(nr_pmus ? pmu.name : "armv", event->perf.config);
-	if (selection.tabled && nr_pmus < 2 && !common && upmc_arch_cores_differ())
-		return upmc_fail(
-			-EOPNOTSUPP,
-			"\"%.200s\" belongs to one of this machine's core types, which the kernel does not tell apart; pin the thread, and use its raw code",
-			event->name);
-	if (selection.tabled && selection.number == (event->perf.config & ~FILTERS))
-		event->abi.counters = selection.tabled->counters;
-	if (nr_pmus < 2 || (!pmu_name && common)) {
-		event->perf.type = PERF_TYPE_RAW;
-		return upmc_selector_adopt(event, "");
-	}
-	event->perf.type = event->core_type = pmu.type;
-	event->one_core_type = true;
-	return upmc_selector_adopt(event, pmu.name);
-}
-
-int upmc_resolve_sysfs(struct upmc_event *event, const char *terms)
-{
-	return resolve(event, NULL, terms);
-}
-
-int upmc_resolve_terms(struct upmc_event *event, const char *name)
-{
-	char *copy = strdup(name), *terms = copy, *pmu_name, *rest, *end;
-	int err;
-
-	if (!copy)
-		return upmc_no_memory();
-	pmu_name = strsep(&terms, "/");
-	rest = terms;
-	strsep(&rest, "/");
-	end = strchr(terms, '\0');
-	event->abi.flags |= upmc_take_levels(terms, &end);
-	*end = '\0';
-
-	if (!rest)
-		err = upmc_fail(-EINVAL, "\"%s\" lacks its closing slash", name);
-	else if (*rest)
-		err = upmc_fail(-EINVAL, "only u and k may follow the closing slash of \"%s\"",
-				name);
-	else if (!terms[strspn(terms, ",")])
-		err = upmc_fail(-EINVAL, "\"%s\" selects nothing; write cpu/event=NUMBER/", name);
-	else
-		err = resolve(event, strcmp(pmu_name, "cpu") ? pmu_name : NULL, terms);
-	free(copy);
-	return err;
 }
