@@ -7,28 +7,10 @@
 #include "set/set.h"
 
 /* A stamp's low byte holds the number of events, and this flag if @base holds whole totals. */
-#define EPOCH_STEP 256
 #define STAMP_TOTALS 128
-#define NO_EPOCH 0
 
 /* The page's head rises by this much at each rebase of one counter. */
 #define HEAD_STEP 2
-
-void upmc_epoch_end(struct upmc_set *set)
-{
-	__atomic_store_n(&set->epoch, NO_EPOCH, __ATOMIC_SEQ_CST);
-}
-
-void upmc_epoch_begin(struct upmc_set *set)
-{
-	static uintptr_t last;
-	uintptr_t epoch;
-
-	do
-		epoch = __atomic_add_fetch(&last, EPOCH_STEP, __ATOMIC_RELAXED);
-	while (epoch == NO_EPOCH);
-	__atomic_store_n(&set->epoch, epoch, __ATOMIC_SEQ_CST);
-}
 
 int upmc_begin_slow(struct upmc_set *set, struct upmc_mark *mark, unsigned int n)
 {

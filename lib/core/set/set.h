@@ -43,7 +43,9 @@ int upmc_backend_open(struct upmc_full_set *set, struct upmc_request *request);
 /* collect.c */
 int upmc_collect_read(const struct upmc_full_set *set, uint64_t *values, unsigned int n);
 
-/* mark.c. Zeroing the totals goes between an end and a begin, which voids all marks. */
+/* epoch.c. Zeroing the totals goes between an end and a begin, which voids all marks. */
+#define EPOCH_STEP 256
+#define NO_EPOCH 0
 void upmc_epoch_begin(struct upmc_set *set);
 void upmc_epoch_end(struct upmc_set *set);
 
@@ -53,7 +55,7 @@ void upmc_owner_remove(struct upmc_full_set *set);
 bool upmc_thread_has_module_set(void);
 int upmc_fail_inherited(void);
 
-/* read.c */
+/* inline.c */
 void upmc_disable_inline_cycles(struct upmc_set *set);
 void upmc_enable_inline(struct upmc_full_set *set);
 

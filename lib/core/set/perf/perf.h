@@ -55,7 +55,7 @@ struct perf_place {
 	pid_t ancestor;
 };
 
-/* perf.c */
+/* group.c */
 extern const struct upmc_source_ops upmc_perf_ops;
 bool upmc_perf_owns(const struct perf_source *perf, unsigned int i);
 void upmc_perf_close_fds(struct perf_source *perf);
@@ -63,11 +63,11 @@ enum perf_loss upmc_perf_trial_run(struct perf_source *perf);
 int upmc_perf_read_group(struct perf_source *perf, uint64_t *values, bool owner,
 			 unsigned long *missed_ns);
 
-/* family.c */
+/* inherit.c */
 int upmc_perf_open_family(struct upmc_source **source, struct upmc_request *request,
 			  const struct perf_place *place, bool all_types);
 
-/* led.c */
+/* leader.c */
 const struct upmc_event *upmc_perf_first_led(const struct upmc_request *request);
 int upmc_perf_open_led(struct upmc_source **source, struct upmc_request *request,
 		       typeof(upmc_perf_open) *open_group);
