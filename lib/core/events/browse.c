@@ -20,7 +20,11 @@ static const struct upmc_entry *get_entry(unsigned int event)
 
 int upmc_catalog_size(void)
 {
-	return upmc_catalog()->err ? upmc_no_memory() : (int)upmc_catalog()->nr;
+	const struct upmc_catalog *catalog = upmc_catalog();
+
+	if (catalog->out_of_memory)
+		return upmc_no_memory();
+	return (int)catalog->nr;
 }
 
 const char *upmc_catalog_table(void)
@@ -37,9 +41,14 @@ const struct upmc_event_info *upmc_catalog_event(unsigned int event)
 
 int upmc_catalog_find(const char *name)
 {
-	int event = upmc_catalog_lookup(upmc_catalog(), name ? name : "");
+	const struct upmc_catalog *catalog = upmc_catalog();
+	int event;
 
-	return event < 0 ? upmc_unknown_event(name ? name : "") : event;
+	name = name ?: "";
+	event = upmc_catalog_lookup(catalog, name);
+	if (event < 0)
+		return upmc_unknown_event(catalog, name);
+	return event;
 }
 
 int upmc_catalog_find_code(uint64_t code)
@@ -60,11 +69,12 @@ const struct upmc_mask_info *upmc_catalog_mask(unsigned int event, unsigned int 
 {
 	const struct upmc_entry *entry = get_entry(event);
 
-	if (entry && mask < entry->info.nr_masks)
+	if (!entry)
+		return NULL;
+	if (mask < entry->info.nr_masks)
 		return &entry->masks[mask];
-	if (entry)
-		upmc_set_errmsg("there is no mask %u; \"%s\" has %u", mask, entry->info.name,
-				entry->info.nr_masks);
+	upmc_set_errmsg("there is no mask %u; \"%s\" has %u", mask, entry->info.name,
+			entry->info.nr_masks);
 	return NULL;
 }
 
@@ -75,8 +85,11 @@ int upmc_catalog_find_mask(unsigned int event, const char *name)
 
 	if (!entry)
 		return -EINVAL;
-	mask = upmc_catalog_lookup_mask(entry, name ? name : "");
-	return mask < 0 ? upmc_unknown_mask(entry, name ? name : "") : mask;
+	name = name ?: "";
+	mask = upmc_catalog_lookup_mask(entry, name);
+	if (mask < 0)
+		return upmc_unknown_mask(entry, name);
+	return mask;
 }
 
 int upmc_catalog_find_mask_code(unsigned int event, uint64_t code)
@@ -117,7 +130,9 @@ int upmc_catalog_spell(char **text, unsigned int event, const unsigned int *mask
 	if (!*text)
 		return upmc_no_memory();
 	end = stpcpy(*text, entry->info.name);
-	for (unsigned int i = 0; i < nr_masks; i++)
-		end = stpcpy(stpcpy(end, ":"), entry->masks[masks[i]].name);
+	for (unsigned int i = 0; i < nr_masks; i++) {
+		*end++ = ':';
+		end = stpcpy(end, entry->masks[masks[i]].name);
+	}
 	return 0;
 }

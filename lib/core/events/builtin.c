@@ -44,20 +44,42 @@ UPMC_PRIVATE const struct upmc_builtin upmc_builtins[] = {
 
 UPMC_PRIVATE const unsigned int upmc_nr_builtins = ARRAY_SIZE(upmc_builtins);
 
-static bool same(const char *known, const char *name)
+/* Comparing the first letters spares most of the calls, at each upmc_open(). */
+static bool equals(const char *known, const char *name)
 {
 	return known && known[0] == name[0] && !strcmp(known, name);
 }
 
-int upmc_resolve_builtin(struct upmc_event *event, char *name)
+/* libpfm4 and PAPI name these events by perf's constants, such as PERF_COUNT_HW_INSTRUCTIONS. */
+static const struct upmc_builtin *find_by_constant(const char *name)
 {
-	const struct upmc_builtin *builtin = upmc_builtins;
-	bool is_constant = name[0] == 'p' && !strncmp(name, "perf_count_", strlen("perf_count_"));
+	for (size_t i = 0; i < ARRAY_SIZE(upmc_builtins); i++)
+		if (upmc_same_name(upmc_builtins[i].resolved, name))
+			return &upmc_builtins[i];
+	return NULL;
+}
 
-	while (is_constant ? !upmc_same_name(builtin->resolved, name) :
-			     !same(builtin->name, name) && !same(builtin->alias, name))
-		if (++builtin == upmc_builtins + ARRAY_SIZE(upmc_builtins))
-			return UPMC_NO_MATCH;
+const struct upmc_builtin *upmc_find_builtin(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(upmc_builtins); i++)
+		if (equals(upmc_builtins[i].name, name) || equals(upmc_builtins[i].alias, name))
+			return &upmc_builtins[i];
+	if (!strncmp(name, "perf_count_", strlen("perf_count_")))
+		return find_by_constant(name);
+	return upmc_find_cache_event(name);
+}
+
+void upmc_respell_builtin(char *name, const struct upmc_builtin *builtin)
+{
+	/* Only cache events have capitals. */
+	if (builtin->kind == UPMC_KIND_CACHE && upmc_same_name(builtin->name, name))
+		memcpy(name, builtin->name, strlen(name) + 1);
+}
+
+int upmc_resolve_builtin(struct upmc_event *event, const struct upmc_builtin *builtin)
+{
+	if (builtin->kind == UPMC_KIND_CACHE)
+		return upmc_resolve_cache(event, builtin);
 
 	event->resolved = builtin->resolved;
 	event->perf.config = builtin->config;
@@ -75,13 +97,4 @@ int upmc_resolve_builtin(struct upmc_event *event, char *name)
 		event->class = UPMC_CLASS_TICKS;
 	}
 	return 0;
-}
-
-int upmc_resolve_fixed(struct upmc_event *event, char *name)
-{
-	int err = upmc_resolve_raw(event, name);
-
-	if (err == UPMC_NO_MATCH)
-		err = upmc_resolve_builtin(event, name);
-	return err == UPMC_NO_MATCH ? upmc_resolve_cache(event, name) : err;
 }

@@ -9,59 +9,85 @@
 #include "events/table.h"
 
 #define MAX_NAME 256
+#define MAX_TERMS (2 * MAX_NAME)
+
+/* Spells an event with its masks as perf does, with dots. */
+static void join(char name[MAX_NAME], const char *base, char *const *masks, size_t nr_masks)
+{
+	size_t used = snprintf(name, MAX_NAME, "%s", base);
+
+	for (size_t i = 0; i < nr_masks && used < MAX_NAME; i++)
+		used += snprintf(name + used, MAX_NAME - used, ".%s", masks[i]);
+}
 
 /* Gives the terms that stand for @name: itself if the table has it, else a correction, else NULL. */
 static const char *terms_for(const struct upmc_event_table *table, const char *pfm_table,
 			     const char *name)
 {
-	return upmc_table_find(table, name) ? name : upmc_pfm_correction(pfm_table, name);
+	if (upmc_table_find(table, name))
+		return name;
+	return upmc_pfm_correction(pfm_table, name);
 }
 
-/* Some masks are spelled as modifiers are, so the longest name goes first. */
-static int resolve(struct upmc_event *event, const struct upmc_event_table *table,
-		   const char *pfm_table, const char *base, char *const *parts, size_t nr_masks)
+/* Appends a term for each of @parts. Returns false unless all are modifiers that perf has. */
+static bool append_modifiers(char terms[MAX_TERMS], const struct upmc_event_table *table,
+			     const char *base, char *const *parts)
 {
-	char name[MAX_NAME], mask[MAX_NAME], terms[2 * MAX_NAME];
-	size_t used = snprintf(name, sizeof(name), "%s", base);
-	const char *found;
+	size_t used = strlen(terms);
+	char as_mask[MAX_NAME];
 
-	for (size_t i = 0; i < nr_masks && used < sizeof(name); i++)
-		used += snprintf(name + used, sizeof(name) - used, ".%s", parts[i]);
-	found = terms_for(table, pfm_table, name);
-	if (!found)
-		return UPMC_NO_MATCH;
-	if (!*found)
-		return upmc_fail(
-			-EOPNOTSUPP,
-			"libpfm4 may encode \"%s\" as another event; install perf's event tables",
-			name);
-	used = snprintf(terms, sizeof(terms), "%s", found);
-	for (parts += nr_masks; *parts && used < sizeof(terms); parts++) {
-		const char *const *modifier = upmc_find_modifier(*parts);
+	for (; *parts; parts++) {
+		const struct upmc_modifier *modifier = upmc_find_modifier(*parts);
 
-		snprintf(mask, sizeof(mask), "%s.%s", base, *parts);
-		if (!modifier || !strcmp(modifier[1], "fe_thres") || upmc_table_find(table, mask))
-			return UPMC_NO_MATCH;
-		used += snprintf(terms + used, sizeof(terms) - used, ",%s%s", modifier[1],
+		/* Only libpfm4 knows where the threshold goes in the front end's register. */
+		if (!modifier || !strcmp(modifier->perf_name, "fe_thres"))
+			return false;
+		join(as_mask, base, parts, 1);
+		if (upmc_table_find(table, as_mask))
+			return false;
+		used += snprintf(terms + used, MAX_TERMS - used, ",%s%s", modifier->perf_name,
 				 strchrnul(*parts, '='));
+		if (used >= MAX_TERMS)
+			return false;
 	}
-	return used < sizeof(terms) ? upmc_resolve_sysfs(event, terms) : UPMC_NO_MATCH;
+	return true;
 }
 
-int upmc_resolve_tabled(struct upmc_event *event, const char *pfm_table, const char *base,
-			char *const *parts)
+int upmc_resolve_by_table(struct upmc_event *event, const char *pfm_table, const char *base,
+			  char *const *parts, bool *found)
 {
+	char name[MAX_NAME], terms[MAX_TERMS];
 	const struct upmc_event_table *table;
 	struct upmc_pmu_info pmu;
-	size_t nr = 0;
-	int err = upmc_table_of(&table, upmc_pmu_of_cpu(&pmu, -1) ? &pmu : NULL);
+	unsigned int nr_pmus;
+	int err, nr_parts = 0;
 
+	*found = false;
+	nr_pmus = upmc_pmu_of_cpu(&pmu, -1);
+	err = upmc_table_of(&table, nr_pmus ? &pmu : NULL);
 	if (err)
 		return err;
-	while (parts[nr])
-		nr++;
-	do
-		err = resolve(event, table, pfm_table, base, parts, nr);
-	while (err == UPMC_NO_MATCH && nr--);
-	return err;
+
+	while (parts[nr_parts])
+		nr_parts++;
+	/* Some masks are spelled as modifiers are, so this first takes as many for masks as it can. */
+	for (int nr_masks = nr_parts; nr_masks >= 0; nr_masks--) {
+		const char *known;
+
+		join(name, base, parts, nr_masks);
+		known = terms_for(table, pfm_table, name);
+		if (!known)
+			continue;
+		if (!*known)
+			return upmc_fail(
+				-EOPNOTSUPP,
+				"libpfm4 may encode \"%s\" as another event; install perf's event tables",
+				name);
+		snprintf(terms, sizeof(terms), "%s", known);
+		if (append_modifiers(terms, table, base, parts + nr_masks)) {
+			*found = true;
+			return upmc_resolve_terms(event, terms);
+		}
+	}
+	return 0;
 }

@@ -3,10 +3,8 @@
 #include <linux/perf_event.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "arch/arch.h"
-#include "base/locale.h"
 #include "events/resolve.h"
 
 #define EVENT(name, config, description)                               \
@@ -56,77 +54,104 @@ static const char *const operations[] = {
 };
 static const char *const results[] = { "refs reference ops access", "misses miss", NULL };
 
-/* Moves *@text past one of the words and a hyphen. Returns the word's number, or -1. */
+/* If *@text starts with the whole of @word, moves it past that and the hyphen before the next. */
+static bool skip_word(const char **text, const char *word, size_t length)
+{
+	const char *end;
+
+	if (strncmp(*text, word, length) != 0)
+		return false;
+	end = *text + length;
+	if (end[0] == '-' && end[1])
+		end++;
+	else if (end[0])
+		return false;
+	*text = end;
+	return true;
+}
+
+/* Moves *@text past a word of one of the @lists. Returns that list's number, or -1. */
 static int take_word(const char **text, const char *const *lists)
 {
 	for (int i = 0; lists[i]; i++) {
-		for (const char *word = lists[i]; *word; word += strspn(word, " ")) {
+		const char *word = lists[i];
+
+		while (*word) {
 			size_t length = strcspn(word, " ");
 
-			if (!strncmp(*text, word, length) &&
-			    (!(*text)[length] || ((*text)[length] == '-' && (*text)[length + 1]))) {
-				*text += length + ((*text)[length] == '-');
+			if (skip_word(text, word, length))
 				return i;
-			}
 			word += length;
+			word += strspn(word, " ");
 		}
 	}
 	return -1;
 }
 
-/* The operation and the result may come in either order, and stand for loads and accesses if absent. */
-static const struct upmc_builtin *find(const char *name)
+const struct upmc_builtin *upmc_find_cache_event(const char *name)
 {
-	int cache = take_word(&name, caches), operation, result;
+	int cache, operation, result;
+	uint32_t config;
 
+	cache = take_word(&name, caches);
 	/* A cache alone, such as "L1D" or "ITLB", is a vendor's event. */
 	if (cache < 0 || !*name)
 		return NULL;
+
+	/* The operation and the result may come in either order, and either may be left out. */
 	operation = take_word(&name, operations);
 	result = take_word(&name, results);
 	if (operation < 0)
 		operation = take_word(&name, operations);
-	for (size_t i = 0; !*name && i < ARRAY_SIZE(upmc_cache_events); i++)
-		if (upmc_cache_events[i].config ==
-		    (uint32_t)(cache | MAX(operation, 0) << 8 | MAX(result, 0) << 16))
+	if (*name)
+		return NULL;
+	if (operation < 0)
+		operation = PERF_COUNT_HW_CACHE_OP_READ;
+	if (result < 0)
+		result = PERF_COUNT_HW_CACHE_RESULT_ACCESS;
+
+	config = cache | operation << 8 | result << 16;
+	for (size_t i = 0; i < ARRAY_SIZE(upmc_cache_events); i++)
+		if (upmc_cache_events[i].config == config)
 			return &upmc_cache_events[i];
 	return NULL;
 }
 
-/* Where the architecture itself defines the event that perf picks, the module can count it. */
-int upmc_resolve_cache(struct upmc_event *event, char *name)
-{
-	const struct upmc_cache_equivalent *same = upmc_arch_cache_equivalents;
-	const struct upmc_builtin *cache = find(name);
-
-	if (!cache)
-		return UPMC_NO_MATCH;
-	while (same->name && same->config != cache->config)
-		same++;
-
-	if (upmc_same_name(cache->name, name))
-		memcpy(name, cache->name, strlen(name) + 1);
-	event->class = UPMC_CLASS_HARDWARE;
-	event->perf.type = PERF_TYPE_HW_CACHE;
-	event->perf.config = cache->config;
-	if (!same->name) {
-		event->perf_only = UPMC_ONLY_PERF_KNOWS;
-		return upmc_event_describe(event, "perf's cache event 0x%x", cache->config);
-	}
-	event->abi.config = same->event;
-	event->abi.flags |= same->flags;
-	event->resolved = same->name;
-	return 0;
-}
-
-int upmc_resolve_pfm_cache(struct upmc_event *event, const char *name, char *const *parts)
+const struct upmc_builtin *upmc_find_pfm_cache_event(const char *name, char *const *parts)
 {
 	static const char prefix[] = "perf_count_hw_cache_";
 	char spelled[64];
 
-	if (strncmp(name, prefix, strlen(prefix)) != 0 || (parts[0] && parts[1] && parts[2]))
-		return UPMC_NO_MATCH;
-	snprintf(spelled, sizeof(spelled), "%s-%s%s%s", name + strlen(prefix), parts[0] ?: "access",
-		 parts[0] && parts[1] ? "-" : "", parts[0] && parts[1] ? parts[1] : "");
-	return upmc_resolve_cache(event, spelled);
+	if (strncmp(name, prefix, strlen(prefix)) != 0)
+		return NULL;
+	name += strlen(prefix);
+	if (!parts[0])
+		snprintf(spelled, sizeof(spelled), "%s-access", name);
+	else if (!parts[1])
+		snprintf(spelled, sizeof(spelled), "%s-%s", name, parts[0]);
+	else if (!parts[2])
+		snprintf(spelled, sizeof(spelled), "%s-%s-%s", name, parts[0], parts[1]);
+	else
+		return NULL;
+	return upmc_find_cache_event(spelled);
+}
+
+/* Where the architecture itself defines the event that perf picks, the module can count it. */
+int upmc_resolve_cache(struct upmc_event *event, const struct upmc_builtin *cache)
+{
+	const struct upmc_cache_equivalent *equivalent;
+
+	event->class = UPMC_CLASS_HARDWARE;
+	event->perf.type = PERF_TYPE_HW_CACHE;
+	event->perf.config = cache->config;
+	for (equivalent = upmc_arch_cache_equivalents; equivalent->name; equivalent++) {
+		if (equivalent->config == cache->config) {
+			event->abi.config = equivalent->event;
+			event->abi.flags |= equivalent->flags;
+			event->resolved = equivalent->name;
+			return 0;
+		}
+	}
+	event->perf_only = UPMC_ONLY_PERF_KNOWS;
+	return upmc_event_describe(event, "perf's cache event 0x%x", cache->config);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * The names that libpfm4 4.13 encodes otherwise than the CPU's maker does, or lacks although every
- * Intel core has them. selftests/events/kernel finds the first kind.
+ * Corrections to libpfm4 4.13: the names whose encoding differs from that of the CPU's maker, which
+ * selftests/events/kernel finds, and the names that it lacks although every Intel core has them.
  */
 #include <string.h>
 
@@ -76,15 +76,20 @@ static const struct correction {
 	{ " wsm_dp ", "uops_executed.core_stall_count_no_port5", "" },
 };
 
+static bool applies_to(const struct correction *correction, const char *table)
+{
+	for (const char *at = strstr(correction->tables, table); at; at = strstr(at + 1, table))
+		if (at[-1] == ' ' && at[strlen(table)] == ' ')
+			return true;
+	return false;
+}
+
 const char *upmc_pfm_correction(const char *table, const char *name)
 {
-	for (size_t i = 0; table && i < ARRAY_SIZE(corrections); i++) {
-		const struct correction *correction = &corrections[i];
-
-		for (const char *at = correction->tables; (at = strstr(at, table)); at++)
-			if (at[-1] == ' ' && at[strlen(table)] == ' ' &&
-			    upmc_same_name(correction->name, name))
-				return correction->terms;
-	}
+	if (!table)
+		return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(corrections); i++)
+		if (applies_to(&corrections[i], table) && upmc_same_name(corrections[i].name, name))
+			return corrections[i].terms;
 	return NULL;
 }

@@ -15,14 +15,17 @@ UPMC_PRIVATE void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_i
 {
 	const char *chosen = upmc_setting(NULL, UPMC_CPUID_VARIABLE);
 	char model[48], smt[4] = "";
+	unsigned int cpu;
 
 	if (chosen) {
 		snprintf(id, UPMC_CPU_ID_SIZE, "%s", chosen);
 		return;
 	}
-	upmc_arch_cpu_id(model, sizeof(model),
-			 pmu && *pmu->cpus ? strtoul(pmu->cpus, NULL, 10) :
-					     (unsigned long)sched_getcpu());
+	if (pmu && *pmu->cpus)
+		cpu = strtoul(pmu->cpus, NULL, 10);
+	else
+		cpu = sched_getcpu();
+	upmc_arch_cpu_id(model, sizeof(model), cpu);
 	upmc_read_line(smt, sizeof(smt), "/sys/devices/system/cpu/smt/active");
 	snprintf(id, UPMC_CPU_ID_SIZE, "%s/%s%s", model, pmu ? pmu->name : "cpu",
 		 *smt == '1' ? "/smt" : "");
@@ -30,17 +33,18 @@ UPMC_PRIVATE void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_i
 
 UPMC_PRIVATE int upmc_cpu_matches(const char *id, const char *pattern)
 {
-	locale_t locale = uselocale(upmc_c_locale());
 	regmatch_t match;
+	locale_t locale;
 	regex_t regex;
-	int ret = regcomp(&regex, pattern, REG_EXTENDED | REG_ICASE);
+	bool matches;
 
-	if (ret) {
-		ret = upmc_fail(-EINVAL, "\"%.100s\" is not a regular expression", pattern);
-	} else {
-		ret = !regexec(&regex, id, 1, &match, 0) && !match.rm_so;
-		regfree(&regex);
+	locale = uselocale(upmc_c_locale());
+	if (regcomp(&regex, pattern, REG_EXTENDED | REG_ICASE)) {
+		uselocale(locale);
+		return upmc_fail(-EINVAL, "\"%.100s\" is not a regular expression", pattern);
 	}
+	matches = regexec(&regex, id, 1, &match, 0) == 0 && match.rm_so == 0;
+	regfree(&regex);
 	uselocale(locale);
-	return ret;
+	return matches;
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Adds entries to a catalogue and looks them up, also while it is being built. */
-#include <errno.h>
 #include <stdlib.h>
 
 #include "base/locale.h"
@@ -9,17 +8,20 @@
 struct upmc_entry *upmc_catalog_add(struct upmc_catalog *catalog,
 				    const struct upmc_event_info *info)
 {
-	struct upmc_entry *entries = catalog->entries;
+	if (catalog->nr == catalog->capacity) {
+		unsigned int capacity = 2 * catalog->capacity + 64;
+		struct upmc_entry *entries;
 
-	if (!(catalog->nr & (catalog->nr - 1)))
-		entries = reallocarray(entries, 2 * (size_t)catalog->nr + 1, sizeof(*entries));
-	if (!entries) {
-		catalog->err = -ENOMEM;
-		return NULL;
+		entries = reallocarray(catalog->entries, capacity, sizeof(*entries));
+		if (!entries) {
+			catalog->out_of_memory = true;
+			return NULL;
+		}
+		catalog->entries = entries;
+		catalog->capacity = capacity;
 	}
-	catalog->entries = entries;
-	entries[catalog->nr] = (struct upmc_entry){ .info = *info };
-	return &entries[catalog->nr++];
+	catalog->entries[catalog->nr] = (struct upmc_entry){ .info = *info };
+	return &catalog->entries[catalog->nr++];
 }
 
 int upmc_catalog_lookup(const struct upmc_catalog *catalog, const char *name)

@@ -17,6 +17,7 @@ int upmc_event_describe(struct upmc_event *event, const char *format, ...)
 	va_end(args);
 	if (length < 0)
 		return upmc_no_memory();
-	event->resolved = event->storage = text;
+	event->storage = text;
+	event->resolved = text;
 	return 0;
 }

@@ -38,7 +38,8 @@ struct upmc_event {
 	const char *perf_only;
 	struct upmc_perf_selector perf;
 	bool one_core_type; /* @perf.type is the PMU of one of several core types */
-	uint32_t core_type; /* the PMU that the name binds it to, also if it is portable; or 0 */
+	/* The PMU that its name binds it to, as in cpu_atom/cycles/, whatever @perf.type is; or 0. */
+	uint32_t core_type;
 	char *storage; /* holds @resolved where that is no constant */
 };
 
@@ -48,8 +49,9 @@ struct upmc_event_list {
 };
 
 /*
- * Copies the name or the group in braces at *@text, within @list, in its clean spelling, and moves
- * *@text past it. @name needs room for what is left of the list. It is empty between two commas.
+ * Copies the item of @list at *@text into @name, and moves *@text past it. An item is a name, which
+ * gets its clean spelling, or a group in braces; between two commas it is empty. @name needs room
+ * for what is left of the list.
  */
 int upmc_event_list_next(const char *list, const char **text, char *name);
 

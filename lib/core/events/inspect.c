@@ -9,31 +9,40 @@
 #include "base/error.h"
 #include "base/sized.h"
 
-int upmc_events_split(const char *events, char ***names)
+/* Makes an array that ends with NULL, and is followed by the names in the same allocation. */
+static char **copy_names(const struct upmc_event_list *list)
 {
-	struct upmc_event_list *list;
-	size_t size = 0;
-	char *text;
-	int ret;
-
-	*names = NULL;
-	ret = upmc_event_list_parse(&list, events, UPMC_EVENT_USER);
-	if (ret)
-		return ret;
+	size_t size = (list->nr + 1) * sizeof(char *);
+	char **names, *text;
 
 	for (unsigned int i = 0; i < list->nr; i++)
 		size += strlen(list->events[i].name) + 1;
-	*names = calloc(1, (list->nr + 1) * sizeof(**names) + size);
-	if (*names) {
-		text = (char *)(*names + list->nr + 1);
-		for (unsigned int i = 0; i < list->nr; i++) {
-			(*names)[i] = text;
-			text = stpcpy(text, list->events[i].name) + 1;
-		}
+	names = calloc(1, size);
+	if (!names)
+		return NULL;
+	text = (char *)&names[list->nr + 1];
+	for (unsigned int i = 0; i < list->nr; i++) {
+		names[i] = text;
+		text = stpcpy(text, list->events[i].name) + 1;
 	}
-	ret = *names ? (int)list->nr : upmc_no_memory();
+	return names;
+}
+
+int upmc_events_split(const char *events, char ***names)
+{
+	struct upmc_event_list *list;
+	int err, nr;
+
+	*names = NULL;
+	err = upmc_event_list_parse(&list, events, UPMC_EVENT_USER);
+	if (err)
+		return err;
+	nr = (int)list->nr;
+	*names = copy_names(list);
 	upmc_event_list_free(list);
-	return ret;
+	if (!*names)
+		return upmc_no_memory();
+	return nr;
 }
 
 static int encode(const struct upmc_event *event, struct upmc_encoding *encoding)
@@ -55,8 +64,9 @@ static int encode(const struct upmc_event *event, struct upmc_encoding *encoding
 int upmc_event_encode(const char *event, struct upmc_encoding *encoding)
 {
 	struct upmc_event_list *list;
-	int err = upmc_event_list_parse(&list, event, 0);
+	int err;
 
+	err = upmc_event_list_parse(&list, event, 0);
 	if (err)
 		return err;
 	if (list->nr == 1)

@@ -20,7 +20,19 @@ static bool is_word(char c)
 	return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
 }
 
-/* The length of the space or quotation mark at @p, also of those that word processors put in. */
+static bool is_separator(char c)
+{
+	return c == ',' || c == ';' || c == '\n' || c == '\r';
+}
+
+static char lower(char c)
+{
+	if (c >= 'A' && c <= 'Z')
+		return (char)(c - 'A' + 'a');
+	return c;
+}
+
+/* The length of the space or quotation mark at @p, or 0. Word processors put in the long ones. */
 static size_t blank_length(const char *p)
 {
 	static const char *const blanks[] = { " ",	"\t",	  "\"",	    "'",      "\u00a0",
@@ -34,8 +46,8 @@ static size_t blank_length(const char *p)
 
 /*
  * Copies the name at *@text in lower case and without blanks, and moves *@text past it. Between
- * the slashes of cpu/.../ nothing ends a name. Returns the end of the copy, or NULL at a
- * character that no name has.
+ * the slashes of cpu/.../ nothing ends a name. Returns the end of the copy, or NULL with *@text
+ * at a character that no name has.
  */
 static char *copy_name(char *out, const char **text)
 {
@@ -43,15 +55,17 @@ static char *copy_name(char *out, const char **text)
 	const char *p = *text, *start = out;
 
 	for (; *p; p++) {
-		char c = *p >= 'A' && *p <= 'Z' ? (char)(*p - 'A' + 'a') : *p;
+		char c = lower(*p);
 
 		if (is_word(c)) {
-			if (after_blank && out > start && !in_terms &&
-			    (is_word(out[-1]) || out[-1] == '/'))
-				break;
-			if (after_blank && in_terms && is_word(out[-1]))
-				*out++ = ',';
-		} else if (c == ',' || c == ';' || c == '\n' || c == '\r') {
+			/* A blank between two words separates them: as terms, or else as names. */
+			if (after_blank && out > start) {
+				if (in_terms && is_word(out[-1]))
+					*out++ = ',';
+				else if (!in_terms && (is_word(out[-1]) || out[-1] == '/'))
+					break;
+			}
+		} else if (is_separator(c)) {
 			if (!in_terms) {
 				p++;
 				break;
@@ -65,8 +79,8 @@ static char *copy_name(char *out, const char **text)
 			size_t length = blank_length(p);
 
 			if (!length) {
-				out = NULL;
-				break;
+				*text = p;
+				return NULL;
 			}
 			p += length - 1;
 			after_blank = true;
@@ -90,8 +104,9 @@ static int bad_character(const char *list, const char *p)
 
 UPMC_PRIVATE int upmc_event_list_next(const char *list, const char **text, char *name)
 {
-	char *end = copy_name(name, text);
+	char *end;
 
+	end = copy_name(name, text);
 	if (end == name && **text == '{') {
 		size_t length = strcspn(*text + 1, "{}") + 1;
 
@@ -101,7 +116,8 @@ UPMC_PRIVATE int upmc_event_list_next(const char *list, const char **text, char 
 					 *text - list + 1);
 		end = mempcpy(name, *text, length + 1);
 		*text += length + 1;
-		end = **text == ':' ? copy_name(end, text) : end;
+		if (**text == ':')
+			end = copy_name(end, text);
 	}
 	if (!end || (end == name && **text == '}'))
 		return bad_character(list, *text);
@@ -116,7 +132,7 @@ static int add_name(struct names *names, const char *name, const char *suffix)
 
 	if (!*name)
 		return 0;
-	if (++names->nr > UPMC_MAX_EVENTS)
+	if (names->nr == UPMC_MAX_EVENTS)
 		return upmc_fail(-E2BIG, "the list has more than the limit of %d events",
 				 UPMC_MAX_EVENTS);
 	text = realloc(names->text, size);
@@ -125,93 +141,147 @@ static int add_name(struct names *names, const char *name, const char *suffix)
 	stpcpy(stpcpy(text + names->size, name), suffix);
 	names->text = text;
 	names->size = size;
+	names->nr++;
 	return 0;
 }
 
-/* A set is one group anyway, so braces only give their modifiers to each member. */
+/*
+ * Adds the members of a group such as "{a,b}:u". A set is one group anyway, so the braces only give
+ * their modifiers to each member. @name is room for one member.
+ */
 static int add_group(struct names *names, char *group, char *name)
 {
 	char *suffix = strchr(group, '}');
-	int err = 0;
+	const char *rest = group + 1;
+	int err;
 
 	*suffix++ = '\0';
-	for (const char *p = group + 1; !err && *p;)
-		err = upmc_event_list_next(group, &p, name) ?: add_name(names, name, suffix);
-	return err;
+	while (*rest) {
+		err = upmc_event_list_next(group, &rest, name);
+		if (err)
+			return err;
+		err = add_name(names, name, suffix);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* @item and @member each have room for a copy of @list. */
+static int add_items(struct names *names, const char *list, char *item, char *member)
+{
+	const char *rest = list;
+	int err;
+
+	while (*rest) {
+		err = upmc_event_list_next(list, &rest, item);
+		if (err)
+			return err;
+		if (*item == '{')
+			err = add_group(names, item, member);
+		else
+			err = add_name(names, item, "");
+		if (err)
+			return err;
+	}
+	if (!names->nr)
+		return upmc_fail(-EINVAL, "the event list is empty; name one, such as \"cycles\"");
+	return 0;
 }
 
 static int split(struct names *names, const char *list)
 {
-	const char *p = list ? list : "";
-	size_t length = strnlen(p, UPMC_MAX_LIST_BYTES + 1);
-	char *item;
-	int err = 0;
+	size_t length = strnlen(list, UPMC_MAX_LIST_BYTES + 1);
+	char *scratch;
+	int err;
 
 	if (length > UPMC_MAX_LIST_BYTES)
 		return upmc_fail(-E2BIG, "the event list is longer than the limit of %d bytes",
 				 UPMC_MAX_LIST_BYTES);
-	item = malloc(2 * (length + 1));
-	if (!item)
+	scratch = malloc(2 * (length + 1));
+	if (!scratch)
 		return upmc_no_memory();
-	while (!err && *p)
-		err = upmc_event_list_next(list, &p, item) ?:
-			      *item == '{' ? add_group(names, item, item + length + 1) :
-					     add_name(names, item, "");
-	free(item);
-	if (!err && !names->nr)
-		return upmc_fail(-EINVAL, "the event list is empty; name one, such as \"cycles\"");
+	err = add_items(names, list, scratch, scratch + length + 1);
+	free(scratch);
 	return err;
 }
 
+static int resolve_name(struct upmc_event *event, char *name)
+{
+	const struct upmc_builtin *builtin;
+
+	if (upmc_is_raw(name))
+		return upmc_resolve_raw(event, name);
+	builtin = upmc_find_builtin(name);
+	if (builtin) {
+		upmc_respell_builtin(name, builtin);
+		return upmc_resolve_builtin(event, builtin);
+	}
+	if (strchr(name, '/'))
+		return upmc_resolve_pmu_syntax(event, name);
+	return upmc_resolve_named(event, name);
+}
+
+/* Makes an event of the name from @name to @end, with @levels unless the name has its own. */
 static int resolve(struct upmc_event *event, char *name, char *end, uint32_t levels)
 {
-	uint32_t own = upmc_take_levels(name, &end);
-	char suffix = *end;
+	char saved;
 	int err;
 
-	*event = (struct upmc_event){ .name = name,
-				      .abi = { .config = UPMC_NO_CONFIG, .flags = own } };
+	*event = (struct upmc_event){ .name = name, .abi.config = UPMC_NO_CONFIG };
+	event->abi.flags = upmc_take_levels(name, &end);
+
+	/* The resolvers see the name without its :u or :k, but the event keeps them. */
+	saved = *end;
 	*end = '\0';
-	err = upmc_resolve_fixed(event, name);
-	if (err == UPMC_NO_MATCH)
-		err = strchr(name, '/') ? upmc_resolve_terms(event, name) :
-					  upmc_resolve_named(event, name);
-	*end = suffix;
+	err = resolve_name(event, name);
+	*end = saved;
 
 	if (!(event->abi.flags & UPMC_BOTH_LEVELS))
 		event->abi.flags |= levels;
 	return err;
 }
 
-UPMC_PRIVATE int upmc_event_list_parse(struct upmc_event_list **list, const char *text,
-				       uint32_t levels)
+/* The list's allocation also holds a copy of the names, behind the events. */
+static int make_list(struct upmc_event_list **result, const struct names *names, uint32_t levels)
 {
-	struct upmc_event_list *parsed = NULL;
-	struct names names = { 0 };
-	int err = split(&names, text);
-	char *name = NULL;
+	struct upmc_event_list *list;
+	char *name;
+	int err;
 
-	*list = NULL;
-	if (!err)
-		parsed = malloc(sizeof(*parsed) + names.nr * sizeof(*parsed->events) + names.size);
-	if (parsed)
-		name = memcpy(&parsed->events[names.nr], names.text, names.size);
-	free(names.text);
-	if (!parsed)
-		return err ?: upmc_no_memory();
+	list = malloc(sizeof(*list) + names->nr * sizeof(*list->events) + names->size);
+	if (!list)
+		return upmc_no_memory();
+	name = memcpy(&list->events[names->nr], names->text, names->size);
 
-	for (parsed->nr = 0; parsed->nr < names.nr;) {
+	list->nr = 0;
+	while (list->nr < names->nr) {
+		struct upmc_event *event = &list->events[list->nr++];
 		char *end = name + strlen(name);
 
-		err = resolve(&parsed->events[parsed->nr++], name, end, levels);
+		err = resolve(event, name, end, levels);
 		if (err) {
-			upmc_event_list_free(parsed);
+			upmc_event_list_free(list);
 			return err;
 		}
 		name = end + 1;
 	}
-	*list = parsed;
+	*result = list;
 	return 0;
+}
+
+UPMC_PRIVATE int upmc_event_list_parse(struct upmc_event_list **list, const char *text,
+				       uint32_t levels)
+{
+	struct names names = { 0 };
+	int err;
+
+	*list = NULL;
+	err = split(&names, text ?: "");
+	if (!err)
+		err = make_list(list, &names, levels);
+	free(names.text);
+	return err;
 }
 
 UPMC_PRIVATE void upmc_event_list_free(struct upmc_event_list *list)

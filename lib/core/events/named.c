@@ -20,17 +20,22 @@ struct parts {
 	uint32_t levels_off;
 };
 
-/* perf's u, k and uk, and libpfm4's u=1 and k=0. */
+/* Notes @part and returns true if it is perf's u, k or uk, or libpfm4's u=1 or k=0. */
 static bool take_level(struct parts *parts, const char *part)
 {
-	size_t letters = strspn(part, "uk");
-	bool off = !strcmp(part + letters, "=0");
-	uint32_t *levels = off ? &parts->levels_off : &parts->levels_on;
+	const char *value = part;
+	uint32_t levels = 0;
 
-	if (!letters || (part[letters] && !off && strcmp(part + letters, "=1") != 0))
+	for (; *value == 'u' || *value == 'k'; value++)
+		levels |= *value == 'u' ? UPMC_EVENT_USER : UPMC_EVENT_KERNEL;
+	if (!levels)
 		return false;
-	while (letters--)
-		*levels |= part[letters] == 'u' ? UPMC_EVENT_USER : UPMC_EVENT_KERNEL;
+	if (!*value || !strcmp(value, "=1"))
+		parts->levels_on |= levels;
+	else if (!strcmp(value, "=0"))
+		parts->levels_off |= levels;
+	else
+		return false;
 	return true;
 }
 
@@ -63,8 +68,11 @@ static int split(struct parts *parts, char *text, const char *name)
 		if (take_level(parts, part))
 			continue;
 		parts->rest[nr_masks + nr_modifiers] = part;
-		if (is_modifier(part) ? ++nr_modifiers > MAX_MODIFIERS :
-					++nr_masks > UPMC_MAX_MASKS)
+		if (is_modifier(part))
+			nr_modifiers++;
+		else
+			nr_masks++;
+		if (nr_masks > UPMC_MAX_MASKS || nr_modifiers > MAX_MODIFIERS)
 			return upmc_fail(
 				-E2BIG,
 				"\"%.200s\" is past the limit of %d unit masks and %d modifiers",
@@ -88,7 +96,7 @@ static int set_levels(struct upmc_event *event, const struct parts *parts)
 	return 0;
 }
 
-static int takes_no_parts(const struct parts *parts)
+static int fail_extra_part(const struct parts *parts)
 {
 	return upmc_fail(-EINVAL, "\"%s\" takes only :u and :k, not \"%.200s\"", parts->event,
 			 parts->rest[0]);
@@ -107,59 +115,97 @@ static void respell(char *name, const char *copy, const struct parts *parts,
 	}
 }
 
+static int fail_other_table(const char *name, const struct upmc_entry *entry)
+{
+	return upmc_fail(
+		-EOPNOTSUPP,
+		"\"%.200s\" is for another CPU than this one; without its prefix, it means this CPU's \"%s\"",
+		name, entry->info.name);
+}
+
 static int resolve_by_catalog(struct upmc_event *event, char *name, const char *copy,
 			      const struct parts *parts)
 {
 	const struct upmc_catalog *catalog = upmc_catalog();
-	int index = upmc_catalog_lookup(catalog, parts->event), err;
+	int index = upmc_catalog_lookup(catalog, parts->event);
 	const struct upmc_entry *entry = index < 0 ? NULL : &catalog->entries[index];
+	bool found;
+	int err;
 
+	/* A built-in event gets here only behind a table's name, and no table has it. */
 	if (entry && entry->info.kind < UPMC_KIND_VENDOR)
-		return upmc_unknown_event(name);
-	if (parts->table && (!catalog->table || !upmc_same_name(parts->table, catalog->table)))
-		return !entry ?
-			       upmc_unknown_event(name) :
-			       upmc_fail(
-				       -EOPNOTSUPP,
-				       "\"%.200s\" is for another CPU than this one; without its prefix, it means this CPU's \"%s\"",
-				       name, entry->info.name);
+		return upmc_unknown_event(catalog, name);
+	if (parts->table && (!catalog->table || !upmc_same_name(parts->table, catalog->table))) {
+		if (entry)
+			return fail_other_table(name, entry);
+		return upmc_unknown_event(catalog, name);
+	}
 	if (entry && !strchr(name, '.'))
 		respell(name, copy, parts, entry);
 
-	err = upmc_resolve_tabled(event, catalog->table, parts->event, parts->rest);
-	if (err != UPMC_NO_MATCH)
+	err = upmc_resolve_by_table(event, catalog->table, parts->event, parts->rest, &found);
+	if (err || found)
 		return err;
 	if (!entry)
-		return upmc_unknown_event(name);
+		return upmc_unknown_event(catalog, name);
 	if (entry->info.kind == UPMC_KIND_VENDOR)
-		return upmc_resolve_vendor(event, index, parts->rest);
-	return parts->rest[0] ? takes_no_parts(parts) : upmc_resolve_sysfs(event, entry->info.name);
+		return upmc_resolve_vendor(event, catalog->table, entry, parts->rest);
+	if (parts->rest[0])
+		return fail_extra_part(parts);
+	return upmc_resolve_terms(event, entry->info.name);
+}
+
+/* Resolves a raw or built-in event, or else succeeds with *@found false. */
+static int resolve_as_perf(struct upmc_event *event, const struct parts *parts, bool *found)
+{
+	const struct upmc_builtin *builtin;
+	int err;
+
+	*found = true;
+	builtin = upmc_find_pfm_cache_event(parts->event, parts->rest);
+	if (builtin)
+		return upmc_resolve_builtin(event, builtin);
+
+	builtin = upmc_find_builtin(parts->event);
+	if (builtin) {
+		upmc_respell_builtin(parts->event, builtin);
+		err = upmc_resolve_builtin(event, builtin);
+	} else if (upmc_is_raw(parts->event)) {
+		err = upmc_resolve_raw(event, parts->event);
+	} else {
+		*found = false;
+		return 0;
+	}
+	if (err)
+		return err;
+	if (parts->rest[0])
+		return fail_extra_part(parts);
+	return 0;
 }
 
 static int resolve(struct upmc_event *event, char *name, char *copy)
 {
 	struct parts parts = { 0 };
+	bool found;
 	int err;
 
 	err = split(&parts, copy, name);
-	if (!err)
-		err = set_levels(event, &parts);
+	if (err)
+		return err;
+	err = set_levels(event, &parts);
 	if (err)
 		return err;
 
 	/* "perf::" is how libpfm4 and PAPI spell perf's own events. */
 	if (!parts.table || !strcmp(parts.table, "perf")) {
-		err = upmc_resolve_pfm_cache(event, parts.event, parts.rest);
-		if (err != UPMC_NO_MATCH)
+		err = resolve_as_perf(event, &parts, &found);
+		if (err || found)
 			return err;
-		err = upmc_resolve_fixed(event, parts.event);
-		if (err != UPMC_NO_MATCH)
-			return !err && parts.rest[0] ? takes_no_parts(&parts) : err;
 	}
-	/* A name in perf's spelling keeps its letter case, and so can do without the catalogue. */
+	/* A name with dots stays in lower case, so perf's table can resolve it without libpfm4. */
 	if (!parts.table && strchr(name, '.')) {
-		err = upmc_resolve_tabled(event, NULL, parts.event, parts.rest);
-		if (err != UPMC_NO_MATCH)
+		err = upmc_resolve_by_table(event, NULL, parts.event, parts.rest, &found);
+		if (err || found)
 			return err;
 	}
 	return resolve_by_catalog(event, name, copy, &parts);
@@ -167,9 +213,13 @@ static int resolve(struct upmc_event *event, char *name, char *copy)
 
 int upmc_resolve_named(struct upmc_event *event, char *name)
 {
-	char *copy = strdup(name);
-	int err = copy ? resolve(event, name, copy) : upmc_no_memory();
+	char *copy;
+	int err;
 
+	copy = strdup(name);
+	if (!copy)
+		return upmc_no_memory();
+	err = resolve(event, name, copy);
 	free(copy);
 	return err;
 }

@@ -17,7 +17,7 @@
 
 struct nearest {
 	const char *wanted;
-	unsigned int distance;
+	unsigned int score; /* of @name: two for each slip of the keyboard */
 	char name[MAX_NAME + 1];
 };
 
@@ -26,29 +26,43 @@ static int fold(char c)
 {
 	if (c == '-' || c == '.' || c == ':')
 		return '_';
-	return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+	if (c >= 'A' && c <= 'Z')
+		return c - 'A' + 'a';
+	return c;
 }
 
-/* The number of letters to add, drop, change or swap with a neighbour. */
+static bool alike(char a, char b)
+{
+	return fold(a) == fold(b);
+}
+
+/*
+ * The number of letters to add, drop, change or swap with a neighbour. Element j of row i is that
+ * number for the first i letters of @a and the first j of @b, and only three rows are kept.
+ */
 static unsigned int distance(const char *a, const char *b)
 {
 	size_t length_a = strnlen(a, MAX_NAME), length_b = strnlen(b, MAX_NAME);
 	unsigned int rows[3][MAX_NAME + 1] = { 0 };
 
 	for (size_t i = 0; i <= length_a; i++) {
-		unsigned int *row = rows[i % 3], *above = rows[(i + 2) % 3],
-			     *third = rows[(i + 1) % 3];
+		unsigned int *row = rows[i % 3];
+		const unsigned int *above = rows[(i + 2) % 3];
+		const unsigned int *two_above = rows[(i + 1) % 3];
 
 		for (size_t j = 0; j <= length_b; j++) {
 			if (!i || !j) {
 				row[j] = i + j;
 				continue;
 			}
-			row[j] = MIN(MIN(above[j], row[j - 1]) + 1,
-				     above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
-			if (i > 1 && j > 1 && fold(a[i - 1]) == fold(b[j - 2]) &&
-			    fold(a[i - 2]) == fold(b[j - 1]))
-				row[j] = MIN(row[j], third[j - 2] + 1);
+			row[j] = MIN(above[j], row[j - 1]) + 1;
+			if (alike(a[i - 1], b[j - 1]))
+				row[j] = MIN(row[j], above[j - 1]);
+			else
+				row[j] = MIN(row[j], above[j - 1] + 1);
+			if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) &&
+			    alike(a[i - 2], b[j - 1]))
+				row[j] = MIN(row[j], two_above[j - 2] + 1);
 		}
 	}
 	return rows[length_a % 3][length_b];
@@ -59,11 +73,11 @@ static void consider(struct nearest *nearest, const char *name)
 	unsigned int score = 2 * distance(nearest->wanted, name);
 	size_t length = strlen(nearest->wanted);
 
-	/* An abbreviation such as "instr" is nearer to its word than to any other short name. */
+	/* An abbreviation such as "instr" counts as more than one slip, but less than two. */
 	if (length >= 3 && upmc_same_start(nearest->wanted, name, length))
 		score = MIN(score, 3);
-	if (score < nearest->distance) {
-		nearest->distance = score;
+	if (score < nearest->score) {
+		nearest->score = score;
 		snprintf(nearest->name, sizeof(nearest->name), "%s", name);
 	}
 }
@@ -71,16 +85,16 @@ static void consider(struct nearest *nearest, const char *name)
 /* Further away than two slips, or a quarter of its letters, a name is another event altogether. */
 static bool is_near(const struct nearest *nearest)
 {
-	return nearest->distance <= 2 * MAX(2, strnlen(nearest->wanted, MAX_NAME) / 4);
+	return nearest->score <= 2 * MAX(2, strnlen(nearest->wanted, MAX_NAME) / 4);
 }
 
-int upmc_unknown_event(const char *name)
+int upmc_unknown_event(const struct upmc_catalog *catalog, const char *name)
 {
-	const struct upmc_catalog *catalog = upmc_catalog();
-	struct nearest nearest = { .wanted = name, .distance = UINT_MAX };
+	struct nearest nearest = { .wanted = name, .score = UINT_MAX };
 	char hint[MAX_NAME + 32] = "";
+	const char *note = "";
 
-	if (catalog->err)
+	if (catalog->out_of_memory)
 		return upmc_no_memory();
 	for (unsigned int i = 0; i < catalog->nr; i++) {
 		const struct upmc_entry *entry = &catalog->entries[i];
@@ -103,15 +117,16 @@ int upmc_unknown_event(const char *name)
 			-ENOENT,
 			"unknown event \"%.100s\"; %svendor names need libpfm4, which cannot be loaded: %s",
 			name, hint, catalog->pfm_problem);
-	return upmc_fail(
-		-ENOENT, "unknown event \"%.200s\" on this CPU; %s\"upmc list\" shows all%s", name,
-		hint,
-		*hint || upmc_table_folder() ? "" : " (perf's event tables are not installed)");
+	if (!*hint && !upmc_table_folder())
+		note = " (perf's event tables are not installed)";
+	return upmc_fail(-ENOENT,
+			 "unknown event \"%.200s\" on this CPU; %s\"upmc list\" shows all%s", name,
+			 hint, note);
 }
 
 int upmc_unknown_mask(const struct upmc_entry *entry, const char *name)
 {
-	struct nearest nearest = { .wanted = name, .distance = UINT_MAX };
+	struct nearest nearest = { .wanted = name, .score = UINT_MAX };
 
 	if (!entry->info.nr_masks)
 		return upmc_fail(-ENOENT, "\"%s\" has no unit masks, and no modifier \"%.200s\"",
@@ -123,18 +138,17 @@ int upmc_unknown_mask(const struct upmc_entry *entry, const char *name)
 			 entry->info.name, name, entry->info.name, nearest.name);
 }
 
-static int consider_listed(const char *name, const char *terms, void *arg)
+static void consider_listed(const char *name, const char *terms, void *arg)
 {
 	struct nearest *nearest = arg;
 
 	if (!upmc_same_name(name, nearest->wanted))
 		consider(nearest, name);
-	return 0;
 }
 
 int upmc_unknown_term(const struct upmc_pmu_info *pmu, const char *name)
 {
-	struct nearest nearest = { .wanted = name, .distance = UINT_MAX };
+	struct nearest nearest = { .wanted = name, .score = UINT_MAX };
 
 	consider(&nearest, "event");
 	if (pmu) {
@@ -145,10 +159,10 @@ int upmc_unknown_term(const struct upmc_pmu_info *pmu, const char *name)
 			 name, nearest.name);
 }
 
-/* The kernel lists only what the core has, which libpfm4's tables cannot promise. */
+/* The offer comes from sysfs, which lists only what the core has. libpfm4's tables list more. */
 int upmc_event_absent(const struct upmc_event *event)
 {
-	struct nearest nearest = { .wanted = event->name, .distance = UINT_MAX };
+	struct nearest nearest = { .wanted = event->name, .score = UINT_MAX };
 	struct upmc_pmu_info pmu;
 
 	if (upmc_pmu_of_cpu(&pmu, -1))

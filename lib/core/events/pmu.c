@@ -18,7 +18,10 @@
 #include "base/error.h"
 #include "base/sized.h"
 
-/* A core PMU has the type of raw events or, on Arm and hybrid machines, a list of its CPUs. */
+/*
+ * Returns false unless @name is a core PMU. Such a PMU has the type of raw events or, on Arm and
+ * hybrid machines, a list of its CPUs.
+ */
 static bool load(struct upmc_pmu_info *pmu, const char *name)
 {
 	char type[16];
@@ -29,10 +32,12 @@ static bool load(struct upmc_pmu_info *pmu, const char *name)
 		return false;
 	memcpy(pmu->name, name, strlen(name) + 1);
 	pmu->type = strtoul(type, NULL, 10);
-	return upmc_read_line(pmu->cpus, sizeof(pmu->cpus), UPMC_SYSFS_PMUS "/%s/cpus", name) ||
-	       pmu->type == PERF_TYPE_RAW;
+	if (upmc_read_line(pmu->cpus, sizeof(pmu->cpus), UPMC_SYSFS_PMUS "/%s/cpus", name))
+		return true;
+	return pmu->type == PERF_TYPE_RAW;
 }
 
+/* A name with a dot is a property of another file, such as "energy.scale", or is "." or "..". */
 static int is_plain(const struct dirent *entry)
 {
 	return !strchr(entry->d_name, '.');
@@ -41,9 +46,10 @@ static int is_plain(const struct dirent *entry)
 unsigned int upmc_pmu_list(struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS])
 {
 	struct dirent **entries = NULL;
-	int nr_entries = scandir(UPMC_SYSFS_PMUS, &entries, is_plain, versionsort);
 	unsigned int nr = 0;
+	int nr_entries;
 
+	nr_entries = scandir(UPMC_SYSFS_PMUS, &entries, is_plain, versionsort);
 	for (int i = 0; i < nr_entries; i++) {
 		if (nr < UPMC_MAX_CORE_PMUS && load(&pmus[nr], entries[i]->d_name))
 			nr++;
@@ -68,9 +74,11 @@ static bool *cpus_of(const struct upmc_pmu_info *pmus, unsigned int nr)
 {
 	bool *cpus = calloc(UPMC_MAX_CPUS, sizeof(*cpus));
 
+	if (!cpus)
+		return NULL;
 	/* A long list is cut to fit, perhaps within a range. The CPUs before the cut still count. */
-	while (cpus && nr--)
-		upmc_parse_cpus(pmus[nr].cpus, cpus);
+	for (unsigned int i = 0; i < nr; i++)
+		upmc_parse_cpus(pmus[i].cpus, cpus);
 	return cpus;
 }
 
@@ -88,22 +96,34 @@ UPMC_PRIVATE unsigned int upmc_pmu_of_cpu(struct upmc_pmu_info *pmu, int cpu)
 	struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS];
 	unsigned int nr = upmc_pmu_list(pmus);
 
+	if (!nr)
+		return 0;
 	if (cpu < 0)
 		cpu = sched_getcpu();
-	for (unsigned int i = 0; i < nr; i++)
-		if (!i || covers(&pmus[i], cpu))
+	/* The first PMU also stands for a CPU that none of them lists. */
+	*pmu = pmus[0];
+	for (unsigned int i = 1; i < nr; i++)
+		if (covers(&pmus[i], cpu))
 			*pmu = pmus[i];
 	return nr;
 }
 
 bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr)
 {
-	bool *present = cpus_of(NULL, 0), *covered = cpus_of(pmus, nr), all;
 	char text[sizeof(pmus->cpus)];
+	bool *present, *covered;
+	bool all = false;
 
-	all = present && covered &&
-	      upmc_read_line(text, sizeof(text), "/sys/devices/system/cpu/present") &&
-	      !upmc_parse_cpus(text, present) && !memcmp(present, covered, UPMC_MAX_CPUS);
+	if (!upmc_read_line(text, sizeof(text), "/sys/devices/system/cpu/present"))
+		return false;
+	present = calloc(UPMC_MAX_CPUS, sizeof(*present));
+	covered = cpus_of(pmus, nr);
+	if (!present || !covered)
+		goto out;
+	if (upmc_parse_cpus(text, present))
+		goto out;
+	all = !memcmp(present, covered, UPMC_MAX_CPUS);
+out:
 	free(present);
 	free(covered);
 	return all;
@@ -111,28 +131,34 @@ bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr)
 
 UPMC_PRIVATE bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name)
 {
-	return !strchr(name, '.') && load(pmu, name);
+	if (strchr(name, '.'))
+		return false;
+	return load(pmu, name);
 }
 
 static bool read_event(const struct upmc_pmu_info *pmu, const char *name,
 		       char terms[UPMC_MAX_TERMS_BYTES])
 {
-	return !strchr(name, '.') &&
-	       !upmc_read_line(terms, UPMC_MAX_TERMS_BYTES, UPMC_SYSFS_PMUS "/%s/events/%s.scale",
-			       pmu->name, name) &&
-	       upmc_read_line(terms, UPMC_MAX_TERMS_BYTES, UPMC_SYSFS_PMUS "/%s/events/%s",
+	if (strchr(name, '.'))
+		return false;
+	if (upmc_read_line(terms, UPMC_MAX_TERMS_BYTES, UPMC_SYSFS_PMUS "/%s/events/%s.scale",
+			   pmu->name, name))
+		return false;
+	return upmc_read_line(terms, UPMC_MAX_TERMS_BYTES, UPMC_SYSFS_PMUS "/%s/events/%s",
 			      pmu->name, name);
 }
 
-/* POWER and s390 list their events in capitals. */
 bool upmc_pmu_event(const struct upmc_pmu_info *pmu, const char *name,
 		    char terms[UPMC_MAX_TERMS_BYTES])
 {
 	char capitals[NAME_MAX + 1] = "";
 
+	if (read_event(pmu, name, terms))
+		return true;
+	/* POWER and s390 list their events in capitals. */
 	for (size_t i = 0; i < NAME_MAX && name[i]; i++)
 		capitals[i] = (char)toupper_l((unsigned char)name[i], upmc_c_locale());
-	return read_event(pmu, name, terms) || read_event(pmu, capitals, terms);
+	return read_event(pmu, capitals, terms);
 }
 
 bool upmc_pmu_format(const struct upmc_pmu_info *pmu, const char *name,
@@ -142,47 +168,63 @@ bool upmc_pmu_format(const struct upmc_pmu_info *pmu, const char *name,
 			      pmu->name, name);
 }
 
-static int for_each(const struct upmc_pmu_info *pmu, const char *folder,
-		    typeof(upmc_pmu_event) *load_text, upmc_pmu_visit_fn *visit, void *arg)
+static void for_each(const struct upmc_pmu_info *pmu, const char *folder,
+		     typeof(upmc_pmu_event) *load_text, upmc_pmu_visit_fn *visit, void *arg)
 {
 	char path[128], text[UPMC_MAX_TERMS_BYTES];
 	struct dirent **entries = NULL;
-	int nr, ret = 0;
+	int nr;
 
 	snprintf(path, sizeof(path), UPMC_SYSFS_PMUS "/%s/%s", pmu->name, folder);
 	nr = scandir(path, &entries, is_plain, versionsort);
 	for (int i = 0; i < nr; i++) {
-		if (!ret && load_text(pmu, entries[i]->d_name, text))
-			ret = visit(entries[i]->d_name, text, arg);
+		if (load_text(pmu, entries[i]->d_name, text))
+			visit(entries[i]->d_name, text, arg);
 		free(entries[i]);
 	}
 	free(entries);
-	return ret;
 }
 
-int upmc_pmu_for_each_event(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg)
+void upmc_pmu_for_each_event(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg)
 {
-	return for_each(pmu, "events", upmc_pmu_event, visit, arg);
+	for_each(pmu, "events", upmc_pmu_event, visit, arg);
 }
 
-int upmc_pmu_for_each_format(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg)
+void upmc_pmu_for_each_format(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg)
 {
-	return for_each(pmu, "format", upmc_pmu_format, visit, arg);
+	for_each(pmu, "format", upmc_pmu_format, visit, arg);
 }
 
-static int has_number(const char *name, const char *terms, void *config)
+struct search {
+	uint64_t config;
+	bool found;
+};
+
+/* Sysfs writes an event as "event=0x00,umask=0x4", in hexadecimal and in that order. */
+static void compare_number(const char *name, const char *terms, void *arg)
 {
 	const char *umask = strstr(terms, ",umask=");
+	struct search *search = arg;
+	uint64_t config;
 
-	return !strncmp(terms, "event=", 6) &&
-	       (strtoull(terms + 6, NULL, 16) | (umask ? strtoull(umask + 7, NULL, 16) << 8 : 0)) ==
-		       *(uint64_t *)config;
+	if (strncmp(terms, "event=", strlen("event=")) != 0)
+		return;
+	config = strtoull(terms + strlen("event="), NULL, 16);
+	if (umask)
+		config |= strtoull(umask + strlen(",umask="), NULL, 16) << 8;
+	if (config == search->config)
+		search->found = true;
 }
 
 bool upmc_pmu_lacks(const struct upmc_pmu_info *pmu, uint64_t config)
 {
+	struct search search = { .config = config };
+
 	if (upmc_arch_perf_miscounts(pmu->name, config))
 		return true;
-	return (upmc_arch_is_common_event(pmu->name, config) || upmc_arch_group_leader(config)) &&
-	       !upmc_pmu_for_each_event(pmu, has_number, &config);
+	/* Only for these two kinds does sysfs list every event that the core has. */
+	if (!upmc_arch_is_common_event(pmu->name, config) && !upmc_arch_group_leader(config))
+		return false;
+	upmc_pmu_for_each_event(pmu, compare_number, &search);
+	return !search.found;
 }

@@ -2,7 +2,6 @@
 /* Resolves perf's PMU syntax, cpu/event=0xc2,umask=1/. */
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,29 +11,37 @@
 #include "events/resolve.h"
 #include "events/terms.h"
 
-/* cpu_core/cycles/: perf's portable name, on one core type. Returns UPMC_NO_MATCH for other terms. */
-static int resolve_portable(struct upmc_event *event, const struct upmc_pmu_info *pmu, bool bound,
-			    const char *terms)
+/* The bits of a selector that only filter an event, and so leave its counter constraints alone. */
+#define FILTERS 0xffff0000ULL
+
+/* Finds the built-in event in a name such as cpu_core/cycles/. An event that @pmu lists wins. */
+static const struct upmc_builtin *find_builtin(const struct upmc_pmu_info *pmu, const char *terms)
 {
-	char name[UPMC_MAX_TERMS_BYTES];
-	uint64_t code;
+	char listed[UPMC_MAX_TERMS_BYTES];
+
+	if (pmu && upmc_pmu_event(pmu, terms, listed))
+		return NULL;
+	return upmc_find_builtin(terms);
+}
+
+/* @core_type is the PMU that the name binds the event to, or 0. */
+static int resolve_builtin(struct upmc_event *event, const struct upmc_builtin *builtin,
+			   const char *terms, uint32_t core_type)
+{
 	int err;
 
-	if (pmu && upmc_pmu_event(pmu, terms, name))
-		return UPMC_NO_MATCH;
-	snprintf(name, sizeof(name), "%s", terms);
-	if (name[0] == 'r' && upmc_parse_number(name + 1, 16, &code))
-		return UPMC_NO_MATCH;
-	err = upmc_resolve_fixed(event, name);
-	if (!err && event->class != UPMC_CLASS_HARDWARE)
+	err = upmc_resolve_builtin(event, builtin);
+	if (err)
+		return err;
+	if (event->class != UPMC_CLASS_HARDWARE)
 		return upmc_fail(-ENOENT,
 				 "\"%s\" is no event of the CPU's PMU; write it without slashes",
 				 terms);
-	if (!err && bound) {
-		event->core_type = pmu->type;
+	if (core_type) {
+		event->core_type = core_type;
 		event->perf_only = UPMC_OF_ONE_CORE_TYPE;
 	}
-	return err;
+	return 0;
 }
 
 /*
@@ -43,69 +50,96 @@ static int resolve_portable(struct upmc_event *event, const struct upmc_pmu_info
  */
 static int resolve(struct upmc_event *event, const char *pmu_name, const char *terms)
 {
+	struct upmc_selection selection = { .selector = &event->perf, .by_table = true };
+	const struct upmc_builtin *builtin;
+	const char *origin = "";
 	struct upmc_pmu_info pmu;
-	unsigned int nr_pmus = upmc_pmu_of_cpu(&pmu, -1);
-	struct selection selection = { &event->perf, nr_pmus ? &pmu : NULL, .by_table = true };
+	unsigned int nr_pmus;
 	bool common;
 	int err;
 
+	nr_pmus = upmc_pmu_of_cpu(&pmu, -1);
+	if (nr_pmus)
+		selection.pmu = &pmu;
 	if (pmu_name && !upmc_pmu_by_name(&pmu, pmu_name))
 		return upmc_fail(
 			-ENOENT,
 			"\"%s\" in \"%s\" is no PMU of the CPU's cores, and only those are counted; use \"cpu\"",
 			pmu_name, event->name);
-	err = resolve_portable(event, selection.pmu, pmu_name && nr_pmus > 1, terms);
-	if (err != UPMC_NO_MATCH)
-		return err;
+
+	builtin = find_builtin(selection.pmu, terms);
+	if (builtin)
+		return resolve_builtin(event, builtin, terms,
+				       pmu_name && nr_pmus > 1 ? pmu.type : 0);
+
 	err = upmc_terms_select(&selection, terms);
 	if (err)
 		return upmc_fail(err, "\"%.200s\": %s", event->name, upmc_errmsg());
 
+	/* Without a perf driver, an Arm core is taken to have the architecture's own PMU. */
 	common = upmc_arch_is_common_event(nr_pmus ? pmu.name : "armv", event->perf.config);
-	if (selection.tabled && nr_pmus < 2 && !common && upmc_arch_cores_differ())
-		return upmc_fail(
-			-EOPNOTSUPP,
-			"\"%.200s\" belongs to one of this machine's core types, which the kernel does not tell apart; pin the thread, and use its raw code",
-			event->name);
-	if (selection.tabled && selection.number == (event->perf.config & ~FILTERS))
-		event->abi.counters = selection.tabled->counters;
-	if (nr_pmus < 2 || (!pmu_name && common)) {
-		event->perf.type = PERF_TYPE_RAW;
-		return upmc_selector_adopt(event, "");
+	if (selection.table_event) {
+		if (nr_pmus < 2 && !common && upmc_arch_cores_differ())
+			return upmc_fail(
+				-EOPNOTSUPP,
+				"\"%.200s\" belongs to one of this machine's core types, which the kernel does not tell apart; pin the thread, and use its raw code",
+				event->name);
+		/* The table's counters hold unless a later term has made it another event. */
+		if ((selection.table_config & ~FILTERS) == (event->perf.config & ~FILTERS))
+			event->abi.counters = selection.table_event->counters;
 	}
-	event->perf.type = event->core_type = pmu.type;
-	event->one_core_type = true;
-	return upmc_selector_adopt(event, pmu.name);
+
+	event->perf.type = PERF_TYPE_RAW;
+	if (nr_pmus > 1 && (pmu_name || !common)) {
+		event->perf.type = pmu.type;
+		event->core_type = pmu.type;
+		event->one_core_type = true;
+		origin = pmu.name;
+	}
+	err = upmc_selector_apply(event);
+	if (err)
+		return err;
+	return upmc_selector_describe(event, origin);
 }
 
-int upmc_resolve_sysfs(struct upmc_event *event, const char *terms)
+int upmc_resolve_terms(struct upmc_event *event, const char *terms)
 {
 	return resolve(event, NULL, terms);
 }
 
-int upmc_resolve_terms(struct upmc_event *event, const char *name)
+/* Takes apart @copy, a copy of @name, which has at least one slash. */
+static int split_and_resolve(struct upmc_event *event, const char *name, char *copy)
 {
-	char *copy = strdup(name), *terms = copy, *pmu_name, *rest, *end;
-	int err;
+	const char *pmu_name;
+	char *terms, *end;
 
+	pmu_name = strsep(&copy, "/");
+	terms = strsep(&copy, "/");
 	if (!copy)
-		return upmc_no_memory();
-	pmu_name = strsep(&terms, "/");
-	rest = terms;
-	strsep(&rest, "/");
-	end = strchr(terms, '\0');
+		return upmc_fail(-EINVAL, "\"%s\" lacks its closing slash", name);
+	if (*copy)
+		return upmc_fail(-EINVAL, "only u and k may follow the closing slash of \"%s\"",
+				 name);
+
+	end = terms + strlen(terms);
 	event->abi.flags |= upmc_take_levels(terms, &end);
 	*end = '\0';
+	if (!terms[strspn(terms, ",")])
+		return upmc_fail(-EINVAL, "\"%s\" selects nothing; write cpu/event=NUMBER/", name);
+	if (!strcmp(pmu_name, "cpu"))
+		pmu_name = NULL;
+	return resolve(event, pmu_name, terms);
+}
 
-	if (!rest)
-		err = upmc_fail(-EINVAL, "\"%s\" lacks its closing slash", name);
-	else if (*rest)
-		err = upmc_fail(-EINVAL, "only u and k may follow the closing slash of \"%s\"",
-				name);
-	else if (!terms[strspn(terms, ",")])
-		err = upmc_fail(-EINVAL, "\"%s\" selects nothing; write cpu/event=NUMBER/", name);
-	else
-		err = resolve(event, strcmp(pmu_name, "cpu") ? pmu_name : NULL, terms);
+int upmc_resolve_pmu_syntax(struct upmc_event *event, const char *name)
+{
+	char *copy;
+	int err;
+
+	copy = strdup(name);
+	if (!copy)
+		return upmc_no_memory();
+	err = split_and_resolve(event, name, copy);
 	free(copy);
 	return err;
 }

@@ -28,57 +28,83 @@ struct upmc_builtin {
 extern const struct upmc_builtin upmc_builtins[], upmc_cache_events[];
 extern const unsigned int upmc_nr_builtins, upmc_nr_cache_events;
 
-/*
- * A resolver takes a name in lower case without its final :u or :k, and fills in an event that
- * has only its name and those levels. It may change @name's letter case into the usual one.
- *
- * The resolvers of raw, built-in and cache names touch neither libpfm4 nor a file. For a name that
- * is not of their kind they return UPMC_NO_MATCH, and set no message.
- */
 #define UPMC_NO_MATCH 1
-int upmc_resolve_raw(struct upmc_event *event, char *name);
-int upmc_resolve_builtin(struct upmc_event *event, char *name);
-int upmc_resolve_cache(struct upmc_event *event, char *name);
-int upmc_resolve_fixed(struct upmc_event *event, char *name); /* any of those three */
-int upmc_resolve_terms(struct upmc_event *event, const char *name); /* cpu/event=0xc2/ */
-int upmc_resolve_named(struct upmc_event *event, char *name); /* by the catalogue */
 
-/* Resolves terms, among them events that sysfs or the table lists, for the caller's core. */
-int upmc_resolve_sysfs(struct upmc_event *event, const char *terms);
+/*
+ * A resolver fills in an event that so far has only its name, and the levels of a final :u or :k.
+ * The names that these functions take are in lower case, and without that ending.
+ */
 
-/* Resolves by perf's table, or by the corrections to @pfm_table unless that is NULL. Or UPMC_NO_MATCH. */
-int upmc_resolve_tabled(struct upmc_event *event, const char *pfm_table, const char *base,
-			char *const *parts);
+/* raw.c: a selector in hexadecimal, as in r01c2. */
+bool upmc_is_raw(const char *name);
+int upmc_parse_raw(uint64_t *config, const char *name);
+int upmc_resolve_raw(struct upmc_event *event, const char *name);
 
-/* Gives the right terms for a name, in perf's spelling, that libpfm4's @table has wrong; or NULL. */
+/* builtin.c: generic, software, timer and cache events. These need neither libpfm4 nor a file. */
+const struct upmc_builtin *upmc_find_builtin(const char *name);
+int upmc_resolve_builtin(struct upmc_event *event, const struct upmc_builtin *builtin);
+/* Gives @name the letter case of @builtin's, unless it is an alias. */
+void upmc_respell_builtin(char *name, const struct upmc_builtin *builtin);
+
+/* cache.c */
+const struct upmc_builtin *upmc_find_cache_event(const char *name);
+/* The same for libpfm4's PERF_COUNT_HW_CACHE_ names, whose operation and result are in @parts. */
+const struct upmc_builtin *upmc_find_pfm_cache_event(const char *name, char *const *parts);
+int upmc_resolve_cache(struct upmc_event *event, const struct upmc_builtin *cache);
+
+/* pmu_syntax.c: a name such as cpu/event=0xc2/. */
+int upmc_resolve_pmu_syntax(struct upmc_event *event, const char *name);
+/* The same for what would stand between the slashes, on the caller's core. */
+int upmc_resolve_terms(struct upmc_event *event, const char *terms);
+
+/* named.c: a name with masks and modifiers. It may give @name the catalogue's letter case. */
+int upmc_resolve_named(struct upmc_event *event, char *name);
+
+/*
+ * by_table.c: resolves @base and @parts, which ends with NULL, by perf's table or by our corrections
+ * to @pfm_table, which may be NULL. If neither has the event, it succeeds and *@found is false.
+ */
+int upmc_resolve_by_table(struct upmc_event *event, const char *pfm_table, const char *base,
+			  char *const *parts, bool *found);
+
+/*
+ * corrections.c: gives the right terms for a name, in perf's spelling, that libpfm4's @table has
+ * wrong. They are empty if only perf's tables know them, and NULL if libpfm4 is right.
+ */
 const char *upmc_pfm_correction(const char *table, const char *name);
 
-/* Gives libpfm4's and perf's names for a modifier of the selector or an extra register; or NULL. */
-const char *const *upmc_find_modifier(const char *part);
+/* vendor.c: resolves an entry of libpfm4's @table with the masks and modifiers in @parts. */
+struct upmc_entry;
+int upmc_resolve_vendor(struct upmc_event *event, const char *table, const struct upmc_entry *entry,
+			char *const *parts);
 
-/* Resolves libpfm4's PERF_COUNT_HW_CACHE_ names, whose operation and result are in @parts. */
-int upmc_resolve_pfm_cache(struct upmc_event *event, const char *name, char *const *parts);
+/* modifiers.c: a modifier that sets a part of the selector, or an extra register. */
+struct upmc_modifier {
+	const char *pfm_name;
+	const char *perf_name;
+	const char *alias; /* or NULL */
+};
 
-/* Resolves a vendor event with the masks and modifiers in @parts, which ends with NULL. */
-int upmc_resolve_vendor(struct upmc_event *event, unsigned int index, char *const *parts);
+/* Finds the modifier of a part such as "c=2" or "inv", or gives NULL. */
+const struct upmc_modifier *upmc_find_modifier(const char *part);
 
-/* Takes perf's :u, :k and :uk, or the same letters after cpu/.../, off the end of a name. */
+/*
+ * Returns the levels of perf's :u, :k and :uk, or of the same letters after cpu/.../, in the name
+ * that ends at *@end. Moves *@end back to before them.
+ */
 uint32_t upmc_take_levels(const char *name, char **end);
 
-/* Sets @event->resolved. */
+/* event.c: sets @event->resolved. */
 int upmc_event_describe(struct upmc_event *event, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
 /*
- * Checks the selector in @event->perf, and works out whether and where the module may count it.
- * Counters that @event has already come from the model's table.
+ * selector.c: checks the selector in @event->perf, and works out whether the module may count it,
+ * and on which counters. If the model's table names those, they are in @event->abi.counters before.
  */
 int upmc_selector_apply(struct upmc_event *event);
 
-/* Applies the selector, and describes @event by it and by its @origin, which may be "". */
-int upmc_selector_adopt(struct upmc_event *event, const char *origin);
-
-/* Gives a field of the selector as sysfs would, for a machine without a perf driver; or NULL. */
-const char *upmc_selector_format(const char *term);
+/* Describes @event by its selector and by its @origin, which may be "". */
+int upmc_selector_describe(struct upmc_event *event, const char *origin);
 
 #endif /* UPMC_EVENTS_RESOLVE_H */

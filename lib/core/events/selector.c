@@ -6,17 +6,16 @@
 #include "arch/arch.h"
 #include "events/resolve.h"
 
-const char *upmc_selector_format(const char *term)
-{
-	return upmc_arch_term_format(term);
-}
-
 int upmc_selector_apply(struct upmc_event *event)
 {
 	struct upmc_selector selector = { .name = event->name,
 					  .config = event->perf.config,
 					  .listed_counters = event->abi.counters };
-	int err = upmc_arch_check_selector(&selector);
+	int err;
+
+	err = upmc_arch_check_selector(&selector);
+	if (err)
+		return err;
 
 	event->class = UPMC_CLASS_HARDWARE;
 	event->perf.config = selector.config;
@@ -29,22 +28,19 @@ int upmc_selector_apply(struct upmc_event *event)
 		event->perf_only = UPMC_OF_ONE_CORE_TYPE;
 	else
 		event->perf_only = selector.perf_only;
-	return err;
+	return 0;
 }
 
-int upmc_selector_adopt(struct upmc_event *event, const char *origin)
+int upmc_selector_describe(struct upmc_event *event, const char *origin)
 {
 	const struct upmc_perf_selector *perf = &event->perf;
-	int err = upmc_selector_apply(event);
 	char extra[64] = "";
 
-	if (err)
-		return err;
-	if (perf->config1 || perf->config2)
-		snprintf(extra, sizeof(extra),
-			 perf->config2 ? ", config1 0x%" PRIx64 ", config2 0x%" PRIx64 :
-					 ", config1 0x%" PRIx64,
+	if (perf->config2)
+		snprintf(extra, sizeof(extra), ", config1 0x%" PRIx64 ", config2 0x%" PRIx64,
 			 perf->config1, perf->config2);
+	else if (perf->config1)
+		snprintf(extra, sizeof(extra), ", config1 0x%" PRIx64, perf->config1);
 	return upmc_event_describe(event, "%s%sraw event 0x%" PRIx64 "%s", origin,
 				   *origin ? ", " : "", perf->config, extra);
 }

@@ -20,14 +20,18 @@ const char *upmc_table_folder(void)
 {
 	const char *chosen = upmc_setting(NULL, "UPMC_EVENT_TABLES");
 
+	if (chosen && !strcmp(chosen, "none"))
+		return NULL;
 	if (chosen)
-		return strcmp(chosen, "none") ? chosen : NULL;
-	/* A program that has chosen a table of libpfm4's means that table. */
+		return chosen;
+	/* A program that has chosen a table of libpfm4's wants that one, and not perf's. */
 	if (getenv("LIBPFM_FORCE_PMU"))
 		return NULL;
 	if (!access("/usr/local/share/upmc/events/index", F_OK))
 		return "/usr/local/share/upmc/events";
-	return access("/usr/share/upmc/events/index", F_OK) ? NULL : "/usr/share/upmc/events";
+	if (!access("/usr/share/upmc/events/index", F_OK))
+		return "/usr/share/upmc/events";
+	return NULL;
 }
 
 static int by_name(const void *a, const void *b)
@@ -58,7 +62,7 @@ int upmc_table_parse(struct upmc_event_table *table, const char *unit, const cha
 	char *rest = table->text, *line;
 	size_t nr_lines = 1;
 
-	for (line = rest; (line = strchr(line, '\n')); line++)
+	for (line = strchr(rest, '\n'); line; line = strchr(line + 1, '\n'))
 		nr_lines++;
 	table->events = calloc(nr_lines, sizeof(*table->events));
 	if (!table->events)
@@ -72,13 +76,14 @@ int upmc_table_parse(struct upmc_event_table *table, const char *unit, const cha
 				-EBADMSG,
 				"the event table %.300s is damaged in line %zu; install it again",
 				path, number);
-		table->nr += !*event->unit || !strcmp(event->unit, unit);
+		if (!*event->unit || !strcmp(event->unit, unit))
+			table->nr++;
 	}
 	qsort(table->events, table->nr, sizeof(*table->events), by_name);
 	return 0;
 }
 
-static int read_part(char **text, char path[PATH_MAX], const char *name, size_t limit)
+static int read_from_folder(char **text, char path[PATH_MAX], const char *name, size_t limit)
 {
 	int err;
 
@@ -87,33 +92,56 @@ static int read_part(char **text, char path[PATH_MAX], const char *name, size_t 
 	if (err == -EFBIG)
 		return upmc_fail(-EBADMSG, "the event table %.300s is over the limit of %zu bytes",
 				 path, limit);
-	return err ? upmc_fail(-EBADMSG, "cannot read the event table %.300s: %s", path,
-			       strerror(-err)) :
-		     0;
+	if (err)
+		return upmc_fail(-EBADMSG, "cannot read the event table %.300s: %s", path,
+				 strerror(-err));
+	return 0;
 }
 
-/* The first line of the index that matches the model names its table. */
+/* Gives the file that the first line of @index for @model names, or NULL if no line is for it. */
+static int find_file(const char **file, char *index, const char *model, const char *path)
+{
+	*file = NULL;
+	while (index && *index) {
+		char *line = strsep(&index, "\n");
+		const char *pattern = strsep(&line, "\t");
+		int matches = upmc_cpu_matches(model, pattern);
+
+		if (!line || matches < 0)
+			return upmc_fail(-EBADMSG, "%.300s is damaged at \"%.100s\"", path,
+					 pattern);
+		if (matches) {
+			*file = line;
+			break;
+		}
+	}
+	return 0;
+}
+
+/* Fills in a table that has only its id. It stays empty for a model that the index lacks. */
 static int load(struct upmc_event_table *table)
 {
-	char id[UPMC_CPU_ID_SIZE], path[PATH_MAX], *unit = id, *index, *rest, *name = NULL;
-	int ret = read_part(&index, path, "index", MAX_INDEX_BYTES);
+	char id[UPMC_CPU_ID_SIZE], path[PATH_MAX], *rest = id, *index;
+	const char *model, *unit, *file;
+	int err;
 
 	memcpy(id, table->id, sizeof(id));
-	strsep(&unit, "/");
-	for (rest = index; !ret && rest && *rest;) {
-		const char *pattern;
+	model = strsep(&rest, "/");
+	unit = strsep(&rest, "/");
 
-		name = strsep(&rest, "\n");
-		pattern = strsep(&name, "\t");
-		ret = name ? upmc_cpu_matches(id, pattern) : -EINVAL;
-		if (ret < 0)
-			ret = upmc_fail(-EBADMSG, "%.300s is damaged at \"%.100s\"", path, pattern);
-	}
-	if (ret > 0)
-		ret = read_part(&table->text, path, name, UPMC_MAX_TABLE_BYTES) ?:
-			      upmc_table_parse(table, strsep(&unit, "/") ?: "", path);
+	err = read_from_folder(&index, path, "index", MAX_INDEX_BYTES);
+	if (err)
+		return err;
+	err = find_file(&file, index, model, path);
+	if (err || !file)
+		goto out;
+	err = read_from_folder(&table->text, path, file, UPMC_MAX_TABLE_BYTES);
+	if (err)
+		goto out;
+	err = upmc_table_parse(table, unit ?: "", path);
+out:
 	free(index);
-	return ret;
+	return err;
 }
 
 static void discard(struct upmc_event_table *table)
@@ -123,36 +151,48 @@ static void discard(struct upmc_event_table *table)
 	free(table);
 }
 
-/* Without a lock, so that neither a fork nor a signal can leave one held. */
+/* Loads the table of @id into an empty slot, unless another thread fills the slot first. */
+static int fill_slot(struct upmc_event_table *_Atomic *slot, const char id[UPMC_CPU_ID_SIZE])
+{
+	struct upmc_event_table *table, *empty = NULL;
+	int err;
+
+	table = calloc(1, sizeof(*table));
+	if (!table)
+		return upmc_no_memory();
+	memcpy(table->id, id, sizeof(table->id));
+	upmc_shield();
+	err = load(table);
+	upmc_unshield();
+	if (err) {
+		discard(table);
+		return err;
+	}
+	if (!atomic_compare_exchange_strong(slot, &empty, table))
+		discard(table);
+	return 0;
+}
+
 int upmc_table_of(const struct upmc_event_table **table, const struct upmc_pmu_info *pmu)
 {
-	static struct upmc_event_table *_Atomic tables[2 * UPMC_MAX_CORE_PMUS];
+	/* These have no lock, so that neither a fork nor a signal can leave one held. */
+	static struct upmc_event_table *_Atomic slots[2 * UPMC_MAX_CORE_PMUS];
 	static const struct upmc_event_table none;
 	char id[UPMC_CPU_ID_SIZE];
+	int err;
 
 	*table = &none;
 	if (!upmc_table_folder())
 		return 0;
 	upmc_cpu_id(id, pmu);
-	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
-		struct upmc_event_table *known = NULL, *loaded;
-		int err;
-
-		if (!tables[i]) {
-			loaded = calloc(1, sizeof(*loaded));
-			if (!loaded)
-				return upmc_no_memory();
-			memcpy(loaded->id, id, sizeof(id));
-			upmc_shield();
-			err = load(loaded);
-			upmc_unshield();
-			if (err || !atomic_compare_exchange_strong(&tables[i], &known, loaded))
-				discard(loaded);
+	for (size_t i = 0; i < ARRAY_SIZE(slots); i++) {
+		if (!slots[i]) {
+			err = fill_slot(&slots[i], id);
 			if (err)
 				return err;
 		}
-		if (!strcmp(tables[i]->id, id)) {
-			*table = tables[i];
+		if (!strcmp(slots[i]->id, id)) {
+			*table = slots[i];
 			return 0;
 		}
 	}
@@ -164,5 +204,7 @@ const struct upmc_table_event *upmc_table_find(const struct upmc_event_table *ta
 {
 	const struct upmc_table_event key = { .name = name };
 
-	return table->nr ? bsearch(&key, table->events, table->nr, sizeof(key), by_name) : NULL;
+	if (!table->nr)
+		return NULL;
+	return bsearch(&key, table->events, table->nr, sizeof(key), by_name);
 }

@@ -26,7 +26,10 @@ struct upmc_event_table {
 	size_t nr;
 };
 
-/* Gives the model of @pmu's cores, or for NULL the caller's; then "/PMU", and "/smt" if that is on. */
+/*
+ * Names @pmu's cores, or the caller's if @pmu is NULL, as "MODEL/PMU". Where simultaneous
+ * multithreading is on, "/smt" follows.
+ */
 void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_info *pmu);
 
 /* Whether an extended regular expression matches the start of @id. Returns 1, 0 or -EINVAL. */

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* perf's PMU syntax, cpu/event=0xc2,umask=1/, in which sysfs also describes its events. */
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,11 +34,17 @@ static int set_field(struct upmc_perf_selector *selector, const char *term, cons
 	if (!word)
 		return upmc_fail(-EOPNOTSUPP, "the term \"%s\" is not supported", term);
 	while (*end == ':' || *end == ',') {
-		unsigned long bit = strtoul(end + 1, &end, 10);
-		unsigned long last = *end == '-' ? strtoul(end + 1, &end, 10) : bit;
+		unsigned long first = strtoul(end + 1, &end, 10);
+		unsigned long last = first;
 
-		for (; bit <= last && bit < 64; bit++, width++, value >>= 1)
-			*word = (*word & ~(1ULL << bit)) | (value & 1) << bit;
+		if (*end == '-')
+			last = strtoul(end + 1, &end, 10);
+		for (unsigned long bit = first; bit <= last && bit < 64; bit++) {
+			*word &= ~(1ULL << bit);
+			*word |= (value & 1) << bit;
+			value >>= 1;
+			width++;
+		}
 	}
 	if (value)
 		return upmc_fail(-EINVAL, "the value of \"%s\" does not fit its %u bits", term,
@@ -48,112 +52,137 @@ static int set_field(struct upmc_perf_selector *selector, const char *term, cons
 	return 0;
 }
 
-/* A leading zero does not mean octal, as it does not to perf. */
-bool upmc_parse_number(const char *text, int base, uint64_t *value)
+/* As in perf, a leading zero does not mean octal. */
+static bool parse_number(const char *text, uint64_t *value)
 {
+	int base = strncmp(text, "0x", 2) ? 10 : 16;
 	char *end;
 
 	errno = 0;
-	*value = strtoull(text, &end, strncmp(text, "0x", 2) ? base : 16);
+	*value = strtoull(text, &end, base);
 	return *text != '-' && end > text && !*end && !errno;
 }
 
-static int set_term(struct upmc_perf_selector *selector, const struct upmc_pmu_info *pmu,
-		    char *term)
+/* Gives the bits that the term @name sets, which may be in @buffer, or NULL if it is no term. */
+static const char *format_of(const struct upmc_pmu_info *pmu, const char *name,
+			     char buffer[UPMC_MAX_TERMS_BYTES])
 {
-	const char *format = NULL, *text;
-	uint64_t value, *word;
-	char line[UPMC_MAX_TERMS_BYTES];
-
-	if (term[0] == 'r' && upmc_parse_number(term + 1, 16, &value)) {
-		selector->config = value;
-		return 0;
-	}
-	value = 1;
-	text = strchr(term, '=');
-	if (text)
-		term[text++ - term] = '\0';
-
-	word = find_word(selector, term, strlen(term));
 	if (!pmu)
-		format = upmc_selector_format(term);
-	else if (upmc_pmu_format(pmu, term, line))
-		format = line;
-	if (!word && !format && !strncmp(term, "threshold", strlen("threshold")))
+		return upmc_arch_term_format(name);
+	if (upmc_pmu_format(pmu, name, buffer))
+		return buffer;
+	return NULL;
+}
+
+static int fail_unknown(const struct upmc_pmu_info *pmu, const char *name)
+{
+	if (!strncmp(name, "threshold", strlen("threshold")))
 		return upmc_fail(
 			-EOPNOTSUPP,
 			"a threshold needs Arm's FEAT_PMUv3_TH and Linux 6.8; on x86 use cmask");
+	return upmc_unknown_term(pmu, name);
+}
+
+/* Applies a raw code, "NAME=VALUE", or "NAME" alone, whose value is 1. */
+static int set_term(struct upmc_perf_selector *selector, const struct upmc_pmu_info *pmu,
+		    char *term)
+{
+	char buffer[UPMC_MAX_TERMS_BYTES], *text = term;
+	const char *name, *format;
+	uint64_t value = 1, *word;
+
+	if (upmc_is_raw(term))
+		return upmc_parse_raw(&selector->config, term);
+
+	name = strsep(&text, "=");
+	word = find_word(selector, name, strlen(name));
+	format = format_of(pmu, name, buffer);
 	if (!word && !format)
-		return upmc_unknown_term(pmu, term);
-	if (text && !upmc_parse_number(text, 10, &value))
+		return fail_unknown(pmu, name);
+	if (text && !parse_number(text, &value))
 		return upmc_fail(
 			-EINVAL,
 			"\"%s\" needs a decimal number or one that starts with 0x, not \"%s\"",
-			term, text);
+			name, text);
 	if (!word)
-		return set_field(selector, term, format, value);
+		return set_field(selector, name, format, value);
 	*word = value;
 	return 0;
 }
 
-static bool is_flag_or_code(const struct upmc_pmu_info *pmu, const char *term)
+/* Gives the next term of *@rest that is not empty, or NULL. */
+static char *next_term(char **rest)
 {
-	char bits[UPMC_MAX_TERMS_BYTES];
-	uint64_t code;
+	while (*rest) {
+		char *term = strsep(rest, ",");
 
-	return (term[0] == 'r' && upmc_parse_number(term + 1, 16, &code)) ||
-	       (pmu ? upmc_pmu_format(pmu, term, bits) : upmc_selector_format(term) != NULL);
+		if (*term)
+			return term;
+	}
+	return NULL;
 }
 
-static int set_each(struct upmc_perf_selector *selector, const struct upmc_pmu_info *pmu,
-		    char *terms)
+/* Applies the terms that define an event in sysfs or in a table. They name no other events. */
+static int set_definition(struct upmc_selection *selection, char *terms)
 {
-	char *term;
-	int err = 0;
+	for (char *term = next_term(&terms); term; term = next_term(&terms)) {
+		int err = set_term(selection->selector, selection->pmu, term);
 
-	while (!err && (term = strsep(&terms, ",")))
-		err = *term ? set_term(selector, pmu, term) : 0;
-	return err;
+		if (err)
+			return err;
+	}
+	return 0;
 }
 
-static int select_one(struct selection *selection, char *term)
+static int select_one(struct upmc_selection *selection, char *term)
 {
 	const struct upmc_pmu_info *pmu = selection->pmu;
-	const struct upmc_table_event *tabled = NULL;
+	const struct upmc_table_event *event;
 	const struct upmc_event_table *table;
-	char listed[UPMC_MAX_TERMS_BYTES];
+	char text[UPMC_MAX_TERMS_BYTES];
 	int err;
 
 	/* These matter to perf's reports and to sampling, but not to a count. */
-	if (!strncmp(term, "name=", 5) || !strncmp(term, "period=", 7))
+	if (!strncmp(term, "name=", strlen("name=")) ||
+	    !strncmp(term, "period=", strlen("period=")))
 		return 0;
 	if (strchr(term, '='))
 		return set_term(selection->selector, pmu, term);
-	if (pmu && upmc_pmu_event(pmu, term, listed))
-		return set_each(selection->selector, pmu, listed);
-	if (selection->by_table && !is_flag_or_code(pmu, term)) {
-		err = upmc_table_of(&table, pmu);
-		if (err)
-			return err;
-		tabled = upmc_table_find(table, term);
-	}
-	if (!tabled)
+	if (pmu && upmc_pmu_event(pmu, term, text))
+		return set_definition(selection, text);
+	/* A raw code or a flag is no reason to read the table. */
+	if (!selection->by_table || upmc_is_raw(term) || format_of(pmu, term, text))
 		return set_term(selection->selector, pmu, term);
-	snprintf(listed, sizeof(listed), "%s", tabled->terms);
-	err = set_each(selection->selector, pmu, listed);
-	selection->tabled = tabled;
-	selection->number = selection->selector->config & ~FILTERS;
-	return err;
+
+	err = upmc_table_of(&table, pmu);
+	if (err)
+		return err;
+	event = upmc_table_find(table, term);
+	if (!event)
+		return set_term(selection->selector, pmu, term);
+	snprintf(text, sizeof(text), "%s", event->terms);
+	err = set_definition(selection, text);
+	if (err)
+		return err;
+	selection->table_event = event;
+	selection->table_config = selection->selector->config;
+	return 0;
 }
 
-/* A later term overrides an earlier one, so a listed event can be followed by changes to it. */
-int upmc_terms_select(struct selection *selection, const char *terms)
+int upmc_terms_select(struct upmc_selection *selection, const char *terms)
 {
-	char *copy = strdup(terms), *rest = copy, *term;
-	int err = copy ? 0 : upmc_no_memory();
+	char *copy, *rest;
+	int err = 0;
 
-	while (!err && (term = strsep(&rest, ",")))
-		err = *term ? select_one(selection, term) : 0;
+	copy = strdup(terms);
+	if (!copy)
+		return upmc_no_memory();
+	rest = copy;
+	for (char *term = next_term(&rest); term; term = next_term(&rest)) {
+		err = select_one(selection, term);
+		if (err)
+			break;
+	}
 	free(copy);
 	return err;
 }
@@ -161,7 +190,7 @@ int upmc_terms_select(struct selection *selection, const char *terms)
 int upmc_terms_encode(struct upmc_perf_selector *selector, const struct upmc_pmu_info *pmu,
 		      const char *terms)
 {
-	struct selection selection = { .selector = selector, .pmu = pmu };
+	struct upmc_selection selection = { .selector = selector, .pmu = pmu };
 
 	return upmc_terms_select(&selection, terms);
 }
@@ -173,9 +202,12 @@ bool upmc_event_number(const struct upmc_event *event, const struct upmc_pmu_inf
 
 	if (selector.config == UPMC_NO_CONFIG)
 		return false;
-	if (!(event->abi.flags & UPMC_EVENT_RAW) &&
-	    upmc_terms_encode(&selector, pmu, upmc_arch_listed_names[selector.config]))
-		return false;
+	if (!(event->abi.flags & UPMC_EVENT_RAW)) {
+		const char *listed_name = upmc_arch_listed_names[event->abi.config];
+
+		if (upmc_terms_encode(&selector, pmu, listed_name))
+			return false;
+	}
 	if (!upmc_arch_is_common_event(pmu->name, selector.config) ||
 	    upmc_pmu_lacks(pmu, selector.config))
 		return false;

@@ -6,20 +6,16 @@
 #include "events/event.h"
 #include "events/table.h"
 
-/* What terms have selected so far. */
-struct selection {
+/* The input and the result of upmc_terms_select(). */
+struct upmc_selection {
 	struct upmc_perf_selector *selector;
-	const struct upmc_pmu_info *pmu;
-	bool by_table; /* names may come from the event table too */
-	/* The last such event, and its number with its unit mask. */
-	const struct upmc_table_event *tabled;
-	uint64_t number;
+	const struct upmc_pmu_info *pmu; /* NULL on a machine without a perf driver */
+	bool by_table; /* a term may also be the name of an event in perf's table */
+	const struct upmc_table_event *table_event; /* the last such event, or NULL */
+	uint64_t table_config; /* the selector's config just after that event */
 };
 
-/* The bits of a selector that only filter an event, and so leave its counter constraints alone. */
-#define FILTERS 0xffff0000ULL
-
-bool upmc_parse_number(const char *text, int base, uint64_t *value);
-int upmc_terms_select(struct selection *selection, const char *terms);
+/* A later term overrides an earlier one, so an event's name can be followed by changes to it. */
+int upmc_terms_select(struct upmc_selection *selection, const char *terms);
 
 #endif /* UPMC_EVENTS_TERMS_H */

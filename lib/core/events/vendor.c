@@ -24,48 +24,51 @@ static bool find_table(pfm_pmu_info_t *best)
 	pfm_for_all_pmus(id) {
 		pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
 
-		if (pfm.get_pmu_info(id, &pmu) == PFM_SUCCESS && pmu.is_present &&
-		    pmu.type == PFM_PMU_TYPE_CORE && pmu.nevents > best->nevents)
+		if (pfm.get_pmu_info(id, &pmu) != PFM_SUCCESS)
+			continue;
+		if (pmu.is_present && pmu.type == PFM_PMU_TYPE_CORE && pmu.nevents > best->nevents)
 			*best = pmu;
 	}
-	return best->nevents;
+	return best->nevents > 0;
 }
 
-static bool get_attribute(int event, int index, pfm_event_attr_info_t *attribute)
+/* Returns false if memory runs out. */
+static bool add_masks(struct upmc_entry *entry, const pfm_event_info_t *event)
 {
-	*attribute = (pfm_event_attr_info_t){ .size = sizeof(*attribute) };
-	return pfm.get_event_attr_info(event, index, PFM_OS_NONE, attribute) == PFM_SUCCESS;
-}
-
-static int add_masks(struct upmc_entry *entry, const pfm_event_info_t *event)
-{
-	pfm_event_attr_info_t attribute;
-
 	entry->masks = calloc((size_t)event->nattrs + 1, sizeof(*entry->masks));
 	if (!entry->masks)
-		return -ENOMEM;
-	for (int i = 0; i < event->nattrs; i++)
-		if (get_attribute(event->idx, i, &attribute) && attribute.type == PFM_ATTR_UMASK)
-			entry->masks[entry->info.nr_masks++] = (struct upmc_mask_info){
-				.name = attribute.name,
-				.description = attribute.desc ? attribute.desc : "",
-				.code = attribute.code,
-				.is_default = attribute.is_dfl,
-			};
-	return 0;
+		return false;
+	for (int i = 0; i < event->nattrs; i++) {
+		pfm_event_attr_info_t attribute = { .size = sizeof(attribute) };
+
+		if (pfm.get_event_attr_info(event->idx, i, PFM_OS_NONE, &attribute) != PFM_SUCCESS)
+			continue;
+		if (attribute.type != PFM_ATTR_UMASK)
+			continue;
+		entry->masks[entry->info.nr_masks++] = (struct upmc_mask_info){
+			.name = attribute.name,
+			.description = attribute.desc ?: "",
+			.code = attribute.code,
+			.is_default = attribute.is_dfl,
+		};
+	}
+	return true;
 }
 
 void upmc_catalog_add_vendor_events(struct upmc_catalog *catalog)
 {
-	const char *problem = upmc_pfm_load(&pfm);
+	const char *problem;
 	pfm_pmu_info_t pmu;
 
-	if (problem)
+	problem = upmc_pfm_load(&pfm);
+	if (problem) {
 		snprintf(catalog->pfm_problem, sizeof(catalog->pfm_problem), "%s", problem);
-	if (problem || !find_table(&pmu))
+		return;
+	}
+	if (!find_table(&pmu))
 		return;
 	catalog->table = pmu.name;
-	for (int i = pmu.first_event; i >= 0 && !catalog->err; i = pfm.get_event_next(i)) {
+	for (int i = pmu.first_event; i >= 0; i = pfm.get_event_next(i)) {
 		pfm_event_info_t event = { .size = sizeof(event) };
 		struct upmc_event_info info = { .kind = UPMC_KIND_VENDOR, .pfm_index = i };
 		struct upmc_entry *entry;
@@ -73,15 +76,19 @@ void upmc_catalog_add_vendor_events(struct upmc_catalog *catalog)
 		if (pfm.get_event_info(i, PFM_OS_NONE, &event) != PFM_SUCCESS)
 			continue;
 		info.name = event.name;
-		info.description = event.desc ? event.desc : "";
+		info.description = event.desc ?: "";
 		info.code = event.code;
 		entry = upmc_catalog_add(catalog, &info);
-		if (entry)
-			catalog->err = add_masks(entry, &event);
+		if (!entry)
+			return;
+		if (!add_masks(entry, &event)) {
+			catalog->out_of_memory = true;
+			return;
+		}
 	}
 }
 
-/* perf names some events after a fixed counter, where libpfm4 has only the programmable twin. */
+/* For some masks of a fixed counter, libpfm4 has only the programmable twin, which ends in _P. */
 static int find_mask(const struct upmc_entry *entry, const char *part)
 {
 	int mask = upmc_catalog_lookup_mask(entry, part);
@@ -95,13 +102,13 @@ static int find_mask(const struct upmc_entry *entry, const char *part)
 
 static int put_part(FILE *request, const struct upmc_entry *entry, const char *part)
 {
-	const char *const *modifier = upmc_find_modifier(part);
+	const struct upmc_modifier *modifier = upmc_find_modifier(part);
 	int mask = find_mask(entry, part);
 
 	if (mask >= 0)
 		fprintf(request, ":%s", entry->masks[mask].name);
 	else if (modifier)
-		fprintf(request, ":%s%s", modifier[0], strchrnul(part, '='));
+		fprintf(request, ":%s%s", modifier->pfm_name, strchrnul(part, '='));
 	else if (!strncmp(part, "0x", 2))
 		fprintf(request, ":%s", part);
 	else
@@ -110,18 +117,25 @@ static int put_part(FILE *request, const struct upmc_entry *entry, const char *p
 }
 
 /* Spells the event as libpfm4 wants it. The caller frees *@request, also after an error. */
-static int make_request(char **request, const struct upmc_entry *entry, char *const *parts)
+static int make_request(char **request, const char *table, const struct upmc_entry *entry,
+			char *const *parts)
 {
 	size_t size;
-	FILE *file = open_memstream(request, &size);
+	FILE *file;
 	int err = 0;
 
+	file = open_memstream(request, &size);
 	if (!file)
 		return upmc_no_memory();
-	fprintf(file, "%s::%s", upmc_catalog()->table, entry->info.name);
-	for (; *parts && !err; parts++)
+	fprintf(file, "%s::%s", table, entry->info.name);
+	for (; *parts; parts++) {
 		err = put_part(file, entry, *parts);
-	return fclose(file) || !*request ? upmc_no_memory() : err;
+		if (err)
+			break;
+	}
+	if (fclose(file) || !*request)
+		return upmc_no_memory();
+	return err;
 }
 
 static int explain(const struct upmc_event *event, const struct upmc_entry *entry, int error)
@@ -149,14 +163,14 @@ static bool is_misencoded(const char *full_name, uint64_t config)
 }
 
 /* A mask that needs a correction cannot be combined with others. */
-static int check_masks(const struct upmc_event *event, const struct upmc_entry *entry,
-		       char *const *parts)
+static int check_masks(const struct upmc_event *event, const char *table,
+		       const struct upmc_entry *entry, char *const *parts)
 {
 	for (; *parts; parts++) {
 		char name[128];
 
 		snprintf(name, sizeof(name), "%s.%s", entry->info.name, *parts);
-		if (upmc_pfm_correction(upmc_catalog()->table, name))
+		if (upmc_pfm_correction(table, name))
 			return upmc_fail(
 				-EOPNOTSUPP,
 				"libpfm4 would encode \"%.200s\" as another event; count %s by itself",
@@ -165,41 +179,70 @@ static int check_masks(const struct upmc_event *event, const struct upmc_entry *
 	return 0;
 }
 
+/* libpfm4's full name ends in the value of every modifier, which the selector shows better. */
+static void cut_modifiers(char *full_name)
+{
+	char *value = strchr(full_name, '=');
+	char *colon;
+
+	if (!value)
+		return;
+	colon = memrchr(full_name, ':', value - full_name);
+	*colon = '\0';
+}
+
+static int take_encoding(struct upmc_event *event, const struct perf_event_attr *attr,
+			 const char *full_name)
+{
+	int err;
+
+	if (is_misencoded(full_name, attr->config))
+		return upmc_fail(
+			-EOPNOTSUPP,
+			"libpfm4's table has no event number for \"%.200s\"; use cpu/event=0xa4,umask=0x%x/",
+			event->name, (unsigned int)(attr->config >> 8 & 0xff));
+	event->perf = (struct upmc_perf_selector){
+		.type = attr->type,
+		.config = attr->config,
+		.config1 = attr->config1,
+		.config2 = attr->config2,
+	};
+	err = upmc_selector_apply(event);
+	if (err)
+		return err;
+	return upmc_selector_describe(event, full_name);
+}
+
 static int encode(struct upmc_event *event, const struct upmc_entry *entry, const char *request)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr) };
-	char *full_name = NULL, *value;
+	char *full_name = NULL;
 	pfm_perf_encode_arg_t arg = { .attr = &attr, .fstr = &full_name, .size = sizeof(arg) };
-	locale_t locale = uselocale(upmc_c_locale());
-	int err = pfm.get_os_event_encoding(request, PFM_PLM3, PFM_OS_PERF_EVENT, &arg);
+	int pfm_error, err;
+	locale_t locale;
 
+	locale = uselocale(upmc_c_locale());
+	pfm_error = pfm.get_os_event_encoding(request, PFM_PLM3, PFM_OS_PERF_EVENT, &arg);
 	uselocale(locale);
-	if (err != PFM_SUCCESS)
-		return explain(event, entry, err);
+	if (pfm_error != PFM_SUCCESS)
+		return explain(event, entry, pfm_error);
 
-	/* The full name ends in every modifier's value, which the selector shows better. */
-	value = strchr(full_name, '=');
-	if (value)
-		*(char *)memrchr(full_name, ':', value - full_name) = '\0';
-	event->perf =
-		(struct upmc_perf_selector){ attr.config, attr.config1, attr.config2, attr.type };
-	if (is_misencoded(full_name, attr.config))
-		err = upmc_fail(
-			-EOPNOTSUPP,
-			"libpfm4's table has no event number for \"%.200s\"; use cpu/event=0xa4,umask=0x%x/",
-			event->name, (unsigned int)(attr.config >> 8 & 0xff));
-	else
-		err = upmc_selector_adopt(event, full_name);
+	cut_modifiers(full_name);
+	err = take_encoding(event, &attr, full_name);
 	free(full_name);
 	return err;
 }
 
-int upmc_resolve_vendor(struct upmc_event *event, unsigned int index, char *const *parts)
+int upmc_resolve_vendor(struct upmc_event *event, const char *table, const struct upmc_entry *entry,
+			char *const *parts)
 {
-	const struct upmc_entry *entry = &upmc_catalog()->entries[index];
 	char *request = NULL;
-	int err = check_masks(event, entry, parts) ?: make_request(&request, entry, parts);
+	int err;
 
+	err = check_masks(event, table, entry, parts);
+	if (err)
+		return err;
+	err = make_request(&request, table, entry, parts);
 	if (!err)
 		err = encode(event, entry, request);
 	free(request);
