@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Opening a perf group, and saying why one cannot be opened. */
+/* Opens a perf group. */
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -8,12 +8,8 @@
 #include "arch/arch.h"
 #include "base/error.h"
 #include "base/perf_event.h"
-#include "base/sysfs.h"
 #include "events/pmu.h"
-#include "events/resolve.h"
 #include "set/perf/perf.h"
-
-#define SYSFS_CPU "/sys/devices/system/cpu/cpu%d"
 
 /* One attempt to open a request. */
 struct opening {
@@ -34,16 +30,6 @@ static const struct upmc_event sentinel = {
 	.abi.flags = UPMC_EVENT_USER,
 	.perf = { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK },
 };
-
-/* These happen in the kernel, so perf would count none of them in user mode. */
-static bool needs_kernel(const struct upmc_event *event)
-{
-	if (event->abi.flags & UPMC_EVENT_KERNEL)
-		return true;
-	return event->class == UPMC_CLASS_SOFTWARE &&
-	       (event->perf.config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
-		event->perf.config == PERF_COUNT_SW_CPU_MIGRATIONS);
-}
 
 static int open_event(const struct opening *opening, struct perf_event_attr *attr)
 {
@@ -78,8 +64,8 @@ static int add(const struct opening *opening, const struct upmc_event *event)
 		.enable_on_exec = opening->place->ancestor &&
 				  opening->request->family == UPMC_COMMANDS && !perf->nr_fds,
 		.exclude_user = !(event->abi.flags & UPMC_EVENT_USER),
-		.exclude_kernel = !needs_kernel(event),
-		.exclude_hv = !needs_kernel(event),
+		.exclude_kernel = !upmc_perf_needs_kernel(event),
+		.exclude_hv = !upmc_perf_needs_kernel(event),
 	};
 
 	if (event->class != UPMC_CLASS_HARDWARE)
@@ -104,91 +90,6 @@ static int add(const struct opening *opening, const struct upmc_event *event)
 	else if (perf->partial)
 		return -EOPNOTSUPP;
 	return open_event(opening, &attr);
-}
-
-/* Whether perf refuses cycles in user mode alone, although it has them in both modes together. */
-static bool modes_are_joined(void)
-{
-	struct perf_event_attr attr = { .size = sizeof(attr), .disabled = 1 };
-	int fds[2];
-
-	for (int i = 0; i < 2; i++) {
-		fds[i] = upmc_perf_event_open(&attr, 0, -1, -1);
-		if (fds[i] >= 0)
-			close(fds[i]);
-		attr.exclude_kernel = attr.exclude_hv = 1;
-	}
-	return (fds[0] >= 0 || fds[0] == -EACCES) && (fds[1] == -EOPNOTSUPP || fds[1] == -EINVAL);
-}
-
-static bool counts_siblings(const struct upmc_event *event)
-{
-	return event->class == UPMC_CLASS_HARDWARE && event->perf.type >= PERF_TYPE_RAW &&
-	       event->perf.config & UPMC_ARCH_ANY_THREAD;
-}
-
-static int explain_denial(const struct perf_source *perf, const struct upmc_event *event, int err)
-{
-	const char *what = "in user mode";
-	int needed = 2;
-	char level[16];
-
-	if (perf->cpu >= 0 || counts_siblings(event)) {
-		what = perf->cpu >= 0 ? "on a whole CPU" : "for all threads of a core";
-		needed = 0;
-	} else if (needs_kernel(event)) {
-		what = "in kernel mode";
-		needed = 1;
-	}
-	if (!upmc_read_line(level, sizeof(level), "/proc/sys/kernel/perf_event_paranoid") ||
-	    strtol(level, NULL, 10) <= needed)
-		return upmc_fail(
-			err,
-			"a seccomp filter or security policy forbids perf_event_open for \"%s\"; in a container, add CAP_PERFMON",
-			event->name);
-	/* The levels above 2 are Debian's and Ubuntu's, and CAP_PERFMON does not lift them. */
-	return upmc_fail(
-		err,
-		"perf counts \"%s\" %s, which needs %s or kernel.perf_event_paranoid at %d or less; it is %s",
-		event->name, what, strtol(level, NULL, 10) > 2 ? "CAP_SYS_ADMIN" : "CAP_PERFMON",
-		needed, level);
-}
-
-static bool is_online(int cpu)
-{
-	char state[16];
-
-	/* A CPU that cannot go offline has no such file, but has a topology. */
-	if (upmc_read_line(state, sizeof(state), SYSFS_CPU "/online", cpu))
-		return state[0] == '1';
-	return upmc_read_line(state, sizeof(state), SYSFS_CPU "/topology/core_id", cpu);
-}
-
-/* Says why perf turned down @event on its own. */
-static int explain(const struct opening *opening, const struct upmc_event *event, int err)
-{
-	int cpu = opening->perf->cpu;
-
-	if (opening->hardware && !opening->place->nr_pmus && !access(UPMC_SYSFS_PMUS, F_OK))
-		return upmc_fail(
-			-ENODEV,
-			"cannot count \"%s\": the kernel drives no PMU here, as in most virtual machines; use \"ticks\", \"task-clock\" or \"page-faults\", which need none",
-			event->name);
-	if (err == -EACCES || err == -EPERM)
-		return explain_denial(opening->perf, event, err);
-	if (cpu >= 0 && !is_online(cpu))
-		return upmc_fail(-ENXIO, "CPU %d is offline or does not exist", cpu);
-	if (err == -ENOSYS)
-		return upmc_fail(
-			-ENODEV,
-			"cannot count \"%s\": this kernel has no perf events; use \"ticks\"",
-			event->name);
-	if (opening->hardware && ~event->abi.flags & UPMC_BOTH_LEVELS && modes_are_joined())
-		return upmc_fail_joined_modes(event);
-	if (opening->hardware && (err == -ENOENT || err == -EOPNOTSUPP || err == -EINVAL))
-		return upmc_event_absent(event);
-	errno = -err;
-	return upmc_fail(err, "perf cannot open \"%s\": %m", event->name);
 }
 
 /* Makes a group of the first @nr events. Returns how many it has; *@err says why no more. */
@@ -264,7 +165,8 @@ static int open_group(const struct opening *opening)
 	if (!err)
 		err = add(opening, &sentinel);
 	if (err)
-		return explain(opening, request->events[nr % request->nr], err);
+		return upmc_perf_explain(request->events[nr % request->nr], perf->cpu,
+					 opening->place, err);
 	if (!opening->hardware || opening->place->ancestor)
 		return 0;
 

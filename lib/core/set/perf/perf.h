@@ -55,6 +55,20 @@ struct perf_place {
 	pid_t ancestor;
 };
 
+/* These happen in the kernel, so perf would count none of them in user mode. */
+static inline bool upmc_perf_needs_kernel(const struct upmc_event *event)
+{
+	if (event->abi.flags & UPMC_EVENT_KERNEL)
+		return true;
+	return event->class == UPMC_CLASS_SOFTWARE &&
+	       (event->perf.config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+		event->perf.config == PERF_COUNT_SW_CPU_MIGRATIONS);
+}
+
+/* explain.c: fails with the reason why perf gave @err for @event on its own. */
+int upmc_perf_explain(const struct upmc_event *event, int cpu, const struct perf_place *place,
+		      int err);
+
 /* group.c */
 extern const struct upmc_source_ops upmc_perf_ops;
 bool upmc_perf_owns(const struct perf_source *perf, unsigned int i);
