@@ -15,16 +15,19 @@ static uint64_t hz = NSEC_PER_SEC;
 
 uint64_t upmc_ticks_now(void)
 {
-	return upmc_arch_has_ticks() ? upmc_arch_ticks() : upmc_clock_ns(CLOCK_MONOTONIC_RAW);
+	if (upmc_arch_has_ticks())
+		return upmc_arch_ticks();
+	return upmc_clock_ns(CLOCK_MONOTONIC_RAW);
 }
 
-/* Of several tries, the quickest is the one that nothing interrupted. */
+/* Reads the counter and the clock at one instant. The quickest try is one that nothing interrupted. */
 static void read_both(uint64_t *ticks, uint64_t *ns)
 {
 	uint64_t best = UINT64_MAX;
 
 	for (int i = 0; i < 8; i++) {
-		uint64_t before = upmc_ticks_now(), now = upmc_clock_ns(CLOCK_MONOTONIC_RAW);
+		uint64_t before = upmc_ticks_now();
+		uint64_t now = upmc_clock_ns(CLOCK_MONOTONIC_RAW);
 		uint64_t width = upmc_ticks_now() - before;
 
 		if (width <= best) {
@@ -50,10 +53,16 @@ static double measure_hz(void)
 /* Some boards' firmware leaves the frequency register wrong, or at zero. */
 static void calibrate(void)
 {
-	double measured = measure_hz(), claimed = (double)upmc_arch_ticks_hz();
-	bool agree = claimed > measured * (1 - TOLERANCE) && claimed < measured * (1 + TOLERANCE);
+	double claimed = (double)upmc_arch_ticks_hz();
+	double measured = measure_hz();
 
-	hz = (uint64_t)(agree ? claimed : measured) ?: 1;
+	if (claimed > measured * (1 - TOLERANCE) && claimed < measured * (1 + TOLERANCE))
+		hz = (uint64_t)claimed;
+	else
+		hz = (uint64_t)measured;
+	/* Callers divide by it. */
+	if (!hz)
+		hz = 1;
 }
 
 uint64_t upmc_ticks_hz(void)

@@ -6,10 +6,11 @@
 
 const char *upmc_setting(const char *chosen, const char *variable)
 {
-	const char *value = secure_getenv(variable);
+	const char *value;
 
 	if (chosen)
 		return chosen;
+	value = secure_getenv(variable);
 	return value && *value ? value : NULL;
 }
 

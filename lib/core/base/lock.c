@@ -7,9 +7,9 @@
 #include "base/shield.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static __thread unsigned int depth;
+static __thread unsigned int depth; /* how many times this thread holds the lock */
 static struct upmc_fork_hook *hooks;
-static _Atomic pid_t own_pid; /* 0 until fork() is handled */
+static _Atomic pid_t own_pid; /* 0 until the handlers for fork() are registered */
 
 static void in_child(void)
 {
@@ -19,7 +19,7 @@ static void in_child(void)
 	upmc_unlock();
 }
 
-static void handle_fork(void)
+static void register_fork_handlers(void)
 {
 	if (!pthread_atfork(upmc_lock, upmc_unlock, in_child))
 		own_pid = getpid();
@@ -30,15 +30,17 @@ UPMC_PRIVATE void upmc_lock(void)
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
 	upmc_shield();
-	if (depth++)
+	depth++;
+	if (depth > 1)
 		return;
-	pthread_once(&once, handle_fork);
+	pthread_once(&once, register_fork_handlers);
 	pthread_mutex_lock(&lock);
 }
 
 UPMC_PRIVATE void upmc_unlock(void)
 {
-	if (!--depth)
+	depth--;
+	if (!depth)
 		pthread_mutex_unlock(&lock);
 	upmc_unshield();
 }
@@ -50,7 +52,10 @@ UPMC_PRIVATE int upmc_at_fork(struct upmc_fork_hook *hook)
 	while (*link && *link != hook)
 		link = &(*link)->next;
 	*link = hook;
-	return own_pid ? 0 : upmc_no_memory();
+	/* pthread_atfork() fails only for want of memory. */
+	if (!own_pid)
+		return upmc_no_memory();
+	return 0;
 }
 
 pid_t upmc_own_pid(void)

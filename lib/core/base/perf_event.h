@@ -18,18 +18,21 @@ static inline int upmc_perf_event_open(const struct perf_event_attr *wanted, pid
 				       int group)
 {
 	struct perf_event_attr attr = *wanted;
+	int fd;
 
-	for (;;) {
-		int fd = (int)syscall(SYS_perf_event_open, &attr, pid, cpu, group,
-				      PERF_FLAG_FD_CLOEXEC);
+	fd = (int)syscall(SYS_perf_event_open, &attr, pid, cpu, group, PERF_FLAG_FD_CLOEXEC);
+	if (fd >= 0)
+		return fd;
+	if (errno != EOPNOTSUPP || attr.exclude_guest)
+		return -errno;
 
-		if (fd >= 0)
-			return fd;
-		if (errno != EOPNOTSUPP || attr.exclude_guest)
-			return attr.exclude_guest == wanted->exclude_guest ? -errno : -EOPNOTSUPP;
-		/* A host that has passed the PMU through to a guest needs this. Some PMUs refuse it. */
-		attr.exclude_guest = 1;
-	}
+	/*
+	 * A host that has passed the PMU through to a guest needs this. Some PMUs refuse it, so it is
+	 * only the second try, and its error is not the one to report.
+	 */
+	attr.exclude_guest = 1;
+	fd = (int)syscall(SYS_perf_event_open, &attr, pid, cpu, group, PERF_FLAG_FD_CLOEXEC);
+	return fd < 0 ? -EOPNOTSUPP : fd;
 }
 
 #endif /* UPMC_BASE_PERF_EVENT_H */

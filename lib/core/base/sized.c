@@ -19,8 +19,10 @@ static void copy_members(uint32_t *to, size_t to_size, const uint32_t *from, siz
 
 int upmc_sized_in(void *ours, size_t our_size, const void *theirs, size_t first_size)
 {
-	size_t their_size = theirs ? *(const uint32_t *)theirs ?: first_size : 0;
+	size_t their_size = 0;
 
+	if (theirs)
+		their_size = *(const uint32_t *)theirs ?: first_size;
 	for (size_t i = our_size; i < their_size; i++)
 		if (((const uint8_t *)theirs)[i])
 			return upmc_fail(-E2BIG, "the options need a libupmc newer than %s",
