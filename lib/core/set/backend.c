@@ -13,7 +13,7 @@
 #include "set/module.h"
 #include "set/set.h"
 
-static int backend_from_environment(void)
+static int backend_from_environment(uint32_t *backend)
 {
 	static const char *const names[] = {
 		[UPMC_BACKEND_AUTO] = "auto",
@@ -22,39 +22,42 @@ static int backend_from_environment(void)
 	};
 	const char *text = getenv("UPMC_BACKEND") ?: "";
 	size_t length;
-	int id;
 
 	while (isspace((unsigned char)*text))
 		text++;
-	for (length = strlen(text); length && isspace((unsigned char)text[length - 1]);)
+	length = strlen(text);
+	while (length && isspace((unsigned char)text[length - 1]))
 		length--;
+
+	*backend = UPMC_BACKEND_AUTO;
 	if (!length)
-		return UPMC_BACKEND_AUTO;
-	for (id = UPMC_BACKEND_AUTO; id <= UPMC_BACKEND_PERF; id++)
-		if (length == strlen(names[id]) && upmc_same_start(text, names[id], length))
-			return id;
+		return 0;
+	for (uint32_t id = 0; id < ARRAY_SIZE(names); id++) {
+		if (length == strlen(names[id]) && upmc_same_start(text, names[id], length)) {
+			*backend = id;
+			return 0;
+		}
+	}
 	return upmc_fail(-EINVAL, "UPMC_BACKEND is \"%.*s\"; set it to module, perf or auto",
 			 (int)length, text);
 }
 
-static int note_fallback(struct upmc_full_set *set, const char *reason)
-{
-	set->fallback = strdup(reason);
-	return set->fallback ? 0 : upmc_no_memory();
-}
-
 /* Whether a perf group for @request could run beside a module set that we know of. */
-static bool has_company(const struct upmc_request *request)
+static bool may_meet_module_set(const struct upmc_request *request)
 {
 	struct upmc_abi_info info = { .size = sizeof(info) };
 
 	if (request->cpu < 0 && upmc_thread_has_module_set())
 		return true;
-	return !upmc_module_info(&info) &&
-	       (info.cpu_counters || (request->cpu >= 0 && info.thread_counters));
+	if (upmc_module_info(&info))
+		return false;
+	return info.cpu_counters || (request->cpu >= 0 && info.thread_counters);
 }
 
-/* Fails if a group of this size would take a set's counter. A module set of that size tells. */
+/*
+ * Fails if a perf group for @request would take a module set's counter. To find out, it asks the
+ * module for a set of as many events, which needs as many free counters.
+ */
 static int check_room(struct upmc_request *request)
 {
 	static const struct upmc_event cycles = {
@@ -69,65 +72,92 @@ static int check_room(struct upmc_request *request)
 	for (unsigned int i = 0; i < trial.nr; i++)
 		trial.events[i] = &cycles;
 	err = upmc_module_open(&source, &trial, &refusal);
+	if (err == -ENOSPC)
+		return upmc_fail_shortage(request, trial.nr_free);
 	if (!err)
 		source->ops->close(source);
-	return err == -ENOSPC ? upmc_fail_shortage(request, trial.nr_free) : 0;
+	return 0;
 }
 
 static bool pmu_is_writable(void)
 {
 	struct upmc_abi_info info = { .size = sizeof(info) };
 
-	return UPMC_ARCH_HAS_OPEN_CYCLES && !upmc_module_info(&info) &&
-	       info.flags & UPMC_INFO_WRITABLE;
+	if (!UPMC_ARCH_HAS_OPEN_CYCLES)
+		return false;
+	if (upmc_module_info(&info))
+		return false;
+	return info.flags & UPMC_INFO_WRITABLE;
 }
 
-static int open_with_perf(struct upmc_source **source, struct upmc_request *request)
+/* @reason says why the module does not serve the set. */
+static int open_with_perf(struct upmc_full_set *set, struct upmc_request *request,
+			  const char *reason)
 {
-	int err = UPMC_ARCH_PERF_DISPLACES_SETS && has_company(request) ? check_room(request) : 0;
+	int err;
 
+	set->fallback = strdup(reason);
+	if (!set->fallback)
+		return upmc_no_memory();
+	if (!request->nr)
+		return 0;
 	if (request->cpu >= 0 && pmu_is_writable())
 		return upmc_fail_writable();
-	return err ?: upmc_perf_open(source, request);
+	if (UPMC_ARCH_PERF_DISPLACES_SETS && may_meet_module_set(request)) {
+		err = check_room(request);
+		if (err)
+			return err;
+	}
+	return upmc_perf_open(&set->sources[UPMC_CLASS_HARDWARE], request);
+}
+
+/* Tries perf after the module has failed. If perf fails too, this picks the more helpful error. */
+static int fall_back(struct upmc_full_set *set, struct upmc_request *request, int module_err,
+		     enum upmc_refusal refusal)
+{
+	int err;
+
+	request->spare_own_events = refusal == UPMC_REFUSAL_OWN_EVENTS;
+	err = open_with_perf(set, request, upmc_errmsg());
+	if (!err || !set->fallback)
+		return err;
+	/* Perf's message already has the larger of the two numbers of free counters. */
+	if (err == -ENOSPC && module_err == -ENOSPC)
+		return err;
+	/* A module that has weighed the request knows best what stands in its way. */
+	if (refusal && refusal != UPMC_REFUSAL_SELECTOR)
+		return upmc_fail(module_err, "%s", set->fallback);
+	/* Without a PMU, there is no point in getting the module to work. */
+	if (err == -ENODEV && module_err == -ENODEV)
+		return err;
+	return upmc_fail(err, "%s (perf was tried because %s)", upmc_errmsg(), set->fallback);
 }
 
 int upmc_backend_open(struct upmc_full_set *set, struct upmc_request *request)
 {
-	struct upmc_source **source = &set->sources[UPMC_CLASS_HARDWARE];
-	int backend = (int)set->opts.backend ?: backend_from_environment();
+	uint32_t backend = set->opts.backend;
 	enum upmc_refusal refusal;
-	int err, perf_err;
+	int err;
 
-	if (backend < 0)
-		return backend;
+	if (backend == UPMC_BACKEND_AUTO) {
+		err = backend_from_environment(&backend);
+		if (err)
+			return err;
+	}
 	if (!request->nr)
-		return note_fallback(set, "the set has no hardware event");
-	if (request->family)
-		return note_fallback(set, "only perf follows threads and children") ?:
-			       open_with_perf(source, request);
+		return open_with_perf(set, request, "the set has no hardware event");
+	if (request->inherit)
+		return open_with_perf(set, request, "only perf follows threads and children");
 	if (backend == UPMC_BACKEND_PERF)
-		return note_fallback(set, "the perf back end was asked for") ?:
-			       open_with_perf(source, request);
+		return open_with_perf(set, request, "the perf back end was asked for");
 
-	err = upmc_module_open(source, request, &refusal);
-	/* Perf would take an event that the CPU lacks, and count zero. */
-	if (!err || backend == UPMC_BACKEND_MODULE || refusal == UPMC_REFUSAL_ABSENT)
+	err = upmc_module_open(&set->sources[UPMC_CLASS_HARDWARE], request, &refusal);
+	if (!err || backend == UPMC_BACKEND_MODULE)
 		return err;
-
-	request->yields = refusal == UPMC_REFUSAL_OWN_EVENTS;
-	perf_err = note_fallback(set, upmc_errmsg()) ?: open_with_perf(source, request);
-	if (!perf_err || !set->fallback)
-		return perf_err;
-	/* Perf may have more counters to offer, and the message has the larger number. */
-	if (err == -ENOSPC && perf_err == -ENOSPC)
+	/* Perf would accept an event that the CPU lacks, and count zero. */
+	if (refusal == UPMC_REFUSAL_ABSENT)
 		return err;
-	/* A module that has weighed the request knows best what stands in its way. */
-	if (refusal && refusal != UPMC_REFUSAL_SELECTOR)
-		return upmc_fail(err, "%s", set->fallback);
-	/* Without a PMU, there is no point in getting the module to work. */
-	if (perf_err == -ENODEV && err == -ENODEV)
-		return perf_err;
-	return upmc_fail(perf_err, "%s (perf was tried because %s)", upmc_errmsg(), set->fallback);
+	return fall_back(set, request, err, refusal);
 }
 
 const char *upmc_backend(const struct upmc_set *set)

@@ -8,11 +8,13 @@ int upmc_catalog_open(struct upmc_set **set, unsigned int event, const unsigned 
 		      unsigned int nr_masks, const struct upmc_opts *opts)
 {
 	char *text;
-	int err = upmc_catalog_spell(&text, event, masks, nr_masks);
+	int err;
 
 	*set = NULL;
-	if (!err)
-		err = upmc_open(set, text, opts);
+	err = upmc_catalog_spell(&text, event, masks, nr_masks);
+	if (err)
+		return err;
+	err = upmc_open(set, text, opts);
 	free(text);
 	return err;
 }

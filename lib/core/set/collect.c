@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Timed collection. */
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include <upmc/collect.h>
@@ -18,12 +17,10 @@ struct upmc_collector {
 	uint64_t values[];
 };
 
-int upmc_collect_fd(const struct upmc_set *set)
+static int check_collectable(const struct upmc_full_set *full)
 {
-	const struct upmc_full_set *full = upmc_full(set);
-
-	if (full->inherited)
-		return upmc_fail_inherited();
+	if (full->forked)
+		return upmc_fail_forked();
 	if (full->fallback)
 		return upmc_fail(-EOPNOTSUPP, "timed collection needs the module, but %s",
 				 full->fallback);
@@ -31,33 +28,32 @@ int upmc_collect_fd(const struct upmc_set *set)
 		return upmc_fail(
 			-EOPNOTSUPP,
 			"the module's timer cannot stop software events; leave them out of a timed collection");
-	return upmc_module_fd(full->sources[UPMC_CLASS_HARDWARE]);
+	return 0;
 }
 
-static int fail_collect(uint64_t usec)
+int upmc_collect_fd(const struct upmc_set *set)
 {
-	if (errno == ERANGE)
-		return upmc_fail(-ERANGE,
-				 "cannot collect for %" PRIu64
-				 " us; the time must be %d us to 2^52 us",
-				 usec, UPMC_MIN_COLLECT_US);
-	if (errno == EAGAIN)
-		return upmc_fail(
-			-EAGAIN,
-			"this user's collections would exceed %d timer expiries a second; collect for longer, or on fewer sets",
-			UPMC_MAX_EXPIRY_RATE);
-	return upmc_fail_set_ioctl("collect");
+	const struct upmc_full_set *full = upmc_full(set);
+	int err;
+
+	err = check_collectable(full);
+	if (err)
+		return err;
+	return upmc_module_fd(full->sources[UPMC_CLASS_HARDWARE]);
 }
 
 int upmc_collect(struct upmc_set *set, uint64_t usec, upmc_collect_fn done, void *arg)
 {
 	struct upmc_full_set *full = upmc_full(set);
-	int fd = upmc_check_idle(full) ?: upmc_collect_fd(set);
 	struct upmc_collector *collector = full->collector;
-	bool failed;
+	int err;
 
-	if (fd < 0)
-		return fd;
+	err = upmc_check_idle(full);
+	if (err)
+		return err;
+	err = check_collectable(full);
+	if (err)
+		return err;
 	if (!collector) {
 		collector = calloc(1, sizeof(*collector) + full->list->nr * sizeof(uint64_t));
 		if (!collector)
@@ -65,10 +61,10 @@ int upmc_collect(struct upmc_set *set, uint64_t usec, upmc_collect_fn done, void
 		full->collector = collector;
 	}
 	upmc_epoch_end(set);
-	failed = upmc_module_collect(full->sources[UPMC_CLASS_HARDWARE], usec);
+	err = upmc_module_collect(full->sources[UPMC_CLASS_HARDWARE], usec);
 	upmc_epoch_begin(set);
-	if (failed)
-		return fail_collect(usec);
+	if (err)
+		return err;
 
 	collector->result = (struct upmc_collection){
 		.size = sizeof(collector->result),
@@ -98,18 +94,25 @@ static int unpack(const struct upmc_full_set *set, const struct upmc_abi_read *r
 	for (i = 0; i < n; i++) {
 		if (set->list->events[i].class == UPMC_CLASS_HARDWARE)
 			values[i] = read->values[slot++];
+		else if (read->loss)
+			values[i] = 0;
 		else
-			values[i] = read->loss ? 0 : elapsed_ticks(read);
+			values[i] = elapsed_ticks(read);
 	}
-	return read->loss ? upmc_fail_loss(read->loss) : 0;
+	if (read->loss)
+		return upmc_fail_loss(read->loss);
+	return 0;
 }
 
 int upmc_collect_read(const struct upmc_full_set *set, uint64_t *values, unsigned int n)
 {
 	struct upmc_abi_read read;
+	int err;
 
-	return upmc_module_fetch(set->sources[UPMC_CLASS_HARDWARE], &read, 0) ?:
-		       unpack(set, &read, values, n);
+	err = upmc_module_fetch(set->sources[UPMC_CLASS_HARDWARE], &read, 0);
+	if (err)
+		return err;
+	return unpack(set, &read, values, n);
 }
 
 static const struct upmc_collection *record(struct upmc_full_set *set,
@@ -135,13 +138,15 @@ int upmc_collect_poll(struct upmc_set *set)
 	struct upmc_abi_read read;
 	int err;
 
-	if (full->inherited)
-		return upmc_fail_inherited();
+	if (full->forked)
+		return upmc_fail_forked();
 	if (!full->collecting)
 		return 0;
 	err = upmc_module_fetch(full->sources[UPMC_CLASS_HARDWARE], &read, UPMC_READ_CONSUME);
-	if (err || read.state != UPMC_STATE_COLLECTED)
+	if (err)
 		return err;
+	if (read.state != UPMC_STATE_COLLECTED)
+		return 0;
 
 	finish(full, &read);
 	if (full->collector->done)
@@ -151,9 +156,11 @@ int upmc_collect_poll(struct upmc_set *set)
 
 static int check_collecting(const struct upmc_full_set *set)
 {
-	if (set->inherited)
-		return upmc_fail_inherited();
-	return set->collecting ? 0 : upmc_fail(-EINVAL, "no timed collection is under way");
+	if (set->forked)
+		return upmc_fail_forked();
+	if (!set->collecting)
+		return upmc_fail(-EINVAL, "no timed collection is under way");
+	return 0;
 }
 
 int upmc_collect_peek(struct upmc_set *set, const struct upmc_collection **partial)
@@ -162,11 +169,14 @@ int upmc_collect_peek(struct upmc_set *set, const struct upmc_collection **parti
 	struct upmc_abi_read read;
 	int err;
 
-	err = check_collecting(full) ?:
-		      upmc_module_fetch(full->sources[UPMC_CLASS_HARDWARE], &read, 0);
-	if (!err)
-		*partial = record(full, &read);
-	return err;
+	err = check_collecting(full);
+	if (err)
+		return err;
+	err = upmc_module_fetch(full->sources[UPMC_CLASS_HARDWARE], &read, 0);
+	if (err)
+		return err;
+	*partial = record(full, &read);
+	return 0;
 }
 
 int upmc_collect_cancel(struct upmc_set *set, const struct upmc_collection **partial)
@@ -179,7 +189,10 @@ int upmc_collect_cancel(struct upmc_set *set, const struct upmc_collection **par
 	err = check_collecting(full);
 	if (err)
 		return err;
-	err = source->ops->stop(source) ?: upmc_module_fetch(source, &read, 0);
+	err = source->ops->stop(source);
+	if (err)
+		return err;
+	err = upmc_module_fetch(source, &read, 0);
 	if (err)
 		return err;
 	finish(full, &read);

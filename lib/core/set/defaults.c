@@ -7,8 +7,11 @@
 
 #include "base/error.h"
 
-/* Every PMU has cycles. One that cannot count them in user mode has no filter for the modes. */
-static bool modes_are_joined(void)
+/*
+ * Every PMU has cycles, so one that cannot count them in user mode counts both modes only together.
+ * The trial must not replace the thread's error message.
+ */
+static bool lacks_mode_filter(void)
 {
 	static const struct upmc_opts stopped = { .size = sizeof(stopped), .flags = UPMC_STOPPED };
 	char message[UPMC_ERRMSG_SIZE];
@@ -24,13 +27,13 @@ static bool modes_are_joined(void)
 
 const char *upmc_default_events(unsigned int n)
 {
-	static const char *const lists[2][2] = {
-		{ "cycles", "cycles,instructions" },
-		{ "cycles:uk", "cycles:uk,instructions:uk" },
-	};
-	static _Atomic int joined = -1;
+	static _Atomic bool known, needs_both_modes;
 
-	if (joined < 0)
-		joined = modes_are_joined();
-	return lists[joined][n > 1];
+	if (!known) {
+		needs_both_modes = lacks_mode_filter();
+		known = true;
+	}
+	if (needs_both_modes)
+		return n > 1 ? "cycles:uk,instructions:uk" : "cycles:uk";
+	return n > 1 ? "cycles,instructions" : "cycles";
 }

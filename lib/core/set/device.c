@@ -13,8 +13,9 @@
 
 int upmc_device_open(void)
 {
-	int fd = open(UPMC_DEVICE, O_RDONLY | O_CLOEXEC);
+	int fd;
 
+	fd = open(UPMC_DEVICE, O_RDONLY | O_CLOEXEC);
 	if (fd >= 0)
 		return fd;
 	if (errno == ENOENT || errno == ENODEV || errno == ENXIO)
@@ -27,11 +28,13 @@ int upmc_device_open(void)
 
 int upmc_module_info(struct upmc_abi_info *info)
 {
-	int err, fd = upmc_device_open();
+	int fd, err = 0;
 
+	fd = upmc_device_open();
 	if (fd < 0)
 		return fd;
-	err = ioctl(fd, UPMC_IOC_INFO, info) ? upmc_fail_ioctl("describe itself") : 0;
+	if (ioctl(fd, UPMC_IOC_INFO, info))
+		err = upmc_fail_ioctl("describe itself");
 	close(fd);
 	return err;
 }
@@ -61,19 +64,20 @@ static int fail_open_cycles(int cause)
 
 int upmc_open_cycles_mode(unsigned int mode)
 {
-	int err, fd;
+	int fd, err = 0;
 
 	if (mode && (mode & ~UPMC_OPEN_CYCLES_WRITABLE) != UPMC_OPEN_CYCLES_ON)
 		return upmc_fail(-EINVAL, "%#x is no mode of open cycles", mode);
 	fd = upmc_device_open();
 	if (fd == -EACCES)
 		return fail_open_cycles(EACCES);
-	/* Loading the module would not help. */
+	/* On this architecture the advice to load the module would not help. */
 	if (fd == -ENODEV && mode && !UPMC_ARCH_HAS_OPEN_CYCLES)
 		return fail_open_cycles(EOPNOTSUPP);
 	if (fd < 0)
 		return fd;
-	err = ioctl(fd, UPMC_IOC_OPEN_CYCLES, (unsigned long)mode) ? fail_open_cycles(errno) : 0;
+	if (ioctl(fd, UPMC_IOC_OPEN_CYCLES, (unsigned long)mode))
+		err = fail_open_cycles(errno);
 	close(fd);
 	return err;
 }

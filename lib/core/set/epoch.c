@@ -2,9 +2,10 @@
 /* A set's epoch, which tells whether its totals were zeroed since a mark was made. */
 #include "set/set.h"
 
+/* Both stores are ordered against the zeroing between them, for a thread that is ending a mark. */
 void upmc_epoch_end(struct upmc_set *set)
 {
-	__atomic_store_n(&set->epoch, NO_EPOCH, __ATOMIC_SEQ_CST);
+	__atomic_store_n(&set->epoch, UPMC_NO_EPOCH, __ATOMIC_SEQ_CST);
 }
 
 void upmc_epoch_begin(struct upmc_set *set)
@@ -13,7 +14,7 @@ void upmc_epoch_begin(struct upmc_set *set)
 	uintptr_t epoch;
 
 	do
-		epoch = __atomic_add_fetch(&last, EPOCH_STEP, __ATOMIC_RELAXED);
-	while (epoch == NO_EPOCH);
+		epoch = __atomic_add_fetch(&last, UPMC_EPOCH_STEP, __ATOMIC_RELAXED);
+	while (epoch == UPMC_NO_EPOCH);
 	__atomic_store_n(&set->epoch, epoch, __ATOMIC_SEQ_CST);
 }

@@ -26,6 +26,21 @@ void upmc_disable_inline_cycles(struct upmc_set *set)
 	set->cycles_steady = &never;
 }
 
+/* @slot is the position of "cycles" among the hardware events, which are all that the page has. */
+static void enable_inline_cycles(struct upmc_full_set *set, unsigned int slot)
+{
+	struct upmc_set *public = &set->public;
+	const struct upmc_abi_page *page = public->page;
+
+	if (!upmc_arch_has_cycles(page->index[slot]))
+		return;
+	public->cycles_mode = 1U << UPMC_ARCH_PROTOCOL;
+	public->cycles_reader = upmc_arch_reader(page->index[slot]);
+	public->cycles_base = &page->base[slot];
+	public->cycles_steady = &page->steady;
+	set->cycles_origin = -page->base[slot];
+}
+
 void upmc_enable_inline(struct upmc_full_set *set)
 {
 	struct upmc_set *public = &set->public;
@@ -49,13 +64,8 @@ void upmc_enable_inline(struct upmc_full_set *set)
 			public->mode[i] = set->owner;
 			public->reader[i] = upmc_arch_reader(page->index[i]);
 		}
-		if ((int)i == set->cycles && upmc_arch_has_cycles(page->index[slot])) {
-			public->cycles_mode = 1U << UPMC_ARCH_PROTOCOL;
-			public->cycles_reader = upmc_arch_reader(page->index[slot]);
-			public->cycles_base = &page->base[slot];
-			public->cycles_steady = &page->steady;
-			set->cycles_origin = -page->base[slot];
-		}
+		if ((int)i == set->cycles)
+			enable_inline_cycles(set, slot);
 		slot++;
 	}
 	public->first.mode = public->mode[0];

@@ -6,7 +6,10 @@
 #include "base/error.h"
 #include "set/set.h"
 
-/* A stamp's low byte holds the number of events, and this flag if @base holds whole totals. */
+/*
+ * A mark's stamp is its epoch plus its number of events. It also has this flag if the library made
+ * the mark: then @base holds whole totals, and @begin is not used.
+ */
 #define STAMP_TOTALS 128
 
 /* The page's head rises by this much at each rebase of one counter. */
@@ -19,41 +22,91 @@ int upmc_begin_slow(struct upmc_set *set, struct upmc_mark *mark, unsigned int n
 
 	mark->head = 0;
 	err = upmc_read(set, mark->base, n);
-	mark->stamp = err ? NO_EPOCH : epoch + STAMP_TOTALS + n;
-	return err;
+	if (err) {
+		mark->stamp = UPMC_NO_EPOCH;
+		return err;
+	}
+	mark->stamp = epoch + STAMP_TOTALS + n;
+	return 0;
 }
 
 static bool are_sound(const uint64_t *counts, unsigned int n)
 {
-	while (n && upmc_arch_is_sound(&counts[n - 1]))
-		n--;
-	return !n;
+	for (unsigned int i = 0; i < n; i++)
+		if (!upmc_arch_is_sound(&counts[i]))
+			return false;
+	return true;
 }
 
 /*
- * Takes @totals, which were read just now, back to the moment of the capture. A counter only rises,
- * except at a rebase. So one that is still at or above its capture has the base that it had then.
- * One that is below has been rebased since, and had the mark's base if that was its only rebase.
+ * Whether no counter was rebased more than once between @mark and the moment when the page had
+ * @head and @base. That holds if there were as many rebases as there are changed bases.
+ */
+static bool rebased_at_most_once(const struct upmc_mark *mark, uint32_t head, const uint64_t *base,
+				 unsigned int n)
+{
+	unsigned int nr_changed = 0;
+
+	if (mark->stamp & STAMP_TOTALS)
+		return false;
+	for (unsigned int i = 0; i < n; i++)
+		if (base[i] != mark->base[i])
+			nr_changed++;
+	return head - mark->head == HEAD_STEP * nr_changed;
+}
+
+/*
+ * upmc_end() has captured the counters in @mark->end, and the library has then read @totals, which
+ * include the instructions that led here. This replaces each total by that of the capture, wherever
+ * it can tell which base the counter had then.
  */
 static void rewind_to_capture(const struct upmc_abi_page *page, uint32_t head,
 			      const struct upmc_mark *mark, uint64_t *totals, unsigned int n)
 {
-	bool has_bases = !(mark->stamp & STAMP_TOTALS);
 	uint64_t base[UPMC_MAX_EVENTS];
-	unsigned int rebased = 0;
 
 	memcpy(base, page->base, n * sizeof(*base));
+	/* The tail is loaded after the bases, and so shows whether they belong to @totals. */
 	upmc_barrier();
 	if (page->tail != head || !are_sound(mark->end, n))
 		return;
-	for (unsigned int i = 0; has_bases && i < n; i++)
-		rebased += base[i] != mark->base[i];
+
 	for (unsigned int i = 0; i < n; i++) {
-		if (mark->end[i] <= totals[i] - base[i])
+		uint64_t counter_now = totals[i] - base[i];
+
+		/*
+		 * A counter falls only at a rebase. If it has not fallen, it still has the capture's
+		 * base. If it has, and that was its only rebase, the capture had the mark's base.
+		 */
+		if (counter_now >= mark->end[i])
 			totals[i] = base[i] + mark->end[i];
-		else if (has_bases && head - mark->head == HEAD_STEP * rebased)
+		else if (rebased_at_most_once(mark, head, base, n))
 			totals[i] = mark->base[i] + mark->end[i];
 	}
+}
+
+static int check_mark(const struct upmc_set *set, const struct upmc_mark *mark, unsigned int n)
+{
+	uintptr_t epoch = __atomic_load_n(&set->epoch, __ATOMIC_ACQUIRE);
+	unsigned int nr_events = mark->stamp % STAMP_TOTALS;
+
+	if (epoch == UPMC_NO_EPOCH || mark->stamp - epoch >= UPMC_EPOCH_STEP)
+		return upmc_fail(
+			-EINVAL,
+			"the mark is not from a successful upmc_begin() on this set since its last reset");
+	if (n > nr_events)
+		return upmc_fail(-EINVAL, "cannot end %u events of a mark that has %u", n,
+				 nr_events);
+	if (!(mark->stamp & STAMP_TOTALS) && !are_sound(mark->begin, n))
+		return upmc_fail(-ESTALE, "perf had taken a counter when the interval began");
+	return 0;
+}
+
+static uint64_t total_at_begin(const struct upmc_mark *mark, unsigned int i)
+{
+	if (mark->stamp & STAMP_TOTALS)
+		return mark->base[i];
+	return mark->base[i] + mark->begin[i];
 }
 
 int upmc_end_slow(struct upmc_set *set, struct upmc_mark *mark, uint64_t *sums, unsigned int n,
@@ -61,24 +114,18 @@ int upmc_end_slow(struct upmc_set *set, struct upmc_mark *mark, uint64_t *sums, 
 {
 	uint32_t head = captured ? set->page->head : 0;
 	uint64_t totals[UPMC_MAX_EVENTS];
-	int err = upmc_read(set, totals, n);
-	uintptr_t epoch = __atomic_load_n(&set->epoch, __ATOMIC_ACQUIRE);
-	bool has_totals = mark->stamp & STAMP_TOTALS;
+	int err;
 
+	/* The read comes first, since the interval lasts until then. */
+	err = upmc_read(set, totals, n);
 	if (err)
 		return err;
-	if (epoch == NO_EPOCH || mark->stamp - epoch >= EPOCH_STEP)
-		return upmc_fail(
-			-EINVAL,
-			"the mark is not from a successful upmc_begin() on this set since its last reset");
-	if (n > mark->stamp % STAMP_TOTALS)
-		return upmc_fail(-EINVAL, "cannot end %u events of a mark that has %u", n,
-				 (unsigned int)(mark->stamp % STAMP_TOTALS));
-	if (!has_totals && !are_sound(mark->begin, n))
-		return upmc_fail(-ESTALE, "perf had taken a counter when the interval began");
+	err = check_mark(set, mark, n);
+	if (err)
+		return err;
 	if (captured)
 		rewind_to_capture(set->page, head, mark, totals, n);
 	for (unsigned int i = 0; i < n; i++)
-		sums[i] += totals[i] - mark->base[i] - (has_totals ? 0 : mark->begin[i]);
+		sums[i] += totals[i] - total_at_begin(mark, i);
 	return 0;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* The source that the module serves: one open /dev/upmc, and for a thread its page. */
 #include <errno.h>
+#include <inttypes.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,13 +15,16 @@
 #include "base/error.h"
 #include "set/module.h"
 
-/* A retry takes an interrupt at the wrong moment. This many in a row mean an unsound counter. */
+/*
+ * A read of the page fails if an interrupt comes at the wrong moment. If this many fail in a row,
+ * perf has taken or wiped a counter, and the module is asked.
+ */
 #define MAX_ATTEMPTS 64
 
 struct module_source {
 	struct upmc_source source;
 	int fd;
-	unsigned long cookie; /* 0 from the first release's module */
+	unsigned long cookie; /* makes the module refuse if @fd is another set's by now */
 	const struct upmc_abi_page *page;
 	unsigned int nr;
 	uintptr_t reader[];
@@ -38,7 +42,9 @@ static int control(const struct upmc_source *source, unsigned long cmd, const ch
 {
 	const struct module_source *module = to_module(source);
 
-	return ioctl(module->fd, cmd, module->cookie) ? upmc_fail_set_ioctl(action) : 0;
+	if (ioctl(module->fd, cmd, module->cookie))
+		return upmc_fail_set_ioctl(action);
+	return 0;
 }
 
 static int module_start(struct upmc_source *source)
@@ -67,7 +73,24 @@ static bool fetch(const struct module_source *module, struct upmc_abi_read *resu
 int upmc_module_fetch(const struct upmc_source *source, struct upmc_abi_read *result,
 		      uint32_t flags)
 {
-	return fetch(to_module(source), result, flags) ? 0 : upmc_fail_set_ioctl("read");
+	if (!fetch(to_module(source), result, flags))
+		return upmc_fail_set_ioctl("read");
+	return 0;
+}
+
+static int fail_collect(uint64_t usec)
+{
+	if (errno == ERANGE)
+		return upmc_fail(-ERANGE,
+				 "cannot collect for %" PRIu64
+				 " us; the time must be %d us to 2^52 us",
+				 usec, UPMC_MIN_COLLECT_US);
+	if (errno == EAGAIN)
+		return upmc_fail(
+			-EAGAIN,
+			"this user's collections would exceed %d timer expiries a second; collect for longer, or on fewer sets",
+			UPMC_MAX_EXPIRY_RATE);
+	return upmc_fail_set_ioctl("collect");
 }
 
 int upmc_module_collect(const struct upmc_source *source, uint64_t usec)
@@ -77,28 +100,17 @@ int upmc_module_collect(const struct upmc_source *source, uint64_t usec)
 					 .usec = usec,
 					 .cookie = module->cookie };
 
-	return ioctl(module->fd, UPMC_IOC_COLLECT, &args);
+	if (ioctl(module->fd, UPMC_IOC_COLLECT, &args))
+		return fail_collect(usec);
+	return 0;
 }
 
-static int module_read(struct upmc_source *source, uint64_t *values, bool owner)
+static int read_by_ioctl(const struct module_source *module, uint64_t *values)
 {
-	const struct module_source *module = to_module(source);
-	const struct upmc_abi_page *page = module->page;
 	struct upmc_abi_read result;
-	unsigned int attempt;
 	int err;
 
-	for (attempt = 0; owner && page && attempt < MAX_ATTEMPTS; attempt++) {
-		if (page->loss)
-			return upmc_fail_loss(page->loss);
-		if (page->protocol != UPMC_ARCH_PROTOCOL)
-			break;
-		if (upmc_read_page(page, module->reader, values, module->nr))
-			return 0;
-		upmc_barrier();
-	}
-
-	err = upmc_module_fetch(source, &result, 0);
+	err = upmc_module_fetch(&module->source, &result, 0);
 	if (err)
 		return err;
 	if (result.loss)
@@ -107,11 +119,33 @@ static int module_read(struct upmc_source *source, uint64_t *values, bool owner)
 	return 0;
 }
 
+static int module_read(struct upmc_source *source, uint64_t *values, bool owner)
+{
+	const struct module_source *module = to_module(source);
+	const struct upmc_abi_page *page = module->page;
+
+	if (!owner || !page)
+		return read_by_ioctl(module, values);
+
+	for (unsigned int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+		if (page->loss)
+			return upmc_fail_loss(page->loss);
+		if (page->protocol != UPMC_ARCH_PROTOCOL)
+			break;
+		if (upmc_read_page(page, module->reader, values, module->nr))
+			return 0;
+		/* The next attempt must load the page anew. */
+		upmc_barrier();
+	}
+	return read_by_ioctl(module, values);
+}
+
 static void module_disown(struct upmc_source *source)
 {
 	struct module_source *module = to_module(source);
 	struct upmc_abi_read unused;
 
+	/* If a read fails, the descriptor is no longer the set's, and must stay open. */
 	if (fetch(module, &unused, 0))
 		close(module->fd);
 	module->fd = -1;
@@ -122,14 +156,18 @@ static void module_close(struct upmc_source *source)
 {
 	struct module_source *module = to_module(source);
 
-	if (module->page && !munmap((void *)module->page, sizeof(*module->page)))
+	if (module->page) {
+		munmap((void *)module->page, sizeof(*module->page));
 		last_page_address = (void *)module->page;
+	}
 	/*
 	 * A child that is on its way to exec() may still hold the file, hence the release. If that
 	 * fails, the program has closed the descriptor, and its number may be another file's by now.
 	 */
-	if (module->fd >= 0 && !ioctl(module->fd, UPMC_IOC_RELEASE, module->cookie))
-		close(module->fd);
+	if (module->fd >= 0) {
+		if (!ioctl(module->fd, UPMC_IOC_RELEASE, module->cookie))
+			close(module->fd);
+	}
 	free(module);
 }
 
@@ -148,8 +186,6 @@ static int create(struct module_source *module, struct upmc_request *request,
 	struct upmc_abi_event events[UPMC_MAX_EVENTS];
 	struct upmc_abi_create args = {
 		.size = sizeof(args),
-		.flags = request->cpu < 0 ? 0 : UPMC_CREATE_CPU,
-		.cpu = request->cpu < 0 ? 0 : request->cpu,
 		.events = (uintptr_t)events,
 		.event_size = sizeof(*events),
 		.nr_events = request->nr,
@@ -157,6 +193,10 @@ static int create(struct module_source *module, struct upmc_request *request,
 	unsigned int i;
 	int err;
 
+	if (request->cpu >= 0) {
+		args.flags = UPMC_CREATE_CPU;
+		args.cpu = request->cpu;
+	}
 	for (i = 0; i < request->nr; i++)
 		events[i] = request->events[i]->abi;
 	if (!ioctl(module->fd, UPMC_IOC_CREATE, &args)) {
@@ -164,9 +204,7 @@ static int create(struct module_source *module, struct upmc_request *request,
 		return 0;
 	}
 	err = -errno;
-	close(module->fd);
-	module->fd = -1;
-	/* For a portable cache event, perf may know one of this core's own that we do not. */
+	/* If the core lacks our choice for a portable cache event, perf may know another one. */
 	if (args.refusal != UPMC_REFUSAL_ABSENT ||
 	    request->events[args.culprit]->perf.type != PERF_TYPE_HW_CACHE)
 		*refusal = args.refusal;
@@ -212,15 +250,28 @@ int upmc_module_open(struct upmc_source **source, struct upmc_request *request,
 		return upmc_no_memory();
 	*module = (struct module_source){ .source.ops = &module_ops, .nr = request->nr };
 	module->fd = upmc_device_open();
-	err = module->fd < 0 ? module->fd : create(module, request, refusal);
-	if (!err && request->cpu < 0)
+	if (module->fd < 0) {
+		err = module->fd;
+		goto free_module;
+	}
+	err = create(module, request, refusal);
+	if (err)
+		goto close_device;
+	if (request->cpu < 0) {
 		err = map_page(module);
-	if (err) {
-		module_close(&module->source);
-		return err;
+		if (err)
+			goto release_set;
 	}
 	*source = &module->source;
 	return 0;
+
+release_set:
+	ioctl(module->fd, UPMC_IOC_RELEASE, module->cookie);
+close_device:
+	close(module->fd);
+free_module:
+	free(module);
+	return err;
 }
 
 const struct upmc_abi_page *upmc_module_page(const struct upmc_source *source)

@@ -8,10 +8,11 @@
 #include "base/lock.h"
 #include "set/set.h"
 
-/* No set has this as a mode: the inline reads are off where a mode is 0. */
+/*
+ * Each thread that opens a set gets a token, which the set keeps. The inline reads compare the two,
+ * and a set keeps 0 where they must not run. So a thread without a token needs another value.
+ */
 #define NO_TOKEN UINT64_MAX
-/* The first release's tokens were small numbers, and a plugin may hold a copy of that. */
-#define TOKEN_MARK (1ULL << 63)
 
 __thread uint64_t upmc_owner = NO_TOKEN;
 
@@ -19,38 +20,46 @@ __thread uint64_t upmc_owner = NO_TOKEN;
  * A token is made from the address of a byte that is never freed. So it differs from those of any
  * other copy of the library in this process, whether that is still loaded or not.
  */
-struct tokens {
-	struct tokens *previous;
+struct token_block {
+	struct token_block *previous; /* keeps leak checkers quiet */
 	unsigned int nr_used;
 	char bytes[1000];
 };
 
-/* Both are under the library's lock. */
+/* The library's lock guards both. */
 static struct upmc_full_set *sets;
-static struct tokens *tokens;
+static struct token_block *tokens;
 
-static int take_token(void)
+/* Gives the calling thread a token, unless it has one. */
+static int assign_token(void)
 {
-	if (!tokens || tokens->nr_used == sizeof(tokens->bytes)) {
-		struct tokens *more = malloc(sizeof(*more));
+	uint64_t address;
 
-		if (!more)
+	if (upmc_owner != NO_TOKEN)
+		return 0;
+	if (!tokens || tokens->nr_used == sizeof(tokens->bytes)) {
+		struct token_block *block = malloc(sizeof(*block));
+
+		if (!block)
 			return upmc_no_memory();
-		more->previous = tokens;
-		more->nr_used = 0;
-		tokens = more;
+		block->previous = tokens;
+		block->nr_used = 0;
+		tokens = block;
 	}
-	upmc_owner = TOKEN_MARK | (uint64_t)(uintptr_t)&tokens->bytes[tokens->nr_used++] << 8 |
-		     UPMC_ARCH_PROTOCOL;
+	address = (uintptr_t)&tokens->bytes[tokens->nr_used++];
+	upmc_owner = address << 8 | UPMC_ARCH_PROTOCOL;
 	return 0;
 }
 
-/* The descriptors go at once: they keep counters alive, and the child may reuse their numbers. */
+/*
+ * Cuts a forked child's copy of a set off from the parent's counters. Its descriptors are closed at
+ * once, since they would keep the counters in use, and the child may later reuse their numbers.
+ */
 static void disown(struct upmc_full_set *set)
 {
-	if (set->inherited)
+	if (set->forked)
 		return;
-	set->inherited = true;
+	set->forked = true;
 	upmc_disable_inline_cycles(&set->public);
 	for (unsigned int i = 0; i < UPMC_NR_CLASSES; i++)
 		if (set->sources[i] && set->sources[i]->ops->disown)
@@ -64,30 +73,37 @@ static void in_child(void)
 		disown(set);
 }
 
-/* Registers an opened set, and makes the calling thread the owner of a thread set. */
 int upmc_owner_add(struct upmc_full_set *set)
 {
 	static struct upmc_fork_hook hook = { .in_child = in_child };
 	int err;
 
 	upmc_lock();
-	err = upmc_at_fork(&hook) ?: upmc_owner == NO_TOKEN ? take_token() : 0;
-	if (!err) {
-		set->owner = set->opts.flags & UPMC_CPU ? 0 : upmc_owner;
-		set->pid = upmc_own_pid();
-		set->next = sets;
-		set->link = &sets;
-		if (sets)
-			sets->link = &set->next;
-		sets = set;
-	}
+	err = upmc_at_fork(&hook);
+	if (err)
+		goto unlock;
+	err = assign_token();
+	if (err)
+		goto unlock;
+
+	set->owner = set->opts.flags & UPMC_CPU ? 0 : upmc_owner;
+	set->pid = upmc_own_pid();
+	set->next = sets;
+	set->link = &sets;
+	if (sets)
+		sets->link = &set->next;
+	sets = set;
+unlock:
 	upmc_unlock();
 	return err;
 }
 
 void upmc_owner_remove(struct upmc_full_set *set)
 {
-	/* After a fork without hooks, other mappings may have taken the place of the set's. */
+	/*
+	 * A child of _Fork() has run no hook. It must neither release the parent's set, nor unmap
+	 * what may now be at the address of the set's page.
+	 */
 	if (set->pid != getpid())
 		disown(set);
 	upmc_lock();
@@ -99,16 +115,20 @@ void upmc_owner_remove(struct upmc_full_set *set)
 
 bool upmc_thread_has_module_set(void)
 {
-	const struct upmc_full_set *set;
+	bool found = false;
 
 	upmc_lock();
-	for (set = sets; set && (set->owner != upmc_owner || set->fallback);)
-		set = set->next;
+	for (const struct upmc_full_set *set = sets; set; set = set->next) {
+		if (set->owner == upmc_owner && !set->fallback) {
+			found = true;
+			break;
+		}
+	}
 	upmc_unlock();
-	return set;
+	return found;
 }
 
-int upmc_fail_inherited(void)
+int upmc_fail_forked(void)
 {
 	return upmc_fail(-ECHILD,
 			 "the set belongs to the parent process; close it and open a new one");

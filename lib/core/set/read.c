@@ -21,11 +21,11 @@ int upmc_read_slow(struct upmc_set *set, uint64_t *values, unsigned int n)
 {
 	const struct upmc_full_set *full = upmc_full(set);
 	uint64_t totals[UPMC_MAX_EVENTS];
-	unsigned int i, wanted = 0;
+	unsigned int i, wanted = 0; /* a bit for each class among the first @n events */
 	int which, err;
 
-	if (full->inherited)
-		return upmc_fail_inherited();
+	if (full->forked)
+		return upmc_fail_forked();
 	if (n > full->list->nr)
 		return upmc_fail(-EINVAL, "cannot read %u events from a set of %u", n,
 				 full->list->nr);
@@ -34,6 +34,7 @@ int upmc_read_slow(struct upmc_set *set, uint64_t *values, unsigned int n)
 		wanted |= 1U << full->list->events[i].class;
 	if (full->collecting && wanted & 1U << UPMC_CLASS_TICKS)
 		return upmc_collect_read(full, values, n);
+	/* The hardware events come first, so that they do not count the other reads. */
 	for (which = UPMC_NR_CLASSES - 1; which >= 0; which--) {
 		struct upmc_source *source = full->sources[which];
 
@@ -66,7 +67,9 @@ uint32_t upmc_switches(const struct upmc_set *set)
 {
 	struct rusage usage;
 
-	if (set->page && !upmc_full(set)->inherited)
+	if (set->page && !upmc_full(set)->forked)
 		return *(const volatile __u32 *)&set->page->switches;
-	return getrusage(RUSAGE_THREAD, &usage) ? 0 : usage.ru_nvcsw + usage.ru_nivcsw;
+	if (getrusage(RUSAGE_THREAD, &usage))
+		return 0;
+	return usage.ru_nvcsw + usage.ru_nivcsw;
 }

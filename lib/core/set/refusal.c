@@ -40,7 +40,7 @@ int upmc_fail_shortage(struct upmc_request *request, unsigned int nr_free)
 		request->nr, request->nr_free);
 }
 
-int upmc_fail_joined_modes(const struct upmc_event *event)
+int upmc_fail_no_mode_filter(const struct upmc_event *event)
 {
 	return upmc_fail(
 		-EOPNOTSUPP,
@@ -66,7 +66,7 @@ int upmc_fail_refusal(int err, const struct upmc_abi_create *create, struct upmc
 	case UPMC_REFUSAL_ABSENT:
 		return upmc_event_absent(event);
 	case UPMC_REFUSAL_MODE:
-		return upmc_fail_joined_modes(event);
+		return upmc_fail_no_mode_filter(event);
 	case UPMC_REFUSAL_WRITABLE:
 		return upmc_fail_writable();
 	case UPMC_REFUSAL_SELECTOR:
@@ -83,11 +83,6 @@ int upmc_fail_refusal(int err, const struct upmc_abi_create *create, struct upmc
 		return upmc_fail(
 			err,
 			"pinned perf events hold counters that this set needs; end them or count fewer events");
-	case UPMC_REFUSAL_WATCHDOG:
-		return upmc_fail(
-			err,
-			"the NMI watchdog or another pinned event is on CPU %d; a CPU set needs kernel.nmi_watchdog=0",
-			request->cpu);
 	case UPMC_REFUSAL_RDPMC:
 		return upmc_fail(
 			err,
@@ -109,8 +104,10 @@ int upmc_fail_loss(enum upmc_loss loss)
 		[UPMC_LOSS_OFFLINE] = "the CPU went offline",
 		[UPMC_LOSS_VCPU] = "the thread ran a virtual CPU",
 	};
+	const char *cause = "for a reason newer than libupmc";
 
+	if (loss < ARRAY_SIZE(causes))
+		cause = causes[loss];
 	return upmc_fail(-ESTALE, "the counts are lost (%s); call upmc_reset() and measure again",
-			 loss < ARRAY_SIZE(causes) ? causes[loss] :
-						     "for a reason newer than libupmc");
+			 cause);
 }

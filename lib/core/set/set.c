@@ -14,6 +14,16 @@
 #define KNOWN_FLAGS \
 	(UPMC_CPU | UPMC_KERNEL | UPMC_NO_USER | UPMC_STOPPED | UPMC_PROCESS | UPMC_COMMANDS)
 
+/* UPMC_PROCESS and UPMC_COMMANDS each replace the calling thread as what is counted. */
+static bool has_conflicting_targets(const struct upmc_opts *opts)
+{
+	uint32_t target = opts->flags & (UPMC_CPU | UPMC_PROCESS | UPMC_COMMANDS);
+
+	if (target == UPMC_PROCESS || target == UPMC_COMMANDS)
+		return opts->backend == UPMC_BACKEND_MODULE;
+	return target && target != UPMC_CPU;
+}
+
 static int copy_opts(struct upmc_opts *opts, const struct upmc_opts *given)
 {
 	size_t first_size = upmc_size_through(struct upmc_opts, backend);
@@ -32,9 +42,7 @@ static int copy_opts(struct upmc_opts *opts, const struct upmc_opts *given)
 				 opts->backend);
 	if ((opts->flags & (UPMC_NO_USER | UPMC_KERNEL)) == UPMC_NO_USER)
 		return upmc_fail(-EINVAL, "UPMC_NO_USER without UPMC_KERNEL would count nothing");
-	if (opts->flags & (UPMC_PROCESS | UPMC_COMMANDS) &&
-	    (opts->backend == UPMC_BACKEND_MODULE ||
-	     __builtin_popcount(opts->flags & (UPMC_CPU | UPMC_PROCESS | UPMC_COMMANDS)) > 1))
+	if (has_conflicting_targets(opts))
 		return upmc_fail(
 			-EINVAL,
 			"UPMC_PROCESS and UPMC_COMMANDS go with neither each other, UPMC_CPU nor the module");
@@ -52,10 +60,11 @@ static int open_source(struct upmc_full_set *set, enum upmc_event_class class)
 	struct upmc_request request;
 	unsigned int i;
 
+	/* An initialiser would also zero the array of events, at a cost to each open. */
 	request.cpu = set->opts.flags & UPMC_CPU ? (int)set->opts.cpu : -1;
-	request.family = set->opts.flags & (UPMC_PROCESS | UPMC_COMMANDS);
+	request.inherit = set->opts.flags & (UPMC_PROCESS | UPMC_COMMANDS);
 	request.nr = 0;
-	request.yields = false;
+	request.spare_own_events = false;
 	request.nr_free = 0;
 	for (i = 0; i < set->list->nr; i++)
 		if (set->list->events[i].class == class)
@@ -83,27 +92,56 @@ static void free_set(struct upmc_full_set *set)
 	free(set);
 }
 
+static struct upmc_source *find_only_source(const struct upmc_full_set *set)
+{
+	struct upmc_source *first = set->sources[set->list->events[0].class];
+
+	for (unsigned int i = 0; i < UPMC_NR_CLASSES; i++)
+		if (set->sources[i] && set->sources[i] != first)
+			return NULL;
+	return first;
+}
+
 static int fill_set(struct upmc_full_set *set, const char *events, const struct upmc_opts *opts)
 {
-	uint32_t levels;
-	unsigned int i;
+	uint32_t levels = 0;
 	int err;
 
 	err = copy_opts(&set->opts, opts);
 	if (err)
 		return err;
-	levels = (set->opts.flags & UPMC_NO_USER ? 0 : UPMC_EVENT_USER) |
-		 (set->opts.flags & UPMC_KERNEL ? UPMC_EVENT_KERNEL : 0);
+	if (!(set->opts.flags & UPMC_NO_USER))
+		levels |= UPMC_EVENT_USER;
+	if (set->opts.flags & UPMC_KERNEL)
+		levels |= UPMC_EVENT_KERNEL;
 	err = upmc_event_list_parse(&set->list, events, levels);
-	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
-		err = open_source(set, i);
 	if (err)
 		return err;
-	set->only_source = set->sources[set->list->events[0].class];
-	for (i = 0; i < UPMC_NR_CLASSES; i++)
-		if (set->sources[i] && set->sources[i] != set->only_source)
-			set->only_source = NULL;
+	for (unsigned int i = 0; i < UPMC_NR_CLASSES; i++) {
+		err = open_source(set, i);
+		if (err)
+			return err;
+	}
+	set->only_source = find_only_source(set);
 	return upmc_owner_add(set);
+}
+
+static int create_set(struct upmc_full_set **result, const char *events,
+		      const struct upmc_opts *opts)
+{
+	struct upmc_full_set *set;
+	int err;
+
+	set = calloc(1, sizeof(*set));
+	if (!set)
+		return upmc_no_memory();
+	err = fill_set(set, events, opts);
+	if (err) {
+		free_set(set);
+		return err;
+	}
+	*result = set;
+	return 0;
 }
 
 int upmc_open(struct upmc_set **set, const char *events, const struct upmc_opts *opts)
@@ -116,10 +154,7 @@ int upmc_open(struct upmc_set **set, const char *events, const struct upmc_opts 
 	*set = NULL;
 	upmc_errmsg_reserve();
 	upmc_shield();
-	full = calloc(1, sizeof(*full));
-	err = full ? fill_set(full, events ?: "", opts) : upmc_no_memory();
-	if (err && full)
-		free_set(full);
+	err = create_set(&full, events, opts);
 	upmc_unshield();
 	if (err)
 		return err;
@@ -127,8 +162,10 @@ int upmc_open(struct upmc_set **set, const char *events, const struct upmc_opts 
 	upmc_enable_inline(full);
 	upmc_epoch_begin(&full->public);
 	*set = &full->public;
-	/* Last of all, so that the set counts next to none of its own opening. */
-	err = full->opts.flags & UPMC_STOPPED ? 0 : upmc_start(*set);
+	if (full->opts.flags & UPMC_STOPPED)
+		return 0;
+	/* The start comes last, so that the set counts next to none of its own opening. */
+	err = upmc_start(*set);
 	if (err) {
 		upmc_close(*set);
 		*set = NULL;
@@ -148,8 +185,8 @@ void upmc_close(struct upmc_set *set)
 
 int upmc_check_idle(const struct upmc_full_set *set)
 {
-	if (set->inherited)
-		return upmc_fail_inherited();
+	if (set->forked)
+		return upmc_fail_forked();
 	if (set->collecting)
 		return upmc_fail(-EBUSY,
 				 "a timed collection is under way; poll or cancel it first");
@@ -159,55 +196,94 @@ int upmc_check_idle(const struct upmc_full_set *set)
 /* The hardware events start last and stop first, so that they do not count the other sources. */
 static __attribute__((noinline)) int start_all(const struct upmc_full_set *set)
 {
-	int i, err = upmc_check_idle(set);
+	int err;
 
-	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
-		if (set->sources[i])
-			err = set->sources[i]->ops->start(set->sources[i]);
-	return err;
+	err = upmc_check_idle(set);
+	if (err)
+		return err;
+	for (int i = 0; i < UPMC_NR_CLASSES; i++) {
+		struct upmc_source *source = set->sources[i];
+
+		if (!source)
+			continue;
+		err = source->ops->start(source);
+		if (err)
+			return err;
+	}
+	return 0;
 }
 
 static __attribute__((noinline)) int stop_all(const struct upmc_full_set *set)
 {
-	int i, err = upmc_check_idle(set);
+	int err;
 
-	for (i = UPMC_NR_CLASSES - 1; !err && i >= 0; i--)
-		if (set->sources[i])
-			err = set->sources[i]->ops->stop(set->sources[i]);
-	return err;
+	err = upmc_check_idle(set);
+	if (err)
+		return err;
+	for (int i = UPMC_NR_CLASSES - 1; i >= 0; i--) {
+		struct upmc_source *source = set->sources[i];
+
+		if (!source)
+			continue;
+		err = source->ops->stop(source);
+		if (err)
+			return err;
+	}
+	return 0;
 }
 
-/* A set counts what starting and stopping execute, so the usual one takes a short cut. */
-static struct upmc_source *short_cut(const struct upmc_full_set *set)
+static int reset_all(const struct upmc_full_set *set)
 {
-	return likely(!set->inherited && !set->collecting) ? set->only_source : NULL;
+	int err;
+
+	for (int i = 0; i < UPMC_NR_CLASSES; i++) {
+		struct upmc_source *source = set->sources[i];
+
+		if (!source)
+			continue;
+		err = source->ops->reset(source);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/*
+ * A set counts some of the instructions that start and stop it. So the usual set, which is idle and
+ * has one source, goes straight to that source.
+ */
+static bool has_short_cut(const struct upmc_full_set *set)
+{
+	return likely(!set->forked && !set->collecting && set->only_source);
 }
 
 int upmc_start(struct upmc_set *set)
 {
-	struct upmc_source *source = short_cut(upmc_full(set));
+	const struct upmc_full_set *full = upmc_full(set);
 
-	return source ? source->ops->start(source) : start_all(upmc_full(set));
+	if (has_short_cut(full))
+		return full->only_source->ops->start(full->only_source);
+	return start_all(full);
 }
 
 int upmc_stop(struct upmc_set *set)
 {
-	struct upmc_source *source = short_cut(upmc_full(set));
+	const struct upmc_full_set *full = upmc_full(set);
 
-	return source ? source->ops->stop(source) : stop_all(upmc_full(set));
+	if (has_short_cut(full))
+		return full->only_source->ops->stop(full->only_source);
+	return stop_all(full);
 }
 
 int upmc_reset(struct upmc_set *set)
 {
-	struct upmc_source **sources = upmc_full(set)->sources;
-	int i, err = upmc_check_idle(upmc_full(set));
+	int err;
 
+	err = upmc_check_idle(upmc_full(set));
 	if (err)
 		return err;
 	upmc_epoch_end(set);
-	for (i = 0; !err && i < UPMC_NR_CLASSES; i++)
-		if (sources[i])
-			err = sources[i]->ops->reset(sources[i]);
+	err = reset_all(upmc_full(set));
 	upmc_epoch_begin(set);
 	return err;
 }

@@ -16,7 +16,7 @@ struct upmc_full_set {
 
 	uint64_t owner; /* the opening thread's token, or 0 for a CPU set */
 	pid_t pid; /* of the process that opened it */
-	bool inherited; /* this is a forked child's copy */
+	bool forked; /* this is a forked child's copy, which can only be closed */
 	struct upmc_full_set *next, **link; /* in the list of open sets; @link points to this one */
 
 	struct upmc_opts opts;
@@ -40,26 +40,29 @@ static inline struct upmc_full_set *upmc_full(const struct upmc_set *set)
 /* backend.c */
 int upmc_backend_open(struct upmc_full_set *set, struct upmc_request *request);
 
-/* collect.c */
+/* collect.c: reads a set during a timed collection. */
 int upmc_collect_read(const struct upmc_full_set *set, uint64_t *values, unsigned int n);
 
-/* epoch.c. Zeroing the totals goes between an end and a begin, which voids all marks. */
-#define EPOCH_STEP 256
-#define NO_EPOCH 0
+/*
+ * epoch.c: whoever zeroes the totals ends the epoch before, and begins a new one afterwards. A mark
+ * from another epoch, or from between two, is refused.
+ */
+#define UPMC_EPOCH_STEP 256
+#define UPMC_NO_EPOCH 0
 void upmc_epoch_begin(struct upmc_set *set);
 void upmc_epoch_end(struct upmc_set *set);
 
-/* owner.c */
+/* owner.c: an added set belongs to the calling thread, unless it counts a CPU. */
 int upmc_owner_add(struct upmc_full_set *set);
 void upmc_owner_remove(struct upmc_full_set *set);
 bool upmc_thread_has_module_set(void);
-int upmc_fail_inherited(void);
+int upmc_fail_forked(void);
 
 /* inline.c */
 void upmc_disable_inline_cycles(struct upmc_set *set);
 void upmc_enable_inline(struct upmc_full_set *set);
 
-/* set.c */
+/* set.c: fails in a forked child, and during a timed collection. */
 int upmc_check_idle(const struct upmc_full_set *set);
 
 #endif /* UPMC_SET_SET_H */

@@ -14,10 +14,12 @@
 /* The events outlive the source; the request itself does not. */
 struct upmc_request {
 	int cpu; /* or -1 for the calling thread */
-	uint32_t family; /* UPMC_PROCESS or UPMC_COMMANDS, in place of that thread; or 0 */
+	/* UPMC_PROCESS or UPMC_COMMANDS, if new threads and children inherit the events; or 0. */
+	uint32_t inherit;
 	unsigned int nr;
 	const struct upmc_event *events[UPMC_MAX_EVENTS];
-	bool yields; /* perf may serve it only if the thread's own events still fit beside it */
+	/* Perf may serve it only if the thread's own perf events still fit beside it. */
+	bool spare_own_events;
 	unsigned int nr_free; /* the most counters that a back end which refused it had to offer */
 };
 
@@ -31,7 +33,7 @@ struct upmc_source_ops {
 	int (*start)(struct upmc_source *source);
 	int (*stop)(struct upmc_source *source);
 	int (*reset)(struct upmc_source *source);
-	/* Gives every total, in the request's order. @owner: the caller is the counted thread. */
+	/* Gives every total, in the request's order. @owner says that the caller is the counted thread. */
 	int (*read)(struct upmc_source *source, uint64_t *values, bool owner);
 	/*
 	 * Optional. In a forked child, closes the descriptors and forgets the mappings, which the
@@ -41,9 +43,9 @@ struct upmc_source_ops {
 	void (*close)(struct upmc_source *source);
 };
 
-/* Says that the request has too many events, when a back end has @nr_free counters for them. */
+/* refusal.c: says that the request has too many events for a back end with @nr_free counters. */
 int upmc_fail_shortage(struct upmc_request *request, unsigned int nr_free);
-int upmc_fail_joined_modes(const struct upmc_event *event);
+int upmc_fail_no_mode_filter(const struct upmc_event *event);
 int upmc_fail_writable(void);
 int upmc_fail_closed(void);
 

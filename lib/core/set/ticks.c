@@ -14,8 +14,9 @@ struct ticks_source {
 	struct upmc_source source;
 	unsigned int nr;
 	/*
-	 * The total of a stopped source, or RUNNING and the count at which the total was zero.
-	 * One word, so that any thread can read and change it without a lock.
+	 * A stopped source keeps its total here. A running one keeps RUNNING, and the timestamp at
+	 * which its total would have been zero. It is one word, so that any thread can read and
+	 * change it without a lock.
 	 */
 	_Atomic uint64_t state;
 };
@@ -25,40 +26,46 @@ static struct ticks_source *to_ticks(struct upmc_source *source)
 	return (struct ticks_source *)source;
 }
 
-/* Turns a total into the count at which it was zero, and back. */
+/* Turns a total into the timestamp at which it would have been zero, and back. */
 static uint64_t before_now(uint64_t state)
 {
 	return (upmc_ticks_now() - state) & ~RUNNING;
 }
 
-static int set_running(struct ticks_source *ticks, uint64_t running)
+/* @running is RUNNING or 0. */
+static void set_running(struct ticks_source *ticks, uint64_t running)
 {
-	uint64_t state = ticks->state;
+	uint64_t old = ticks->state, next;
 
-	while ((state & RUNNING) != running &&
-	       !atomic_compare_exchange_weak(&ticks->state, &state, before_now(state) | running))
-		;
-	return 0;
+	do {
+		if ((old & RUNNING) == running)
+			return;
+		next = before_now(old) | running;
+	} while (!atomic_compare_exchange_weak(&ticks->state, &old, next));
 }
 
 static int ticks_start(struct upmc_source *source)
 {
-	return set_running(to_ticks(source), RUNNING);
+	set_running(to_ticks(source), RUNNING);
+	return 0;
 }
 
 static int ticks_stop(struct upmc_source *source)
 {
-	return set_running(to_ticks(source), 0);
+	set_running(to_ticks(source), 0);
+	return 0;
 }
 
 static int ticks_reset(struct upmc_source *source)
 {
 	struct ticks_source *ticks = to_ticks(source);
-	uint64_t state = ticks->state;
+	uint64_t old = ticks->state, next;
 
-	while (!atomic_compare_exchange_weak(&ticks->state, &state,
-					     state & RUNNING ? upmc_ticks_now() | RUNNING : 0))
-		;
+	do {
+		next = 0;
+		if (old & RUNNING)
+			next = upmc_ticks_now() | RUNNING;
+	} while (!atomic_compare_exchange_weak(&ticks->state, &old, next));
 	return 0;
 }
 

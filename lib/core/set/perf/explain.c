@@ -14,22 +14,40 @@
 
 #define SYSFS_CPU "/sys/devices/system/cpu/cpu%d"
 
-/* Whether perf refuses cycles in user mode alone, although it has them in both modes together. */
-static bool modes_are_joined(void)
+/* Returns 0 if perf lets this thread count cycles, in user mode alone or in all modes. */
+static int try_cycles(bool user_only)
 {
-	struct perf_event_attr attr = { .size = sizeof(attr), .disabled = 1 };
-	int fds[2];
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = PERF_TYPE_HARDWARE,
+		.config = PERF_COUNT_HW_CPU_CYCLES,
+		.disabled = 1,
+		.exclude_kernel = user_only,
+		.exclude_hv = user_only,
+	};
+	int fd;
 
-	for (int i = 0; i < 2; i++) {
-		fds[i] = upmc_perf_event_open(&attr, 0, -1, -1);
-		if (fds[i] >= 0)
-			close(fds[i]);
-		attr.exclude_kernel = attr.exclude_hv = 1;
-	}
-	return (fds[0] >= 0 || fds[0] == -EACCES) && (fds[1] == -EOPNOTSUPP || fds[1] == -EINVAL);
+	fd = upmc_perf_event_open(&attr, 0, -1, -1);
+	if (fd < 0)
+		return fd;
+	close(fd);
+	return 0;
 }
 
-static bool counts_siblings(const struct upmc_event *event)
+/* Whether perf refuses cycles in user mode alone, although it has them in both modes together. */
+static bool lacks_mode_filter(void)
+{
+	int err;
+
+	/* A caller without the privilege for kernel mode must go by the second answer alone. */
+	err = try_cycles(false);
+	if (err && err != -EACCES)
+		return false;
+	err = try_cycles(true);
+	return err == -EOPNOTSUPP || err == -EINVAL;
+}
+
+static bool counts_whole_core(const struct upmc_event *event)
 {
 	return event->class == UPMC_CLASS_HARDWARE && event->perf.type >= PERF_TYPE_RAW &&
 	       event->perf.config & UPMC_ARCH_ANY_THREAD;
@@ -39,17 +57,22 @@ static int explain_denial(int cpu, const struct upmc_event *event, int err)
 {
 	const char *what = "in user mode";
 	int needed = 2;
-	char level[16];
+	char text[16];
+	long level = 0;
 
-	if (cpu >= 0 || counts_siblings(event)) {
-		what = cpu >= 0 ? "on a whole CPU" : "for all threads of a core";
+	if (cpu >= 0) {
+		what = "on a whole CPU";
+		needed = 0;
+	} else if (counts_whole_core(event)) {
+		what = "for all threads of a core";
 		needed = 0;
 	} else if (upmc_perf_needs_kernel(event)) {
 		what = "in kernel mode";
 		needed = 1;
 	}
-	if (!upmc_read_line(level, sizeof(level), "/proc/sys/kernel/perf_event_paranoid") ||
-	    strtol(level, NULL, 10) <= needed)
+	if (upmc_read_line(text, sizeof(text), "/proc/sys/kernel/perf_event_paranoid"))
+		level = strtol(text, NULL, 10);
+	if (level <= needed)
 		return upmc_fail(
 			err,
 			"a seccomp filter or security policy forbids perf_event_open for \"%s\"; in a container, add CAP_PERFMON",
@@ -57,9 +80,8 @@ static int explain_denial(int cpu, const struct upmc_event *event, int err)
 	/* The levels above 2 are Debian's and Ubuntu's, and CAP_PERFMON does not lift them. */
 	return upmc_fail(
 		err,
-		"perf counts \"%s\" %s, which needs %s or kernel.perf_event_paranoid at %d or less; it is %s",
-		event->name, what, strtol(level, NULL, 10) > 2 ? "CAP_SYS_ADMIN" : "CAP_PERFMON",
-		needed, level);
+		"perf counts \"%s\" %s, which needs %s or kernel.perf_event_paranoid at %d or less; it is %ld",
+		event->name, what, level > 2 ? "CAP_SYS_ADMIN" : "CAP_PERFMON", needed, level);
 }
 
 static bool is_online(int cpu)
@@ -76,6 +98,7 @@ int upmc_perf_explain(const struct upmc_event *event, int cpu, const struct perf
 		      int err)
 {
 	bool hardware = event->class == UPMC_CLASS_HARDWARE;
+	bool one_mode = (event->abi.flags & UPMC_BOTH_LEVELS) != UPMC_BOTH_LEVELS;
 
 	if (hardware && !place->nr_pmus && !access(UPMC_SYSFS_PMUS, F_OK))
 		return upmc_fail(
@@ -91,8 +114,8 @@ int upmc_perf_explain(const struct upmc_event *event, int cpu, const struct perf
 			-ENODEV,
 			"cannot count \"%s\": this kernel has no perf events; use \"ticks\"",
 			event->name);
-	if (hardware && ~event->abi.flags & UPMC_BOTH_LEVELS && modes_are_joined())
-		return upmc_fail_joined_modes(event);
+	if (hardware && one_mode && lacks_mode_filter())
+		return upmc_fail_no_mode_filter(event);
 	if (hardware && (err == -ENOENT || err == -EOPNOTSUPP || err == -EINVAL))
 		return upmc_event_absent(event);
 	errno = -err;

@@ -1,278 +1,360 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * A set that threads and children inherit: a group for each thread that exists now and each core
- * type. A pinned copy that lost its counters would fail unseen, so the groups are flexible, and a
- * read checks that they ran for all the time that they were enabled.
+ * A source whose events are inherited by new threads and children. It has a group for each thread
+ * that exists now and each core type. If a child's copy of a pinned group found no counters, nobody
+ * would be told. So the groups are flexible, and a read checks that they ran for all the time that
+ * they were enabled.
  */
 #include <dirent.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/perf_event.h"
 #include "base/shield.h"
 #include "events/pmu.h"
 #include "set/perf/perf.h"
 
 #define MAX_TRIES 16
 
-struct totals {
-	uint64_t enabled_ns, running_ns;
-	uint64_t values[UPMC_MAX_EVENTS + 1]; /* the sentinel's comes last */
-};
-
-struct family_source {
+struct inherit_source {
 	struct upmc_source source;
-	bool commands;
+	bool commands; /* it is for UPMC_COMMANDS, and perf enables it at each exec */
 	unsigned int nr, nr_types;
 	size_t nr_groups;
-	struct perf_source **groups; /* each thread's follow each other */
+	struct perf_group **groups; /* @nr_types for the first thread, then for the next */
 
 	pthread_mutex_t lock; /* guards @started and @base */
 	bool started;
-	/* The totals at the last reset, which perf would not apply to children that have exited. */
-	struct totals base;
+	/* The totals at the last reset. Perf's own reset would leave those of exited children. */
+	struct perf_reading base;
 };
 
-static struct family_source *to_family(struct upmc_source *source)
+static struct inherit_source *to_inherit(struct upmc_source *source)
 {
-	return (struct family_source *)source;
+	return (struct inherit_source *)source;
 }
 
-static int set_enabled(struct family_source *family, bool on)
+static int control_leaders(const struct inherit_source *inherit, unsigned long cmd)
 {
-	int err = 0;
-
-	if (family->commands)
-		return on ? 0 : upmc_fail(-EINVAL, "a set of UPMC_COMMANDS cannot be stopped");
-	upmc_mutex_lock(&family->lock);
-	for (size_t i = 0; !err && i < family->nr_groups; i++)
-		if (!upmc_perf_owns(family->groups[i], 0) ||
-		    ioctl(family->groups[i]->fds[0],
-			  on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0))
-			err = upmc_fail_closed();
-	family->started = on;
-	upmc_mutex_unlock(&family->lock);
-	return err;
-}
-
-static int family_start(struct upmc_source *source)
-{
-	return set_enabled(to_family(source), true);
-}
-
-static int family_stop(struct upmc_source *source)
-{
-	return set_enabled(to_family(source), false);
-}
-
-/* A thread's groups share its time between them, so the least that one was enabled counts once. */
-static int fetch(const struct family_source *family, struct totals *totals)
-{
-	uint64_t enabled_ns = 0;
-
-	*totals = (struct totals){ 0 };
-	for (size_t i = 0; i < family->nr_groups; i++) {
-		struct {
-			uint64_t nr;
-			struct totals totals;
-		} reading;
-		long size;
-
-		if (!upmc_perf_owns(family->groups[i], 0))
+	for (size_t i = 0; i < inherit->nr_groups; i++) {
+		if (!upmc_perf_owns(inherit->groups[i], 0))
 			return upmc_fail_closed();
-		/* Perf refuses while a child that is exiting has only a part of the group. */
-		do
-			size = syscall(SYS_read, family->groups[i]->fds[0], &reading,
-				       sizeof(reading));
-		while (size < 0 && errno == ECHILD && !sched_yield());
-		if (size <= 0 || reading.nr != family->nr + 1)
+		if (ioctl(inherit->groups[i]->fds[0], cmd, 0))
 			return upmc_fail_closed();
-		for (unsigned int event = 0; event <= family->nr; event++)
-			totals->values[event] += reading.totals.values[event];
-		totals->running_ns += reading.totals.running_ns;
-		enabled_ns = i % family->nr_types ? MIN(enabled_ns, reading.totals.enabled_ns) :
-						    reading.totals.enabled_ns;
-		totals->enabled_ns += (i + 1) % family->nr_types ? 0 : enabled_ns;
 	}
 	return 0;
 }
 
-static int family_reset(struct upmc_source *source)
+static int set_started(struct inherit_source *inherit, bool started)
 {
-	struct family_source *family = to_family(source);
 	int err;
 
-	upmc_mutex_lock(&family->lock);
-	err = fetch(family, &family->base);
-	upmc_mutex_unlock(&family->lock);
+	upmc_mutex_lock(&inherit->lock);
+	err = control_leaders(inherit, started ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE);
+	inherit->started = started;
+	upmc_mutex_unlock(&inherit->lock);
 	return err;
 }
 
-/* The clock of groups that are enabled runs whenever one of their threads does, as this one is. */
-static bool is_frozen(const struct family_source *family, const struct totals *earlier)
+static int inherit_start(struct upmc_source *source)
 {
-	uint64_t deadline = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID) + COARSEST_CLOCK_NS;
-	struct totals later;
-
-	while (!fetch(family, &later) && later.enabled_ns == earlier->enabled_ns)
-		if (upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID) > deadline)
-			return true;
-	return false;
+	if (to_inherit(source)->commands)
+		return 0;
+	return set_started(to_inherit(source), true);
 }
 
-static int check(struct family_source *family, const struct totals *now)
+static int inherit_stop(struct upmc_source *source)
 {
-	uint64_t enabled_ns = now->enabled_ns - family->base.enabled_ns;
-	/* The groups of several core types are not read at one instant. */
-	uint64_t slack_ns = family->nr_types > 1 ? enabled_ns / 1000 : 0;
+	if (to_inherit(source)->commands)
+		return upmc_fail(-EINVAL, "a set of UPMC_COMMANDS cannot be stopped");
+	return set_started(to_inherit(source), false);
+}
 
-	if (now->values[family->nr] != family->base.values[family->nr] ||
-	    (family->started && is_frozen(family, now)))
+/*
+ * Adds the @groups of one thread to @totals. They are all enabled together, but only the one for
+ * the current core type runs. So their running times add up, while the enabled time counts once.
+ * That time grows from one read to the next, and the shortest is the one that all of them cover.
+ */
+static int add_readings(const struct inherit_source *inherit, struct perf_group *const *groups,
+			struct perf_reading *totals)
+{
+	uint64_t enabled_ns = UINT64_MAX;
+	struct perf_reading reading;
+
+	for (unsigned int type = 0; type < inherit->nr_types; type++) {
+		/* A thread's flexible group can be read for as long as it is open. */
+		if (upmc_perf_get_reading(groups[type], &reading))
+			return upmc_fail_closed();
+		for (unsigned int i = 0; i < reading.nr; i++)
+			totals->values[i] += reading.values[i];
+		totals->running_ns += reading.running_ns;
+		enabled_ns = MIN(enabled_ns, reading.enabled_ns);
+	}
+	totals->enabled_ns += enabled_ns;
+	return 0;
+}
+
+static int fetch(const struct inherit_source *inherit, struct perf_reading *totals)
+{
+	*totals = (struct perf_reading){ 0 };
+	for (size_t i = 0; i < inherit->nr_groups; i += inherit->nr_types) {
+		int err = add_readings(inherit, &inherit->groups[i], totals);
+
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int inherit_reset(struct upmc_source *source)
+{
+	struct inherit_source *inherit = to_inherit(source);
+	int err;
+
+	upmc_mutex_lock(&inherit->lock);
+	err = fetch(inherit, &inherit->base);
+	upmc_mutex_unlock(&inherit->lock);
+	return err;
+}
+
+/*
+ * Whether prctl() has disabled the groups. The caller is one of the counted threads, so while they
+ * are enabled, their clock moves on from the @earlier reading.
+ */
+static bool clock_stands_still(const struct inherit_source *inherit,
+			       const struct perf_reading *earlier)
+{
+	uint64_t deadline = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID) + COARSEST_CLOCK_NS;
+	struct perf_reading later;
+
+	do {
+		if (fetch(inherit, &later))
+			return false;
+		if (later.enabled_ns != earlier->enabled_ns)
+			return false;
+	} while (upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID) <= deadline);
+	return true;
+}
+
+static int check(const struct inherit_source *inherit, const struct perf_reading *now)
+{
+	uint64_t enabled_ns = now->enabled_ns - inherit->base.enabled_ns;
+	uint64_t running_ns = now->running_ns - inherit->base.running_ns;
+	bool sentinel_ran = now->values[inherit->nr] != inherit->base.values[inherit->nr];
+	/* The groups of several core types are not read at one instant. */
+	uint64_t slack_ns = inherit->nr_types > 1 ? enabled_ns / 1000 : 0;
+
+	if (sentinel_ran || (inherit->started && clock_stands_still(inherit, now)))
 		return upmc_fail(-ESTALE,
 				 "prctl() has switched the process's perf events; open a new set");
-	if (now->running_ns - family->base.running_ns + slack_ns < enabled_ns)
+	if (running_ns + slack_ns < enabled_ns)
 		return upmc_fail(
 			-ESTALE,
 			"the events were not counted for all of the time: other events took the counters, or a thread ran on another core type; upmc does not scale counts");
 	return 0;
 }
 
-static int family_read(struct upmc_source *source, uint64_t *values, bool owner)
+static int inherit_read(struct upmc_source *source, uint64_t *values, bool owner)
 {
-	struct family_source *family = to_family(source);
-	struct totals now;
+	struct inherit_source *inherit = to_inherit(source);
+	struct perf_reading now;
 	int err;
 
-	upmc_mutex_lock(&family->lock);
-	err = fetch(family, &now) ?: check(family, &now);
-	for (unsigned int i = 0; !err && i < family->nr; i++)
-		values[i] = now.values[i] - family->base.values[i];
-	upmc_mutex_unlock(&family->lock);
+	upmc_mutex_lock(&inherit->lock);
+	err = fetch(inherit, &now);
+	if (err)
+		goto unlock;
+	err = check(inherit, &now);
+	if (err)
+		goto unlock;
+	for (unsigned int i = 0; i < inherit->nr; i++)
+		values[i] = now.values[i] - inherit->base.values[i];
+unlock:
+	upmc_mutex_unlock(&inherit->lock);
 	return err;
 }
 
-static void family_disown(struct upmc_source *source)
+static void inherit_disown(struct upmc_source *source)
 {
-	for (size_t i = 0; i < to_family(source)->nr_groups; i++)
-		upmc_perf_ops.disown(&to_family(source)->groups[i]->source);
+	struct inherit_source *inherit = to_inherit(source);
+
+	for (size_t i = 0; i < inherit->nr_groups; i++)
+		upmc_perf_group_ops.disown(&inherit->groups[i]->source);
 }
 
-static void close_groups(struct family_source *family)
+static void close_groups(struct inherit_source *inherit)
 {
-	while (family->nr_groups)
-		upmc_perf_ops.close(&family->groups[--family->nr_groups]->source);
-	free(family->groups);
-	family->groups = NULL;
+	for (size_t i = 0; i < inherit->nr_groups; i++)
+		upmc_perf_group_ops.close(&inherit->groups[i]->source);
+	free(inherit->groups);
+	inherit->groups = NULL;
+	inherit->nr_groups = 0;
 }
 
-static void family_close(struct upmc_source *source)
+static void inherit_close(struct upmc_source *source)
 {
-	close_groups(to_family(source));
+	close_groups(to_inherit(source));
 	free(source);
 }
 
-static const struct upmc_source_ops family_ops = {
-	.start = family_start,
-	.stop = family_stop,
-	.reset = family_reset,
-	.read = family_read,
-	.disown = family_disown,
-	.close = family_close,
+static const struct upmc_source_ops inherit_ops = {
+	.start = inherit_start,
+	.stop = inherit_stop,
+	.reset = inherit_reset,
+	.read = inherit_read,
+	.disown = inherit_disown,
+	.close = inherit_close,
 };
 
-static int add_thread(struct family_source *family, struct upmc_request *request,
+/* @own is the place of the calling thread's core type. */
+static int add_thread(struct inherit_source *inherit, struct upmc_request *request,
 		      const struct perf_place *own, pid_t tid)
 {
-	struct perf_source **groups = reallocarray(
-		family->groups, family->nr_groups + family->nr_types, sizeof(struct perf_source *));
 	struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS] = { own->pmu };
 	struct perf_place place = *own;
-	int err = 0;
+	struct perf_group **groups;
+	int err;
 
+	groups = reallocarray(inherit->groups, inherit->nr_groups + inherit->nr_types,
+			      sizeof(struct perf_group *));
 	if (!groups)
 		return upmc_no_memory();
-	family->groups = groups;
-	place.ancestor = tid;
-	place.partial = family->nr_types > 1;
-	if (place.partial)
+	inherit->groups = groups;
+
+	place.inherit_from = tid;
+	if (inherit->nr_types > 1) {
+		place.per_core_type = true;
 		upmc_pmu_list(pmus);
-	for (unsigned int i = 0; !err && i < family->nr_types; i++) {
-		place.pmu = pmus[i];
-		err = upmc_perf_open_group(&groups[family->nr_groups], request, &place);
-		family->nr_groups += !err;
 	}
-	return err;
+	for (unsigned int type = 0; type < inherit->nr_types; type++) {
+		place.pmu = pmus[type];
+		err = upmc_perf_open_group(&groups[inherit->nr_groups], request, &place);
+		if (err)
+			return err;
+		inherit->nr_groups++;
+	}
+	return 0;
 }
 
-/* Calls add_thread() for each thread unless @family is NULL. *@digest changes with the list of them. */
-static int for_each_thread(struct family_source *family, struct upmc_request *request,
-			   const struct perf_place *place, uint64_t *digest)
+struct threads {
+	pid_t *tids;
+	size_t nr;
+};
+
+/* Appends the threads of this process. The caller frees @threads->tids, also after an error. */
+static int list_threads(struct threads *threads)
 {
-	DIR *folder = opendir("/proc/self/task");
-	struct dirent *entry;
+	DIR *folder;
 	int err = 0;
 
+	folder = opendir("/proc/self/task");
 	if (!folder)
 		return upmc_fail(-errno, "cannot list the threads in /proc/self/task: %m");
-	for (*digest = 0; !err && (entry = readdir(folder));) {
-		pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
+	for (struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+		pid_t *tids;
 
-		*digest = *digest * 1000003 + tid;
-		if (tid && family)
-			err = add_thread(family, request, place, tid);
+		if (entry->d_name[0] == '.')
+			continue;
+		tids = reallocarray(threads->tids, threads->nr + 1, sizeof(*tids));
+		if (!tids) {
+			err = upmc_no_memory();
+			break;
+		}
+		tids[threads->nr++] = (pid_t)strtol(entry->d_name, NULL, 10);
+		threads->tids = tids;
 	}
 	closedir(folder);
 	return err;
 }
 
-/* A thread that starts meanwhile might both inherit a group and be given one, or neither. */
-static int add_threads(struct family_source *family, struct upmc_request *request,
+static bool same_threads(const struct threads *a, const struct threads *b)
+{
+	if (a->nr != b->nr)
+		return false;
+	for (size_t i = 0; i < a->nr; i++)
+		if (a->tids[i] != b->tids[i])
+			return false;
+	return true;
+}
+
+/*
+ * Fails with -ESRCH if a thread has ended or started meanwhile. One that has started might both
+ * inherit a group and be given one, or have neither.
+ */
+static int try_add_threads(struct inherit_source *inherit, struct upmc_request *request,
+			   const struct perf_place *place)
+{
+	struct threads before = { 0 }, after = { 0 };
+	int err;
+
+	err = list_threads(&before);
+	if (err)
+		goto out;
+	for (size_t i = 0; i < before.nr; i++) {
+		err = add_thread(inherit, request, place, before.tids[i]);
+		if (err)
+			goto out;
+	}
+	err = list_threads(&after);
+	if (err)
+		goto out;
+	if (!same_threads(&before, &after))
+		err = -ESRCH;
+out:
+	free(before.tids);
+	free(after.tids);
+	return err;
+}
+
+static int add_threads(struct inherit_source *inherit, struct upmc_request *request,
 		       const struct perf_place *place)
 {
 	for (int try = 0; try < MAX_TRIES; try++) {
-		uint64_t before = 0, during = 0, after = 0;
-		int err = for_each_thread(NULL, request, place, &before)	   ?:
-				  for_each_thread(family, request, place, &during) ?:
-				  for_each_thread(NULL, request, place, &after);
+		int err = try_add_threads(inherit, request, place);
 
-		if (err ? err != -ESRCH : before == during && during == after)
+		if (err != -ESRCH)
 			return err;
-		close_groups(family);
+		close_groups(inherit);
 	}
 	return upmc_fail(
 		-EAGAIN,
 		"threads kept starting and ending while the set was opened; open it before they run");
 }
 
-int upmc_perf_open_family(struct upmc_source **source, struct upmc_request *request,
-			  const struct perf_place *place, bool all_types)
+int upmc_perf_open_inherited(struct upmc_source **source, struct upmc_request *request,
+			     const struct perf_place *place, bool all_types)
 {
-	struct family_source *family;
-	struct perf_source *trial;
-	/* A group for this thread alone shows whether the events exist and fit. */
-	int err = upmc_perf_open_group(&trial, request, place);
+	struct inherit_source *inherit;
+	struct perf_group *trial;
+	int err;
 
+	/* A group for this thread alone shows whether the events exist and fit. */
+	err = upmc_perf_open_group(&trial, request, place);
 	if (err)
 		return err;
-	upmc_perf_ops.close(&trial->source);
-	family = calloc(1, sizeof(*family));
-	if (!family)
+	upmc_perf_group_ops.close(&trial->source);
+
+	inherit = calloc(1, sizeof(*inherit));
+	if (!inherit)
 		return upmc_no_memory();
-	family->source.ops = &family_ops;
-	family->commands = request->family == UPMC_COMMANDS;
-	family->nr = request->nr;
-	family->nr_types = all_types ? place->nr_pmus : 1;
-	pthread_mutex_init(&family->lock, NULL);
-	err = family->commands ? add_thread(family, request, place, gettid()) :
-				 add_threads(family, request, place);
-	if (err)
-		family_close(&family->source);
+	inherit->source.ops = &inherit_ops;
+	inherit->commands = request->inherit == UPMC_COMMANDS;
+	inherit->nr = request->nr;
+	inherit->nr_types = all_types ? place->nr_pmus : 1;
+	pthread_mutex_init(&inherit->lock, NULL);
+
+	if (inherit->commands)
+		err = add_thread(inherit, request, place, gettid());
 	else
-		*source = &family->source;
-	return err;
+		err = add_threads(inherit, request, place);
+	if (err) {
+		inherit_close(&inherit->source);
+		return err;
+	}
+	*source = &inherit->source;
+	return 0;
 }

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * A group whose events need a certain leader, as Intel's top-down events need "slots". The group
- * gets that event first, whether or not it was asked for, and reads are put back into order.
+ * The way into the perf back end, which sees to it that a group has the right leader. Some events
+ * need a certain one, as Intel's top-down events need "slots". Their group gets that event first,
+ * whether or not it was asked for, and each read puts the totals back into the request's order.
  */
 #include <stdlib.h>
 
 #include "arch/arch.h"
 #include "set/perf/perf.h"
 
-struct led_source {
+struct reordered_source {
 	struct upmc_source source;
 	struct upmc_source *group;
 	struct upmc_event leader;
@@ -18,102 +19,128 @@ struct led_source {
 
 static struct upmc_source *group_of(struct upmc_source *source)
 {
-	return ((struct led_source *)source)->group;
+	return ((struct reordered_source *)source)->group;
 }
 
-static int led_start(struct upmc_source *source)
+static int reordered_start(struct upmc_source *source)
 {
 	return group_of(source)->ops->start(group_of(source));
 }
 
-static int led_stop(struct upmc_source *source)
+static int reordered_stop(struct upmc_source *source)
 {
 	return group_of(source)->ops->stop(group_of(source));
 }
 
-static int led_reset(struct upmc_source *source)
+static int reordered_reset(struct upmc_source *source)
 {
 	return group_of(source)->ops->reset(group_of(source));
 }
 
-static int led_read(struct upmc_source *source, uint64_t *values, bool owner)
+static int reordered_read(struct upmc_source *source, uint64_t *values, bool owner)
 {
-	const struct led_source *led = (struct led_source *)source;
+	const struct reordered_source *reordered = (struct reordered_source *)source;
 	uint64_t totals[UPMC_MAX_EVENTS];
-	int err = led->group->ops->read(led->group, totals, owner);
+	int err;
 
-	for (unsigned int i = 0; !err && i < led->nr; i++)
-		values[i] = totals[led->positions[i]];
-	return err;
+	err = reordered->group->ops->read(reordered->group, totals, owner);
+	if (err)
+		return err;
+	for (unsigned int i = 0; i < reordered->nr; i++)
+		values[i] = totals[reordered->positions[i]];
+	return 0;
 }
 
-static void led_disown(struct upmc_source *source)
+static void reordered_disown(struct upmc_source *source)
 {
 	group_of(source)->ops->disown(group_of(source));
 }
 
-static void led_close(struct upmc_source *source)
+static void reordered_close(struct upmc_source *source)
 {
 	group_of(source)->ops->close(group_of(source));
 	free(source);
 }
 
-static const struct upmc_source_ops led_ops = {
-	.start = led_start,
-	.stop = led_stop,
-	.reset = led_reset,
-	.read = led_read,
-	.disown = led_disown,
-	.close = led_close,
+static const struct upmc_source_ops reordered_ops = {
+	.start = reordered_start,
+	.stop = reordered_stop,
+	.reset = reordered_reset,
+	.read = reordered_read,
+	.disown = reordered_disown,
+	.close = reordered_close,
 };
 
-const struct upmc_event *upmc_perf_first_led(const struct upmc_request *request)
+/* Fills in @ordered with the leader and then the other events of @request, and notes where each is. */
+static int put_leader_first(struct reordered_source *reordered, struct upmc_request *ordered,
+			    struct upmc_request *request)
 {
-	for (unsigned int i = 0; i < request->nr; i++)
-		if (request->events[i]->abi.flags & UPMC_EVENT_RAW &&
-		    upmc_arch_group_leader(request->events[i]->perf.config))
-			return request->events[i];
-	return NULL;
+	const struct upmc_event *leader = &reordered->leader;
+
+	ordered->events[0] = leader;
+	ordered->nr = 1;
+	for (unsigned int i = 0; i < request->nr; i++) {
+		const struct upmc_event *event = request->events[i];
+		bool same_modes = event->abi.flags == leader->abi.flags;
+
+		/* The hardware works these events out from the leader's count, in the leader's modes. */
+		if (upmc_arch_group_leader(event->perf.config) && !same_modes)
+			return upmc_fail(-EINVAL,
+					 "\"%s\" and \"%s\" can only be counted in the same modes",
+					 event->name, leader->name);
+		if (same_modes && event->perf.config == leader->perf.config) {
+			reordered->positions[i] = 0;
+			continue;
+		}
+		if (ordered->nr == UPMC_MAX_EVENTS)
+			return upmc_fail_shortage(request, UPMC_MAX_EVENTS - 1);
+		reordered->positions[i] = ordered->nr;
+		ordered->events[ordered->nr++] = event;
+	}
+	return 0;
 }
 
-int upmc_perf_open_led(struct upmc_source **source, struct upmc_request *request,
-		       typeof(upmc_perf_open) *open_group)
+/* @follower is an event of @request that needs a leader, and gives it its modes and its PMU. */
+static int open_reordered(struct upmc_source **source, struct upmc_request *request,
+			  const struct upmc_event *follower)
 {
-	struct led_source *led = calloc(1, sizeof(*led));
-	struct upmc_request whole = {
-		.cpu = request->cpu, .family = request->family, .nr = 1, .yields = request->yields
+	struct upmc_request ordered = {
+		.cpu = request->cpu,
+		.inherit = request->inherit,
+		.spare_own_events = request->spare_own_events,
 	};
-	int err = 0;
+	struct reordered_source *reordered;
+	int err;
 
-	if (!led)
+	reordered = calloc(1, sizeof(*reordered));
+	if (!reordered)
 		return upmc_no_memory();
-	led->source.ops = &led_ops;
-	led->leader = *upmc_perf_first_led(request);
-	led->leader.perf.config = upmc_arch_group_leader(led->leader.perf.config);
-	whole.events[0] = &led->leader;
-	for (; !err && led->nr < request->nr; led->nr++) {
-		const struct upmc_event *event = request->events[led->nr];
+	reordered->source.ops = &reordered_ops;
+	reordered->nr = request->nr;
+	reordered->leader = *follower;
+	reordered->leader.perf.config = upmc_arch_group_leader(follower->perf.config);
 
-		/* The hardware works the shares out from the leader's count, in the leader's modes. */
-		if (upmc_arch_group_leader(event->perf.config) &&
-		    event->abi.flags != led->leader.abi.flags)
-			err = upmc_fail(-EINVAL,
-					"\"%s\" and \"%s\" can only be counted in the same modes",
-					event->name, led->leader.name);
-		else if (event->abi.flags == led->leader.abi.flags &&
-			 event->perf.config == led->leader.perf.config)
-			led->positions[led->nr] = 0;
-		else if (whole.nr == UPMC_MAX_EVENTS)
-			err = upmc_fail_shortage(request, whole.nr - 1);
-		else
-			whole.events[led->positions[led->nr] = whole.nr++] = event;
-	}
-	err = err ?: open_group(&led->group, &whole);
-	request->nr_free = whole.nr_free;
-	if (err) {
-		free(led);
-		return err;
-	}
-	*source = &led->source;
+	err = put_leader_first(reordered, &ordered, request);
+	if (err)
+		goto free_source;
+	err = upmc_perf_open_in_order(&reordered->group, &ordered);
+	if (err)
+		goto free_source;
+	*source = &reordered->source;
 	return 0;
+
+free_source:
+	free(reordered);
+	return err;
+}
+
+int upmc_perf_open(struct upmc_source **source, struct upmc_request *request)
+{
+	for (unsigned int i = 0; i < request->nr; i++) {
+		const struct upmc_event *event = request->events[i];
+
+		if (event->abi.flags & UPMC_EVENT_RAW && upmc_arch_group_leader(event->perf.config))
+			return open_reordered(source, request, event);
+	}
+	return upmc_perf_open_in_order(source, request);
 }

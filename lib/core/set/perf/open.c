@@ -13,17 +13,14 @@
 
 /* One attempt to open a request. */
 struct opening {
-	struct perf_source *perf;
+	struct perf_group *group;
 	struct upmc_request *request;
 	bool hardware;
 	bool flexible; /* the group runs only if it fits after all other events */
 	const struct perf_place *place;
 };
 
-/*
- * Each group ends in this event, which stays disabled. If it ever counts, prctl() has enabled all of
- * the thread's events. It also makes even a group of one shrink if its CPU goes offline.
- */
+/* See struct perf_group. */
 static const struct upmc_event sentinel = {
 	.name = "cpu-clock",
 	.class = UPMC_CLASS_SOFTWARE,
@@ -31,25 +28,54 @@ static const struct upmc_event sentinel = {
 	.perf = { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK },
 };
 
-static int open_event(const struct opening *opening, struct perf_event_attr *attr)
+static int open_event(const struct opening *opening, const struct perf_event_attr *attr)
 {
-	struct perf_source *perf = opening->perf;
-	int leader = perf->nr_fds ? perf->fds[0] : -1;
-	int fd = perf->cpu < 0 ? upmc_perf_event_open(attr, opening->place->ancestor,
-						      opening->place->only_cpu, leader) :
-				 upmc_perf_event_open(attr, -1, perf->cpu, leader);
+	const struct perf_place *place = opening->place;
+	struct perf_group *group = opening->group;
+	int leader = group->nr_fds ? group->fds[0] : -1;
+	int fd;
 
+	if (group->cpu < 0)
+		fd = upmc_perf_event_open(attr, place->inherit_from, place->only_cpu, leader);
+	else
+		fd = upmc_perf_event_open(attr, -1, group->cpu, leader);
 	if (fd < 0)
 		return fd;
-	ioctl(fd, PERF_EVENT_IOC_ID, &perf->ids[perf->nr_fds]);
-	perf->fds[perf->nr_fds++] = fd;
+	ioctl(fd, PERF_EVENT_IOC_ID, &group->ids[group->nr_fds]);
+	group->fds[group->nr_fds++] = fd;
 	return 0;
+}
+
+/* Left alone, perf would count the event on its first core type, which may not be the place's. */
+static int open_on_core_type(const struct opening *opening, const struct upmc_event *event,
+			     struct perf_event_attr *attr)
+{
+	const struct upmc_pmu_info *pmu = &opening->place->pmu;
+
+	if (attr->type == PERF_TYPE_RAW) {
+		attr->type = pmu->type;
+		return open_event(opening, attr);
+	}
+
+	attr->config |= (uint64_t)pmu->type << PERF_PMU_TYPE_SHIFT;
+	if (!open_event(opening, attr))
+		return 0;
+
+	/* Before Linux 6.6, Arm's driver takes a core type only with the event's raw number. */
+	attr->config = event->perf.config;
+	if (upmc_event_number(event, pmu, &attr->config))
+		attr->type = pmu->type;
+	else if (opening->group->per_core_type)
+		return -EOPNOTSUPP;
+	return open_event(opening, attr);
 }
 
 /* Adds an event to the group. Returns 0 or a negative errno, without a message. */
 static int add(const struct opening *opening, const struct upmc_event *event)
 {
-	struct perf_source *perf = opening->perf;
+	bool inherited = opening->place->inherit_from != 0;
+	bool is_leader = opening->group->nr_fds == 0;
+	bool in_kernel = upmc_perf_needs_kernel(event);
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.type = event->perf.type,
@@ -58,68 +84,75 @@ static int add(const struct opening *opening, const struct upmc_event *event)
 		.config2 = event->perf.config2,
 		.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,
-		.disabled = !perf->nr_fds || event == &sentinel,
-		.pinned = !perf->nr_fds && !opening->flexible,
-		.inherit = !!opening->place->ancestor,
-		.enable_on_exec = opening->place->ancestor &&
-				  opening->request->family == UPMC_COMMANDS && !perf->nr_fds,
+		.disabled = is_leader || event == &sentinel,
+		.pinned = is_leader && !opening->flexible,
+		.inherit = inherited,
+		.enable_on_exec =
+			is_leader && inherited && opening->request->inherit == UPMC_COMMANDS,
 		.exclude_user = !(event->abi.flags & UPMC_EVENT_USER),
-		.exclude_kernel = !upmc_perf_needs_kernel(event),
-		.exclude_hv = !upmc_perf_needs_kernel(event),
+		.exclude_kernel = !in_kernel,
+		.exclude_hv = !in_kernel,
 	};
 
 	if (event->class != UPMC_CLASS_HARDWARE)
 		return open_event(opening, &attr);
-	if (perf->cpu < 0 && !opening->place->ancestor)
+	if (opening->group->cpu < 0 && !inherited)
 		attr.config1 |= UPMC_ARCH_PERF_USER_CONFIG1;
-	if (opening->place->nr_pmus < 2 || event->one_core_type)
-		return open_event(opening, &attr);
-
-	/* Left alone, perf would take its first core type, which may not be the target's. */
-	if (attr.type == PERF_TYPE_RAW) {
-		attr.type = opening->place->pmu.type;
-		return open_event(opening, &attr);
-	}
-	attr.config |= (uint64_t)opening->place->pmu.type << PERF_PMU_TYPE_SHIFT;
-	if (!open_event(opening, &attr))
-		return 0;
-	/* Arm's driver understands that from Linux 6.6. Before, only an event's number reaches it. */
-	attr.config = event->perf.config;
-	if (upmc_event_number(event, &opening->place->pmu, &attr.config))
-		attr.type = opening->place->pmu.type;
-	else if (perf->partial)
-		return -EOPNOTSUPP;
+	if (opening->place->nr_pmus > 1 && !event->one_core_type)
+		return open_on_core_type(opening, event, &attr);
 	return open_event(opening, &attr);
 }
 
-/* Makes a group of the first @nr events. Returns how many it has; *@err says why no more. */
-static unsigned int add_first(const struct opening *opening, unsigned int nr, int *err)
+/* Starts the group anew with the request's first @nr events. On failure it has those before the bad one. */
+static int add_first(const struct opening *opening, unsigned int nr)
 {
-	unsigned int i;
+	upmc_perf_close_fds(opening->group);
+	opening->group->nr = nr;
+	opening->group->missed_ns = 0;
+	for (unsigned int i = 0; i < nr; i++) {
+		int err = add(opening, opening->request->events[i]);
 
-	upmc_perf_close_fds(opening->perf);
-	opening->perf->nr = nr;
-	opening->perf->missed_ns = 0;
-	*err = 0;
-	for (i = 0; i < nr && !*err; i += !*err)
-		*err = add(opening, opening->request->events[i]);
-	return i;
+		if (err)
+			return err;
+	}
+	return 0;
 }
 
-/* perf does not tell how many counters are free, so this tries smaller groups than @nr + 1. */
-static int explain_shortage(const struct opening *opening, unsigned int nr)
+static bool first_events_fit(const struct opening *opening, unsigned int nr)
 {
-	int err;
+	if (add_first(opening, nr))
+		return false;
+	if (add(opening, &sentinel))
+		return false;
+	return upmc_perf_trial_run(opening->group) == PERF_LOSS_NONE;
+}
 
-	while (nr && (add_first(opening, nr, &err) < nr || add(opening, &sentinel) ||
-		      upmc_perf_trial_run(opening->perf)))
-		nr--;
-	if (!nr)
-		return upmc_fail(
-			-EBUSY,
-			"no counter is free for \"%s\": pinned perf events or module sets hold the PMU; close them, or count this event in a run of its own",
-			opening->request->events[0]->name);
-	return upmc_fail_shortage(opening->request, nr);
+/* Perf does not tell how many counters are free, so this tries groups of @most events and fewer. */
+static int explain_shortage(const struct opening *opening, unsigned int most)
+{
+	for (unsigned int nr = most; nr; nr--)
+		if (first_events_fit(opening, nr))
+			return upmc_fail_shortage(opening->request, nr);
+	return upmc_fail(
+		-EBUSY,
+		"no counter is free for \"%s\": pinned perf events or module sets hold the PMU; close them, or count this event in a run of its own",
+		opening->request->events[0]->name);
+}
+
+/* Says why add_first() failed with @err. */
+static int explain_refusal(const struct opening *opening, int err)
+{
+	unsigned int position = opening->group->nr_fds;
+	const struct upmc_event *event = opening->request->events[position];
+
+	/* A bad event and a group that is too large get the same errors, so try the event alone. */
+	if (position && opening->hardware && (err == -EINVAL || err == -ENOSPC)) {
+		upmc_perf_close_fds(opening->group);
+		err = add(opening, event);
+		if (!err)
+			return explain_shortage(opening, position);
+	}
+	return upmc_perf_explain(event, opening->group->cpu, opening->place, err);
 }
 
 static int explain_core_type(const struct opening *opening, const struct upmc_event *event)
@@ -132,7 +165,9 @@ static int explain_core_type(const struct opening *opening, const struct upmc_ev
 
 static int check_events(const struct opening *opening)
 {
-	for (unsigned int i = 0; opening->place->nr_pmus && i < opening->request->nr; i++) {
+	if (!opening->place->nr_pmus)
+		return 0;
+	for (unsigned int i = 0; i < opening->request->nr; i++) {
 		const struct upmc_event *event = opening->request->events[i];
 
 		if (event->core_type && event->core_type != opening->place->pmu.type)
@@ -147,68 +182,70 @@ static int check_events(const struct opening *opening)
 static int open_group(const struct opening *opening)
 {
 	const struct upmc_request *request = opening->request;
-	struct perf_source *perf = opening->perf;
 	enum perf_loss loss;
-	unsigned int nr;
-	int err = check_events(opening);
-
-	if (err)
-		return err;
-	nr = add_first(opening, request->nr, &err);
-	/* A group that is too large and an event that is bad get the same errors. */
-	if (nr && opening->hardware && (err == -EINVAL || err == -ENOSPC)) {
-		upmc_perf_close_fds(perf);
-		err = add(opening, request->events[nr]);
-		if (!err)
-			return explain_shortage(opening, nr);
-	}
-	if (!err)
-		err = add(opening, &sentinel);
-	if (err)
-		return upmc_perf_explain(request->events[nr % request->nr], perf->cpu,
-					 opening->place, err);
-	if (!opening->hardware || opening->place->ancestor)
-		return 0;
-
-	loss = upmc_perf_trial_run(perf);
-	/* A pinned group misses time only on another core type, and a flexible one also when crowded. */
-	if (loss == PERF_LOSS_CORE_TYPE && !opening->flexible)
-		return explain_core_type(opening, request->events[0]);
-	return loss ? explain_shortage(opening, nr - 1) : 0;
-}
-
-int upmc_perf_open_group(struct perf_source **group, struct upmc_request *request,
-			 const struct perf_place *place)
-{
-	struct perf_source *perf = calloc(1, sizeof(*perf));
-	struct opening opening = {
-		.perf = perf,
-		.request = request,
-		.hardware = request->events[0]->class == UPMC_CLASS_HARDWARE,
-		.flexible = request->yields || place->ancestor,
-		.place = place,
-	};
 	int err;
 
-	if (!perf)
-		return upmc_no_memory();
-	perf->source.ops = &upmc_perf_ops;
-	perf->cpu = request->cpu;
-	perf->tid = gettid();
-	perf->partial = place->partial;
-	pthread_mutex_init(&perf->lock, NULL);
-
-	err = open_group(&opening);
-	if (!err && opening.flexible && !place->ancestor) {
-		opening.flexible = false;
-		err = open_group(&opening);
-	}
-	if (err) {
-		upmc_perf_ops.close(&perf->source);
+	err = check_events(opening);
+	if (err)
 		return err;
+	err = add_first(opening, request->nr);
+	if (err)
+		return explain_refusal(opening, err);
+	err = add(opening, &sentinel);
+	if (err)
+		return upmc_perf_explain(request->events[0], request->cpu, opening->place, err);
+
+	/* Software events always fit, and an inherited group's thread may not be running now. */
+	if (!opening->hardware || opening->place->inherit_from)
+		return 0;
+	loss = upmc_perf_trial_run(opening->group);
+	if (!loss)
+		return 0;
+	/* A pinned group misses time only on another core type. A flexible one also waits for counters. */
+	if (loss == PERF_LOSS_CORE_TYPE && !opening->flexible)
+		return explain_core_type(opening, request->events[0]);
+	return explain_shortage(opening, request->nr - 1);
+}
+
+int upmc_perf_open_group(struct perf_group **result, struct upmc_request *request,
+			 const struct perf_place *place)
+{
+	struct opening opening = {
+		.request = request,
+		.hardware = request->events[0]->class == UPMC_CLASS_HARDWARE,
+		.place = place,
+	};
+	struct perf_group *group;
+	int err;
+
+	group = calloc(1, sizeof(*group));
+	if (!group)
+		return upmc_no_memory();
+	group->source.ops = &upmc_perf_group_ops;
+	group->cpu = request->cpu;
+	group->tid = gettid();
+	group->per_core_type = place->per_core_type;
+	pthread_mutex_init(&group->lock, NULL);
+	opening.group = group;
+
+	/* A flexible group runs only if it fits beside the thread's own events, so it is the test. */
+	if (request->spare_own_events) {
+		opening.flexible = true;
+		err = open_group(&opening);
+		if (err)
+			goto close_group;
 	}
-	if (opening.hardware && perf->cpu < 0 && !place->ancestor)
-		upmc_perf_map(perf);
-	*group = perf;
+	opening.flexible = place->inherit_from != 0;
+	err = open_group(&opening);
+	if (err)
+		goto close_group;
+
+	if (opening.hardware && group->cpu < 0 && !place->inherit_from)
+		upmc_perf_map(group);
+	*result = group;
 	return 0;
+
+close_group:
+	upmc_perf_group_ops.close(&group->source);
+	return err;
 }

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* The perf_event source: one pinned group, which perf counts whole or not at all. */
+/*
+ * The perf back end. Its unit is a group of events, which perf counts all at once or not at all.
+ * A source is one such group, or is made of several.
+ */
 #ifndef UPMC_SET_PERF_H
 #define UPMC_SET_PERF_H
 
@@ -16,46 +19,61 @@
 
 enum perf_loss {
 	PERF_LOSS_NONE,
-	PERF_LOSS_CROWDED, /* perf found no counters for the group */
+	PERF_LOSS_TAKEN, /* other events took the counters */
 	PERF_LOSS_CORE_TYPE, /* the thread ran where the group's PMU is not */
-	PERF_LOSS_OFFLINE,
-	PERF_LOSS_SWITCHED, /* by prctl() */
+	PERF_LOSS_OFFLINE, /* the group's CPU went offline */
+	PERF_LOSS_PRCTL, /* prctl() disabled or enabled the thread's perf events */
 	PERF_LOSS_CLOSED, /* the program closed the descriptors */
 };
 
-struct perf_source {
+/*
+ * A group has the request's events, of which the first is its leader, and then a sentinel. That is
+ * a software event which we never enable, so it counts only if prctl() has enabled all of the
+ * thread's events. It also makes even a group of one event shrink if its CPU goes offline.
+ */
+struct perf_group {
 	struct upmc_source source;
 	int cpu; /* of a CPU set, or -1 */
 	pid_t tid; /* of the thread that opened it */
-	bool partial; /* other groups count for the time that this one misses */
-	unsigned int nr; /* events */
-	unsigned int nr_fds; /* the events, the leader first, then the sentinel */
+	bool per_core_type; /* as in struct perf_place */
+	unsigned int nr; /* of events, and so the position of the sentinel */
+	unsigned int nr_fds;
 	int fds[UPMC_MAX_EVENTS + 1];
 	uint64_t ids[UPMC_MAX_EVENTS + 1]; /* which tell whether a descriptor is still ours */
 	unsigned int nr_pages; /* @nr_fds where the owner may read the registers, else 0 */
 	struct perf_event_mmap_page *pages[UPMC_MAX_EVENTS + 1];
-	_Atomic uint32_t
-		sentinel_sequence; /* that of its page, when it was last seen not to have run */
+	/* The sequence number of the sentinel's page, when the sentinel was last seen at zero. */
+	_Atomic uint32_t sentinel_sequence;
 
 	pthread_mutex_t lock; /* guards @started, and keeps start, stop and reset apart */
 	bool started;
-	_Atomic unsigned int runs; /* odd while the group is meant to be enabled */
+	/* Rises whenever we enable or disable the group, and is odd while it is enabled. */
+	_Atomic unsigned int phase;
 	_Atomic enum perf_loss loss;
 	/* For how long the group had been enabled but not running at the last reset. */
 	_Atomic unsigned long missed_ns;
 };
 
-/* Where a group of hardware events is to count. */
-struct perf_place {
-	unsigned int nr_pmus; /* the number of core PMUs */
-	struct upmc_pmu_info pmu; /* and the one to use */
-	int only_cpu; /* a thread's group counts on this CPU alone, unless it is -1 */
-	bool partial;
-	/* With the request's @family, the group is inherited from this thread, and only made, not tried. */
-	pid_t ancestor;
+/* What read(2) gives for a group. */
+struct perf_reading {
+	uint64_t nr;
+	uint64_t enabled_ns;
+	uint64_t running_ns;
+	uint64_t values[UPMC_MAX_EVENTS + 1]; /* the sentinel's comes last */
 };
 
-/* These happen in the kernel, so perf would count none of them in user mode. */
+/* Where a group is to count. */
+struct perf_place {
+	unsigned int nr_pmus; /* the number of core PMUs; 0 for software events */
+	struct upmc_pmu_info pmu; /* and the one to use */
+	int only_cpu; /* a thread's group counts on this CPU alone, unless it is -1 */
+	/* Each core type has a group, so the others count during the time that this one misses. */
+	bool per_core_type;
+	/* Unless this is 0, the group counts that thread and those that it starts from now on. */
+	pid_t inherit_from;
+};
+
+/* Switches and migrations happen in the kernel, so perf would count none in user mode. */
 static inline bool upmc_perf_needs_kernel(const struct upmc_event *event)
 {
 	if (event->abi.flags & UPMC_EVENT_KERNEL)
@@ -70,32 +88,42 @@ int upmc_perf_explain(const struct upmc_event *event, int cpu, const struct perf
 		      int err);
 
 /* group.c */
-extern const struct upmc_source_ops upmc_perf_ops;
-bool upmc_perf_owns(const struct perf_source *perf, unsigned int i);
-void upmc_perf_close_fds(struct perf_source *perf);
-enum perf_loss upmc_perf_trial_run(struct perf_source *perf);
-int upmc_perf_read_group(struct perf_source *perf, uint64_t *values, bool owner,
+extern const struct upmc_source_ops upmc_perf_group_ops;
+/* Whether descriptor @i is still the group's. The program may have closed it, and reused its number. */
+bool upmc_perf_owns(const struct perf_group *group, unsigned int i);
+void upmc_perf_close_fds(struct perf_group *group);
+/* Runs the group for a moment to see whether it can, and leaves it disabled and at zero. */
+enum perf_loss upmc_perf_trial_run(struct perf_group *group);
+/* Makes the system call, and checks only that the reading is of the whole group. */
+enum perf_loss upmc_perf_get_reading(const struct perf_group *group, struct perf_reading *reading);
+/*
+ * Reads the totals through the kernel, with every check. Unless it is NULL, @missed_ns gets the time
+ * for which the group has been enabled but not running.
+ */
+int upmc_perf_read_group(struct perf_group *group, uint64_t *values, bool owner,
 			 unsigned long *missed_ns);
 
-/* inherit.c */
-int upmc_perf_open_family(struct upmc_source **source, struct upmc_request *request,
-			  const struct perf_place *place, bool all_types);
-
-/* leader.c */
-const struct upmc_event *upmc_perf_first_led(const struct upmc_request *request);
-int upmc_perf_open_led(struct upmc_source **source, struct upmc_request *request,
-		       typeof(upmc_perf_open) *open_group);
+/* inherit.c: with @all_types each thread gets a group for each core type, and else one at @place. */
+int upmc_perf_open_inherited(struct upmc_source **source, struct upmc_request *request,
+			     const struct perf_place *place, bool all_types);
 
 /* open.c */
-int upmc_perf_open_group(struct perf_source **group, struct upmc_request *request,
+int upmc_perf_open_group(struct perf_group **result, struct upmc_request *request,
 			 const struct perf_place *place);
+
+/* place.c: as upmc_perf_open(), for a request whose first event can lead the others. */
+int upmc_perf_open_in_order(struct upmc_source **source, struct upmc_request *request);
 
 /* sum.c */
 int upmc_perf_open_sum(struct upmc_source **source, struct upmc_request *request);
 
 /* user.c */
-void upmc_perf_map(struct perf_source *perf);
-void upmc_perf_unmap(struct perf_source *perf);
-bool upmc_perf_user_read(const struct perf_source *perf, unsigned long missed_ns, uint64_t *values);
+void upmc_perf_map(struct perf_group *group);
+void upmc_perf_unmap(struct perf_group *group);
+/*
+ * Reads the registers, for the owner of a mapped group. Returns false if the group is off the PMU,
+ * has missed another time than @missed_ns, or changed meanwhile.
+ */
+bool upmc_perf_user_read(const struct perf_group *group, unsigned long missed_ns, uint64_t *values);
 
 #endif /* UPMC_SET_PERF_H */

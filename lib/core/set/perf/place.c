@@ -14,14 +14,14 @@ static bool is_architectural(const struct upmc_event *event, const struct upmc_p
 {
 	if (event->core_type)
 		return false;
-	/* Perf's generic events stand for common ones wherever there are such. */
+	/* If the architecture has common events at all, perf's generic events are among them. */
 	if (event->perf.type == PERF_TYPE_HARDWARE)
 		return upmc_arch_is_common_event(pmu->name, 0);
 	return upmc_arch_is_common_event(pmu->name, event->abi.config);
 }
 
-static const struct upmc_event *first_tied(const struct upmc_request *request,
-					   const struct upmc_pmu_info *pmu)
+static const struct upmc_event *first_core_specific(const struct upmc_request *request,
+						    const struct upmc_pmu_info *pmu)
 {
 	for (unsigned int i = 0; i < request->nr; i++)
 		if (!is_architectural(request->events[i], pmu))
@@ -29,7 +29,13 @@ static const struct upmc_event *first_tied(const struct upmc_request *request,
 	return NULL;
 }
 
-/* Perf cannot tell the types of one PMU apart. But it can keep a group to a CPU, and time that. */
+/* Whether perf drives cores of several types as one PMU, and so cannot tell them apart. */
+static bool hides_core_types(const struct perf_place *place)
+{
+	return place->nr_pmus == 1 && upmc_arch_cores_differ();
+}
+
+/* Perf can still keep a group to one CPU, and its times then show whether the thread has left. */
 static int keep_to_one_cpu(struct perf_place *place, const struct upmc_event *event)
 {
 	cpu_set_t cpus[UPMC_MAX_CPUS / CPU_SETSIZE];
@@ -43,55 +49,78 @@ static int keep_to_one_cpu(struct perf_place *place, const struct upmc_event *ev
 	return 0;
 }
 
-/* Other threads run where they like, so each core type needs a group that means the same. */
-static int open_family(struct upmc_source **source, struct upmc_request *request,
-		       const struct perf_place *place)
+static bool all_types_can_count(const struct upmc_request *request, const struct upmc_pmu_info *pmu)
 {
-	const struct upmc_event *tied = place->nr_pmus ? first_tied(request, &place->pmu) : NULL;
-	bool all_types = place->nr_pmus > 1;
+	for (unsigned int i = 0; i < request->nr; i++) {
+		const struct upmc_event *event = request->events[i];
 
-	if (tied && place->nr_pmus == 1 && upmc_arch_cores_differ())
+		if (event->core_type)
+			return false;
+		if (event->perf.type == PERF_TYPE_RAW && !is_architectural(event, pmu))
+			return false;
+	}
+	return true;
+}
+
+/* Other threads run where they like, so each core type should have a group that means the same. */
+static int open_inherited(struct upmc_source **source, struct upmc_request *request,
+			  const struct perf_place *place)
+{
+	const struct upmc_event *specific = NULL;
+	bool all_types;
+
+	if (place->nr_pmus)
+		specific = first_core_specific(request, &place->pmu);
+	if (specific && hides_core_types(place))
 		return upmc_fail(
 			-EXDEV,
 			"\"%s\" means another event on each core type, and perf drives them all as one PMU",
-			tied->name);
-	for (unsigned int i = 0; all_types && i < request->nr; i++) {
-		const struct upmc_event *event = request->events[i];
-
-		all_types = !event->core_type && (event->perf.type != PERF_TYPE_RAW ||
-						  is_architectural(event, &place->pmu));
-	}
-	return upmc_perf_open_family(source, request, place, all_types);
+			specific->name);
+	all_types = place->nr_pmus > 1 && all_types_can_count(request, &place->pmu);
+	return upmc_perf_open_inherited(source, request, place, all_types);
 }
 
-static int open_in_place(struct upmc_source **source, struct upmc_request *request)
+static int open_one_group(struct upmc_source **source, struct upmc_request *request,
+			  const struct perf_place *place)
+{
+	struct perf_group *group;
+	int err;
+
+	err = upmc_perf_open_group(&group, request, place);
+	if (err)
+		return err;
+	*source = &group->source;
+	return 0;
+}
+
+/* Opens hardware events for the calling thread, which may move between core types. */
+static int open_for_thread(struct upmc_source **source, struct upmc_request *request,
+			   struct perf_place *place)
+{
+	const struct upmc_event *specific = first_core_specific(request, &place->pmu);
+	int err;
+
+	if (!specific && place->nr_pmus > 1) {
+		/* If another type cannot count the set, the caller's own still may. */
+		if (!upmc_perf_open_sum(source, request))
+			return 0;
+	} else if (specific && hides_core_types(place)) {
+		err = keep_to_one_cpu(place, specific);
+		if (err)
+			return err;
+	}
+	return open_one_group(source, request, place);
+}
+
+int upmc_perf_open_in_order(struct upmc_source **source, struct upmc_request *request)
 {
 	struct perf_place place = { .only_cpu = -1 };
-	struct perf_source *group;
-	int err = 0;
 
 	if (request->events[0]->class == UPMC_CLASS_HARDWARE)
 		place.nr_pmus = upmc_pmu_of_cpu(&place.pmu, request->cpu);
-	if (request->family)
-		return open_family(source, request, &place);
-	if (place.nr_pmus && request->cpu < 0) {
-		const struct upmc_event *tied = first_tied(request, &place.pmu);
-
-		/* If another type cannot count the set, this one still may. */
-		if (!tied && place.nr_pmus > 1 && !upmc_perf_open_sum(source, request))
-			return 0;
-		if (tied && place.nr_pmus == 1 && upmc_arch_cores_differ())
-			err = keep_to_one_cpu(&place, tied);
-	}
-	err = err ?: upmc_perf_open_group(&group, request, &place);
-	if (!err)
-		*source = &group->source;
-	return err;
-}
-
-int upmc_perf_open(struct upmc_source **source, struct upmc_request *request)
-{
-	if (upmc_perf_first_led(request))
-		return upmc_perf_open_led(source, request, open_in_place);
-	return open_in_place(source, request);
+	if (request->inherit)
+		return open_inherited(source, request, &place);
+	if (place.nr_pmus && request->cpu < 0)
+		return open_for_thread(source, request, &place);
+	return open_one_group(source, request, &place);
 }

@@ -17,15 +17,16 @@
 struct sum_source {
 	struct upmc_source source;
 	unsigned int nr_groups;
-	struct perf_source *groups[UPMC_MAX_CORE_PMUS];
+	struct perf_group *groups[UPMC_MAX_CORE_PMUS];
 	_Atomic unsigned int changes; /* rises before and after each start, stop and reset */
 
 	/*
-	 * The owner's notes, which spare it system calls. While @group has missed no more time, the
-	 * thread has not run elsewhere, and the other groups still add up to @others.
+	 * What the owner saw at its last read through the kernel, which spares it system calls. As long
+	 * as @group has missed no more time, the thread has not run on another core type, and the
+	 * other groups still add up to @others.
 	 */
 	struct {
-		const struct perf_source *group;
+		const struct perf_group *group;
 		unsigned long missed_ns;
 		unsigned int changes;
 		uint64_t others[UPMC_MAX_EVENTS];
@@ -37,37 +38,42 @@ static struct sum_source *to_sum(struct upmc_source *source)
 	return (struct sum_source *)source;
 }
 
+/* A group that fails does not keep the others from starting, stopping or being reset. */
 static int for_each_group(struct upmc_source *source, int (*op)(struct upmc_source *source))
 {
 	struct sum_source *sum = to_sum(source);
 	int err = 0;
 
 	sum->changes++;
-	for (unsigned int i = 0; i < sum->nr_groups; i++)
-		err = op(&sum->groups[i]->source) ?: err;
+	for (unsigned int i = 0; i < sum->nr_groups; i++) {
+		int group_err = op(&sum->groups[i]->source);
+
+		if (group_err)
+			err = group_err;
+	}
 	sum->changes++;
 	return err;
 }
 
 static int sum_start(struct upmc_source *source)
 {
-	return for_each_group(source, upmc_perf_ops.start);
+	return for_each_group(source, upmc_perf_group_ops.start);
 }
 
 static int sum_stop(struct upmc_source *source)
 {
-	return for_each_group(source, upmc_perf_ops.stop);
+	return for_each_group(source, upmc_perf_group_ops.stop);
 }
 
 static int sum_reset(struct upmc_source *source)
 {
-	return for_each_group(source, upmc_perf_ops.reset);
+	return for_each_group(source, upmc_perf_group_ops.reset);
 }
 
 static void add(uint64_t *sums, const uint64_t *values, unsigned int nr)
 {
-	while (nr--)
-		sums[nr] += values[nr];
+	for (unsigned int i = 0; i < nr; i++)
+		sums[i] += values[i];
 }
 
 static unsigned int running_group(const struct sum_source *sum)
@@ -78,29 +84,41 @@ static unsigned int running_group(const struct sum_source *sum)
 	return 0;
 }
 
-/* The running group goes first, so that a move during the rest adds to the time that it missed. */
+/*
+ * The running group is read first. If the thread moves during the other reads, that group then has
+ * missed more time than @sum->last says, and so the next read does not rely on that.
+ */
 static int read_all(struct sum_source *sum, uint64_t *values, bool owner)
 {
 	unsigned int first = running_group(sum), nr = sum->groups[0]->nr, changes = sum->changes;
 	uint64_t others[UPMC_MAX_EVENTS] = { 0 }, part[UPMC_MAX_EVENTS];
 	unsigned long missed_ns;
-	int err = upmc_perf_read_group(sum->groups[first], values, owner, &missed_ns);
+	int err;
 
-	for (unsigned int i = 0; !err && i < sum->nr_groups; i++) {
+	/* After an error, the next read must come here too. */
+	if (owner)
+		sum->last.group = NULL;
+	err = upmc_perf_read_group(sum->groups[first], values, owner, &missed_ns);
+	if (err)
+		return err;
+	for (unsigned int i = 0; i < sum->nr_groups; i++) {
 		if (i == first)
 			continue;
 		err = upmc_perf_read_group(sum->groups[i], part, owner, NULL);
-		add(others, part, err ? 0 : nr);
+		if (err)
+			return err;
+		add(others, part, nr);
 	}
-	add(values, others, err ? 0 : nr);
-	if (!owner)
-		return err;
+	add(values, others, nr);
+	if (!owner || !sum->groups[first]->nr_pages)
+		return 0;
 
-	/* A signal handler may read the set meanwhile. */
+	/*
+	 * A signal handler may read the set at any point. The barriers make it find @group NULL for as
+	 * long as the rest is half written.
+	 */
 	sum->last.group = NULL;
 	upmc_barrier();
-	if (err || !sum->groups[first]->nr_pages)
-		return err;
 	memcpy(sum->last.others, others, nr * sizeof(*others));
 	sum->last.missed_ns = missed_ns;
 	sum->last.changes = changes;
@@ -109,31 +127,40 @@ static int read_all(struct sum_source *sum, uint64_t *values, bool owner)
 	return 0;
 }
 
+/* Reads the registers of the group that ran last time. Returns false if that is not enough. */
+static bool read_last_group(const struct sum_source *sum, uint64_t *values)
+{
+	const struct perf_group *group = sum->last.group;
+
+	if (!group || sum->last.changes != sum->changes)
+		return false;
+	if (!upmc_perf_user_read(group, sum->last.missed_ns, values))
+		return false;
+	add(values, sum->last.others, group->nr);
+	/* A signal handler may have replaced @others, so @group is checked after they are used. */
+	upmc_barrier();
+	return sum->last.group == group;
+}
+
 static int sum_read(struct upmc_source *source, uint64_t *values, bool owner)
 {
 	struct sum_source *sum = to_sum(source);
-	const struct perf_source *group = owner ? sum->last.group : NULL;
 
-	if (group && sum->last.changes == sum->changes &&
-	    upmc_perf_user_read(group, sum->last.missed_ns, values)) {
-		add(values, sum->last.others, group->nr);
-		upmc_barrier();
-		if (sum->last.group == group)
-			return 0;
-	}
+	if (owner && read_last_group(sum, values))
+		return 0;
 	return read_all(sum, values, owner);
 }
 
 static void sum_disown(struct upmc_source *source)
 {
 	for (unsigned int i = 0; i < to_sum(source)->nr_groups; i++)
-		upmc_perf_ops.disown(&to_sum(source)->groups[i]->source);
+		upmc_perf_group_ops.disown(&to_sum(source)->groups[i]->source);
 }
 
 static void sum_close(struct upmc_source *source)
 {
 	for (unsigned int i = 0; i < to_sum(source)->nr_groups; i++)
-		upmc_perf_ops.close(&to_sum(source)->groups[i]->source);
+		upmc_perf_group_ops.close(&to_sum(source)->groups[i]->source);
 	free(source);
 }
 
@@ -149,12 +176,11 @@ static const struct upmc_source_ops sum_ops = {
 int upmc_perf_open_sum(struct upmc_source **source, struct upmc_request *request)
 {
 	struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS];
-	struct perf_place place = { .nr_pmus = upmc_pmu_list(pmus),
-				    .only_cpu = -1,
-				    .partial = true };
-	struct upmc_request trial = *request;
+	struct perf_place place = { .only_cpu = -1, .per_core_type = true };
+	struct upmc_request trial = *request; /* a failure must leave the request as it is */
 	struct sum_source *sum;
 
+	place.nr_pmus = upmc_pmu_list(pmus);
 	if (!upmc_pmus_cover_all_cpus(pmus, place.nr_pmus))
 		return upmc_fail(-EXDEV, "perf has no PMU for some CPUs");
 	sum = calloc(1, sizeof(*sum));

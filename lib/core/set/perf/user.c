@@ -9,35 +9,44 @@
 #include "base/environment.h"
 #include "set/perf/perf.h"
 
-/* Top-down metrics share one register of fractions, which only the kernel turns into counts. */
+/* Intel's top-down events share one register of fractions, which only the kernel turns into counts. */
 #define INTEL_METRICS_INDEX (1U << 29)
 
 /* Failure is no error: read(2) gives the same totals. */
-void upmc_perf_map(struct perf_source *perf)
+void upmc_perf_map(struct perf_group *group)
 {
 	if (!UPMC_ARCH_PERF_USER_READ || upmc_under_valgrind())
 		return;
-	while (perf->nr_pages < perf->nr_fds) {
-		struct perf_event_mmap_page *page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED,
-							 perf->fds[perf->nr_pages], 0);
+	while (group->nr_pages < group->nr_fds) {
+		bool is_sentinel = group->nr_pages == group->nr;
+		struct perf_event_mmap_page *page;
 
-		if (page != MAP_FAILED)
-			perf->pages[perf->nr_pages++] = page;
-		/* This first look also takes the page fault, which no read may. */
-		if (page == MAP_FAILED || (!page->cap_user_rdpmc && perf->nr_pages <= perf->nr)) {
-			upmc_perf_unmap(perf);
-			return;
-		}
+		page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, group->fds[group->nr_pages],
+			    0);
+		if (page == MAP_FAILED)
+			goto unmap;
+		group->pages[group->nr_pages++] = page;
+		/* This first look at the page also brings on its page fault, which no read may have. */
+		if (!page->cap_user_rdpmc && !is_sentinel)
+			goto unmap;
 	}
-	perf->sentinel_sequence = perf->pages[perf->nr]->lock;
+	group->sentinel_sequence = group->pages[group->nr]->lock;
+	return;
+
+unmap:
+	upmc_perf_unmap(group);
 }
 
-void upmc_perf_unmap(struct perf_source *perf)
+void upmc_perf_unmap(struct perf_group *group)
 {
-	while (perf->nr_pages)
-		munmap(perf->pages[--perf->nr_pages], getpagesize());
+	while (group->nr_pages)
+		munmap(group->pages[--group->nr_pages], getpagesize());
 }
 
+/*
+ * Perf changes a page's sequence number, @lock, whenever it writes to the page. Here and below, the
+ * barriers keep all other loads between the two loads of that number.
+ */
 static bool read_event(const struct perf_event_mmap_page *page, uint64_t *value)
 {
 	uint32_t sequence = page->lock, index;
@@ -56,19 +65,19 @@ static bool read_event(const struct perf_event_mmap_page *page, uint64_t *value)
 	return page->lock == sequence;
 }
 
-/* Returns false if the group is off the PMU, has missed more than @missed_ns, or was disturbed. */
-bool upmc_perf_user_read(const struct perf_source *perf, unsigned long missed_ns, uint64_t *values)
+bool upmc_perf_user_read(const struct perf_group *group, unsigned long missed_ns, uint64_t *values)
 {
-	const struct perf_event_mmap_page *leader = perf->pages[0];
+	const struct perf_event_mmap_page *leader = group->pages[0];
 	uint32_t sequence = leader->lock;
 
 	upmc_barrier();
 	if ((unsigned long)(leader->time_enabled - leader->time_running) != missed_ns)
 		return false;
-	for (unsigned int i = 0; i < perf->nr; i++)
-		if (!read_event(perf->pages[i], &values[i]))
+	for (unsigned int i = 0; i < group->nr; i++)
+		if (!read_event(group->pages[i], &values[i]))
 			return false;
 	upmc_barrier();
 	/* Perf writes to the sentinel's page when that starts to run. */
-	return leader->lock == sequence && perf->pages[perf->nr]->lock == perf->sentinel_sequence;
+	return leader->lock == sequence &&
+	       group->pages[group->nr]->lock == group->sentinel_sequence;
 }
