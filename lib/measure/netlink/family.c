@@ -20,17 +20,25 @@ int upmc_fail_netlink(int err)
 	return upmc_fail(-ENODEV, "the upmc module is not loaded; run \"modprobe upmc\"");
 }
 
-int upmc_netlink_connect(struct nl_sock **socket)
+int upmc_netlink_connect(struct nl_sock **socket, int *family)
 {
-	int family;
+	int err;
 
 	*socket = nl_socket_alloc();
 	if (!*socket)
 		return upmc_no_memory();
-	family = genl_connect(*socket) ?: genl_ctrl_resolve(*socket, UPMC_GENL_NAME);
-	if (family >= 0)
-		return family;
+	err = genl_connect(*socket);
+	if (err)
+		goto free_socket;
+	*family = genl_ctrl_resolve(*socket, UPMC_GENL_NAME);
+	if (*family < 0) {
+		err = *family;
+		goto free_socket;
+	}
+	return 0;
+
+free_socket:
 	nl_socket_free(*socket);
 	*socket = NULL;
-	return upmc_fail_netlink(family);
+	return upmc_fail_netlink(err);
 }

@@ -17,7 +17,7 @@ struct upmc_named_event {
 	char name[UPMC_EVENT_NAME_SIZE];
 };
 
-/* A description, and all that it points to. It starts zeroed, and may be filled again and again. */
+/* A set's description, and all that it points to. It starts zeroed, and may be filled many times. */
 struct upmc_set_record {
 	struct upmc_set_info info;
 	char command[UPMC_COMMAND_SIZE];
@@ -27,9 +27,9 @@ struct upmc_set_record {
 };
 
 /* family.c */
-/* Returns the family's number, and a socket for the caller to free. */
-int upmc_netlink_connect(struct nl_sock **socket);
-/* Takes a negative error of libnl's. */
+/* Gives a socket for the caller to free, and the family's number. */
+int upmc_netlink_connect(struct nl_sock **socket, int *family);
+/* Turns a negative error of libnl's into an errno with its message. */
 int upmc_fail_netlink(int err);
 
 /* names.c */

@@ -22,18 +22,20 @@ struct upmc_monitor {
 
 static int subscribe(struct nl_sock *socket)
 {
-	int group = genl_ctrl_resolve_grp(socket, UPMC_GENL_NAME, UPMC_GENL_GROUP);
-	int bytes = QUEUE_BYTES, err;
+	int bytes = QUEUE_BYTES, group, err;
 
+	group = genl_ctrl_resolve_grp(socket, UPMC_GENL_NAME, UPMC_GENL_GROUP);
 	if (group < 0)
 		return upmc_fail_netlink(group);
-	/* The controller's group, which has its family's number, tells when ours goes away. */
-	err = nl_socket_add_memberships(socket, group, GENL_ID_CTRL, 0) ?:
-		      nl_socket_set_nonblocking(socket);
+	/* The netlink controller announces the module's unloading, in the group GENL_ID_CTRL. */
+	err = nl_socket_add_memberships(socket, group, GENL_ID_CTRL, 0);
 	if (err == -NLE_PERM)
 		return upmc_fail(
 			-EPERM,
 			"monitoring the sets needs CAP_NET_ADMIN; run as root or grant that capability");
+	if (err)
+		return upmc_fail_netlink(err);
+	err = nl_socket_set_nonblocking(socket);
 	if (err)
 		return upmc_fail_netlink(err);
 	if (setsockopt(nl_socket_get_fd(socket), SOL_SOCKET, SO_RCVBUFFORCE, &bytes, sizeof(bytes)))
@@ -45,26 +47,34 @@ static ino_t inode_of(const struct nl_sock *socket)
 {
 	struct stat status;
 
-	if (!socket || fstat(nl_socket_get_fd(socket), &status) || !S_ISSOCK(status.st_mode))
+	if (fstat(nl_socket_get_fd(socket), &status) || !S_ISSOCK(status.st_mode))
 		return 0;
 	return status.st_ino;
 }
 
 int upmc_monitor_open(struct upmc_monitor **monitor)
 {
-	struct upmc_monitor *opened = calloc(1, sizeof(*opened));
+	struct upmc_monitor *opened;
 	int err;
 
 	*monitor = NULL;
+	opened = calloc(1, sizeof(*opened));
 	if (!opened)
 		return upmc_no_memory();
-	opened->family = upmc_netlink_connect(&opened->socket);
-	opened->inode = inode_of(opened->socket);
-	err = opened->family < 0 ? opened->family : subscribe(opened->socket);
+	err = upmc_netlink_connect(&opened->socket, &opened->family);
 	if (err)
-		upmc_monitor_close(opened);
-	else
-		*monitor = opened;
+		goto free_monitor;
+	err = subscribe(opened->socket);
+	if (err)
+		goto free_socket;
+	opened->inode = inode_of(opened->socket);
+	*monitor = opened;
+	return 0;
+
+free_socket:
+	nl_socket_free(opened->socket);
+free_monitor:
+	free(opened);
 	return err;
 }
 
@@ -72,7 +82,7 @@ void upmc_monitor_close(struct upmc_monitor *monitor)
 {
 	if (!monitor)
 		return;
-	/* libnl cannot free a socket without closing its descriptor. */
+	/* Freeing the socket closes its descriptor, so it leaks if that is another file's by now. */
 	if (inode_of(monitor->socket) == monitor->inode)
 		nl_socket_free(monitor->socket);
 	free(monitor);
@@ -98,10 +108,12 @@ static bool is_family_removal(const struct upmc_monitor *monitor, struct nlmsghd
 	       nla_get_u16(id) == monitor->family;
 }
 
-/* Returns 1 if it filled in the notice, and 0 for a message that makes none. */
-static int decode(struct upmc_monitor *monitor, struct nlmsghdr *message)
+/* Sets *@result only if the message makes a notice. */
+static int decode(struct upmc_monitor *monitor, struct nlmsghdr *message,
+		  const struct upmc_notice **result)
 {
 	struct upmc_notice *notice = &monitor->notice;
+	int err;
 
 	if (message->nlmsg_type == GENL_ID_CTRL)
 		monitor->unloaded = is_family_removal(monitor, message);
@@ -118,15 +130,20 @@ static int decode(struct upmc_monitor *monitor, struct nlmsghdr *message)
 	case UPMC_CMD_CLOSED:
 	case UPMC_CMD_LOST:
 	case UPMC_CMD_COLLECTED:
+		err = upmc_set_record_parse(&monitor->record, message);
+		if (err)
+			return err;
 		notice->set = &monitor->record.info;
-		return upmc_set_record_parse(&monitor->record, message) ?: 1;
+		break;
 	case UPMC_CMD_CPU_ONLINE:
 	case UPMC_CMD_CPU_OFFLINE:
 		notice->cpu = cpu_of(message);
-		return 1;
+		break;
 	default:
 		return 0;
 	}
+	*result = notice;
+	return 0;
 }
 
 int upmc_monitor_next(struct upmc_monitor *monitor, const struct upmc_notice **notice)
@@ -137,26 +154,28 @@ int upmc_monitor_next(struct upmc_monitor *monitor, const struct upmc_notice **n
 	while (!monitor->unloaded) {
 		struct sockaddr_nl sender;
 		unsigned char *datagram;
-		int ret;
+		int size, err = 0;
 
 		/* Each multicast is a datagram of its own. */
 		errno = 0;
-		ret = nl_recv(monitor->socket, &sender, &datagram, NULL);
-		if (!ret || ret == -NLE_AGAIN)
+		size = nl_recv(monitor->socket, &sender, &datagram, NULL);
+		if (!size || size == -NLE_AGAIN)
 			return 0;
-		if (ret < 0 && errno == ENOBUFS)
+		if (size < 0 && errno == ENOBUFS)
 			return upmc_fail(
 				-ENOBUFS,
 				"notices came faster than they were taken, and some were dropped");
-		if (ret < 0)
-			return upmc_fail_netlink(ret);
+		if (size < 0)
+			return upmc_fail_netlink(size);
 
-		ret = sender.nl_pid ? 0 : decode(monitor, (struct nlmsghdr *)datagram);
+		/* Only the kernel sends from port 0. */
+		if (!sender.nl_pid)
+			err = decode(monitor, (struct nlmsghdr *)datagram, notice);
 		free(datagram);
-		if (ret > 0)
-			*notice = &monitor->notice;
-		if (ret)
-			return ret;
+		if (err)
+			return err;
+		if (*notice)
+			return 1;
 	}
 	return upmc_fail(-ENODEV, "the upmc module was unloaded");
 }

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "events/resolve.h"
 #include "netlink/family.h"
@@ -20,32 +21,38 @@ struct spelling {
 	unsigned int masks[UPMC_MAX_MASKS];
 };
 
+/* Gives NO_SELECTOR for a spelling that the module cannot have been given. */
 static uint64_t selector_of(unsigned int event, const unsigned int *masks, unsigned int nr_masks)
 {
 	struct upmc_encoding encoding = { .size = sizeof(encoding) };
 	char *text;
-	int err = upmc_catalog_spell(&text, event, masks, nr_masks) ?:
-			  upmc_event_encode(text, &encoding);
+	int err;
 
+	if (upmc_catalog_spell(&text, event, masks, nr_masks))
+		return NO_SELECTOR;
+	err = upmc_event_encode(text, &encoding);
 	free(text);
-	return err || encoding.perf_only ? NO_SELECTOR : encoding.config;
+	if (err || encoding.perf_only)
+		return NO_SELECTOR;
+	return encoding.config;
 }
 
-/* Looks for one mask that gives @config, and gathers meanwhile those that give parts of it. */
+/* Looks for one mask that gives @config, or else for several that each give a part of it. */
 static bool choose_masks(struct spelling *spelling, unsigned int nr_masks, uint64_t config)
 {
 	uint64_t covered = 0;
 
 	for (unsigned int mask = 0; mask < nr_masks; mask++) {
 		uint64_t selector = selector_of(spelling->event, &mask, 1);
+		bool is_part = !(selector & ~config);
+		bool adds_bits = selector & ~covered;
 
 		if (selector == config) {
 			spelling->masks[0] = mask;
 			spelling->nr_masks = 1;
 			return true;
 		}
-		if (!(selector & ~config) && selector & ~covered &&
-		    spelling->nr_masks < UPMC_MAX_MASKS) {
+		if (is_part && adds_bits && spelling->nr_masks < UPMC_MAX_MASKS) {
 			spelling->masks[spelling->nr_masks++] = mask;
 			covered |= selector;
 		}
@@ -56,18 +63,23 @@ static bool choose_masks(struct spelling *spelling, unsigned int nr_masks, uint6
 /* Returns a name for the caller to free, or NULL. */
 static char *catalog_name(uint64_t config)
 {
-	const struct upmc_event_info *info;
-	char *text = NULL;
+	int nr_events = upmc_catalog_size();
 
-	for (unsigned int i = 0; !text && (info = upmc_catalog_event(i)); i++) {
+	for (int i = 0; i < nr_events; i++) {
+		const struct upmc_event_info *info = upmc_catalog_event(i);
 		struct spelling spelling = { .event = i };
+		char *text;
 
-		if ((info->kind == UPMC_KIND_VENDOR || info->kind == UPMC_KIND_SYSFS) &&
-		    !((info->code ^ config) & EVENT_BITS) &&
-		    choose_masks(&spelling, info->nr_masks, config))
-			upmc_catalog_spell(&text, i, spelling.masks, spelling.nr_masks);
+		if (info->kind != UPMC_KIND_VENDOR && info->kind != UPMC_KIND_SYSFS)
+			continue;
+		if ((info->code & EVENT_BITS) != (config & EVENT_BITS))
+			continue;
+		if (!choose_masks(&spelling, info->nr_masks, config))
+			continue;
+		if (!upmc_catalog_spell(&text, i, spelling.masks, spelling.nr_masks))
+			return text;
 	}
-	return text;
+	return NULL;
 }
 
 static const char *generic_name(uint64_t config)
@@ -101,8 +113,9 @@ void upmc_name_event(struct upmc_named_event *event, uint64_t config, uint32_t f
 		return;
 	}
 	name = catalog_name(config);
-	if (!name || snprintf(event->name, sizeof(event->name), "%s%s", name, suffix) >=
-			     (int)sizeof(event->name))
+	if (name && strlen(name) + strlen(suffix) < sizeof(event->name))
+		stpcpy(stpcpy(event->name, name), suffix);
+	else
 		snprintf(event->name, sizeof(event->name), "r%02" PRIx64 "%s", config, suffix);
 	free(name);
 }

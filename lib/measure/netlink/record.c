@@ -26,12 +26,14 @@ static uint32_t number(const struct nlattr *attr)
 	return attr ? nla_get_u32(attr) : UINT32_MAX;
 }
 
+/* Returns 0 or an error of libnl's. */
 static int add_event(struct upmc_set_record *record, struct nlattr *event)
 {
 	struct nlattr *attrs[LAST_ATTR + 1];
 	unsigned int i = record->info.nr_events;
-	int err = nla_parse_nested(attrs, LAST_ATTR, event, policy);
+	int err;
 
+	err = nla_parse_nested(attrs, LAST_ATTR, event, policy);
 	if (err)
 		return err;
 	if (i == UPMC_MAX_EVENTS || !attrs[UPMC_ATTR_EVENT_CONFIG])
@@ -47,10 +49,13 @@ static int add_event(struct upmc_set_record *record, struct nlattr *event)
 int upmc_set_record_parse(struct upmc_set_record *record, struct nlmsghdr *message)
 {
 	struct nlattr *attrs[LAST_ATTR + 1], *attr;
-	int left, err = nlmsg_parse(message, GENL_HDRLEN, attrs, LAST_ATTR, policy);
+	int left, err;
 
-	if (err || !attrs[UPMC_ATTR_COMM])
-		return upmc_fail_netlink(err ?: -NLE_MISSING_ATTR);
+	err = nlmsg_parse(message, GENL_HDRLEN, attrs, LAST_ATTR, policy);
+	if (err)
+		return upmc_fail_netlink(err);
+	if (!attrs[UPMC_ATTR_COMM])
+		return upmc_fail_netlink(-NLE_MISSING_ATTR);
 
 	nla_strlcpy(record->command, attrs[UPMC_ATTR_COMM], sizeof(record->command));
 	record->info = (struct upmc_set_info){
@@ -68,8 +73,12 @@ int upmc_set_record_parse(struct upmc_set_record *record, struct nlmsghdr *messa
 	};
 	attr = nlmsg_attrdata(message, GENL_HDRLEN);
 	left = nlmsg_attrlen(message, GENL_HDRLEN);
-	for (; !err && nla_ok(attr, left); attr = nla_next(attr, &left))
-		if (nla_type(attr) == UPMC_ATTR_EVENT)
-			err = add_event(record, attr);
-	return err ? upmc_fail_netlink(err) : 0;
+	for (; nla_ok(attr, left); attr = nla_next(attr, &left)) {
+		if (nla_type(attr) != UPMC_ATTR_EVENT)
+			continue;
+		err = add_event(record, attr);
+		if (err)
+			return upmc_fail_netlink(err);
+	}
+	return 0;
 }
