@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* The list of sets, and the notices about them. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <sched.h>
 #include <sys/prctl.h>
@@ -64,6 +65,29 @@ TEST(list_describes_a_thread_set)
 	EXPECT_STREQ("instructions:k", seen.events[1]);
 	EXPECT_NE(seen.counters[0], seen.counters[1]);
 	upmc_close(set);
+}
+
+TEST(list_names_generic_events_without_libpfm)
+{
+	static const char *const names[] = { "cycles:u",	   "instructions:u",
+					     "branches:u",	   "branch-misses:u",
+					     "cache-references:u", "cache-misses:u" };
+	unsigned int nr_named = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		struct seen seen = {};
+		struct upmc_set *set;
+
+		/* Not every core has them all. */
+		if (upmc_open(&set, names[i], NULL) == -EOPNOTSUPP)
+			continue;
+		ASSERT_OK(upmc_list_sets(see, &seen));
+		EXPECT_STREQ(names[i], seen.events[0]);
+		upmc_close(set);
+		nr_named++;
+	}
+	EXPECT_LE(2, nr_named);
+	EXPECT_EQ(NULL, dlopen("libpfm.so.4", RTLD_NOW | RTLD_NOLOAD));
 }
 
 TEST(list_names_raw_events)

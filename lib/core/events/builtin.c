@@ -10,7 +10,7 @@
 #define HARDWARE(id) UPMC_KIND_GENERIC, PERF_COUNT_HW_##id, "PERF_COUNT_HW_" #id
 #define SOFTWARE(id) UPMC_KIND_SOFTWARE, PERF_COUNT_SW_##id, "PERF_COUNT_SW_" #id
 
-UPMC_PRIVATE const struct upmc_builtin upmc_builtins[] = {
+const struct upmc_builtin upmc_builtins[] = {
 	{ "cycles", "cpu-cycles", HARDWARE(CPU_CYCLES), "core clock cycles" },
 	{ "instructions", NULL, HARDWARE(INSTRUCTIONS), "instructions retired" },
 	{ "branches", "branch-instructions", HARDWARE(BRANCH_INSTRUCTIONS), "branches retired" },
@@ -42,7 +42,7 @@ UPMC_PRIVATE const struct upmc_builtin upmc_builtins[] = {
 	  "instructions that the kernel emulated" },
 };
 
-UPMC_PRIVATE const unsigned int upmc_nr_builtins = ARRAY_SIZE(upmc_builtins);
+const unsigned int upmc_nr_builtins = ARRAY_SIZE(upmc_builtins);
 
 /* Comparing the first letters spares most of the calls, at each upmc_open(). */
 static bool equals(const char *known, const char *name)

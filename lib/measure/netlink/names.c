@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "events/resolve.h"
+#include <upmc/events.h>
+
 #include "netlink/family.h"
 
 /* On every architecture a selector begins with these bits of the event's number. */
@@ -82,12 +83,19 @@ static char *catalog_name(uint64_t config)
 	return NULL;
 }
 
+/* The catalogue has these too, but opening it would load libpfm4. */
 static const char *generic_name(uint64_t config)
 {
-	for (unsigned int i = 0; i < upmc_nr_builtins; i++)
-		if (upmc_builtins[i].kind == UPMC_KIND_GENERIC && upmc_builtins[i].config == config)
-			return upmc_builtins[i].name;
-	return "unknown";
+	static const char *const names[UPMC_NR_GENERIC] = {
+		[UPMC_GENERIC_CYCLES] = "cycles",
+		[UPMC_GENERIC_INSTRUCTIONS] = "instructions",
+		[UPMC_GENERIC_CACHE_REFERENCES] = "cache-references",
+		[UPMC_GENERIC_CACHE_MISSES] = "cache-misses",
+		[UPMC_GENERIC_BRANCHES] = "branches",
+		[UPMC_GENERIC_BRANCH_MISSES] = "branch-misses",
+	};
+
+	return config < UPMC_NR_GENERIC ? names[config] : "unknown";
 }
 
 static const char *mode_suffix(uint32_t flags)
