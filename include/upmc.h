@@ -40,8 +40,8 @@ enum upmc_backend_id {
  *	kernel mode and UPMC_NO_USER leaves out user mode, for events without :u or :k.
  *	UPMC_STOPPED waits for upmc_start(). UPMC_PROCESS counts all the threads of the process, and
  *	the children that it starts. UPMC_COMMANDS counts only the programs that the calling thread
- *	starts from now on, each from its exec, and cannot be stopped. Those two go through perf, and
- *	each read is a system call.
+ *	starts from now on, each from its exec, and cannot be stopped. The last two go through perf,
+ *	and each read is a system call.
  * @cpu: the CPU, with UPMC_CPU
  * @backend: an &enum upmc_backend_id. AUTO obeys the environment variable UPMC_BACKEND, and
  *	without it takes the module if that can serve the set, else perf.
@@ -94,8 +94,8 @@ int upmc_stop(struct upmc_set *set);
  * upmc_reset() - zero the totals and recover from a loss, without starting or stopping the set
  * @set: the set
  *
- * Return: 0, -ESTALE or -EBUSY while the counters are still taken, -EBUSY during a timed
- * collection, or -ECHILD in a forked child.
+ * Return: 0, -ESTALE or -EBUSY while perf still has the counters that it took, -EBUSY during a
+ * timed collection, or -ECHILD in a forked child.
  */
 int upmc_reset(struct upmc_set *set);
 
@@ -137,9 +137,9 @@ UPMC_INLINE int upmc_read(struct upmc_set *set, uint64_t *values, unsigned int n
 }
 
 /**
- * upmc_begin() - begin an interval, with the least that is possible inside it
+ * upmc_begin() - begin an interval, adding as few instructions to it as possible
  * @set: the set
- * @mark: receives the place; a set may have any number of marks
+ * @mark: receives the counts at the beginning; a set may have any number of marks
  * @n: how many events; a constant lets the compiler unroll the read
  *
  * It does its checks first and reads the counters last, fenced as in upmc_read().
@@ -161,7 +161,8 @@ UPMC_INLINE int upmc_begin(struct upmc_set *set, struct upmc_mark *mark, unsigne
  * @n: how many events; at most as many as upmc_begin() read
  *
  * What lies between this call and the next upmc_begin() is left out of the sums, so the two also
- * make a pause that needs no system call. On any thread, the counts are those of the set's own.
+ * make a pause that needs no system call. Any thread may call it, and gets the counts of the
+ * thread or CPU that the set counts.
  *
  * Return: as upmc_read_relaxed(), and -EINVAL if the set was reset since the mark was made.
  */
@@ -171,8 +172,9 @@ UPMC_INLINE int upmc_end(struct upmc_set *set, struct upmc_mark *mark, uint64_t 
 	uintptr_t first;
 	unsigned int i;
 
-	if (__builtin_expect(!upmc_may_capture(set, &first, n), 0) ||
-	    __builtin_expect(!upmc_capture(set, first, mark->end, n), 0))
+	if (__builtin_expect(!upmc_may_capture(set, &first, n), 0))
+		return upmc_end_slow(set, mark, sums, n, false);
+	if (__builtin_expect(!upmc_capture(set, first, mark->end, n), 0))
 		return upmc_end_slow(set, mark, sums, n, false);
 	upmc_arch_fence();
 	if (__builtin_expect(!upmc_mark_holds(set, mark, n), 0))
@@ -224,7 +226,9 @@ unsigned int upmc_num_events(const struct upmc_set *set);
  * @set: the set
  * @i: the event's position
  *
- * Return: the name in its clean spelling, valid until the set is closed, or NULL past the end.
+ * The name is in its clean spelling: without blanks or quotation marks, and in the usual letter case.
+ *
+ * Return: the name, valid until the set is closed, or NULL past the end.
  */
 const char *upmc_event_name(const struct upmc_set *set, unsigned int i);
 
@@ -297,7 +301,7 @@ int upmc_region_end(const char *name);
  * @...: the name, as for upmc_region_begin(); it need not outlive this declaration
  *
  * The region also ends at return, break, goto and a C++ exception, and ends any that were left open
- * within it. A refusal is counted, and shows in the report.
+ * within it. If it cannot begin, that is counted as an error, which the report shows.
  */
 #define UPMC_REGION(...) UPMC_SCOPE(__VA_ARGS__)
 

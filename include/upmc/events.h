@@ -31,7 +31,8 @@ int upmc_events_split(const char *events, char ***names);
  *
  * They count user mode, except on a PMU that cannot tell the modes apart, such as a Cortex-A9's.
  *
- * Return: "cycles,instructions", or there "cycles:uk,instructions:uk"; for 1, the first name.
+ * Return: "cycles,instructions", or on such a PMU "cycles:uk,instructions:uk". If @n is 1, the list
+ * has only its first name.
  */
 const char *upmc_default_events(unsigned int n);
 
@@ -42,7 +43,7 @@ const char *upmc_default_events(unsigned int n);
  * @config: for PERF_TYPE_RAW, the selector that the module programs too
  * @config1: an extra register's value, or 0
  * @config2: likewise
- * @levels: UPMC_EVENT_USER and UPMC_EVENT_KERNEL as far as the name asks for them, or 0
+ * @levels: UPMC_EVENT_USER for :u and UPMC_EVENT_KERNEL for :k, or 0 for a name with neither
  * @counters: a mask of the general counters that the module may use for it, or 0 for all
  * @perf_only: why the module cannot program this hardware event, or NULL; a constant
  * @resolved: what upmc_event_resolved() would give, cut to fit
@@ -97,7 +98,7 @@ enum upmc_event_kind {
 	UPMC_KIND_SOFTWARE = 2, /* counted by the kernel */
 	UPMC_KIND_CACHE = 3, /* perf's portable cache events */
 	UPMC_KIND_VENDOR = 4, /* from libpfm4's table for this CPU */
-	UPMC_KIND_SYSFS = 5, /* in sysfs or in perf's tables, and not in that table */
+	UPMC_KIND_SYSFS = 5, /* from sysfs or perf's tables, where libpfm4's lacks it */
 };
 
 /**

@@ -22,11 +22,11 @@
 
 /* The start of a set. Only the library makes sets, and it keeps more behind these fields. */
 struct upmc_set {
-	/* Bit P says that protocol P can read "cycles", through @cycles_reader and @cycles_base. */
+	/* Bit P is set if code for protocol P can read "cycles", through @cycles_reader and @cycles_base. */
 	uint32_t cycles_mode;
 	uintptr_t cycles_reader;
 	const __u64 *cycles_base;
-	/* The page's @steady while @cycles_mode has a bit, and else a word that is 0. */
+	/* Points to the page's @steady, or to a word that is 0 if @cycles_mode is 0. */
 	const volatile __u32 *cycles_steady;
 
 	const struct upmc_abi_page *page;
@@ -50,8 +50,8 @@ struct upmc_set {
 struct upmc_mark {
 	/* The set's epoch plus the number of events, if they were read inline. */
 	uintptr_t stamp;
-	uint32_t head;
-	/* Each total was @base plus @begin. @begin and @end are the counters as they were read. */
+	uint32_t head; /* the page's, when the bases were copied */
+	/* @begin and @end are the counters as they were read. Each total was @base plus @begin. */
 	uint64_t begin[UPMC_MAX_EVENTS];
 	uint64_t end[UPMC_MAX_EVENTS];
 	uint64_t base[UPMC_MAX_EVENTS];
@@ -86,9 +86,9 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 /*
- * This thread's token: a number that no other thread ever gets, also from another copy of the
- * library, over the protocol in the low byte.
- * A forked child gets a new one. Any further protocol would bring a variable of its own.
+ * This thread's token. Its low byte is the protocol of the inline reads, and the rest is a number
+ * that no other thread ever gets, not even from another copy of the library. A forked child gets a
+ * new one. If an architecture ever has a second protocol, that needs a variable of its own.
  */
 extern __thread uint64_t upmc_owner __attribute__((__tls_model__("initial-exec")));
 
@@ -128,6 +128,7 @@ UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const u
 	uint64_t count;
 	unsigned int i;
 
+	/* The two barriers keep the bases and the counters between the head and the tail. */
 	upmc_barrier();
 #pragma GCC unroll 8
 	for (i = 0; i < n; i++) {
@@ -143,12 +144,16 @@ UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const u
 UPMC_ALWAYS_INLINE bool upmc_read_inline(const struct upmc_set *set, uint64_t *values,
 					 unsigned int n)
 {
+	/* For 0 events, n - 1 wraps around and is out of range too. */
 	if (n - 1 >= UPMC_MAX_EVENTS || __builtin_expect(set->mode[n - 1] != upmc_arch_owner(), 0))
 		return false;
 	return upmc_read_page(set->page, set->reader, values, n);
 }
 
-/* A capture is a read whose checks may wait for upmc_arch_is_sound(), outside the interval. */
+/*
+ * To capture a counter is to read it at either end of an interval. An architecture may leave the
+ * check of the value to upmc_arch_is_sound(), which runs after the interval.
+ */
 #ifndef upmc_arch_capture
 #define upmc_arch_capture upmc_arch_read
 
@@ -160,7 +165,10 @@ UPMC_ALWAYS_INLINE bool upmc_arch_is_sound(const uint64_t *count)
 #endif
 
 #ifndef upmc_capture
-/* Whether this thread may read @n events inline. An architecture may pass a word on in @first. */
+/*
+ * Whether this thread may read @n events inline. If an architecture gets the first event's reader
+ * with the same load, it hands that to upmc_capture() in @first.
+ */
 UPMC_ALWAYS_INLINE bool upmc_may_capture(const struct upmc_set *set, uintptr_t *first,
 					 unsigned int n)
 {
@@ -184,7 +192,10 @@ UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uintptr_t first
 }
 #endif
 
-/* A rebase in the middle makes it start again, so that the interval holds the same code as ever. */
+/*
+ * If the module changes a base meanwhile, this tries again. Going to the library at once would put
+ * the library's instructions into that one interval.
+ */
 UPMC_ALWAYS_INLINE bool upmc_begin_inline(const struct upmc_set *set, struct upmc_mark *mark,
 					  unsigned int n)
 {
@@ -199,6 +210,7 @@ UPMC_ALWAYS_INLINE bool upmc_begin_inline(const struct upmc_set *set, struct upm
 #pragma GCC unroll 1
 	do {
 		head = page->head;
+		/* As in upmc_read_page(), the barriers keep the rest between head and tail. */
 		upmc_barrier();
 		mark->head = head;
 		mark->stamp = set->epoch + n;

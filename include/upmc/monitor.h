@@ -58,8 +58,8 @@ int upmc_list_sets(upmc_set_fn visit, void *arg);
  * struct upmc_notice - something that has happened
  * @size: of this structure, which the library owns and may extend
  * @what: UPMC_CMD_OPENED, _CLOSED, _LOST, _COLLECTED, _CPU_ONLINE or _CPU_OFFLINE
- * @cpu: the CPU of the last two, else -1
- * @set: the set of the first four, else NULL
+ * @cpu: the CPU that came online or went offline, else -1
+ * @set: the set that the notice is about, or NULL if it is about a CPU
  */
 struct upmc_notice {
 	uint32_t size;

@@ -21,6 +21,7 @@ UPMC_ALWAYS_INLINE uint64_t upmc_owner_offset(void)
 	return offset;
 }
 
+/* This is volatile, so that the thread pointer is fetched anew: a coroutine may change threads. */
 UPMC_ALWAYS_INLINE uint64_t upmc_owner_at(uint64_t offset)
 {
 	uint64_t owner;
@@ -74,7 +75,10 @@ UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
 	return true;
 }
 
-/* The assembly keeps loads and stores next to each other, so that they go in pairs. */
+/*
+ * As the one in <upmc/inline.h>, but for two events at a time. That keeps the loads of their bases
+ * next to each other, and the stores of their totals, so that the compiler can pair them.
+ */
 #define upmc_read_page upmc_read_page
 UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const uintptr_t *reader,
 				       uint64_t *values, unsigned int n)
@@ -83,7 +87,7 @@ UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const u
 	unsigned int i;
 
 	if (__builtin_constant_p(n) && n == 1) {
-		/* The first base lies beside the head, and no interrupt can part their loads. */
+		/* One instruction loads the head and the first base, so no interrupt comes between. */
 		__asm__ __volatile__("ldp %0, %1, [%2, %4]\n"
 				     "blr %3\n"
 				     "add %1, %1, x17"
@@ -120,7 +124,10 @@ UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const u
 	return page->tail == (uint32_t)head;
 }
 
-/* The compiler keeps the result of a call from upmc_begin() to upmc_end(), but not that of assembly. */
+/*
+ * The compiler keeps the result of a const function in a register from upmc_begin() to upmc_end().
+ * It would repeat the assembly itself, inside the interval.
+ */
 static __attribute__((__const__, __noinline__, __unused__)) uint64_t upmc_kept_owner_offset(void)
 {
 	return upmc_owner_offset();
@@ -130,7 +137,8 @@ static __attribute__((__const__, __noinline__, __unused__)) uint64_t upmc_kept_o
 UPMC_ALWAYS_INLINE bool upmc_may_capture(const struct upmc_set *set, uintptr_t *first,
 					 unsigned int n)
 {
-	uint64_t owner = upmc_owner_at(upmc_kept_owner_offset()), mode;
+	uint64_t owner = upmc_owner_at(upmc_kept_owner_offset());
+	uint64_t mode;
 
 	*first = 0;
 	if (!__builtin_constant_p(n) || n != 1)
@@ -151,14 +159,18 @@ UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uintptr_t first
 	for (i = 0; i + 1 < n; i += 2) {
 		uintptr_t even = set->reader[i], odd = set->reader[i + 1];
 
+		/* Both readers are loaded before the first call, so that one instruction can do it. */
 		__asm__ __volatile__("" : "+r"(even), "+r"(odd) : : "memory");
 		upmc_arch_read(even, &counts[i]);
 		upmc_arch_read(odd, &counts[i + 1]);
 		upmc_barrier();
 	}
-	return i == n || upmc_arch_read(set->reader[i], &counts[i]);
+	if (i < n)
+		upmc_arch_read(set->reader[i], &counts[i]);
+	return true;
 }
 
+/* Index 31 is PMCCNTR_EL0, which upmc_arch_cycles() reads without a stub. */
 static inline bool upmc_arch_has_cycles(uint32_t index)
 {
 	return index == 31;

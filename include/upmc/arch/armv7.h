@@ -8,7 +8,10 @@
 #if __ARM_ARCH >= 7
 #define UPMC_ARM_ISB "isb\n"
 #else
-/* Code built for ARMv6 may run on a later core. A set has a page only there. */
+/*
+ * ARMv6 has no ISB, but code built for it may run on a later core. A set has a page only on such a
+ * core, so the instruction is executed only for a set with a page.
+ */
 #define UPMC_ARM_ISB ".inst 0xf57ff06f\n"
 #define upmc_arch_can_fence(set) ((set)->page)
 #endif
@@ -24,7 +27,10 @@ UPMC_ALWAYS_INLINE void upmc_arch_fence(void)
 	__asm__ __volatile__(UPMC_ARM_ISB ::: "memory");
 }
 
-/* ARMv6 lacks the register before ARMv6K, and Linux then emulates the read. */
+/*
+ * Loads upmc_owner through a thread pointer that is fetched anew, since a coroutine may change
+ * threads. Cores before ARMv6K lack that register, and Linux then emulates the read.
+ */
 #define upmc_arch_owner upmc_arch_owner
 UPMC_ALWAYS_INLINE uint64_t upmc_arch_owner(void)
 {
@@ -48,7 +54,7 @@ static inline uintptr_t upmc_arch_reader(uint32_t index)
 	return index;
 }
 
-/* An interrupt may let perf select another counter at any point, hence the second look. */
+/* In an interrupt, perf may select another counter. So the selection is checked after the read. */
 UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
 {
 	uint32_t value, selected;
@@ -69,7 +75,10 @@ static inline bool upmc_arch_has_cycles(uint32_t index)
 	return true;
 }
 
-/* The base takes two loads here, so only the page's head shows that it did not tear. */
+/*
+ * The base takes two loads here, and may change between them. The page's head would show that, so
+ * the barriers keep the base and the counter between two loads of the head.
+ */
 UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *cycles)
 {
 	const struct upmc_abi_page *page = set->page;

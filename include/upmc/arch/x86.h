@@ -15,7 +15,10 @@ static inline uintptr_t upmc_arch_reader(uint32_t index)
 	return index;
 }
 
-/* The module starts each counter at 2^46. One that perf wiped or took has lost that tag. */
+/*
+ * The module starts each counter at 2^46, so bits 47:46 are 01. They are something else in a counter
+ * that perf took or wiped.
+ */
 UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
 {
 	uint64_t low, high;
@@ -23,7 +26,7 @@ UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
 
 	__asm__ __volatile__("rdpmc" : "=a"(low), "=d"(high) : "c"(reader));
 	sound = (int16_t)high >= 0x4000;
-	/* This keeps the test ahead of the shift, which then needs no copy. */
+	/* This keeps the test ahead of the shift, so that the compiler need not copy @high for it. */
 	if (__builtin_expect(sound, 1))
 		__asm__ __volatile__("" : "+d"(high));
 	*count = high << 32 | low;
@@ -44,6 +47,7 @@ UPMC_ALWAYS_INLINE bool upmc_arch_capture(uintptr_t reader, uint64_t *count)
 	return true;
 }
 
+/* The same test of bits 47:32 as in upmc_arch_read(). */
 UPMC_ALWAYS_INLINE bool upmc_arch_is_sound(const uint64_t *count)
 {
 	typedef int16_t __attribute__((__may_alias__)) quarter;
@@ -57,7 +61,10 @@ static inline bool upmc_arch_has_cycles(uint32_t index)
 	return true;
 }
 
-/* The base is steady for the first 2^44 events after a reset: an hour or more. */
+/*
+ * The base does not change for the first 2^44 events after a reset, which is an hour or more. So
+ * long, a difference needs only the counter. After that the library adds the base.
+ */
 UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *cycles)
 {
 	uint64_t low, high;
