@@ -49,10 +49,25 @@ google_benchmark_runs_without_a_pmu() {
 	equal "$(grep -c 'run without counters' "$tmp/err")" 1
 }
 
+inline_calls_count() {
+	helpers/inline_calls
+}
+
+inline_calls_count_in_intel_syntax() {
+	helpers/inline_calls_intel
+	helpers/inline_calls_intel_clang
+}
+
 if [ "$UPMC_TEST_BOOT" = nopmu ]; then
 	set -- google_benchmark_runs_without_a_pmu
 else
 	set -- sets_and_regions_close_themselves lambdas_count_their_own_length google_benchmark_gets_counters
+fi
+if [ "$UPMC_TEST_BOOT" = exact ]; then
+	set -- "$@" inline_calls_count
+	if [ "$(uname -m)" = x86_64 ]; then
+		set -- "$@" inline_calls_count_in_intel_syntax
+	fi
 fi
 for name; do
 	check "$name" "$name"

@@ -70,8 +70,11 @@ UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *c
 	uint64_t low, high;
 	bool steady;
 
-	/* In C, this volatile load would not be folded into the comparison. */
-	__asm__ __volatile__("cmpl %2, %1"
+	/*
+	 * In C, this volatile load would not be folded into the comparison. The second spelling is
+	 * for -masm=intel, where clang does not give the operand's size by itself.
+	 */
+	__asm__ __volatile__("{cmpl %2, %1|cmp dword ptr %1, %2}"
 			     : "=@cce"(steady)
 			     : "m"(*set->cycles_steady), "i"(UPMC_ARCH_PROTOCOL));
 	if (!steady)

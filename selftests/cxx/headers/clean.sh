@@ -27,6 +27,25 @@ needs_no_library() {
 	"$tmp/regions"
 }
 
+# assembles COMPILER FLAG...: in each dialect that the compiler has, with and without optimising.
+# shellcheck disable=SC2086
+assembles() {
+	machine=$("$1" -dumpmachine)
+	case $machine in
+	x86_64*) dialects='-masm=att -masm=intel' ;;
+	*) dialects=-g0 ;;
+	esac
+	for dialect in $dialects; do
+		for level in -O0 -O2; do
+			"$@" $flags $dialect $level -c -o "$tmp/calls.o" "$source/selftests/cxx/helpers/inline_calls.c"
+		done
+	done
+}
+
+for compiler in gcc clang; do
+	check "inline_calls_assemble_with_$compiler" assembles $compiler
+	check "inline_calls_assemble_with_${compiler}_as_c++" assembles $compiler -x c++
+done
 for compiler in g++ clang++; do
 	for standard in 11 20; do
 		check "${compiler}_as_c++$standard" compiles $compiler -std=c++$standard
