@@ -4,6 +4,7 @@
 #define UPMC_HPP
 
 #include <array>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
@@ -18,11 +19,15 @@
 namespace upmc
 {
 
-// A call that failed. what() is the sentence of upmc_errmsg().
+// A call that failed. For a call of the library, what() is the sentence of upmc_errmsg().
 class error : public std::runtime_error {
 public:
-	explicit error(int err)
-	    : std::runtime_error(upmc_errmsg()), code_(-err, std::generic_category())
+	explicit error(int err) : error(err, upmc_errmsg())
+	{
+	}
+
+	error(int err, const char *message)
+	    : std::runtime_error(message), code_(-err, std::generic_category())
 	{
 	}
 
@@ -38,12 +43,12 @@ private:
 namespace detail
 {
 
-[[noreturn]] __attribute__((__cold__, __noinline__)) inline void fail(int err)
+[[noreturn]] __attribute__((__cold__, __noinline__)) inline void fail(int err, const char *message)
 {
 #ifdef __cpp_exceptions
-	throw error(err);
+	throw error(err, message);
 #else
-	std::fprintf(stderr, "upmc: %s (error %d)\n", upmc_errmsg(), err);
+	std::fprintf(stderr, "upmc: %s (error %d)\n", message, err);
 	std::abort();
 #endif
 }
@@ -51,10 +56,11 @@ namespace detail
 UPMC_ALWAYS_INLINE void check(int err)
 {
 	if (__builtin_expect(err, 0))
-		fail(err);
+		fail(err, upmc_errmsg());
 }
 
-// A function of a benchmark may take the size, or nothing.
+// A function of a benchmark may take the size, or nothing. Callers pass 0 as the last argument, so
+// the overload with an int wins wherever f can take the size.
 template <typename F> UPMC_ALWAYS_INLINE auto call(F &f, size_t n, int) -> decltype(void(f(n)))
 {
 	f(n);
@@ -70,6 +76,7 @@ template <typename F> UPMC_ALWAYS_INLINE void call(F &f, size_t, long)
 template <size_t N> using counts = std::array<uint64_t, N>;
 
 // Owns a set. A call that fails throws upmc::error, or aborts in a program without exceptions.
+// Once it has been moved from, it has no set and no events, and the calls that need a set fail.
 class set {
 public:
 	explicit set(const std::string &events, const upmc_opts *opts = nullptr)
@@ -87,27 +94,32 @@ public:
 
 	size_t size() const noexcept
 	{
+		if (!set_)
+			return 0;
 		return upmc_num_events(get());
 	}
 
-	const char *name(unsigned int i) const noexcept
+	// If GCC saw this nullptr, it would warn wherever a name is passed to printf().
+	__attribute__((__noinline__)) const char *name(unsigned int i) const noexcept
 	{
+		if (!set_)
+			return nullptr;
 		return upmc_event_name(get(), i);
 	}
 
 	void start()
 	{
-		detail::check(upmc_start(get()));
+		detail::check(upmc_start(owned()));
 	}
 
 	void stop()
 	{
-		detail::check(upmc_stop(get()));
+		detail::check(upmc_stop(owned()));
 	}
 
 	void reset()
 	{
-		detail::check(upmc_reset(get()));
+		detail::check(upmc_reset(owned()));
 	}
 
 	// The totals of the first N events.
@@ -115,14 +127,14 @@ public:
 	{
 		counts<N> totals;
 
-		detail::check(upmc_read(get(), totals.data(), N));
+		detail::check(upmc_read(owned(), totals.data(), N));
 		return totals;
 	}
 
 	// What the first N events count during one call of f.
 	template <size_t N, typename F> counts<N> measure(F &&f) const
 	{
-		upmc_set *const counting = get();
+		upmc_set *const counting = owned();
 		counts<N> sums = { {} };
 		upmc_mark mark;
 
@@ -139,6 +151,15 @@ private:
 			upmc_close(opened);
 		}
 	};
+
+	__attribute__((__always_inline__)) upmc_set *owned() const
+	{
+		if (__builtin_expect(!set_, 0))
+			detail::fail(
+				-EBADF,
+				"this upmc::set has been moved from; assign another set to it first");
+		return get();
+	}
 
 	std::unique_ptr<upmc_set, closer> set_;
 };

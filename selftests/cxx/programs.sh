@@ -18,6 +18,10 @@ sets_and_regions_close_themselves() {
 	equal "$(upmc report "$UPMC_OUTPUT" | grep -c 'Refused\|unfinished')" 0
 }
 
+moved_from_objects_report_errors() {
+	helpers/objects moved
+}
+
 lambdas_count_their_own_length() {
 	helpers/objects -e instructions -n 5 -w 1 -o "$tmp/run.json"
 	equal "$(for name in lambda set-up/2 block; do figure "$tmp/run.json" "$name" instructions 13; done | xargs)" '37 11 5'
@@ -69,7 +73,7 @@ if [ "$UPMC_TEST_BOOT" = exact ]; then
 		set -- "$@" inline_calls_count_in_intel_syntax
 	fi
 fi
-for name; do
+for name in "$@" moved_from_objects_report_errors; do
 	check "$name" "$name"
 done
 finish

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-// <upmc.hpp>: "set" prints what a set counts, and anything else runs benchmarks within regions.
+// <upmc.hpp>: "set" prints what a set counts, "moved" uses objects that were moved from, and
+// anything else runs benchmarks within regions.
 #include <cinttypes>
 #include <cstring>
 #include <utility>
@@ -29,6 +30,42 @@ static void use_sets()
 	}
 }
 
+template <typename F> static void expect_refusal(F call)
+{
+	try {
+		call();
+	} catch (const upmc::error &error) {
+		if (error.code() == std::errc::bad_file_descriptor &&
+		    std::strstr(error.what(), "moved from"))
+			return;
+	}
+	std::abort();
+}
+
+// NOLINTBEGIN(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+static void use_moved_from()
+{
+	upmc::set set("ticks"), other(std::move(set));
+
+	if (set.get() || set.size() || set.name(0))
+		std::abort();
+	expect_refusal([&] { set.start(); });
+	expect_refusal([&] { set.stop(); });
+	expect_refusal([&] { set.reset(); });
+	expect_refusal([&] { set.read<1>(); });
+	expect_refusal([&] { set.measure<1>([] { std::abort(); }); });
+
+	set = std::move(other);
+	set.read<1>();
+	expect_refusal([&] { other.read<1>(); });
+
+	upmc::error error(-EINVAL), moved(std::move(error));
+
+	if (!error.what() || error.code() != moved.code())
+		std::abort();
+}
+// NOLINTEND(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+
 static void parse(int i)
 {
 	upmc::region region(std::string("parse"));
@@ -57,6 +94,10 @@ int main(int argc, char **argv) // NOLINT(bugprone-exception-escape): that fails
 	if (argc == 2 && !std::strcmp(argv[1], "set")) {
 		use_sets();
 		use_regions();
+		return 0;
+	}
+	if (argc == 2 && !std::strcmp(argv[1], "moved")) {
+		use_moved_from();
 		return 0;
 	}
 	return upmc::bench_main(argc, argv, [&](upmc_bench *bench) {
