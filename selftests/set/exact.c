@@ -6,6 +6,7 @@
 #include <kselftest_harness.h>
 
 #include "machine.h"
+#include "valgrind.h"
 #include "workload.h"
 
 #define RT_RUNTIME "/proc/sys/kernel/sched_rt_runtime_us"
@@ -77,10 +78,10 @@ TEST(wherever_a_switch_falls)
 
 	/*
 	 * A switch makes the reader of perf's page try again, and those instructions rightly count.
-	 * Under Valgrind, which announces itself so, the library uses system calls instead.
+	 * Under Valgrind the library uses system calls instead.
 	 */
 	if (getenv("UPMC_BACKEND"))
-		setenv("LD_PRELOAD", "/usr/libexec/valgrind/vgpreload_core.so", 1);
+		pretend_valgrind();
 	ASSERT_OK(upmc_open(&set, "instructions", NULL));
 	ASSERT_EQ(0, pin_thread(0, sched_getcpu()));
 	rival = spawn(preempt_often, NULL);

@@ -9,6 +9,7 @@
 
 #include "machine.h"
 #include "results.h"
+#include "valgrind.h"
 #include "workload.h"
 
 static bool is_module(const struct upmc_set *set)
@@ -172,8 +173,8 @@ static int read_without_access(void *unused)
 	struct upmc_set *set;
 	uint64_t count;
 
-	/* Valgrind announces itself so. It would raise SIGILL at the instruction that reads. */
-	setenv("LD_PRELOAD", "/usr/libexec/valgrind/vgpreload_core.so", 1);
+	/* Valgrind would raise SIGILL at the instruction that reads. */
+	pretend_valgrind();
 	if (upmc_open(&set, "instructions", NULL) || measure_spin(set, 1000, &count, 1))
 		return 1;
 	if (!count_matches(count, 1000 * SPIN_LENGTH))
