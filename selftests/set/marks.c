@@ -63,12 +63,30 @@ TEST_F(marks, intervals_add_up_and_pauses_do_not)
 		EXPECT_COUNT(self->sums[i] - 10 * constant[i], 55 * SPIN_LENGTH);
 }
 
+/* Wider counters would take hours to reach a rebase, and a perf set has no bases. */
+static bool has_32_bit_counters(const struct upmc_set *set)
+{
+	const char *guest = getenv("UPMC_TEST_GUEST") ?: "";
+
+	if (strcmp(upmc_backend(set), "module") != 0)
+		return false;
+	return UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_ARMV7 || !strcmp(guest, "arm64") ||
+	       !strcmp(guest, "arm64-bl");
+}
+
 TEST_F(marks, sums_are_exact_across_a_rebase)
 {
-	uint64_t constant[2];
+	const volatile struct upmc_abi_page *page = self->set->page;
+	bool must_rebase = has_32_bit_counters(self->set);
+	uint64_t constant[2], bases[2] = { 0 };
 
 	find_constant(self->set, constant);
+	for (int i = 0; must_rebase && i < 2; i++)
+		bases[i] = page->base[i];
 	ASSERT_OK(add_spin(self->set, ROUNDS_PER_REBASE, self->sums));
+	for (int i = 0; must_rebase && i < 2; i++) {
+		EXPECT_NE(bases[i], page->base[i]) TH_LOG("counter %d was not rebased", i);
+	}
 	for (int i = 0; i < 2; i++)
 		EXPECT_COUNT(self->sums[i] - constant[i], ROUNDS_PER_REBASE * SPIN_LENGTH);
 }
