@@ -45,7 +45,9 @@ static int count_counters(void)
 	struct upmc_abi_info info = { .size = sizeof(info) };
 	int err = upmc_module_info(&info);
 
-	return err ?: __builtin_popcount(info.thread_counters | info.cpu_counters);
+	if (err)
+		return err;
+	return __builtin_popcount(info.thread_counters | info.cpu_counters);
 }
 
 FIXTURE(owner)

@@ -32,9 +32,13 @@ static __attribute__((noinline)) int add_spin(struct upmc_set *set, unsigned lon
 					      uint64_t *sums)
 {
 	struct upmc_mark mark;
-	/* After a switch, ARMv7 traps the first use of NEON, and the emulator counts that twice. */
-	int err = upmc_read(set, mark.base, 2) ?: upmc_begin(set, &mark, 2);
+	int err;
 
+	/* After a switch, ARMv7 traps the first use of NEON, and the emulator counts that twice. */
+	err = upmc_read(set, mark.base, 2);
+	if (err)
+		return err;
+	err = upmc_begin(set, &mark, 2);
 	if (err)
 		return err;
 	spin(rounds);
@@ -150,10 +154,13 @@ TEST_F(marks, a_forked_child_gets_an_error)
 static void *end_and_begin(void *arg)
 {
 	FIXTURE_DATA(marks) *self = arg;
+	int err;
 
 	spin(10000);
-	return (void *)(intptr_t)(upmc_end(self->set, &self->mark, self->sums, 1) ?:
-					  upmc_begin(self->set, &self->mark, 1));
+	err = upmc_end(self->set, &self->mark, self->sums, 1);
+	if (!err)
+		err = upmc_begin(self->set, &self->mark, 1);
+	return (void *)(intptr_t)err;
 }
 
 TEST_F(marks, another_thread_gets_the_counts_of_the_owner)
@@ -166,7 +173,8 @@ TEST_F(marks, another_thread_gets_the_counts_of_the_owner)
 	ASSERT_EQ(0, pthread_create(&thread, NULL, end_and_begin, self));
 	ASSERT_EQ(0, pthread_join(thread, &err));
 	spin(1000);
-	ASSERT_OK((int)(intptr_t)err ?: upmc_end(self->set, &self->mark, &self->sums[1], 1));
+	ASSERT_OK((int)(intptr_t)err);
+	ASSERT_OK(upmc_end(self->set, &self->mark, &self->sums[1], 1));
 	EXPECT_LE(2000 * SPIN_LENGTH, self->sums[0]);
 	EXPECT_GT(4000 * SPIN_LENGTH, self->sums[0]);
 	EXPECT_ABOUT(self->sums[1], 1000);

@@ -87,7 +87,8 @@ static void *read_the_dead(void *arg)
 
 	worker->err = upmc_open(&own, "instructions", NULL);
 	spin(10 * ROUNDS);
-	worker->err = worker->err ?: upmc_read(worker->set, &worker->value, 1);
+	if (!worker->err)
+		worker->err = upmc_read(worker->set, &worker->value, 1);
 	return NULL;
 }
 

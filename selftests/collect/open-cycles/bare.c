@@ -65,8 +65,11 @@ static int read_once(void *cpu)
 static long pmu_state(const char *path)
 {
 	long value = -1;
+	int err = read_setting(path, &value);
 
-	return read_setting(path, &value) ?: value;
+	if (err)
+		return err;
+	return value;
 }
 
 static bool has_perf(void)
@@ -244,9 +247,11 @@ TEST(cpu_set_through_deep_idle)
 	for (int i = 0; i < 4; i++) {
 		ASSERT_OK(measure_oracle(oracle, ROUNDS, &counted, 1));
 		EXPECT_COUNT(counted, ROUNDS * ORACLE_STEP);
-		ASSERT_OK(upmc_read(oracle, &before[0], 1) ?: upmc_read(cycles, &before[1], 1));
+		ASSERT_OK(upmc_read(oracle, &before[0], 1));
+		ASSERT_OK(upmc_read(cycles, &before[1], 1));
 		EXPECT_EQ(i == 1, !!write_setting(DEEP_IDLE "enter", i == 1 ? VETO : POWER_DOWN));
-		ASSERT_OK(upmc_read(oracle, &after[0], 1) ?: upmc_read(cycles, &after[1], 1));
+		ASSERT_OK(upmc_read(oracle, &after[0], 1));
+		ASSERT_OK(upmc_read(cycles, &after[1], 1));
 		EXPECT_EQ(before[0], after[0]);
 		EXPECT_GE(after[1], before[1]);
 	}

@@ -15,10 +15,14 @@ TEST(reads_are_inline_and_exact)
 {
 	struct upmc_set *set;
 	uint64_t counts[3];
+	int errs[2];
 
 	ASSERT_OK(upmc_open(&set, "instructions:uk", NULL));
 	ASSERT_TRUE(upmc_read_inline(set, counts, 1));
-	ASSERT_OK(upmc_read(set, &counts[0], 1) ?: upmc_read(set, &counts[1], 1));
+	errs[0] = upmc_read(set, &counts[0], 1);
+	errs[1] = upmc_read(set, &counts[1], 1);
+	ASSERT_OK(errs[0]);
+	ASSERT_OK(errs[1]);
 	/* With the kernel counted, a system call would add hundreds. */
 	EXPECT_LT(counts[1] - counts[0], 60);
 	upmc_close(set);
@@ -34,7 +38,8 @@ TEST(the_ticks_of_a_collection_are_its_time)
 	struct upmc_set *set;
 
 	ASSERT_OK(upmc_open(&set, "instructions,ticks", NULL));
-	ASSERT_OK(upmc_collect(set, 1000000, keep_result, &kept) ?: await_collection(set));
+	ASSERT_OK(upmc_collect(set, 1000000, keep_result, &kept));
+	ASSERT_OK(await_collection(set));
 	EXPECT_EQ(100, (kept.values[1] + upmc_ticks_hz() / 200) * 100 / upmc_ticks_hz());
 }
 

@@ -190,9 +190,13 @@ TEST_F(perf, under_valgrind_each_read_is_a_system_call)
 
 static void *first_region(void *unused)
 {
-	return (void *)(intptr_t)(upmc_region_begin("a")       ?:
-					  upmc_region_end("a") ?:
-								 upmc_region_flush());
+	int err = upmc_region_begin("a");
+
+	if (!err)
+		err = upmc_region_end("a");
+	if (!err)
+		err = upmc_region_flush();
+	return (void *)(intptr_t)err;
 }
 
 TEST(the_first_region_and_a_flush_fit_a_small_stack)
@@ -229,7 +233,8 @@ TEST(calls_refused_for_want_of_counters_are_counted)
 	}
 	while (nr)
 		upmc_close(sets[--nr]);
-	ASSERT_OK(upmc_region_begin("step") ?: upmc_region_end("step"));
+	ASSERT_OK(upmc_region_begin("step"));
+	ASSERT_OK(upmc_region_end("step"));
 	thread = snapshot()->threads;
 	EXPECT_EQ(6, thread->errors);
 	EXPECT_EQ(3, thread->nr_metrics);

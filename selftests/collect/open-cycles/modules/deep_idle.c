@@ -86,9 +86,12 @@ static int idle(void *outcome)
 static int set_enter(const char *text, const struct kernel_param *param)
 {
 	unsigned int outcome;
+	int err;
 
-	return kstrtouint(text, 0, &outcome) ?:
-		       smp_call_on_cpu(raw_smp_processor_id(), idle, &outcome, false);
+	err = kstrtouint(text, 0, &outcome);
+	if (err)
+		return err;
+	return smp_call_on_cpu(raw_smp_processor_id(), idle, &outcome, false);
 }
 
 static int get_enabled(char *text, const struct kernel_param *param)
