@@ -5,17 +5,20 @@
 
 export UPMC_OUTPUT="$tmp/results"
 
-# figure FILE NAME METRIC N: column N of a report's row.
+# figure FILE NAME QUANTITY N: column N of a report's row.
 figure() {
-	upmc report --csv "$1" | awk -F, -v name="$2" -v metric="$3" -v n="$4" \
-		'($5 == name || $6 == name) && $7 == metric { print $n }'
+	upmc report --csv "$1" | awk -F, -v name="$2" -v quantity="$3" -v n="$4" \
+		'($5 == name || $6 == name) && $7 == quantity { print $n }'
 }
 
 sets_and_regions_close_themselves() {
-	equal "$(helpers/objects set)" 'instructions 100
+	said=$(helpers/objects set)
+	equal "$said" 'instructions 100
 1 cannot read 2 events from a set of 1'
 	equal "$(figure "$UPMC_OUTPUT" request/parse/token instructions 9)" 30
-	equal "$(upmc report "$UPMC_OUTPUT" | grep -c 'Refused\|unfinished')" 0
+	report=$(upmc report "$UPMC_OUTPUT")
+	lacks "$report" Refused
+	lacks "$report" unfinished
 }
 
 moved_from_objects_report_errors() {
@@ -44,7 +47,7 @@ google_benchmark_gets_counters() {
 	equal "$(for name in plain threads chosen; do counter "$name" instructions; done | xargs)" '102 102 102'
 	equal "$(counter plain twice) $(counter threads twice)" '204 204'
 	equal "$(counter paused/100/ instructions)" "$(counter paused/1/ instructions)"
-	contains '102 103 104' "$(counter paused/1/ instructions | grep .)"
+	counter paused/1/ instructions | grep -x '10[234]'
 }
 
 google_benchmark_runs_without_a_pmu() {

@@ -19,6 +19,14 @@ exits() {
 	equal "$status" "$wanted" >&2
 }
 
+# refuses PART COMMAND...: the command says PART, and ends with status 1.
+refuses() {
+	part=$1
+	shift
+	said=$(exits 1 "$@")
+	contains "$said" "$part"
+}
+
 compact() {
 	tr -d ' \n' <"$1"
 }
@@ -46,7 +54,11 @@ table() {
 intervals_leave_no_gaps() {
 	upmc collect --time 0.3s --interval 20ms -e cycles --csv >"$tmp/out" &
 	await test -s "$tmp/out"
-	kill -STOP $! && sleep 0.06 && kill -CONT $!
+	# On a slow machine the collection may be over by now.
+	if kill -STOP $!; then
+		sleep 0.06
+		kill -CONT $!
+	fi
 	wait $!
 	cat "$tmp/out"
 	equal "$(head -n 1 "$tmp/out")" cpu,start_ns,end_ns,cycles
@@ -72,8 +84,8 @@ progress_and_ctrl_c() {
 }
 
 collect_refusals() {
-	contains "$(exits 1 upmc collect -C 0,7 -e cycles)" 'CPU 7 is offline or does not exist'
-	contains "$(exits 1 upmc collect -e cycles,page-faults)" 'software events'
+	refuses 'CPU 7 is offline or does not exist' upmc collect -C 0,7 -e cycles
+	refuses 'software events' upmc collect -e cycles,page-faults
 }
 
 is_collecting() {
@@ -93,7 +105,7 @@ offline_in_mid_collection() {
 	contains "$(cat "$tmp/notices")" '"what":"cpu-online","cpu":1,"version":1}'
 	if $arm; then
 		exits 130 wait $!
-		fails grep null "$tmp/out"
+		lacks "$(cat "$tmp/out")" null
 	else
 		exits 1 wait $!
 		contains "$(cat "$tmp/err")" 'CPU 1: the counts are lost (the CPU went offline)'
@@ -106,7 +118,7 @@ offline_in_mid_collection() {
 
 ps_keeps_names_as_text() {
 	name=$(printf '=a,"b\033[2J')
-	helpers/holder "$name" sh -c "upmc ps; upmc ps --csv; upmc ps --json >$tmp/json" >"$tmp/out"
+	helpers/holder "$name" sh -ec "upmc ps; upmc ps --csv; upmc ps --json >$tmp/json" >"$tmp/out"
 	cat "$tmp/out"
 	grep -E '^ *[0-9]+ +[0-9]+ +root +=a,"b\\x1b\[2J +thread [0-9]+ +collected +cycles:u,cycles:k$' \
 		"$tmp/out"
@@ -127,20 +139,22 @@ monitor_follows_a_set() {
 }
 
 unprivileged() {
-	contains "$(exits 1 helpers/as_nobody upmc collect)" CAP_PERFMON
-	contains "$(exits 1 helpers/as_nobody upmc ps)" CAP_PERFMON
-	contains "$(exits 1 helpers/as_nobody upmc monitor)" CAP_NET_ADMIN
-	contains "$(exits 1 helpers/as_nobody upmc open-cycles on)" CAP_SYS_ADMIN
+	refuses CAP_PERFMON helpers/as_nobody upmc collect
+	refuses CAP_PERFMON helpers/as_nobody upmc ps
+	refuses CAP_NET_ADMIN helpers/as_nobody upmc monitor
+	refuses CAP_SYS_ADMIN helpers/as_nobody upmc open-cycles on
 }
 
 open_cycles() {
-	equal "$(upmc open-cycles)" off
+	state=$(upmc open-cycles)
+	equal "$state" off
 	if ! $arm; then
-		contains "$(exits 1 upmc open-cycles on)" RDTSC
+		refuses RDTSC upmc open-cycles on
 		return
 	fi
 	fails helpers/pmccntr
-	equal "$(upmc open-cycles ON)" on
+	state=$(upmc open-cycles ON)
+	equal "$state" on
 	helpers/as_nobody helpers/pmccntr
 	equal "$(cat /sys/module/upmc/parameters/open_cycles)" Y
 	upmc open-cycles off --json >"$tmp/out"

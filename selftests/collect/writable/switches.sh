@@ -3,19 +3,24 @@
 # The command and the module option for a writable PMU.
 . "$UPMC_TEST_SUPPORT/tap.sh"
 
+writable_is() {
+	state=$(upmc open-cycles --json)
+	contains "$state" "\"writable\": $1"
+}
+
 by_command() {
 	upmc open-cycles on --writable
-	contains "$(upmc open-cycles --json)" '"writable": true'
+	writable_is true
 	equal "$(cat /sys/module/upmc/parameters/open_cycles_writable)" Y
 	upmc open-cycles off
-	contains "$(upmc open-cycles --json)" '"writable": false'
-	fails upmc open-cycles off --writable
+	writable_is false
+	fails_saying writable upmc open-cycles off --writable
 }
 
 by_option() {
 	rmmod upmc
 	insmod "$UPMC_TEST_MODULE" open_cycles_writable=1
-	contains "$(upmc open-cycles --json)" '"writable": true'
+	writable_is true
 	rmmod upmc
 }
 

@@ -6,16 +6,18 @@
 # Each command says the same about the PMU as sysfs does.
 pmu_or_not() {
 	set -- /sys/bus/event_source/devices/cpu* /sys/bus/event_source/devices/arm*/cpus
+	json=$(upmc info --json)
 	if [ -e "$1" ] || [ -e "$2" ] || [ -e /dev/upmc ]; then
-		fails contains "$(upmc info --json)" '"id": "no-pmu"'
+		lacks "$json" '"id": "no-pmu"'
 		return
 	fi
-	contains "$(upmc info --json)" '"id": "no-pmu"'
-	contains "$(upmc info --json)" '"backend": null'
-	contains "$(upmc info)" 'pass its PMU on'
-	equal "$(upmc list --countable --csv 'cycles*')" 'EVENT,BACK END,RESOLVES TO,DESCRIPTION'
-	fails upmc check >"$tmp/report"
-	contains "$(cat "$tmp/report")" 'no PMU'
+	contains "$json" '"id": "no-pmu"'
+	contains "$json" '"backend": null'
+	text=$(upmc info)
+	contains "$text" 'pass its PMU on'
+	text=$(upmc list --countable --csv 'cycles*')
+	equal "$text" 'EVENT,BACK END,RESOLVES TO,DESCRIPTION'
+	fails_saying 'no PMU' upmc check
 }
 
 check 'a missing PMU is reported' pmu_or_not
