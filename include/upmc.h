@@ -226,7 +226,8 @@ unsigned int upmc_num_events(const struct upmc_set *set);
  * @set: the set
  * @i: the event's position
  *
- * The name is in its clean spelling: without blanks or quotation marks, and in the usual letter case.
+ * The name is in its clean spelling: without blanks or quotation marks, and in the usual letter
+ * case.
  *
  * Return: the name, valid until the set is closed, or NULL past the end.
  */

@@ -22,7 +22,10 @@
 
 /* The start of a set. Only the library makes sets, and it keeps more behind these fields. */
 struct upmc_set {
-	/* Bit P is set if code for protocol P can read "cycles", through @cycles_reader and @cycles_base. */
+	/*
+	 * Bit P is set if code for protocol P can read "cycles", through @cycles_reader and
+	 * @cycles_base.
+	 */
 	uint32_t cycles_mode;
 	uintptr_t cycles_reader;
 	const __u64 *cycles_base;
@@ -42,7 +45,10 @@ struct upmc_set {
 		uint64_t mode;
 		uintptr_t reader;
 	} first;
-	/* A multiple of 256 that no other set has, and that is replaced whenever the totals are zeroed. */
+	/*
+	 * A multiple of 256 that no other set has, and that is replaced whenever the totals are
+	 * zeroed.
+	 */
 	uintptr_t epoch;
 };
 
@@ -227,7 +233,9 @@ UPMC_ALWAYS_INLINE bool upmc_begin_inline(const struct upmc_set *set, struct upm
 	return false;
 }
 
-/* Whether the bases are still those of the mark, so that the counters alone give the differences. */
+/*
+ * Whether the bases are still those of the mark, so that the counters alone give the differences.
+ */
 UPMC_ALWAYS_INLINE bool upmc_mark_holds(const struct upmc_set *set, const struct upmc_mark *mark,
 					unsigned int n)
 {

@@ -33,8 +33,9 @@ int upmc_open_cycles(bool on);
  * upmc_open_cycles_mode() - as upmc_open_cycles(), and optionally let processes write the PMU
  * @mode: 0, UPMC_OPEN_CYCLES_ON, or that with UPMC_OPEN_CYCLES_WRITABLE
  *
- * Writing is for programs that enable the counter themselves. On 32-bit Arm, a process that may read
- * may always write too. Any process can then falsify perf's CPU-wide counts, and CPU sets are refused.
+ * Writing is for programs that enable the counter themselves. On 32-bit Arm, a process that may
+ * read may always write too. Any process can then falsify perf's CPU-wide counts, and CPU sets are
+ * refused.
  *
  * Return: as upmc_open_cycles(), -EBUSY if a CPU set is open, or -EINVAL.
  */

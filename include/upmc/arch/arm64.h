@@ -87,7 +87,9 @@ UPMC_ALWAYS_INLINE bool upmc_read_page(const struct upmc_abi_page *page, const u
 	unsigned int i;
 
 	if (__builtin_constant_p(n) && n == 1) {
-		/* One instruction loads the head and the first base, so no interrupt comes between. */
+		/*
+		 * One instruction loads the head and the first base, so no interrupt comes between.
+		 */
 		__asm__ __volatile__("ldp %0, %1, [%2, %4]\n"
 				     "blr %3\n"
 				     "add %1, %1, x17"
@@ -159,7 +161,9 @@ UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uintptr_t first
 	for (i = 0; i + 1 < n; i += 2) {
 		uintptr_t even = set->reader[i], odd = set->reader[i + 1];
 
-		/* Both readers are loaded before the first call, so that one instruction can do it. */
+		/*
+		 * Both readers are loaded before the first call, so that one instruction can do it.
+		 */
 		__asm__ __volatile__("" : "+r"(even), "+r"(odd) : : "memory");
 		upmc_arch_read(even, &counts[i]);
 		upmc_arch_read(odd, &counts[i + 1]);

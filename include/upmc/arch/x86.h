@@ -16,8 +16,8 @@ static inline uintptr_t upmc_arch_reader(uint32_t index)
 }
 
 /*
- * The module starts each counter at 2^46, so bits 47:46 are 01. They are something else in a counter
- * that perf took or wiped.
+ * The module starts each counter at 2^46, so bits 47:46 are 01. They are something else in a
+ * counter that perf took or wiped.
  */
 UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
 {
@@ -26,7 +26,9 @@ UPMC_ALWAYS_INLINE bool upmc_arch_read(uintptr_t reader, uint64_t *count)
 
 	__asm__ __volatile__("rdpmc" : "=a"(low), "=d"(high) : "c"(reader));
 	sound = (int16_t)high >= 0x4000;
-	/* This keeps the test ahead of the shift, so that the compiler need not copy @high for it. */
+	/*
+	 * This keeps the test ahead of the shift, so that the compiler need not copy @high for it.
+	 */
 	if (__builtin_expect(sound, 1))
 		__asm__ __volatile__("" : "+d"(high));
 	*count = high << 32 | low;

@@ -20,7 +20,9 @@ uint64_t upmc_ticks_now(void)
 	return upmc_clock_ns(CLOCK_MONOTONIC_RAW);
 }
 
-/* Reads the counter and the clock at one instant. The quickest try is one that nothing interrupted. */
+/*
+ * Reads the counter and the clock at one instant. The quickest try is one that nothing interrupted.
+ */
 static void read_both(uint64_t *ticks, uint64_t *ns)
 {
 	uint64_t best = UINT64_MAX;

@@ -25,7 +25,9 @@ int upmc_at_fork(struct upmc_fork_hook *hook);
 /* Gives the process that the state belongs to, without a system call; 0 before the first lock. */
 pid_t upmc_own_pid(void);
 
-/* True in a child of _Fork() or a bare clone(), which run no hooks. All state is then the parent's. */
+/*
+ * True in a child of _Fork() or a bare clone(), which run no hooks. All state is then the parent's.
+ */
 bool upmc_missed_fork(void);
 
 #endif /* UPMC_BASE_LOCK_H */

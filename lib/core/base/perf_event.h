@@ -27,8 +27,8 @@ static inline int upmc_perf_event_open(const struct perf_event_attr *wanted, pid
 		return -errno;
 
 	/*
-	 * A host that has passed the PMU through to a guest needs this. Some PMUs refuse it, so it is
-	 * only the second try, and its error is not the one to report.
+	 * A host that has passed the PMU through to a guest needs this. Some PMUs refuse it, so it
+	 * is only the second try, and its error is not the one to report.
 	 */
 	attr.exclude_guest = 1;
 	fd = (int)syscall(SYS_perf_event_open, &attr, pid, cpu, group, PERF_FLAG_FD_CLOEXEC);

@@ -20,7 +20,9 @@ static void join(char name[MAX_NAME], const char *base, char *const *masks, size
 		used += snprintf(name + used, MAX_NAME - used, ".%s", masks[i]);
 }
 
-/* Gives the terms that stand for @name: itself if the table has it, else a correction, else NULL. */
+/*
+ * Gives the terms that stand for @name: itself if the table has it, else a correction, else NULL.
+ */
 static const char *terms_for(const struct upmc_event_table *table, const char *pfm_table,
 			     const char *name)
 {
@@ -70,7 +72,9 @@ int upmc_resolve_by_table(struct upmc_event *event, const char *pfm_table, const
 
 	while (parts[nr_parts])
 		nr_parts++;
-	/* Some masks are spelled as modifiers are, so this first takes as many for masks as it can. */
+	/*
+	 * Some masks are spelled as modifiers are, so this first takes as many for masks as it can.
+	 */
 	for (int nr_masks = nr_parts; nr_masks >= 0; nr_masks--) {
 		const char *known;
 

@@ -35,7 +35,9 @@ const struct upmc_builtin upmc_cache_events[] = {
 
 const unsigned int upmc_nr_cache_events = ARRAY_SIZE(upmc_cache_events);
 
-/* The words that perf takes for each cache, operation and result, by number. libpfm4's come last. */
+/*
+ * The words that perf takes for each cache, operation and result, by number. libpfm4's come last.
+ */
 static const char *const caches[] = {
 	"l1-dcache l1-d l1d l1-data",
 	"l1-icache l1-i l1i l1-instruction",

@@ -38,7 +38,9 @@ struct upmc_event {
 	const char *perf_only;
 	struct upmc_perf_selector perf;
 	bool one_core_type; /* @perf.type is the PMU of one of several core types */
-	/* The PMU that its name binds it to, as in cpu_atom/cycles/, whatever @perf.type is; or 0. */
+	/*
+	 * The PMU that its name binds it to, as in cpu_atom/cycles/, whatever @perf.type is; or 0.
+	 */
 	uint32_t core_type;
 	char *storage; /* holds @resolved where that is no constant */
 };

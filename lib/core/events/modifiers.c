@@ -61,7 +61,9 @@ UPMC_PRIVATE uint32_t upmc_take_levels(const char *name, char **end)
 		uint32_t levels = 0;
 		char *letters = find_letters(name, *end, &levels);
 
-		/* The letters are modifiers only if a name and a colon or a slash come before them. */
+		/*
+		 * The letters are modifiers only if a name and a colon or a slash come before them.
+		 */
 		if (letters == *end || letters - name < 2)
 			return all;
 		if (letters[-1] == ':')

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Names with parts: [TABLE::]EVENT[:MASK]...[:MODIFIER]..., with dots for colons in perf's style. */
+/*
+ * Names with parts: [TABLE::]EVENT[:MASK]...[:MODIFIER]..., with dots for colons in perf's style.
+ */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -76,7 +76,9 @@ static bool *cpus_of(const struct upmc_pmu_info *pmus, unsigned int nr)
 
 	if (!cpus)
 		return NULL;
-	/* A long list is cut to fit, perhaps within a range. The CPUs before the cut still count. */
+	/*
+	 * A long list is cut to fit, perhaps within a range. The CPUs before the cut still count.
+	 */
 	for (unsigned int i = 0; i < nr; i++)
 		upmc_parse_cpus(pmus[i].cpus, cpus);
 	return cpus;

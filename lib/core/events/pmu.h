@@ -17,7 +17,10 @@ unsigned int upmc_pmu_list(struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS]);
 /* Whether each CPU, online or not, belongs to one of these PMUs. */
 bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr);
 
-/* Returns the number of core PMUs. Unless that is 0, @pmu gets that of @cpu, or for -1 the caller's. */
+/*
+ * Returns the number of core PMUs. Unless that is 0, @pmu gets that of @cpu, or for -1 the
+ * caller's.
+ */
 unsigned int upmc_pmu_of_cpu(struct upmc_pmu_info *pmu, int cpu);
 
 /* Returns false if no core PMU has that name. */
@@ -39,7 +42,9 @@ void upmc_pmu_for_each_format(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn
 /* True if the PMU is known not to have the raw event, which perf would count as zero. */
 bool upmc_pmu_lacks(const struct upmc_pmu_info *pmu, uint64_t config);
 
-/* terms.c: gives the architecture's number for a generic or cache event, if the PMU has one for it. */
+/*
+ * terms.c: gives the architecture's number for a generic or cache event, if the PMU has one for it.
+ */
 struct upmc_event;
 bool upmc_event_number(const struct upmc_event *event, const struct upmc_pmu_info *pmu,
 		       __u64 *number);

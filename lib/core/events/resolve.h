@@ -61,8 +61,9 @@ int upmc_resolve_terms(struct upmc_event *event, const char *terms);
 int upmc_resolve_named(struct upmc_event *event, char *name);
 
 /*
- * by_table.c: resolves @base and @parts, which ends with NULL, by perf's table or by our corrections
- * to @pfm_table, which may be NULL. If neither has the event, it succeeds and *@found is false.
+ * by_table.c: resolves @base and @parts, which ends with NULL, by perf's table or by our
+ * corrections to @pfm_table, which may be NULL. If neither has the event, it succeeds and *@found
+ * is false.
  */
 int upmc_resolve_by_table(struct upmc_event *event, const char *pfm_table, const char *base,
 			  char *const *parts, bool *found);

@@ -75,8 +75,9 @@ static void rewind_to_capture(const struct upmc_abi_page *page, uint32_t head,
 		uint64_t counter_now = totals[i] - base[i];
 
 		/*
-		 * A counter falls only at a rebase. If it has not fallen, it still has the capture's
-		 * base. If it has, and that was its only rebase, the capture had the mark's base.
+		 * A counter falls only at a rebase. If it has not fallen, it still has the
+		 * capture's base. If it has, and that was its only rebase, the capture had the
+		 * mark's base.
 		 */
 		if (counter_now >= mark->end[i])
 			totals[i] = base[i] + mark->end[i];

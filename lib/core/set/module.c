@@ -30,7 +30,10 @@ struct module_source {
 	uintptr_t reader[];
 };
 
-/* The address of the last page unmapped. As a hint, it spares the kernel the search for a free address. */
+/*
+ * The address of the last page unmapped. As a hint, it spares the kernel the search for a free
+ * address.
+ */
 static void *_Atomic last_page_address;
 
 static struct module_source *to_module(const struct upmc_source *source)
@@ -162,7 +165,8 @@ static void module_close(struct upmc_source *source)
 	}
 	/*
 	 * A child that is on its way to exec() may still hold the file, hence the release. If that
-	 * fails, the program has closed the descriptor, and its number may be another file's by now.
+	 * fails, the program has closed the descriptor, and its number may be another file's by
+	 * now.
 	 */
 	if (module->fd >= 0) {
 		if (!ioctl(module->fd, UPMC_IOC_RELEASE, module->cookie))

@@ -15,8 +15,8 @@ int upmc_fail_refusal(int err, const struct upmc_abi_create *create, struct upmc
 int upmc_fail_loss(enum upmc_loss loss);
 
 /*
- * module.c: on failure, @refusal receives the module's reason. It is UPMC_REFUSAL_NONE if the module
- * was not asked, or if its reason need not hold for perf.
+ * module.c: on failure, @refusal receives the module's reason. It is UPMC_REFUSAL_NONE if the
+ * module was not asked, or if its reason need not hold for perf.
  */
 int upmc_module_open(struct upmc_source **source, struct upmc_request *request,
 		     enum upmc_refusal *refusal);

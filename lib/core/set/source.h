@@ -33,7 +33,10 @@ struct upmc_source_ops {
 	int (*start)(struct upmc_source *source);
 	int (*stop)(struct upmc_source *source);
 	int (*reset)(struct upmc_source *source);
-	/* Gives every total, in the request's order. @owner says that the caller is the counted thread. */
+	/*
+	 * Gives every total, in the request's order. @owner says that the caller is the counted
+	 * thread.
+	 */
 	int (*read)(struct upmc_source *source, uint64_t *values, bool owner);
 	/*
 	 * Optional. In a forked child, closes the descriptors and forgets the mappings, which the

@@ -17,7 +17,9 @@ struct upmc_named_event {
 	char name[UPMC_EVENT_NAME_SIZE];
 };
 
-/* A set's description, and all that it points to. It starts zeroed, and may be filled many times. */
+/*
+ * A set's description, and all that it points to. It starts zeroed, and may be filled many times.
+ */
 struct upmc_set_record {
 	struct upmc_set_info info;
 	char command[UPMC_COMMAND_SIZE];

@@ -82,7 +82,9 @@ void upmc_monitor_close(struct upmc_monitor *monitor)
 {
 	if (!monitor)
 		return;
-	/* Freeing the socket closes its descriptor, so it leaks if that is another file's by now. */
+	/*
+	 * Freeing the socket closes its descriptor, so it leaks if that is another file's by now.
+	 */
 	if (inode_of(monitor->socket) == monitor->inode)
 		nl_socket_free(monitor->socket);
 	free(monitor);

@@ -77,13 +77,17 @@ enum perf_loss upmc_perf_get_reading(const struct perf_group *group, struct perf
 		size = syscall(SYS_read, group->fds[0], reading, sizeof(*reading));
 		if (size >= 0 || errno != ECHILD)
 			break;
-		/* Perf refuses while a child that is exiting has only a part of an inherited group. */
+		/*
+		 * Perf refuses while a child that is exiting has only a part of an inherited group.
+		 */
 		sched_yield();
 	}
 	/* A pinned group that found no counters reads as end of file. */
 	if (size <= 0)
 		return PERF_LOSS_TAKEN;
-	/* Perf dissolves the groups of a CPU that goes offline, and drops a member that is closed. */
+	/*
+	 * Perf dissolves the groups of a CPU that goes offline, and drops a member that is closed.
+	 */
 	if (reading->nr != group->nr_fds)
 		return group->cpu < 0 ? PERF_LOSS_CLOSED : PERF_LOSS_OFFLINE;
 	return PERF_LOSS_NONE;
@@ -197,7 +201,8 @@ static int group_start(struct upmc_source *source)
 	upmc_mutex_lock(&group->lock);
 	if (!group->started)
 		err = enable(group);
-	group->started = !err;
+	if (!err)
+		group->started = true;
 	upmc_mutex_unlock(&group->lock);
 	return err;
 }
@@ -209,6 +214,7 @@ static int group_stop(struct upmc_source *source)
 	int err;
 
 	upmc_mutex_lock(&group->lock);
+	/* After the stop, nothing would show that prctl() had disabled the group before. */
 	if (!group->loss && (group->cpu >= 0 || group->tid == gettid()))
 		group->loss = fetch_running(group, &reading);
 	err = disable(group);
@@ -248,7 +254,7 @@ static int group_reset(struct upmc_source *source)
 	return report(group, loss);
 }
 
-/* Inlined, its large frame would slow the user read down. */
+/* If this were inlined, its large stack frame would slow down the user read. */
 __attribute__((noinline)) int upmc_perf_read_group(struct perf_group *group, uint64_t *values,
 						   bool owner, unsigned long *missed_ns)
 {

@@ -71,7 +71,9 @@ static const struct upmc_source_ops reordered_ops = {
 	.close = reordered_close,
 };
 
-/* Fills in @ordered with the leader and then the other events of @request, and notes where each is. */
+/*
+ * Fills in @ordered with the leader and then the other events of @request, and notes where each is.
+ */
 static int put_leader_first(struct reordered_source *reordered, struct upmc_request *ordered,
 			    struct upmc_request *request)
 {
@@ -83,7 +85,10 @@ static int put_leader_first(struct reordered_source *reordered, struct upmc_requ
 		const struct upmc_event *event = request->events[i];
 		bool same_modes = event->abi.flags == leader->abi.flags;
 
-		/* The hardware works these events out from the leader's count, in the leader's modes. */
+		/*
+		 * The hardware works these events out from the leader's count, in the leader's
+		 * modes.
+		 */
 		if (upmc_arch_group_leader(event->perf.config) && !same_modes)
 			return upmc_fail(-EINVAL,
 					 "\"%s\" and \"%s\" can only be counted in the same modes",

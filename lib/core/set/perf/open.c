@@ -103,7 +103,10 @@ static int add(const struct opening *opening, const struct upmc_event *event)
 	return open_event(opening, &attr);
 }
 
-/* Starts the group anew with the request's first @nr events. On failure it has those before the bad one. */
+/*
+ * Starts the group anew with the request's first @nr events. On failure it has those before the bad
+ * one.
+ */
 static int add_first(const struct opening *opening, unsigned int nr)
 {
 	upmc_perf_close_fds(opening->group);
@@ -201,7 +204,10 @@ static int open_group(const struct opening *opening)
 	loss = upmc_perf_trial_run(opening->group);
 	if (!loss)
 		return 0;
-	/* A pinned group misses time only on another core type. A flexible one also waits for counters. */
+	/*
+	 * A pinned group misses time only on another core type. A flexible one also waits for
+	 * counters.
+	 */
 	if (loss == PERF_LOSS_CORE_TYPE && !opening->flexible)
 		return explain_core_type(opening, request->events[0]);
 	return explain_shortage(opening, request->nr - 1);
@@ -228,7 +234,9 @@ int upmc_perf_open_group(struct perf_group **result, struct upmc_request *reques
 	pthread_mutex_init(&group->lock, NULL);
 	opening.group = group;
 
-	/* A flexible group runs only if it fits beside the thread's own events, so it is the test. */
+	/*
+	 * A flexible group runs only if it fits beside the thread's own events, so it is the test.
+	 */
 	if (request->spare_own_events) {
 		opening.flexible = true;
 		err = open_group(&opening);

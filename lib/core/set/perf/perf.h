@@ -89,7 +89,10 @@ int upmc_perf_explain(const struct upmc_event *event, int cpu, const struct perf
 
 /* group.c */
 extern const struct upmc_source_ops upmc_perf_group_ops;
-/* Whether descriptor @i is still the group's. The program may have closed it, and reused its number. */
+/*
+ * Whether descriptor @i is still the group's. The program may have closed it, and reused its
+ * number.
+ */
 bool upmc_perf_owns(const struct perf_group *group, unsigned int i);
 void upmc_perf_close_fds(struct perf_group *group);
 /* Runs the group for a moment to see whether it can, and leaves it disabled and at zero. */
@@ -97,13 +100,15 @@ enum perf_loss upmc_perf_trial_run(struct perf_group *group);
 /* Makes the system call, and checks only that the reading is of the whole group. */
 enum perf_loss upmc_perf_get_reading(const struct perf_group *group, struct perf_reading *reading);
 /*
- * Reads the totals through the kernel, with every check. Unless it is NULL, @missed_ns gets the time
- * for which the group has been enabled but not running.
+ * Reads the totals through the kernel, with every check. Unless it is NULL, @missed_ns gets the
+ * time for which the group has been enabled but not running.
  */
 int upmc_perf_read_group(struct perf_group *group, uint64_t *values, bool owner,
 			 unsigned long *missed_ns);
 
-/* inherit.c: with @all_types each thread gets a group for each core type, and else one at @place. */
+/*
+ * inherit.c: with @all_types each thread gets a group for each core type, and else one at @place.
+ */
 int upmc_perf_open_inherited(struct upmc_source **source, struct upmc_request *request,
 			     const struct perf_place *place, bool all_types);
 

@@ -21,9 +21,9 @@ struct sum_source {
 	_Atomic unsigned int changes; /* rises before and after each start, stop and reset */
 
 	/*
-	 * What the owner saw at its last read through the kernel, which spares it system calls. As long
-	 * as @group has missed no more time, the thread has not run on another core type, and the
-	 * other groups still add up to @others.
+	 * What the owner saw at its last read through the kernel, which spares it system calls. As
+	 * long as @group has missed no more time, the thread has not run on another core type, and
+	 * the other groups still add up to @others.
 	 */
 	struct {
 		const struct perf_group *group;
@@ -114,8 +114,8 @@ static int read_all(struct sum_source *sum, uint64_t *values, bool owner)
 		return 0;
 
 	/*
-	 * A signal handler may read the set at any point. The barriers make it find @group NULL for as
-	 * long as the rest is half written.
+	 * A signal handler may read the set at any point. The barriers make it find @group NULL for
+	 * as long as the rest is half written.
 	 */
 	sum->last.group = NULL;
 	upmc_barrier();

@@ -9,8 +9,10 @@
 #include "base/environment.h"
 #include "set/perf/perf.h"
 
-/* Intel's top-down events share one register of fractions, which only the kernel turns into counts. */
-#define INTEL_METRICS_INDEX (1U << 29)
+/*
+ * Intel's top-down events share one register of fractions, which only the kernel turns into counts.
+ */
+#define INTEL_TOPDOWN_INDEX (1U << 29)
 
 /* Failure is no error: read(2) gives the same totals. */
 void upmc_perf_map(struct perf_group *group)
@@ -26,7 +28,10 @@ void upmc_perf_map(struct perf_group *group)
 		if (page == MAP_FAILED)
 			goto unmap;
 		group->pages[group->nr_pages++] = page;
-		/* This first look at the page also brings on its page fault, which no read may have. */
+		/*
+		 * This first look at the page also brings on its page fault, which no read may
+		 * have.
+		 */
 		if (!page->cap_user_rdpmc && !is_sentinel)
 			goto unmap;
 	}
@@ -55,7 +60,7 @@ static bool read_event(const struct perf_event_mmap_page *page, uint64_t *value)
 
 	upmc_barrier();
 	index = page->index;
-	if (!index || index & INTEL_METRICS_INDEX || !upmc_arch_may_read_perf_counter())
+	if (!index || index & INTEL_TOPDOWN_INDEX || !upmc_arch_may_read_perf_counter())
 		return false;
 	upmc_arch_read(upmc_arch_reader(index - 1), &count);
 	/* A counter runs from a negative start up to its overflow, which refreshes the offset. */
