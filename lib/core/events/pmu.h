@@ -47,7 +47,7 @@ bool upmc_pmu_lacks(const struct upmc_pmu_info *pmu, uint64_t config);
  */
 struct upmc_event;
 bool upmc_event_number(const struct upmc_event *event, const struct upmc_pmu_info *pmu,
-		       __u64 *number);
+		       __u64 *number) __attribute__((nonnull));
 
 /* Encodes terms such as "event=0xc2,umask=1". @pmu is NULL on a machine without a perf driver. */
 struct upmc_perf_selector;
