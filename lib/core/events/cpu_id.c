@@ -31,20 +31,19 @@ UPMC_PRIVATE void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_i
 		 *smt == '1' ? "/smt" : "");
 }
 
-UPMC_PRIVATE int upmc_cpu_matches(const char *id, const char *pattern)
+UPMC_PRIVATE int upmc_match_cpu(bool *matches, const char *id, const char *pattern)
 {
 	regmatch_t match;
 	locale_t locale;
 	regex_t regex;
-	bool matches;
 
 	locale = uselocale(upmc_c_locale());
 	if (regcomp(&regex, pattern, REG_EXTENDED | REG_ICASE)) {
 		uselocale(locale);
 		return upmc_fail(-EINVAL, "\"%.100s\" is not a regular expression", pattern);
 	}
-	matches = regexec(&regex, id, 1, &match, 0) == 0 && match.rm_so == 0;
+	*matches = regexec(&regex, id, 1, &match, 0) == 0 && match.rm_so == 0;
 	regfree(&regex);
 	uselocale(locale);
-	return matches;
+	return 0;
 }

@@ -270,8 +270,7 @@ static int make_list(struct upmc_event_list **result, const struct names *names,
 	return 0;
 }
 
-UPMC_PRIVATE int upmc_event_list_parse(struct upmc_event_list **list, const char *text,
-				       uint32_t levels)
+int upmc_event_list_parse(struct upmc_event_list **list, const char *text, uint32_t levels)
 {
 	struct names names = { 0 };
 	int err;
@@ -284,7 +283,7 @@ UPMC_PRIVATE int upmc_event_list_parse(struct upmc_event_list **list, const char
 	return err;
 }
 
-UPMC_PRIVATE void upmc_event_list_free(struct upmc_event_list *list)
+void upmc_event_list_free(struct upmc_event_list *list)
 {
 	if (!list)
 		return;

@@ -131,7 +131,7 @@ out:
 	return all;
 }
 
-UPMC_PRIVATE bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name)
+bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name)
 {
 	if (strchr(name, '.'))
 		return false;

@@ -28,8 +28,6 @@ struct upmc_builtin {
 extern const struct upmc_builtin upmc_builtins[], upmc_cache_events[];
 extern const unsigned int upmc_nr_builtins, upmc_nr_cache_events;
 
-#define UPMC_NO_MATCH 1
-
 /*
  * A resolver fills in an event that so far has only its name, and the levels of a final :u or :k.
  * The names that these functions take are in lower case, and without that ending.

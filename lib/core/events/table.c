@@ -105,9 +105,9 @@ static int find_file(const char **file, char *index, const char *model, const ch
 	while (index && *index) {
 		char *line = strsep(&index, "\n");
 		const char *pattern = strsep(&line, "\t");
-		int matches = upmc_cpu_matches(model, pattern);
+		bool matches;
 
-		if (!line || matches < 0)
+		if (!line || upmc_match_cpu(&matches, model, pattern))
 			return upmc_fail(-EBADMSG, "%.300s is damaged at \"%.100s\"", path,
 					 pattern);
 		if (matches) {

@@ -32,8 +32,8 @@ struct upmc_event_table {
  */
 void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_info *pmu);
 
-/* Whether an extended regular expression matches the start of @id. Returns 1, 0 or -EINVAL. */
-int upmc_cpu_matches(const char *id, const char *pattern);
+/* Tells whether an extended regular expression matches the start of @id. Returns 0 or -EINVAL. */
+int upmc_match_cpu(bool *matches, const char *id, const char *pattern);
 
 /* Takes @table->text apart, and keeps the events of all core types and of @unit. */
 int upmc_table_parse(struct upmc_event_table *table, const char *unit, const char *path);

@@ -139,7 +139,9 @@ static int add_users_file(struct upmc_definitions *all, const char *path)
 		return err;
 	/* A bad regular expression is reported now, while its file is known. */
 	for (struct upmc_definition *item = all->items; item < all->items + all->nr; item++) {
-		if (item->is_cpu && upmc_cpu_matches("", item->formula) < 0)
+		bool matches;
+
+		if (item->is_cpu && upmc_match_cpu(&matches, "", item->formula))
 			return upmc_fail(-EINVAL, "%.300s: %s", path, upmc_errmsg());
 	}
 	return 0;
@@ -188,7 +190,7 @@ static bool is_this_cpu(struct upmc_definitions *all, const char *name, size_t l
 		    !upmc_same_start(item->name, name, length))
 			continue;
 		if (!item->compared)
-			item->matches = upmc_cpu_matches(all->cpu_id, item->formula) > 0;
+			upmc_match_cpu(&item->matches, all->cpu_id, item->formula);
 		item->compared = true;
 		return item->matches;
 	}
