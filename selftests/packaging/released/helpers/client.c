@@ -140,6 +140,7 @@ int main(int argc, char **argv)
 	require(upmc_start(set) == 0);
 
 	count_loops(set, count_loop);
+	count_interval(set, 1); /* the loader binds the slow path at its first call */
 	count_loops(set, count_interval);
 	if (strcmp(argv[1], "module") == 0)
 		follow_the_page(set);
