@@ -55,6 +55,7 @@ core_client() {
 
 regions_client() {
 	for how in '' --static; do
+		# shellcheck disable=SC2086 # it may be no word
 		cc $how -O2 -o "$tmp/regions" "$UPMC_TEST_SOURCE/Documentation/examples/regions.c" \
 			$(pkg-config $how --cflags --libs upmc)
 		has_regions "$tmp/regions"

@@ -27,7 +27,8 @@ exact() {
 	quotient per instructions "$other" "$1"
 	equal "$(($(value instructions "$1") / 1000))" 250
 	[ "$other" = cycles ] || equal "$(($(value branches "$1") / 100))" 10
-	equal "$(value none "$1")" ''
+	no_value=$(value none "$1")
+	test -z "$no_value"
 	equal "$(value none 27)" 'cycles / (cycles - cycles)'
 	report=$(upmc report "$2")
 	contains "$report" "per = instructions / $other"

@@ -55,7 +55,7 @@ loaded() {
 
 counting_loads_the_core_and_libc() {
 	for needed in --as-needed --no-as-needed; do
-		link open -Wl,$needed
+		link open "-Wl,$needed"
 		equal "$(loaded "$tmp/open")" 'libc.so.6 libupmc-core.so.1'
 	done
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
-# shellcheck shell=sh disable=SC2154 # its variables are run_kselftest.sh's
+# shellcheck shell=sh disable=SC2034,SC2154 # its variables are run_kselftest.sh's
 # What the tests change on a board, and how it is put back.
 
 remember_machine() {
@@ -27,7 +27,7 @@ put_machine_back() {
 		[ ! -d "/sys/module/$name" ] || rmmod "$name"
 	done
 	unload
-	[ $was_loaded = 0 ] || modprobe upmc 2>/dev/null || load
+	[ "$was_loaded" = 0 ] || modprobe upmc 2>/dev/null || load
 }
 
 # confine_to CPUS: the suites of a boot with one CPU count on never being moved.
@@ -56,7 +56,7 @@ find_module() {
 	mark_kernel_log
 	if [ ! -f "$UPMC_TEST_MODULE" ] && ! copy_installed_module 2>/dev/null; then
 		# One that was loaded by hand could not be loaded again.
-		[ $was_loaded = 0 ] || {
+		[ "$was_loaded" = 0 ] || {
 			trap 'rm -rf "$tests"' EXIT
 			die "The module's file is neither in this folder nor installed. Copy it to $folder/upmc.ko."
 		}

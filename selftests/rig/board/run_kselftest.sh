@@ -54,6 +54,7 @@ at least as new as the builder's, and a TMPDIR that is not mounted noexec."
 
 # shellcheck source=tools/vm/protocol.sh
 . rig/protocol.sh
+# shellcheck source=selftests/rig/support/steps.sh
 . rig/support/steps.sh
 # shellcheck source=selftests/rig/board/machine.sh
 . rig/machine.sh
