@@ -174,7 +174,8 @@ static void *collect_and_return(void *kept)
 {
 	struct upmc_set *set;
 
-	if (upmc_open(&set, "instructions", NULL) || upmc_collect(set, 20000, keep_result, kept))
+	if (upmc_open(&set, "instructions", NULL) ||
+	    upmc_collect(set, stretched(20000), keep_result, kept))
 		return NULL;
 	spin(4000);
 	return set;

@@ -44,9 +44,18 @@ TEST_F(limits, length)
 
 TEST_F(limits, rates_add_up)
 {
-	NEED_EXACT_TIME();
-	ASSERT_OK(upmc_collect(self->sets[0], 200, NULL, NULL));
-	EXPECT_ERROR(upmc_collect(self->sets[1], 199, NULL, NULL), EAGAIN, "10000 timer expiries");
+	int err = 0;
+
+	/* On a board, the first may be over before the second is asked for. */
+	for (int tries = GUEST_OR_BOARD(1, 100); tries; tries--) {
+		ASSERT_OK(upmc_collect(self->sets[0], 200, NULL, NULL));
+		err = upmc_collect(self->sets[1], 199, NULL, NULL);
+		if (err)
+			break;
+		for (int i = 0; i < NR_SETS; i++)
+			ASSERT_OK(await_collection(self->sets[i]));
+	}
+	EXPECT_ERROR(err, EAGAIN, "10000 timer expiries");
 	ASSERT_OK(upmc_collect(self->sets[1], 200, NULL, NULL));
 }
 

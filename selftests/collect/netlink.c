@@ -184,11 +184,10 @@ static void expect_notice(struct __test_metadata *_metadata, struct upmc_monitor
 
 TEST_F(notices, follow_the_life_of_a_set)
 {
-	struct sched_param priority = { .sched_priority = 1 };
 	const struct upmc_notice *notice;
 
 	/* This keeps the module's worker waiting until all three have finished. */
-	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO, &priority));
+	ASSERT_EQ(0, run_first());
 	for (int i = 0; i < 3; i++) {
 		ASSERT_OK(upmc_collect(self->set, 100, NULL, NULL));
 		while (!upmc_collect_poll(self->set))
@@ -216,7 +215,7 @@ TEST_F(notices, that_were_dropped_are_reported)
 		ASSERT_OK(upmc_collect(self->set, 100, NULL, NULL));
 		ASSERT_OK(await_collection(self->set));
 	}
-	usleep(1000);
+	usleep(stretched(1000));
 	EXPECT_ERROR(upmc_monitor_next(self->monitor, &notice), ENOBUFS, "dropped");
 	while ((ret = upmc_monitor_next(self->monitor, &notice)) > 0)
 		;

@@ -11,19 +11,14 @@
 #include "watch.h"
 #include "workload.h"
 
-#define MS 1000000ULL
+/* The tests' millisecond, which is longer on a board, in nanoseconds and in microseconds. */
+#define MS stretched(1000000)
+#define MS_IN_US stretched(1000)
 #define PAST_32_BITS 4400000000ULL
 
-#define EXPECT_NEAR(value, expected)                                                   \
-	do {                                                                           \
-		EXPECT_GE((uint64_t)(value), (uint64_t)(expected) - (expected) / 100); \
-		EXPECT_LE((uint64_t)(value), (uint64_t)(expected) + (expected) / 100); \
-	} while (0)
-
-static void spin_for(uint64_t ns)
-{
-	spin(ns / SPIN_LENGTH);
-}
+#define TOLERANCE(expected) ((expected) / GUEST_OR_BOARD(100, 10))
+#define EXPECT_NEAR(value, expected) \
+	EXPECT_BETWEEN((expected)-TOLERANCE(expected), value, (expected) + TOLERANCE(expected))
 
 static uint64_t in_ticks(uint64_t ns)
 {
@@ -40,6 +35,8 @@ static FIXTURE_SETUP(timed)
 {
 	ASSERT_OK(upmc_open(&self->set, "cycles,ticks,instructions", NULL));
 	settle();
+	if (on_board())
+		ASSERT_EQ(0, run_first());
 }
 
 static FIXTURE_TEARDOWN(timed)
@@ -49,20 +46,23 @@ static FIXTURE_TEARDOWN(timed)
 
 TEST_F(timed, ten_milliseconds_polled_a_second_late)
 {
-	uint64_t before[3], after[3];
+	uint64_t before[3], after[3], work;
 
-	NEED_EXACT_TIME();
-	ASSERT_OK(upmc_collect(self->set, 10000, keep_result, &self->kept));
-	spin_for(15 * MS);
+	ASSERT_OK(upmc_collect(self->set, 10 * MS_IN_US, keep_result, &self->kept));
+	work = spin_for(10 * MS);
+	spin_for(5 * MS);
 	sleep(1);
 	ASSERT_OK(upmc_read(self->set, before, 3));
 	EXPECT_EQ(0, self->kept.calls);
 	ASSERT_EQ(1, upmc_collect_poll(self->set));
 
 	EXPECT_EQ(0, self->kept.result.error);
-	EXPECT_NEAR(self->kept.values[0], 10 * MS);
+	if (on_board())
+		EXPECT_PLAUSIBLE_CYCLES(self->kept.values[0], work);
+	else
+		EXPECT_NEAR(self->kept.values[0], 10 * MS);
 	EXPECT_NEAR(self->kept.values[1], in_ticks(10 * MS));
-	EXPECT_NEAR(self->kept.values[2], 10 * MS);
+	EXPECT_NEAR(self->kept.values[2], work);
 	EXPECT_NEAR(self->kept.result.elapsed_ns, 10 * MS);
 	EXPECT_GE(self->kept.result.elapsed_ns, 10 * MS);
 	TH_LOG("%llu cycles", (unsigned long long)self->kept.values[0]);
@@ -74,13 +74,14 @@ TEST_F(timed, ten_milliseconds_polled_a_second_late)
 
 TEST_F(timed, ends_while_the_thread_sleeps)
 {
-	NEED_EXACT_TIME();
-	ASSERT_OK(upmc_collect(self->set, 10000, keep_result, &self->kept));
-	spin_for(2 * MS);
-	usleep(50000);
+	uint64_t work;
+
+	ASSERT_OK(upmc_collect(self->set, 10 * MS_IN_US, keep_result, &self->kept));
+	work = spin_for(2 * MS);
+	usleep(50 * MS_IN_US);
 	spin_for(2 * MS);
 	ASSERT_EQ(1, upmc_collect_poll(self->set));
-	EXPECT_NEAR(self->kept.values[2], 2 * MS);
+	EXPECT_NEAR(self->kept.values[2], work);
 	EXPECT_NEAR(self->kept.result.elapsed_ns, 10 * MS);
 }
 
@@ -88,7 +89,8 @@ TEST_F_TIMEOUT(timed, ticks_have_64_bits, 100)
 {
 	uint64_t usec = PAST_32_BITS * 1000000 / upmc_ticks_hz();
 
-	NEED_EXACT_TIME();
+	if (on_board() && usec > 20000000)
+		SKIP(return, "this timestamp counter takes too long to pass 32 bits");
 	ASSERT_OK(upmc_collect(self->set, usec, keep_result, &self->kept));
 	ASSERT_TRUE(is_readable(upmc_collect_fd(self->set), 2 * usec / 1000));
 	ASSERT_EQ(1, upmc_collect_poll(self->set));
@@ -119,11 +121,11 @@ TEST_F(timed, epoll_and_one_callback)
 
 	ASSERT_EQ(0, epoll_ctl(epoll, EPOLL_CTL_ADD, fd, &event));
 	for (unsigned int round = 1; round <= 3; round++) {
-		ASSERT_OK(upmc_collect(self->set, 5000, keep_result, &self->kept));
+		ASSERT_OK(upmc_collect(self->set, 5 * MS_IN_US, keep_result, &self->kept));
 		EXPECT_EQ(0, epoll_wait(epoll, &event, 1, 0));
 		EXPECT_EQ(0, upmc_collect_poll(self->set));
 
-		EXPECT_EQ(1, epoll_wait(epoll, &event, 1, 100));
+		EXPECT_EQ(1, epoll_wait(epoll, &event, 1, stretched(100)));
 		EXPECT_TRUE(is_readable(fd, 0));
 		EXPECT_EQ(1, upmc_collect_poll(self->set));
 		EXPECT_EQ(0, upmc_collect_poll(self->set));
@@ -157,51 +159,50 @@ TEST(callback_may_collect_again_and_close)
 TEST_F(timed, peek_leaves_it_running)
 {
 	const struct upmc_collection *partial;
+	uint64_t work;
 
-	NEED_EXACT_TIME();
 	EXPECT_ERROR(upmc_collect_peek(self->set, &partial), EINVAL, "no timed collection");
-	ASSERT_OK(upmc_collect(self->set, 6000, keep_result, &self->kept));
-	spin_for(4 * MS);
+	ASSERT_OK(upmc_collect(self->set, 6 * MS_IN_US, keep_result, &self->kept));
+	work = spin_for(4 * MS);
 	ASSERT_OK(upmc_collect_peek(self->set, &partial));
-	EXPECT_NEAR(partial->values[2], 4 * MS);
+	EXPECT_NEAR(partial->values[2], work);
 	EXPECT_NEAR(partial->elapsed_ns, 4 * MS + MS / 50);
-	spin_for(4 * MS);
+	work += spin_for(2 * MS);
+	spin_for(2 * MS);
 	ASSERT_EQ(1, upmc_collect_poll(self->set));
-	EXPECT_NEAR(self->kept.values[2], 6 * MS);
+	EXPECT_NEAR(self->kept.values[2], work);
 }
 
 TEST_F(timed, cancel_gives_what_was_counted)
 {
 	const struct upmc_collection *partial;
-	uint64_t values[3];
+	uint64_t values[3], work;
 
-	NEED_EXACT_TIME();
 	EXPECT_ERROR(upmc_collect_cancel(self->set, NULL), EINVAL, "no timed collection");
-	ASSERT_OK(upmc_collect(self->set, 10000, keep_result, &self->kept));
-	spin_for(4 * MS);
+	ASSERT_OK(upmc_collect(self->set, 10 * MS_IN_US, keep_result, &self->kept));
+	work = spin_for(4 * MS);
 	ASSERT_OK(upmc_collect_cancel(self->set, &partial));
-	EXPECT_NEAR(partial->values[2], 4 * MS);
+	EXPECT_NEAR(partial->values[2], work);
 	EXPECT_NEAR(partial->elapsed_ns, 4 * MS + MS / 50);
 	ASSERT_OK(upmc_read(self->set, values, 3));
 	EXPECT_EQ(0, memcmp(values, partial->values, sizeof(values)));
 
 	/* The old deadline passes, and does not stop the set. */
 	ASSERT_OK(upmc_start(self->set));
-	EXPECT_FALSE(is_readable(upmc_collect_fd(self->set), 20));
+	EXPECT_FALSE(is_readable(upmc_collect_fd(self->set), stretched(20)));
 	EXPECT_EQ(0, upmc_collect_poll(self->set));
 	EXPECT_EQ(0, self->kept.calls);
-	spin_for(MS);
+	work += spin_for(MS);
 	ASSERT_OK(upmc_read(self->set, values, 3));
-	EXPECT_NEAR(values[2], 5 * MS);
+	EXPECT_NEAR(values[2], work);
 }
 
 TEST_F(timed, cancel_after_the_timer_drops_the_callback)
 {
 	const struct upmc_collection *result;
 
-	NEED_EXACT_TIME();
-	ASSERT_OK(upmc_collect(self->set, 5000, keep_result, &self->kept));
-	usleep(20000);
+	ASSERT_OK(upmc_collect(self->set, 5 * MS_IN_US, keep_result, &self->kept));
+	usleep(20 * MS_IN_US);
 	ASSERT_OK(upmc_collect_cancel(self->set, &result));
 	EXPECT_NEAR(result->elapsed_ns, 5 * MS);
 	EXPECT_FALSE(is_readable(upmc_collect_fd(self->set), 0));
@@ -217,8 +218,7 @@ static int collect_in_child(void *set)
 
 TEST_F(timed, nothing_else_disturbs_it)
 {
-	NEED_EXACT_TIME();
-	ASSERT_OK(upmc_collect(self->set, 50000, keep_result, &self->kept));
+	ASSERT_OK(upmc_collect(self->set, 50 * MS_IN_US, keep_result, &self->kept));
 	EXPECT_ERROR(upmc_collect(self->set, 100, NULL, NULL), EBUSY, "under way");
 	EXPECT_ERROR(upmc_start(self->set), EBUSY, "under way");
 	EXPECT_ERROR(upmc_stop(self->set), EBUSY, "under way");

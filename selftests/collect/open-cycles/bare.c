@@ -79,6 +79,12 @@ static bool has_perf(void)
 	return strcmp(boot, "nodriver") != 0 && strcmp(boot, "armv8") != 0;
 }
 
+/* Not every driver of a real machine recovers from a veto. Older GICv3 drivers stay switched off. */
+static bool may_veto(void)
+{
+	return !on_board();
+}
+
 FIXTURE(open)
 {
 	struct reader *readers;
@@ -134,16 +140,17 @@ static bool readers_go_on(FIXTURE_DATA(open) * self)
 
 TEST_F(open, beside_perf)
 {
-	/* With two CPUs, sampling corrupts QEMU's counters. */
-	unsigned int sampling = self->nr_cpus == 1 ? NEIGHBOUR_SAMPLING : 0;
+	/* With two CPUs, QEMU cannot count instructions, and sampling corrupts its counters. */
+	bool limited = self->nr_cpus > 1 && !on_board();
+	unsigned int sampling = limited ? 0 : NEIGHBOUR_SAMPLING;
 	const unsigned int kinds[] = { 0, NEIGHBOUR_PINNED, NEIGHBOUR_USER_READ, sampling };
 
 	if (!has_perf())
 		SKIP(return, "perf has no driver");
 	ASSERT_TRUE(readers_go_on(self));
 	for (int i = 0; i < 2 * 4; i++) {
-		/* Only with one CPU can QEMU count instructions; ARMv7's perf needs PMCCNTR for cycles. */
-		unsigned int kind = kinds[i / 2] | (self->nr_cpus > 1 ? NEIGHBOUR_CYCLES : 0);
+		/* ARMv7's perf needs PMCCNTR for cycles. */
+		unsigned int kind = kinds[i / 2] | (limited ? NEIGHBOUR_CYCLES : 0);
 		struct reader *reader = &self->readers[i % self->nr_cpus];
 		struct neighbour_count count;
 		int fd;
@@ -193,6 +200,7 @@ TEST_F(open, through_hotplug)
 
 	if (self->nr_cpus == 1)
 		SKIP(return, "there is one CPU");
+	NEED_HOTPLUG();
 	ASSERT_TRUE(readers_go_on(self));
 
 	/* Meanwhile its reader is on another CPU, whose register has another value. */
@@ -212,6 +220,7 @@ TEST_F(open, a_cpu_that_comes_online_follows_the_mode)
 
 	if (self->nr_cpus == 1)
 		SKIP(return, "there is one CPU");
+	NEED_HOTPLUG();
 	for (int on = 0; on <= 1; on++) {
 		ASSERT_EQ(0, set_cpu_online(cpu, false));
 		ASSERT_OK(upmc_open_cycles(on));
@@ -228,6 +237,8 @@ TEST_F(open, through_deep_idle)
 		ASSERT_EQ(0, write_setting(DEEP_IDLE "enter", POWER_DOWN));
 		ASSERT_TRUE(readers_go_on(self));
 		EXPECT_EQ(0, pmu_state(DEEP_IDLE "divider"));
+		if (!may_veto())
+			continue;
 		ASSERT_NE(0, write_setting(DEEP_IDLE "enter", VETO));
 		ASSERT_TRUE(readers_go_on(self));
 	}
@@ -245,11 +256,13 @@ TEST(cpu_set_through_deep_idle)
 	ASSERT_OK(open_cpu_set(&cycles, "cycles", cpu, UPMC_KERNEL));
 	ASSERT_OK(upmc_collect(cycles, 100000, keep_result, &kept));
 	for (int i = 0; i < 4; i++) {
+		bool veto = i == 1 && may_veto();
+
 		ASSERT_OK(measure_oracle(oracle, ROUNDS, &counted, 1));
 		EXPECT_COUNT(counted, ROUNDS * ORACLE_STEP);
 		ASSERT_OK(upmc_read(oracle, &before[0], 1));
 		ASSERT_OK(upmc_read(cycles, &before[1], 1));
-		EXPECT_EQ(i == 1, !!write_setting(DEEP_IDLE "enter", i == 1 ? VETO : POWER_DOWN));
+		EXPECT_EQ(veto, !!write_setting(DEEP_IDLE "enter", veto ? VETO : POWER_DOWN));
 		ASSERT_OK(upmc_read(oracle, &after[0], 1));
 		ASSERT_OK(upmc_read(cycles, &after[1], 1));
 		EXPECT_EQ(before[0], after[0]);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Collections and CPU sets where there is a second CPU, which can also go offline. */
 #include <errno.h>
-#include <sched.h>
 #include <time.h>
 
 #include <kselftest_harness.h>
@@ -37,12 +36,11 @@ static FIXTURE_TEARDOWN(smp)
  */
 TEST_F(smp, timer_stops_a_thread_on_another_cpu)
 {
-	struct sched_param priority = { .sched_priority = 1 };
 	bool shown = false;
 	uint64_t counted;
 
 	ASSERT_OK(upmc_open(&self->set, ORACLE_EVENT, NULL));
-	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO, &priority));
+	ASSERT_EQ(0, run_first());
 	for (int attempt = 0; attempt < 5 && !shown; attempt++) {
 		time_t deadline = time(NULL) + 3;
 		unsigned int rounds = 0;
@@ -133,6 +131,7 @@ TEST_F(smp, cpu_set_continues_or_reports_the_loss_at_hotplug)
 	uint64_t counted, before, after;
 	struct upmc_set *other;
 
+	NEED_HOTPLUG();
 	ASSERT_OK(open_cpu_oracle(&self->set, 1));
 	ASSERT_OK(upmc_monitor_open(&self->monitor));
 	ASSERT_EQ(0, pin_thread(0, 1));
@@ -168,6 +167,7 @@ TEST_F(smp, collection_ends_while_its_cpu_is_offline)
 {
 	bool shown = false;
 
+	NEED_HOTPLUG();
 	ASSERT_OK(open_cpu_set(&self->set, "cycles", 1, UPMC_KERNEL));
 	/* Going offline takes a time that nobody promises. */
 	for (uint64_t usec = 200000; !shown; usec *= 2) {

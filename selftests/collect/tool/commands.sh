@@ -3,6 +3,7 @@
 # upmc collect, ps, monitor and open-cycles, with the module and two CPUs.
 # shellcheck disable=SC2317 # check calls the functions
 . "$UPMC_TEST_SUPPORT/tap.sh"
+. "$UPMC_TEST_SUPPORT/board.sh"
 
 cpu1=/sys/devices/system/cpu/cpu1/online
 case $(uname -m) in
@@ -62,8 +63,9 @@ intervals_leave_no_gaps() {
 	wait $!
 	cat "$tmp/out"
 	equal "$(head -n 1 "$tmp/out")" cpu,start_ns,end_ns,cycles
-	awk -F , 'NR > 1 { if ($2 != end[$1] + 0 || $3 <= $2) gap = 1; end[$1] = $3 }
-		END { exit gap || NR < 5 || NR > 31 || end[0] < 3e8 || end[1] < 3e8 }' "$tmp/out"
+	awk -F , -v cpus="$(guest_or_board 2 "$(grep -c ^processor /proc/cpuinfo)")" '
+		NR > 1 { if ($2 != end[$1] + 0 || $3 <= $2) gap = 1; end[$1] = $3 }
+		END { exit gap || NR < 5 || NR > 1 + 15 * cpus || end[0] < 3e8 || end[1] < 3e8 }' "$tmp/out"
 }
 
 json_intervals_add_up() {
@@ -84,7 +86,8 @@ progress_and_ctrl_c() {
 }
 
 collect_refusals() {
-	refuses 'CPU 7 is offline or does not exist' upmc collect -C 0,7 -e cycles
+	absent=$(($(sed 's/.*[-,]//' /sys/devices/system/cpu/possible) + 6))
+	refuses "CPU $absent is offline or does not exist" upmc collect -C "0,$absent" -e cycles
 	refuses 'software events' upmc collect -e cycles,page-faults
 }
 
@@ -188,7 +191,11 @@ for test in table intervals_leave_no_gaps json_intervals_add_up progress_and_ctr
 	collect_refusals offline_in_mid_collection ps_keeps_names_as_text monitor_follows_a_set \
 	unprivileged open_cycles monitor_ends_with_the_module module_parameter; do
 	rm -f "$tmp"/*
-	check $test $test
+	if [ $test = offline_in_mid_collection ] && [ ! -e $cpu1 ]; then
+		skip $test 'this machine cannot take a CPU offline'
+	else
+		check $test $test
+	fi
 done
 [ -d /sys/module/upmc ] || insmod "$UPMC_TEST_MODULE"
 finish

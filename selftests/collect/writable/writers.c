@@ -12,12 +12,14 @@
 
 #define WRITABLE (UPMC_OPEN_CYCLES_ON | UPMC_OPEN_CYCLES_WRITABLE)
 #define ROUNDS 20000
+#define MOST_PER_CYCLE GUEST_OR_BOARD(8, MOST_INSTRUCTIONS_PER_CYCLE)
 
 #ifdef __aarch64__
-#define WRITE(name, cp15, value) asm volatile("msr " name "_el0, %0\nisb" : : "r"(value##UL))
+#define WRITE(name, cp15, value) \
+	asm volatile("msr " name "_el0, %0\nisb" : : "r"((unsigned long)(value)))
 #else
 #define WRITE(name, cp15, value) \
-	asm volatile("mcr p15, 0, %0, c9, " cp15 "\nisb" : : "r"(value##UL))
+	asm volatile("mcr p15, 0, %0, c9, " cp15 "\nisb" : : "r"((unsigned long)(value)))
 #endif
 
 enum deed {
@@ -28,6 +30,19 @@ enum deed {
 	REPROGRAM,
 	NR_DEEDS
 };
+
+/* The one that a set gets first. Selecting one that the core lacks may fault. */
+static unsigned long highest_counter(void)
+{
+	unsigned long pmcr;
+
+#ifdef __aarch64__
+	asm volatile("mrs %0, pmcr_el0" : "=r"(pmcr));
+#else
+	asm volatile("mrc p15, 0, %0, c9, c12, 0" : "=r"(pmcr));
+#endif
+	return (pmcr >> 11 & 0x1f) - 1;
+}
 
 static void commit(enum deed deed)
 {
@@ -41,7 +56,7 @@ static void commit(enum deed deed)
 		WRITE("pmcntenclr", "c12, 2", 0xffffffff);
 	if (deed != REPROGRAM)
 		return;
-	WRITE("pmselr", "c12, 5", 5);
+	WRITE("pmselr", "c12, 5", highest_counter());
 	WRITE("pmxevtyper", "c13, 1", 0x11);
 	WRITE("pmxevcntr", "c13, 2", 0x12345678);
 	WRITE("pmselr", "c12, 5", 31);
@@ -68,7 +83,7 @@ static int read_bare(void *unused)
 
 	spin(ROUNDS);
 	cycles = (uint32_t)bare_read() - before;
-	return cycles < ROUNDS * SPIN_LENGTH / 8;
+	return cycles < ROUNDS * SPIN_LENGTH / MOST_PER_CYCLE;
 }
 
 /* As a benchmark that was written for an enabler module does. */
@@ -103,15 +118,17 @@ TEST_F(writable, a_program_may_enable_the_counter_only_if_asked_for)
 
 TEST_F(writable, thread_sets_stay_exact)
 {
+	unsigned long rounds = rounds_lasting(GUEST_OR_BOARD(25000000, 100000000));
+
 	for (enum deed deed = 0; deed < NR_DEEDS; deed++) {
 		pid_t writer = spawn(commit_often, &deed);
 		struct upmc_set *set;
 		uint64_t counts[2];
 
 		ASSERT_OK(upmc_open(&set, "instructions,cycles", NULL));
-		ASSERT_OK(measure_spin(set, 5UL * ROUNDS, counts, 2));
-		EXPECT_COUNT(counts[0], 5ULL * ROUNDS * SPIN_LENGTH);
-		EXPECT_GT(counts[1], counts[0] / 8);
+		ASSERT_OK(measure_spin(set, rounds, counts, 2));
+		EXPECT_COUNT(counts[0], rounds * SPIN_LENGTH);
+		EXPECT_GT(counts[1], counts[0] / MOST_PER_CYCLE);
 		EXPECT_GT(upmc_switches(set), 0);
 		upmc_close(set);
 		EXPECT_EQ(-SIGKILL, kill_and_reap(writer));

@@ -57,6 +57,23 @@ int set_cpu_online(int cpu, bool online)
 	return write_setting(path, online);
 }
 
+bool has_hotplug(void)
+{
+	return !on_board() || !access("/sys/devices/system/cpu/cpu1/online", W_OK);
+}
+
+int run_first(void)
+{
+	const struct sched_param param = { .sched_priority = 1 };
+
+	if (!sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &param))
+		return 0;
+	/* With CONFIG_RT_GROUP_SCHED, even root is refused in most control groups. */
+	if (errno == EPERM && on_board())
+		return 0;
+	return -errno;
+}
+
 int drop_privileges(void)
 {
 	return setgroups(0, NULL) || setgid(NOBODY) || setuid(NOBODY) ? -errno : 0;

@@ -16,6 +16,18 @@ int read_setting(const char *path, long *value);
 int pin_thread(pid_t tid, int cpu);
 int set_cpu_online(int cpu, bool online);
 
+/* Whether CPU 1 can go offline. The firmware of some boards cannot stop a CPU. */
+bool has_hotplug(void);
+
+#define NEED_HOTPLUG()                                                          \
+	do {                                                                    \
+		if (!has_hotplug())                                             \
+			SKIP(return, "this machine cannot take a CPU offline"); \
+	} while (0)
+
+/* Puts the calling thread, but not its children, before all ordinary tasks, where that is allowed. */
+int run_first(void);
+
 int try_load_module(void);
 int try_unload_module(void);
 

@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 #define NEIGHBOUR_PINNED (1U << 0)
-#define NEIGHBOUR_SAMPLING (1U << 1) /* interrupts every 100,000 events */
+#define NEIGHBOUR_SAMPLING (1U << 1) /* interrupts often */
 #define NEIGHBOUR_USER_READ (1U << 2) /* asks for user access, and stays mapped until exit */
 #define NEIGHBOUR_CYCLES (1U << 3) /* counts cycles instead */
 

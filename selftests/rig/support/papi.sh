@@ -2,6 +2,8 @@
 # shellcheck shell=sh disable=SC2154 # $tmp is tap.sh's
 # For tests of PAPI's regions, after tap.sh. Their output goes into a fresh folder for each run.
 
+. "$UPMC_TEST_SUPPORT/board.sh"
+
 export PAPI_OUTPUT_DIRECTORY="$tmp/run"
 output=$PAPI_OUTPUT_DIRECTORY/papi_hl_output
 
@@ -25,7 +27,12 @@ within() {
 	return 1
 }
 
+# counts_within LEAST COUNT LIMIT: as within, for instructions.
+counts_within() {
+	within "$1" "$2" $(($3 + $(overcount "$1")))
+}
+
 # adds_little COUNT ROUNDS: the count is that of the rounds of spin(), and under 300 more.
 adds_little() {
-	within 0 $(($1 - $2 * 250)) 300
+	counts_within $(($2 * 250)) "$1" $(($2 * 250 + 300))
 }

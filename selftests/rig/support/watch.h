@@ -14,13 +14,6 @@
 #define ON_ARM false
 #endif
 
-/* For a test that needs one instruction to take one cycle and one nanosecond. */
-#define NEED_EXACT_TIME()                                                      \
-	do {                                                                   \
-		if (strcmp(getenv("UPMC_TEST_EXACT") ?: "", "1") != 0)         \
-			SKIP(return, "time does not follow the instructions"); \
-	} while (0)
-
 /* Takes the page faults of spin(), and lets other processes and deferred work finish. */
 void settle(void);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-#include <stdlib.h>
+#include <time.h>
 
 #include "arch/arch.h"
 #include "workload.h"
@@ -9,6 +9,35 @@
 __attribute__((noinline)) void spin(unsigned long rounds)
 {
 	asm volatile("1:\n" PADDING UPMC_ARCH_COUNT_DOWN : "+r"(rounds) : : "cc");
+}
+
+static uint64_t now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+uint64_t spin_for(uint64_t ns)
+{
+	const unsigned long rounds = 400; /* enough to dwarf a look at the clock */
+	uint64_t instructions = 0;
+
+	if (!on_board()) {
+		spin(ns / SPIN_LENGTH);
+		return ns;
+	}
+	for (uint64_t end = now_ns() + ns; now_ns() < end; instructions += rounds * SPIN_LENGTH)
+		spin(rounds);
+	return instructions;
+}
+
+unsigned long rounds_lasting(uint64_t ns)
+{
+	if (on_board())
+		return spin_for(ns) / SPIN_LENGTH;
+	return ns / SPIN_LENGTH;
 }
 
 /* The register has a bit for each counter, and moves those that count this event. */
@@ -70,9 +99,12 @@ int measure_oracle(struct upmc_set *set, unsigned long rounds, uint64_t *counts,
 
 bool count_matches(uint64_t counted, uint64_t expected)
 {
-	if (getenv("UPMC_TEST_BOARD"))
-		return counted + 16 >= expected && counted <= expected + expected / 1000 + 100;
-	return counted == expected;
+	/* A difference falls short if the count that was taken off had the surplus. */
+	uint64_t shortfall = GUEST_OR_BOARD(0, expected / 10000 + 16);
+
+	if (counted < expected)
+		return expected - counted <= shortfall;
+	return counted - expected <= overcount(expected);
 }
 
 uint64_t bare_read(void)

@@ -8,10 +8,18 @@
 
 #include <upmc.h>
 
+#include "board.h"
+
 /* spin() takes this many instructions per round, and a constant few besides. */
 #define SPIN_LENGTH 250ULL
 
 void spin(unsigned long rounds);
+
+/* Spins for @ns nanoseconds, and returns the instructions that this took. */
+uint64_t spin_for(uint64_t ns);
+
+/* How many rounds take about @ns nanoseconds. On a board, finding out takes as long. */
+unsigned long rounds_lasting(uint64_t ns);
 
 /*
  * Gives what the first @n events counted in @rounds rounds, with the constant part taken off:
