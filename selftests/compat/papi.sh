@@ -11,13 +11,27 @@ if [ -n "${UPMC_TEST_SANITIZED:-}" ]; then
 fi
 
 export PAPI_EVENTS=PAPI_TOT_INS
+case $UPMC_TEST_GUEST in
+arm*) instructions=08 ;;
+*) instructions=c0 ;;
+esac
+
+# differ_by DIFFERENCE SMALLER LARGER: either count may have silicon's surplus.
+differ_by() {
+	counts_within $(($1 - $(overcount "$2"))) $(($3 - $2)) $(($1 + 1))
+}
+
+# cycles_of ROUNDS CYCLES: silicon may retire many instructions in a cycle.
+cycles_of() {
+	within $(($1 * 250 / $(guest_or_board 1 32))) "$2" $(($1 * 2000))
+}
 
 counts_are_exact() {
 	fresh helpers/client ba ea ba w1000 ea ba w3000 ea
 	set -- $(values PAPI_TOT_INS)
 	adds_little "$1" 0
 	adds_little "$2" 1000
-	equal $(($3 - $2)) 500000
+	differ_by 500000 "$2" "$3"
 	equal "$warnings" ''
 }
 
@@ -25,16 +39,16 @@ reads_count_from_the_begin() {
 	fresh helpers/client bx w9000 ex ba w1000 ra w1000 ra w1000 ra w1000 ea
 	set -- $(values read_1) $(values read_3) $(values region_value)
 	adds_little "$3" 1000
-	within 750000 "$6" 753000
-	within 1000000 "$9" 1004000
+	counts_within 750000 "$6" 753000
+	counts_within 1000000 "$9" 1004000
 }
 
-# An instruction takes a nanosecond, and sleep counts as time but not as instructions.
+# Sleep counts as time but not as instructions. Here "cycles" are the timestamp counter's.
 clocks_are_read() {
 	fresh helpers/client ba w4000 z20000 ea
-	within 21000000 "$(values real_time_nsec)" 26000000
-	within 1000000 "$(values PAPI_TOT_INS)" 1001000
-	within 1300000 "$(values cycles)" 26000000
+	within "$(guest_or_board 21000000 20000000)" "$(values real_time_nsec)" "$(guest_or_board 26000000 200000000)"
+	counts_within 1000000 "$(values PAPI_TOT_INS)" 1001000
+	within "$(guest_or_board 1300000 20000)" "$(values cycles)" "$(guest_or_board 26000000 2000000000)"
 }
 
 instant_is_the_total_so_far() {
@@ -50,7 +64,7 @@ stop_pauses_open_regions() {
 	fresh helpers/client ba w1000 s w9000 bb w2000 eb ea s w9000 bc w3000 s w9000 ec
 	equal "$statuses" '0 0 0 0 0 0 0 0 0'
 	set -- $(values PAPI_TOT_INS)
-	within 750000 "$1" 753000
+	counts_within 750000 "$1" 753000
 	adds_little "$2" 2000
 	adds_little "$3" 3000
 }
@@ -59,7 +73,8 @@ threads_count_their_own() {
 	fresh helpers/client "$1" ba w1000 z1000 ea ba w1000 ea
 	set -- $(values PAPI_TOT_INS)
 	adds_little "$2" 1000
-	equal "$(($4 - $2)) $(($6 - $2))" '250000 500000'
+	differ_by 250000 "$2" "$4"
+	differ_by 500000 "$2" "$6"
 }
 
 child_counts_its_own() {
@@ -74,14 +89,14 @@ child_counts_its_own() {
 default_is_cycles() {
 	unset PAPI_EVENTS
 	fresh helpers/client ba w1000 ea
-	within 250000 "$(values PAPI_TOT_CYC)" 2000000
+	cycles_of 1000 "$(values PAPI_TOT_CYC)"
 	equal "$warnings" ''
 }
 
 nothing_left_gives_the_default() {
 	PAPI_EVENTS=PAPI_TLB_SD
 	fresh helpers/client ba w1000 ea
-	within 250000 "$(values PAPI_TOT_CYC)" 2000000
+	cycles_of 1000 "$(values PAPI_TOT_CYC)"
 	contains "$warnings" '"PAPI_TLB_SD" is dropped'
 	contains "$warnings" 'trying PAPI_TOT_CYC'
 }
@@ -92,13 +107,16 @@ native_and_software_events() {
 	intel) native=INST_RETIRED:ANY_P ;;
 	*) native=RETIRED_INSTRUCTIONS ;;
 	esac
+	# A board may be newer than every table of events.
+	if on_board && ! upmc stat -e "$native" true; then native=r$instructions; fi
 	PAPI_EVENTS="papi_tot_ins, $native ,perf::TASK-CLOCK,cycles"
 	fresh helpers/client ba w1000 ea ba w2000 ea
 	equal "$warnings" ''
 	set -- $(values PAPI_TOT_INS) $(values "$native") $(values perf::TASK-CLOCK) $(values perf::cycles)
-	equal "$(($2 - $1)) $(($4 - $3))" '250000 250000'
-	within 500000 "$6" 1000000
-	within 500000 "$8" 4000000
+	differ_by 250000 "$1" "$2"
+	differ_by 250000 "$3" "$4"
+	within "$(guest_or_board 500000 1500)" "$6" "$(guest_or_board 1000000 50000000)"
+	cycles_of 2000 "$8"
 }
 
 a_comma_between_slashes_belongs_to_its_event() {
@@ -115,6 +133,11 @@ a_comma_between_slashes_belongs_to_its_event() {
 
 events_past_the_counters_are_dropped() {
 	PAPI_EVENTS=PAPI_TOT_INS,instructions,instructions:u,perf::INSTRUCTIONS,perf::INSTRUCTIONS:u
+	if on_board; then
+		for n in $(seq "$(upmc info --json | sed -n 's/.*"free_counters": \([0-9]*\).*/\1/p')"); do
+			PAPI_EVENTS=$PAPI_EVENTS,cpu/event=0x$instructions,name=n$n/
+		done
+	fi
 	PAPI_EVENTS=$PAPI_EVENTS,instructions:u=1,instructions:k=0,perf::INSTRUCTIONS:k=0
 	# Perf has fixed counters too, and would take one event more.
 	export PAPI_MULTIPLEX=1 UPMC_BACKEND=module
@@ -130,12 +153,22 @@ verbose_names_the_back_end() {
 	contains "$statuses" 'PAPI-HL Info: PAPI_TOT_INS counts PERF_COUNT_HW_INSTRUCTIONS (back end: module)'
 }
 
+# A real core may lack any preset, and must then say so.
+counts_or_is_dropped() {
+	case $statuses in *"$1 counts "*) return ;; esac
+	contains "$warnings" "\"$1\" is dropped"
+}
+
 # The Arm guests lack these events, and say so. The x86 ones have them.
 presets_resolve() {
 	PAPI_EVENTS=PAPI_BR_INS,PAPI_BR_MSP,PAPI_L1_ICM
 	export PAPI_HL_VERBOSE=1
 	fresh helpers/client ba ea
 	for preset in PAPI_BR_INS PAPI_BR_MSP PAPI_L1_ICM; do
+		if on_board; then
+			counts_or_is_dropped "$preset"
+			continue
+		fi
 		case $UPMC_TEST_GUEST/$preset in
 		# ARMv7 lists few events, and no core lists its own, such as this one for branches.
 		armhf/PAPI_L1_ICM | armhf/PAPI_BR_INS | arm64/PAPI_BR_INS) contains "$statuses" "$preset counts " ;;

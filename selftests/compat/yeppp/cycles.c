@@ -43,9 +43,11 @@ static const char *source(void)
 #endif
 }
 
-static bool has_exact_cycles(void)
+static bool has_known_cycles(void)
 {
-	return getenv("UPMC_TEST_EXACT") && *source() && strcmp(source(), "ticks") != 0;
+	if (!getenv("UPMC_TEST_EXACT") && !on_board())
+		return false;
+	return *source() && strcmp(source(), "ticks") != 0;
 }
 
 TEST(features_say_whether_the_pair_works)
@@ -80,17 +82,17 @@ static FIXTURE_TEARDOWN(pair)
 {
 }
 
-#define NEED(condition)                                    \
-	do {                                               \
-		if (!(condition))                          \
-			SKIP(return, "needs " #condition); \
+#define NEED(condition, what)                           \
+	do {                                            \
+		if (!(condition))                       \
+			SKIP(return, "it needs " what); \
 	} while (0)
 
 TEST_F(pair, counts_the_work_and_nests)
 {
 	Yep64u inner;
 
-	NEED(has_exact_cycles());
+	NEED(has_known_cycles(), "a cycle counter of a known speed");
 	ASSERT_OK(acquire(&self->state));
 	spin(1000);
 	usleep(10000);
@@ -98,18 +100,44 @@ TEST_F(pair, counts_the_work_and_nests)
 	spin(2000);
 	ASSERT_OK(release(&inner, &inner));
 	ASSERT_OK(release(&self->state, &self->cycles));
+	if (on_board()) {
+		EXPECT_PLAUSIBLE_CYCLES(inner, 2000 * SPIN_LENGTH);
+		EXPECT_PLAUSIBLE_CYCLES(self->cycles - inner, 1000 * SPIN_LENGTH);
+		return;
+	}
 	EXPECT_LE(2000 * SPIN_LENGTH, inner);
 	EXPECT_GT(2000 * SPIN_LENGTH + 1000, inner);
 	EXPECT_LE(3000 * SPIN_LENGTH, self->cycles);
 	EXPECT_GT(3000 * SPIN_LENGTH + 2000, self->cycles);
 }
 
+/* A board's speed is not known, so a set of the test's own says when 32 bits are past. */
+static void count_past_32_bits_beside_a_set(struct __test_metadata *_metadata, Yep64u *state)
+{
+	struct upmc_set *set;
+	uint64_t theirs = 0;
+	Yep64u cycles;
+
+	ASSERT_OK(upmc_open(&set, "cycles", NULL));
+	while (theirs <= UINT32_MAX) {
+		spin(100000);
+		ASSERT_OK(upmc_read(set, &theirs, 1));
+	}
+	ASSERT_OK(release(state, &cycles));
+	EXPECT_BETWEEN(theirs - theirs / 100, cycles, theirs + theirs / 100);
+}
+
 TEST_F(pair, counts_past_32_bits)
 {
 	const uint64_t rounds = (1ULL << 32) / SPIN_LENGTH + 100000;
 
-	NEED(has_exact_cycles() && sizeof(long) == 4 && !strcmp(source(), "module"));
+	NEED(has_known_cycles() && sizeof(long) == 4 && !strcmp(source(), "module"),
+	     "the module on a 32-bit machine");
 	ASSERT_OK(acquire(&self->state));
+	if (on_board()) {
+		count_past_32_bits_beside_a_set(_metadata, &self->state);
+		return;
+	}
 	spin(rounds);
 	ASSERT_OK(release(&self->state, &self->cycles));
 	EXPECT_LE(rounds * SPIN_LENGTH, self->cycles);
@@ -121,7 +149,7 @@ TEST_F(pair, takes_the_timestamp_counter_last)
 {
 	uint64_t ticks = upmc_ticks_hz() / 50, before = upmc_ticks_now();
 
-	NEED(*source());
+	NEED(*source(), "a counter");
 	ASSERT_OK(acquire(&self->state));
 	usleep(21000);
 	ASSERT_OK(release(&self->state, &self->cycles));
@@ -137,7 +165,7 @@ TEST_F(pair, a_state_serves_once)
 {
 	Yep64u invented = 0x123456789;
 
-	NEED(*source());
+	NEED(*source(), "a counter");
 	EXPECT_EQ(YepStatusInvalidState, release(&self->state, &self->cycles));
 	EXPECT_EQ(YepStatusNullPointer, acquire(NULL));
 	ASSERT_OK(acquire(&self->state));
@@ -183,7 +211,7 @@ TEST_F(pair, a_state_belongs_to_its_thread)
 	void *result;
 	int fd;
 
-	NEED(*source());
+	NEED(*source(), "a counter");
 	ASSERT_OK(acquire(&self->state));
 	fd = next_descriptor();
 	ASSERT_EQ(0, pthread_create(&thread, NULL, release_in_thread, &self->state));
@@ -198,7 +226,7 @@ TEST_F(pair, library_release_frees_the_counter)
 {
 	int fd = next_descriptor();
 
-	NEED(*source());
+	NEED(*source(), "a counter");
 	ASSERT_OK(acquire(&self->state));
 	ASSERT_OK(yepLibrary_Release());
 	EXPECT_EQ(fd, next_descriptor());
@@ -227,7 +255,7 @@ static int loop_without_system_calls(void *unused)
 
 TEST_F(pair, makes_no_system_call)
 {
-	NEED(*source() && strcmp(source(), "perf") != 0);
+	NEED(*source() && strcmp(source(), "perf") != 0, "a back end other than perf");
 	EXPECT_EQ(0, reap(spawn(loop_without_system_calls, NULL)));
 }
 
