@@ -7,6 +7,7 @@
 #include "exact.h"
 
 #define FOUR "instructions,instructions,instructions,instructions"
+#define TWELVE FOUR "," FOUR "," FOUR
 
 static void empty(void *arg, size_t n)
 {
@@ -118,9 +119,9 @@ TEST_F(runner, switched_samples_are_kept_and_flagged)
 static struct upmc_set *leave_four_counters(struct __test_metadata *_metadata)
 {
 	const struct upmc_opts module = { .backend = UPMC_BACKEND_MODULE };
-	static const char many[] = FOUR "," FOUR "," FOUR "," FOUR;
+	static const char many[] = TWELVE "," TWELVE "," FOUR "," FOUR;
 	struct upmc_set *set = NULL;
-	size_t fit = 16;
+	size_t fit = 32;
 	char list[sizeof(many)];
 
 	for (; !set && fit; fit -= !set) {
@@ -135,17 +136,27 @@ static struct upmc_set *leave_four_counters(struct __test_metadata *_metadata)
 	return set;
 }
 
+static bool twelve_fit(void)
+{
+	struct upmc_set *set;
+
+	if (!on_board() || upmc_open(&set, TWELVE, NULL))
+		return false;
+	upmc_close(set);
+	return true;
+}
+
 TEST(twelve_events_take_extra_passes)
 {
-	const struct upmc_bench_opts opts = { .events = FOUR "," FOUR "," FOUR,
-					      .samples = 5,
-					      .warm_up_us = 1 };
+	const struct upmc_bench_opts opts = { .events = TWELVE, .samples = 5, .warm_up_us = 1 };
 	bool module = !getenv("UPMC_BACKEND");
 	struct upmc_set *others = module ? leave_four_counters(_metadata) : NULL;
 	const struct upmc_benchmark *benchmark;
 	const struct upmc_metric *last;
 	struct upmc_bench *bench;
 
+	if (!module && twelve_fit())
+		SKIP(return, "this CPU counts twelve events in one pass");
 	ASSERT_OK(upmc_bench_open(&bench, &opts));
 	benchmark = run(_metadata, bench, (struct upmc_job)UPMC_JOB("empty", .run = empty));
 	run(_metadata, bench, (struct upmc_job)UPMC_JOB("hundred", .run = hundred));

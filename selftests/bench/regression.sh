@@ -18,7 +18,7 @@ verdict() {
 
 full_disk() {
 	mkdir "$tmp/disk"
-	mount -t tmpfs -o nr_blocks=1 full "$tmp/disk"
+	mount -t tmpfs -o size="$(wc -c <"$tmp/old.json")" full "$tmp/disk"
 	trap 'umount "$tmp/disk"' EXIT
 	cp "$tmp/old.json" "$tmp/disk/result.json"
 	fails_saying 'result.json: No space left on device' run deleted "$tmp/disk/result.json"

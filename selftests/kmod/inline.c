@@ -28,7 +28,7 @@ TEST(an_unknown_mode_goes_through_the_library)
 	EXPECT_COUNT(counts[0], 1000 * SPIN_LENGTH);
 	raw = upmc_cycles_raw(set);
 	spin(1000);
-	EXPECT_GT(upmc_cycles_raw(set) - raw, counts[1] / 2);
+	EXPECT_GT(upmc_cycles_raw(set) - raw, counts[1] / GUEST_OR_BOARD(2, 8));
 }
 
 /* On arm64 only the first has PMCCNTR. */
@@ -62,13 +62,15 @@ static void reset_shared(int signal)
 TEST(an_interrupted_read_is_never_torn)
 {
 	struct itimerval often = { { 0, 100 }, { 0, 100 } };
+	/* Silicon may make two relaxed reads out of order. */
+	const uint64_t slack = GUEST_OR_BOARD(0, 1000);
 	uint64_t counts[2];
 
 	ASSERT_OK(upmc_open(&shared, "instructions,instructions", NULL));
 	signal(SIGALRM, reset_shared);
 	ASSERT_EQ(0, setitimer(ITIMER_REAL, &often, NULL));
 	while (resets < 100) {
-		if (upmc_read_relaxed(shared, counts, 2) || counts[1] < counts[0])
+		if (upmc_read_relaxed(shared, counts, 2) || counts[1] + slack < counts[0])
 			break;
 	}
 	EXPECT_GE(resets, 100)

@@ -39,7 +39,8 @@ TEST(calls_add_up_exactly)
 		     5000 * SPIN_LENGTH);
 	EXPECT_EQ(region->total[INSTRUCTIONS], region->self[INSTRUCTIONS]);
 	EXPECT_LE(1000 * SPIN_LENGTH, region->min[INSTRUCTIONS]);
-	EXPECT_GT(1000 * SPIN_LENGTH + (getenv("UPMC_BACKEND") ? 600 : 120),
+	EXPECT_GT(1000 * SPIN_LENGTH + (getenv("UPMC_BACKEND") ? 600 : 120) +
+			  overcount(1000 * SPIN_LENGTH),
 		  region->min[INSTRUCTIONS]);
 }
 

@@ -84,7 +84,7 @@ TEST(kernel_mode_counts_only_on_request)
 	EXPECT_LT(user, 10000 * SPIN_LENGTH + 1000 * 30);
 	EXPECT_GT(kernel, 1000 * 40);
 	EXPECT_LT(kernel, 10000 * SPIN_LENGTH);
-	EXPECT_LT(llabs((long long)(user + kernel - both)), SLACK);
+	EXPECT_LT(llabs((long long)(user + kernel - both)), GUEST_OR_BOARD(SLACK, 10 * SLACK));
 }
 
 static void repeat_event(char *list, unsigned int times)

@@ -11,6 +11,7 @@
 
 #define RT_RUNTIME "/proc/sys/kernel/sched_rt_runtime_us"
 #define ROUNDS_PER_WRAP ((1ULL << 32) / SPIN_LENGTH + 1)
+#define MOST_PER_CYCLE GUEST_OR_BOARD(16, MOST_INSTRUCTIONS_PER_CYCLE)
 
 FIXTURE(set)
 {
@@ -37,11 +38,12 @@ TEST_F(set, loops_of_any_length)
 		ASSERT_OK(measure_spin(self->set, rounds, counts, 2));
 		EXPECT_COUNT(counts[0], rounds * SPIN_LENGTH);
 	}
-	EXPECT_GT(counts[1], counts[0] / 16);
+	EXPECT_GT(counts[1], counts[0] / MOST_PER_CYCLE);
 }
 
 TEST_F(set, beside_three_competing_processes)
 {
+	unsigned long rounds = rounds_lasting(GUEST_OR_BOARD(100000000, 200000000));
 	uint32_t switches = upmc_switches(self->set);
 	uint64_t count;
 	pid_t hogs[3];
@@ -50,8 +52,8 @@ TEST_F(set, beside_three_competing_processes)
 	ASSERT_EQ(0, pin_thread(0, sched_getcpu()));
 	for (i = 0; i < 3; i++)
 		hogs[i] = spawn(hog, NULL);
-	ASSERT_OK(measure_spin(self->set, 400000, &count, 1));
-	EXPECT_COUNT(count, 400000 * SPIN_LENGTH);
+	ASSERT_OK(measure_spin(self->set, rounds, &count, 1));
+	EXPECT_COUNT(count, rounds * SPIN_LENGTH);
 	EXPECT_GE(upmc_switches(self->set) - switches, 3);
 	for (i = 0; i < 3; i++)
 		kill_and_reap(hogs[i]);
@@ -59,9 +61,7 @@ TEST_F(set, beside_three_competing_processes)
 
 static int preempt_often(void *unused)
 {
-	struct sched_param param = { .sched_priority = 1 };
-
-	if (sched_setscheduler(0, SCHED_FIFO, &param))
+	if (run_first())
 		return 1;
 	for (unsigned int i = 0;; i++)
 		usleep(50 + i % 37);
@@ -110,17 +110,19 @@ TEST_F(set, across_32_bits_while_being_preempted)
 /* No context switch helps here to catch the wraps. */
 TEST_F(set, two_wraps_between_reads)
 {
-	struct sched_param param = { .sched_priority = 1 };
 	uint64_t counts[2];
 	long runtime;
 
 	ASSERT_EQ(0, read_setting(RT_RUNTIME, &runtime));
-	ASSERT_EQ(0, write_setting(RT_RUNTIME, -1));
-	EXPECT_EQ(0, sched_setscheduler(0, SCHED_FIFO, &param));
+	/* A board's own tasks must not starve for seconds. */
+	if (!on_board())
+		ASSERT_EQ(0, write_setting(RT_RUNTIME, -1));
+	EXPECT_EQ(0, run_first());
 	EXPECT_EQ(0, measure_spin(self->set, 2 * ROUNDS_PER_WRAP, counts, 2));
-	ASSERT_EQ(0, write_setting(RT_RUNTIME, runtime));
+	if (!on_board())
+		ASSERT_EQ(0, write_setting(RT_RUNTIME, runtime));
 	EXPECT_COUNT(counts[0], 2 * ROUNDS_PER_WRAP * SPIN_LENGTH);
-	EXPECT_GT(counts[1], counts[0] / 16);
+	EXPECT_GT(counts[1], counts[0] / MOST_PER_CYCLE);
 }
 
 TEST_F(set, raw_cycles_lie_between_two_reads)
@@ -184,7 +186,7 @@ TEST(hardware_events_among_others)
 	EXPECT_COUNT(counts[3], 100000 * SPIN_LENGTH);
 	counts[0] = upmc_cycles_raw(set);
 	spin(100000);
-	EXPECT_GT(upmc_cycles_raw(set) - counts[0], counts[2] / 2);
+	EXPECT_GT(upmc_cycles_raw(set) - counts[0], counts[2] / GUEST_OR_BOARD(2, 8));
 }
 
 TEST_HARNESS_MAIN

@@ -74,8 +74,10 @@ static bool has_32_bit_counters(const struct upmc_set *set)
 
 	if (strcmp(upmc_backend(set), "module") != 0)
 		return false;
-	return UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_ARMV7 || !strcmp(guest, "arm64") ||
-	       !strcmp(guest, "arm64-bl");
+	if (UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_ARMV7)
+		return true;
+	/* An arm64 board may have either width. */
+	return !on_board() && (!strcmp(guest, "arm64") || !strcmp(guest, "arm64-bl"));
 }
 
 TEST_F(marks, sums_are_exact_across_a_rebase)

@@ -2,6 +2,7 @@
 /* A set beside each kind of perf user: no signal, no wrong count, and perf's own counts right. */
 #include <pthread.h>
 #include <signal.h>
+#include <sys/param.h>
 
 #include <kselftest_harness.h>
 
@@ -67,13 +68,16 @@ static int come_and_go(void *unused)
 
 TEST_F(beside, events_that_come_and_go)
 {
+	/* Enough for many events to come and go, on a fast machine too. */
+	int lasting = (int)(rounds_lasting(100000000) / ROUNDS);
+	int tries = MAX(200, lasting);
 	struct upmc_set *set;
 	int i, exact = 0;
 	pid_t perf;
 
 	ASSERT_OK(upmc_open(&set, "instructions,cycles", NULL));
 	perf = spawn(come_and_go, NULL);
-	for (i = 0; i < 200; i++) {
+	for (i = 0; i < tries; i++) {
 		int verdict = judge(set, ROUNDS);
 
 		ASSERT_GE(verdict, 0);
@@ -132,7 +136,7 @@ TEST_F(beside, flexible_events_that_fill_the_pmu)
 	/* Every one of them gets its turn again. */
 	for (i = 0; i < NR_FLEXIBLE; i += NR_FLEXIBLE - 1) {
 		ASSERT_EQ(0, neighbour_read(fds[i], &before));
-		spin(200 * ROUNDS);
+		spin_for(GUEST_OR_BOARD(100000000, 400000000));
 		ASSERT_EQ(0, neighbour_read(fds[i], &after));
 		EXPECT_GT(after.value, before.value);
 	}

@@ -72,6 +72,7 @@ TEST(counts_continue_through_hotplug)
 	struct upmc_set *set;
 	int round, cpu;
 
+	NEED_HOTPLUG();
 	ASSERT_OK(upmc_open(&set, ORACLE_EVENT, NULL));
 	for (round = 0; round < 2; round++) {
 		/* The thread is on the CPU that goes. */
@@ -97,6 +98,7 @@ TEST(a_set_opened_while_a_cpu_is_offline_counts_there_later)
 	struct upmc_set *set;
 	uint64_t count;
 
+	NEED_HOTPLUG();
 	ASSERT_EQ(0, set_cpu_online(1, false));
 	EXPECT_EQ(0, upmc_open(&set, ORACLE_EVENT, NULL));
 	ASSERT_EQ(0, set_cpu_online(1, true));

@@ -35,7 +35,9 @@ demo() {
 sorting() {
 	run sort --samples 5 --warm-up 1 --output "$UPMC_OUTPUT/"
 	contains "$out" /element
-	[ "$(column qsort/256 instructions 13)" -gt $((16 * $(column qsort/16 instructions 13))) ]
+	large=$(column qsort/256 instructions 13)
+	small=$(column qsort/16 instructions 13)
+	[ "${large%.*}" -gt $((16 * ${small%.*})) ]
 }
 
 regions() {

@@ -16,13 +16,29 @@ static bool is_hybrid(void)
 	return !upmc_core_pmu(1, &pmu);
 }
 
+/* A CPU of another type than CPU 0, if there is one. */
+static int other_cpu(void)
+{
+	struct upmc_pmu_info pmu = { .size = sizeof(pmu) };
+
+	for (unsigned int i = 0; !upmc_core_pmu(i, &pmu); i++) {
+		int first = (int)strtol(pmu.cpus, NULL, 10);
+
+		if (first)
+			return first;
+	}
+	return 1;
+}
+
 TEST(a_set_counts_on_the_core_where_it_was_opened)
 {
-	for (int cpu = 0; cpu < 2; cpu++) {
+	const int cpus[] = { 0, other_cpu() };
+
+	for (size_t n = 0; n < ARRAY_SIZE(cpus); n++) {
 		struct upmc_set *set;
 		uint64_t counts[3];
 
-		ASSERT_EQ(0, pin_thread(0, cpu));
+		ASSERT_EQ(0, pin_thread(0, cpus[n]));
 		ASSERT_OK(upmc_open(&set, "instructions,rc0,cpu/event=0xc0/", &perf));
 		ASSERT_OK(measure_spin(set, 100, counts, 3));
 		for (int i = 0; i < 3; i++)
@@ -38,7 +54,7 @@ TEST(a_visit_to_the_other_core_is_counted_or_reported)
 
 	ASSERT_EQ(0, pin_thread(0, 0));
 	ASSERT_OK(upmc_open(&set, "instructions", &perf));
-	ASSERT_EQ(0, pin_thread(0, 1));
+	ASSERT_EQ(0, pin_thread(0, other_cpu()));
 	spin(10000);
 	ASSERT_EQ(0, pin_thread(0, 0));
 	if (!is_hybrid()) {
@@ -48,7 +64,7 @@ TEST(a_visit_to_the_other_core_is_counted_or_reported)
 	}
 	EXPECT_ERROR(upmc_read(set, &count, 1), ESTALE, "core type");
 
-	ASSERT_EQ(0, pin_thread(0, 1));
+	ASSERT_EQ(0, pin_thread(0, other_cpu()));
 	EXPECT_ERROR(upmc_reset(set), ESTALE, "core type");
 	ASSERT_EQ(0, pin_thread(0, 0));
 	ASSERT_OK(upmc_reset(set));
@@ -65,7 +81,9 @@ TEST(a_named_pmu_must_be_that_of_the_core)
 		EXPECT_ERROR(upmc_open(&set, "cpu_atom/event=0xc0/", NULL), ENOENT, "\"cpu_atom\"");
 		return;
 	}
-	EXPECT_EQ(NULL, upmc_catalog_table());
+	/* A board may have a libpfm4 that knows its CPU. */
+	if (!on_board())
+		EXPECT_EQ(NULL, upmc_catalog_table());
 	EXPECT_ERROR(upmc_open(&set, "cpu_atom/event=0xc0/", NULL), EXDEV, "core type");
 	ASSERT_OK(upmc_open(&set, "cpu_core/event=0xc0/", NULL));
 	EXPECT_STREQ("cpu_core, raw event 0xc0", upmc_event_resolved(set, 0));
@@ -78,6 +96,7 @@ TEST(a_cpu_that_went_offline_is_reported)
 	struct upmc_set *sets[2], *set;
 	uint64_t count;
 
+	NEED_HOTPLUG();
 	ASSERT_EQ(0, pin_thread(0, 1));
 	ASSERT_OK(upmc_open(&sets[0], "instructions", &opts));
 	ASSERT_OK(upmc_open(&sets[1], "cpu-clock", &opts));

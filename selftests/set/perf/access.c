@@ -9,7 +9,9 @@
 #define PARANOID "/proc/sys/kernel/perf_event_paranoid"
 
 #ifdef __x86_64__
-#define USER_READ_KNOB "/sys/bus/event_source/devices/cpu/rdpmc"
+#define PLAIN_KNOB "/sys/bus/event_source/devices/cpu/rdpmc"
+#define HYBRID_KNOB "/sys/bus/event_source/devices/cpu_core/rdpmc"
+#define USER_READ_KNOB (access(HYBRID_KNOB, F_OK) ? PLAIN_KNOB : HYBRID_KNOB)
 #else
 #define USER_READ_KNOB SYSCTL_USER_ACCESS
 #endif
@@ -158,8 +160,10 @@ TEST_F(settings, an_ordinary_user_counts_or_is_told_why_not)
 		{ "instructions", UPMC_CPU, 0 },
 	};
 
-	/* Level 3 is Debian's, and denies everything. */
-	for (long level = 0; level <= (self->paranoid > 2 ? 3 : 2); level++) {
+	/* Some distributions start at a level that denies everything: Debian at 3, Ubuntu at 4. */
+	for (long level = 0; level <= 2 || level <= self->paranoid; level++) {
+		if (level > 2 && level < self->paranoid)
+			continue;
 		ASSERT_EQ(0, write_setting(PARANOID, level));
 		for (size_t i = 0; i < ARRAY_SIZE(attempts); i++) {
 			EXPECT_EQ(0, reap(spawn(attempt_as_nobody, &attempts[i])))

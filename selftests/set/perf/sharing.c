@@ -7,8 +7,8 @@
 #include "neighbour.h"
 #include "workload.h"
 
-#define ROUNDS 200000 /* spans several of perf's multiplexing turns */
-#define PLENTY 16
+#define SEVERAL_TURNS_NS GUEST_OR_BOARD(50000000, 200000000) /* of perf's multiplexing */
+#define PLENTY 32 /* more than any PMU has counters */
 
 static int fds[PLENTY];
 
@@ -70,14 +70,15 @@ TEST(a_full_pmu_is_an_error_at_open)
 
 TEST(multiplexed_neighbours_take_nothing)
 {
+	unsigned long rounds = rounds_lasting(SEVERAL_TURNS_NS);
 	struct neighbour_count theirs;
 	struct upmc_set *set;
 	uint64_t count;
 
 	open_neighbours(0, 0, -1);
 	ASSERT_OK(upmc_open(&set, "instructions", NULL));
-	ASSERT_OK(measure_spin(set, ROUNDS, &count, 1));
-	EXPECT_COUNT(count, ROUNDS * SPIN_LENGTH);
+	ASSERT_OK(measure_spin(set, rounds, &count, 1));
+	EXPECT_COUNT(count, rounds * SPIN_LENGTH);
 	ASSERT_EQ(0, neighbour_read(fds[0], &theirs));
 	EXPECT_LT(theirs.running_ns, theirs.enabled_ns);
 }

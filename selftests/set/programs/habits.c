@@ -207,7 +207,7 @@ TEST(the_first_region_and_a_flush_fit_a_small_stack)
 	pthread_t thread;
 	void *result;
 
-	setenv("UPMC_OUTPUT", "/tmp/small-stack", 1);
+	setenv("UPMC_OUTPUT", "small-stack", 1);
 	/* arm64's C library allows no stack as small, so the rest of a larger one is barred. */
 	ASSERT_EQ(0, mprotect(stack, (size - 16384) / page * page, PROT_NONE));
 	pthread_attr_init(&attr);

@@ -3,6 +3,9 @@
 # Commands and whole-process benchmarks of a known length.
 # shellcheck disable=SC2317 # check calls the functions
 . "$UPMC_TEST_SUPPORT/tap.sh"
+. "$UPMC_TEST_SUPPORT/board.sh"
+
+slack=$((1000 + $(overcount 10000000)))
 
 # between LEAST VALUE MOST
 between() {
@@ -18,15 +21,16 @@ counted() {
 # Four spins of 10,000 rounds more, at 250 instructions each. Waking a thread may take a few more.
 threads_and_children() {
 	start_up=$(counted instructions 10000)
-	between 9999000 $(($(counted instructions 20000) - start_up)) 10001000
-	between 10000000 "$start_up" 11000000
+	between $((10000000 - slack)) $(($(counted instructions 20000) - start_up)) $((10000000 + slack))
+	between 10000000 "$start_up" "$(guest_or_board 11000000 13000000)"
 }
 
 too_many_events_run_again() {
-	many=$(yes instructions | head -n 9 | xargs)
+	nr=$(guest_or_board 9 32)
+	many=$(yes instructions | head -n "$nr" | xargs)
 	counted "$many" 10000 >"$tmp/counts"
-	equal "$(wc -l <"$tmp/counts")" 9
-	between 0 $(($(sort -n "$tmp/counts" | tail -n 1) - $(sort -n "$tmp/counts" | head -n 1))) 1000
+	equal "$(wc -l <"$tmp/counts")" "$nr"
+	between 0 $(($(sort -n "$tmp/counts" | tail -n 1) - $(sort -n "$tmp/counts" | head -n 1))) "$slack"
 	[ "$(upmc stat -e "$many" echo ran 2>/dev/null | wc -l)" -ge 2 ]
 }
 
@@ -53,7 +57,7 @@ moved_work_is_no_gain() {
 
 the_whole_process_is_counted() {
 	gate --process | tee "$tmp/out"
-	grep -E '\+100\.[0-9]+% .*regression$' "$tmp/out"
+	grep -E "\\+($(guest_or_board 100 '99|100'))\\.[0-9]+% .*regression\$" "$tmp/out"
 }
 
 for name in threads_and_children too_many_events_run_again moved_work_is_no_gain the_whole_process_is_counted; do

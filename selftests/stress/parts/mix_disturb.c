@@ -24,6 +24,11 @@ static bool several_cpus(void)
 	return nr_cpus() > 1;
 }
 
+static bool can_unplug(void)
+{
+	return several_cpus() && has_hotplug();
+}
+
 static bool is_x86(void)
 {
 	return UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_X86;
@@ -35,14 +40,14 @@ static bool is_arm(void)
 }
 
 /* With several Arm CPUs, QEMU has no instruction event, and sampling corrupts every counter. */
-static bool instructions_are_exact(void)
+static bool counts_instructions(void)
 {
-	return getenv("UPMC_TEST_EXACT");
+	return getenv("UPMC_TEST_EXACT") || on_board();
 }
 
 static unsigned int any_event(void)
 {
-	return one_in(3) || !instructions_are_exact() ? NEIGHBOUR_CYCLES : 0;
+	return one_in(3) || !counts_instructions() ? NEIGHBOUR_CYCLES : 0;
 }
 
 /* The CPU may be offline and the worker gone, so failures mean nothing. */
@@ -210,12 +215,12 @@ static void rmmod(void)
 
 const struct action disturbances[] = {
 	{ "affinity", move_worker, several_cpus, 10 },
-	{ "hotplug", hotplug, several_cpus, 1000 },
+	{ "hotplug", hotplug, can_unplug, 1000 },
 	{ "multiplexed perf", perf_multiplexed, NULL, 200 },
 	{ "pinned perf", perf_pinned, NULL, 200 },
-	{ "sampling perf", perf_sampling, instructions_are_exact, 200 },
+	{ "sampling perf", perf_sampling, counts_instructions, 200 },
 	{ "user-read perf", perf_user_read, NULL, 300 },
-	{ "perf with an oracle", perf_checked, instructions_are_exact, 100 },
+	{ "perf with an oracle", perf_checked, counts_instructions, 100 },
 	{ "CPU set", cpu_set, NULL, 300 },
 	{ "open cycles", open_cycles, is_arm, 200 },
 	{ "rmmod", rmmod, NULL, 20 },

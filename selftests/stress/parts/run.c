@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <errno.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +12,11 @@
 #include <upmc.h>
 #include <upmc/module.h>
 
+#include "board.h"
 #include "machine.h"
 #include "run.h"
+
+#define MOST_BOARD_CPUS 8
 
 static uint32_t seed;
 static __thread unsigned short state[3];
@@ -79,12 +83,26 @@ void *shared_memory(size_t size)
 	return memory;
 }
 
+/* A board may list CPUs that are absent or switched off, or have too many to visit them all. */
+static int count_cpus(void)
+{
+	cpu_set_t usable;
+	int nr = 1;
+
+	if (!on_board())
+		return (int)sysconf(_SC_NPROCESSORS_CONF);
+	REQUIRE(!sched_getaffinity(0, sizeof(usable), &usable), "sched_getaffinity: %m");
+	while (nr < MOST_BOARD_CPUS && CPU_ISSET(nr, &usable))
+		nr++;
+	return nr;
+}
+
 int nr_cpus(void)
 {
 	static int nr;
 
 	if (!nr)
-		nr = (int)sysconf(_SC_NPROCESSORS_CONF);
+		nr = count_cpus();
 	return nr;
 }
 

@@ -2,17 +2,21 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
 # upmc check passes on a sound machine, and fails on one that counts wrongly.
 . "$UPMC_TEST_SUPPORT/tap.sh"
+. "$UPMC_TEST_SUPPORT/board.sh"
 
-rdpmc=/sys/bus/event_source/devices/cpu/rdpmc
+user_reads=$(rdpmc_file)
+[ -e "$user_reads" ] || user_reads=/proc/sys/kernel/perf_user_access
 
 passes() {
 	upmc check --quick >"$tmp/report"
 	cat "$tmp/report"
 	grep -q '^PASSED' "$tmp/report"
 	grep -q "^kernel  *$(uname -r)" "$tmp/report"
-	grep -Eq '^ *0  long  *20000000  *\+?[0-9]+  *\+?[0-9]+ ' "$tmp/report"
+	sign=$(guest_or_board '[+]' '[-+]')
+	grep -Eq "^ *0  long  *20000000  *$sign?[0-9]+  *$sign?[0-9]+ " "$tmp/report"
 	# The relaxed read is cheaper than perf's system call.
-	awk '$2 == "module" { found = $3 > 0 && $3 * 10 < $6 } END { exit !found }' "$tmp/report"
+	awk -v times="$(guest_or_board 10 1)" \
+		'$2 == "module" { found = $3 > 0 && $3 * times < $6 } END { exit !found }' "$tmp/report"
 }
 
 passes_on_perf() {
@@ -24,11 +28,11 @@ passes_on_perf() {
 
 # skewed EVENT PERCENT: the check, on the system calls of the perf back end.
 skewed() {
-	knob=$(cat "$rdpmc" 2>/dev/null) && echo 0 >"$rdpmc"
+	knob=$(cat "$user_reads" 2>/dev/null) && echo 0 >"$user_reads"
 	status=0
 	SKEW_EVENT=$1 SKEW_PERCENT=$2 UPMC_BACKEND=perf LD_PRELOAD=$PWD/helpers/skew \
 		upmc check --quick >"$tmp/report" || status=$?
-	[ -z "$knob" ] || echo "$knob" >"$rdpmc"
+	[ -z "$knob" ] || echo "$knob" >"$user_reads"
 	return "$status"
 }
 

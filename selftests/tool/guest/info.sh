@@ -2,17 +2,20 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
 # upmc info names each obstacle, and its remedy removes it.
 . "$UPMC_TEST_SUPPORT/tap.sh"
+. "$UPMC_TEST_SUPPORT/board.sh"
 
 paranoid=/proc/sys/kernel/perf_event_paranoid
-rdpmc=/sys/bus/event_source/devices/cpu/rdpmc
+rdpmc=$(rdpmc_file)
 upmc=$(command -v upmc)
 
 as_nobody() {
 	su -s /bin/sh nobody -c "$upmc $*"
 }
 
+# A board's kernel may really lack kprobes, or want signed modules.
 obstacles() {
-	sed -n 's/^ *"id": "\(.*\)",$/\1/p' | grep -v user-access | xargs
+	sed -n 's/^ *"id": "\(.*\)",$/\1/p' |
+		grep -Ev "user-access$(guest_or_board '' '|sysctl-faults|secure-boot')" | xargs
 }
 
 all_is_well() {
@@ -22,7 +25,7 @@ all_is_well() {
 	contains "$info" '"backend": "module"'
 	free=$(echo "$info" | sed -n 's/.*"counters": \([0-9]*\).*/\1/p')
 	# With no fixed counters, the watchdog takes a general one.
-	if grep -q AuthenticAMD /proc/cpuinfo; then
+	if grep -qE 'AuthenticAMD|HygonGenuine' /proc/cpuinfo; then
 		free=$((free - $(cat /proc/sys/kernel/nmi_watchdog)))
 	fi
 	contains "$info" "\"free_counters\": $free,"
@@ -39,10 +42,13 @@ ordinary_user() {
 	before=$(cat "$paranoid") mode=$(stat -c %a /dev/upmc)
 	trap 'echo "$before" >$paranoid; chmod "$mode" /dev/upmc' EXIT
 	chmod 600 /dev/upmc
-	echo 3 >"$paranoid"
+	# Only a kernel that starts above 2 is known to have a level that denies everything.
+	echo $((before > 3 ? before : 3)) >"$paranoid"
 	equal "$(as_nobody info --json | obstacles)" 'permission paranoid'
 	contains "$(as_nobody info)" 'usermod -aG upmc'
-	contains "$(as_nobody info --json)" '"backend": null'
+	if ! on_board || [ "$before" -gt 2 ]; then
+		contains "$(as_nobody info --json)" '"backend": null'
+	fi
 	echo 1 >"$paranoid"
 	equal "$(as_nobody info --json | obstacles)" permission
 	contains "$(as_nobody info --json)" '"backend": "perf"'
@@ -89,8 +95,12 @@ secure_boot() {
 check 'with the module nothing is in the way' all_is_well
 check 'the holders of counters are named' holders
 check 'an ordinary user is told about the group and perf_event_paranoid' ordinary_user
-[ ! -e $rdpmc ] || check 'the rdpmc knob is named' rdpmc_knob
+[ ! -e "$rdpmc" ] || check 'the rdpmc knob is named' rdpmc_knob
 check 'without the module perf serves' not_loaded
-check 'Secure Boot is named' secure_boot
+if on_board; then
+	skip 'Secure Boot is named' "it would hide this machine's /sys/firmware"
+else
+	check 'Secure Boot is named' secure_boot
+fi
 insmod "$UPMC_TEST_MODULE"
 finish
