@@ -261,7 +261,8 @@ const char *upmc_fallback_reason(const struct upmc_set *set);
 /**
  * upmc_errmsg() - explain this thread's last error
  *
- * Return: one sentence with the cause and the remedy, valid until this thread's next error.
+ * Return: one sentence with the cause and the remedy, valid until this thread's next error or
+ * its end.
  */
 const char *upmc_errmsg(void);
 

@@ -23,13 +23,24 @@ static void fail_to_open(void)
 struct report {
 	char before[64];
 	char after[64];
+	char at_exit[64];
 	const char *address;
 };
+
+static void report_at_exit(void *arg)
+{
+	struct report *report = arg;
+
+	snprintf(report->at_exit, sizeof(report->at_exit), "%s", upmc_errmsg());
+}
 
 static void *report_messages(void *arg)
 {
 	struct report *report = arg;
+	pthread_key_t key;
 
+	if (pthread_key_create(&key, report_at_exit) || pthread_setspecific(key, report))
+		abort();
 	snprintf(report->before, sizeof(report->before), "%s", upmc_errmsg());
 	fail_to_open();
 	snprintf(report->after, sizeof(report->after), "%s", upmc_errmsg());
@@ -49,6 +60,7 @@ TEST(a_message_belongs_to_its_thread_and_ends_with_it)
 
 	EXPECT_STREQ("no error", report.before);
 	EXPECT_NE(NULL, strstr(report.after, "stray '?'"));
+	EXPECT_STREQ(report.after, report.at_exit);
 	EXPECT_NE(NULL, strstr(upmc_errmsg(), "somewhere to store"));
 	EXPECT_EQ(-1, mincore((void *)report.address, 1, &resident));
 	EXPECT_EQ(ENOMEM, errno);

@@ -27,6 +27,14 @@ static _Atomic bool has_exit_key;
 
 static void unmap_page(void *address)
 {
+	static __thread bool put_off;
+
+	/* The program's own destructors may still want the message, so wait for their next round. */
+	if (!put_off) {
+		put_off = true;
+		pthread_setspecific(exit_key, address);
+		return;
+	}
 	message = NULL;
 	page = NULL;
 	munmap(address, UPMC_ERRMSG_SIZE);
@@ -57,6 +65,7 @@ void upmc_errmsg_reserve(void)
 	if (address == MAP_FAILED)
 		return;
 	page = address;
+	/* Glibc allocates memory for this only if the process had 32 keys before ours. */
 	if (has_exit_key)
 		pthread_setspecific(exit_key, address);
 }

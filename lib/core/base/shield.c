@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -31,6 +32,8 @@ static void make_mask(void)
 	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
 		sigdelset(&signals, faults[i]);
 	memcpy(shield.mask, &signals, MASK_BYTES);
+	/* A signal handler that finds the flag must find the whole mask. */
+	atomic_signal_fence(memory_order_seq_cst);
 	shield.has_mask = true;
 }
 
