@@ -20,6 +20,7 @@ extern "C" {
 #define UPMC_RESULT_VERSION 1
 #define UPMC_RESULT_MAX_BYTES (1L << 30) /* for one record; a file has no limit */
 #define UPMC_MAX_NAME 255
+#define UPMC_RESULT_MAX_NAME 1024 /* for what a program adds to a result itself */
 
 /*
  * A benchmark or a thread measures some quantities. The first is always this one, in elapsed
@@ -237,12 +238,12 @@ int upmc_result_create(struct upmc_result **result);
  * upmc_result_add_benchmark() - add a benchmark to the end of a result
  * @benchmark: receives the benchmark, which belongs to @result, or NULL on failure
  * @result: from upmc_result_create()
- * @name: its name, which is copied
+ * @name: its name, of at most UPMC_RESULT_MAX_NAME bytes, which is copied
  *
  * It has a batch of 1 and the formulas that @result has now. The caller adds its series, time
  * first, and may set the members that describe its work, its CPU time and its flags.
  *
- * Return: 0, -EINVAL without @name, or -ENOMEM.
+ * Return: 0, -EINVAL for a bad @name, or -ENOMEM.
  */
 int upmc_result_add_benchmark(struct upmc_benchmark **benchmark, struct upmc_result *result,
 			      const char *name);
@@ -252,13 +253,13 @@ int upmc_result_add_benchmark(struct upmc_benchmark **benchmark, struct upmc_res
  * @series: receives the series with its figures worked out, or NULL on failure
  * @result: the result
  * @benchmark: from upmc_result_add_benchmark() of @result
- * @name: UPMC_TIME or the event, which is copied
+ * @name: UPMC_TIME or the event, of at most UPMC_MAX_LIST_BYTES bytes, which is copied
  * @samples: each from 0 to 2^64; they are copied, and a file holds them as whole counts
  * @n: how many, perhaps none
  *
  * The caller may then set the members pass and lost.
  *
- * Return: 0, -EINVAL without @name or for a sample out of range, -E2BIG if @benchmark has time
+ * Return: 0, -EINVAL for a bad @name or a sample out of range, -E2BIG if @benchmark has time
  * and UPMC_MAX_EVENTS events already, or -ENOMEM.
  */
 int upmc_result_add_series(struct upmc_metric **series, struct upmc_result *result,
@@ -391,7 +392,7 @@ const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t 
  * @name: that of a formula, or of a ratio of upmc_ratio()
  * @formula: the formula's text, or NULL for a ratio
  * @value: the value, or NAN if the counts do not give it
- * @split: true if no one pass of the benchmark counted all the events of the formula
+ * @split: true if @value had to be taken from several passes of the benchmark
  *
  * It is valid during the call that it is given to. Its strings last as long as the formulas do.
  */

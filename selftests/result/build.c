@@ -65,9 +65,13 @@ TEST(what_a_file_cannot_hold_is_refused)
 {
 	const char *const events[] = { "cycles" };
 	struct upmc_benchmark *nameless;
+	char long_name[4098] = "";
 
 	start(_metadata);
 	EXPECT_EQ(-EINVAL, upmc_result_add_benchmark(&nameless, result, NULL));
+	memset(long_name, 'x', sizeof(long_name) - 1);
+	EXPECT_EQ(-EINVAL, upmc_result_add_benchmark(&nameless, result, long_name));
+	EXPECT_EQ(-EINVAL, ADD(long_name, 1));
 	EXPECT_EQ(-EINVAL, ADD(NULL, 1));
 	EXPECT_EQ(-EINVAL, ADD("cycles", 1, -1));
 	EXPECT_EQ(-EINVAL, ADD("cycles", NAN));

@@ -65,6 +65,8 @@ runs_alternate() {
 	exits 1 upmc diff kept/old kept/new -m time -f 50%
 	exits 2 upmc compare -o kept true true
 	contains "$(cat err)" 'holds earlier runs'
+	long="true $(printf %05000d 0)"
+	exits 0 upmc compare -r 3 -m time -f 100000% "$long" "$long"
 	exits 2 upmc compare true 'exit 9'
 	contains "$(cat err)" '"exit 9" failed with the status 9'
 }

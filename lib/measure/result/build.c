@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* A result of samples that the program took itself. */
 #include <math.h>
+#include <string.h>
+
+#include <upmc/events.h>
 
 #include "base/error.h"
 #include "result/result.h"
@@ -21,6 +24,9 @@ int upmc_result_add_benchmark(struct upmc_benchmark **benchmark, struct upmc_res
 	*benchmark = NULL;
 	if (!name)
 		return upmc_fail(-EINVAL, "a benchmark needs a name");
+	if (strlen(name) > UPMC_RESULT_MAX_NAME)
+		return upmc_fail(-EINVAL, "a benchmark's name is over the limit of %d bytes",
+				 UPMC_RESULT_MAX_NAME);
 	added = upmc_result_alloc(result, 1, sizeof(*added));
 	name = upmc_result_text(result, name);
 	if (!added || !name)
@@ -38,6 +44,9 @@ static int check_samples(const char *name, const double *samples, size_t n)
 {
 	if (!name)
 		return upmc_fail(-EINVAL, "a series needs a name");
+	if (strlen(name) > UPMC_MAX_LIST_BYTES)
+		return upmc_fail(-EINVAL, "a series' name is over the limit of %d bytes",
+				 UPMC_MAX_LIST_BYTES);
 	for (size_t i = 0; i < n; i++)
 		if (isnan(samples[i]) || samples[i] < 0 || samples[i] > 0x1p64)
 			return upmc_fail(-EINVAL,

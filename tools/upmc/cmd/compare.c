@@ -88,11 +88,14 @@ static struct ending warm_up(struct contender sides[NR_SIDES], const char *scrat
 
 static bool write_counts(const struct contender *side)
 {
-	struct upmc_result *result =
-		counting_result(&side->counting, side->command[0] ? side->command : "sh");
 	char *path = join_path(side->folder, "command.json");
-	int err = upmc_result_write(result, path);
+	char name[UPMC_RESULT_MAX_NAME + 1];
+	struct upmc_result *result;
+	int err;
 
+	snprintf(name, sizeof(name), "%s", side->command[0] ? side->command : "sh");
+	result = counting_result(&side->counting, name);
+	err = upmc_result_write(result, path);
 	if (err)
 		print_error("%s", upmc_errmsg());
 	else if (side->counting.lost)
