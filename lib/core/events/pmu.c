@@ -170,8 +170,10 @@ bool upmc_pmu_format(const struct upmc_pmu_info *pmu, const char *name,
 			      pmu->name, name);
 }
 
+/* @done, unless it is NULL, ends the walk when @visit has set it. */
 static void for_each(const struct upmc_pmu_info *pmu, const char *folder,
-		     typeof(upmc_pmu_event) *load_text, upmc_pmu_visit_fn *visit, void *arg)
+		     typeof(upmc_pmu_event) *load_text, upmc_pmu_visit_fn *visit, void *arg,
+		     const bool *done)
 {
 	char path[128], text[UPMC_MAX_TERMS_BYTES];
 	struct dirent **entries = NULL;
@@ -182,19 +184,22 @@ static void for_each(const struct upmc_pmu_info *pmu, const char *folder,
 	for (int i = 0; i < nr; i++) {
 		if (load_text(pmu, entries[i]->d_name, text))
 			visit(entries[i]->d_name, text, arg);
-		free(entries[i]);
+		if (done && *done)
+			break;
 	}
+	for (int i = 0; i < nr; i++)
+		free(entries[i]);
 	free(entries);
 }
 
 void upmc_pmu_for_each_event(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg)
 {
-	for_each(pmu, "events", upmc_pmu_event, visit, arg);
+	for_each(pmu, "events", upmc_pmu_event, visit, arg, NULL);
 }
 
 void upmc_pmu_for_each_format(const struct upmc_pmu_info *pmu, upmc_pmu_visit_fn *visit, void *arg)
 {
-	for_each(pmu, "format", upmc_pmu_format, visit, arg);
+	for_each(pmu, "format", upmc_pmu_format, visit, arg, NULL);
 }
 
 struct search {
@@ -227,6 +232,6 @@ bool upmc_pmu_lacks(const struct upmc_pmu_info *pmu, uint64_t config)
 	/* Only for these two kinds does sysfs list every event that the core has. */
 	if (!upmc_arch_is_common_event(pmu->name, config) && !upmc_arch_group_leader(config))
 		return false;
-	upmc_pmu_for_each_event(pmu, compare_number, &search);
+	for_each(pmu, "events", upmc_pmu_event, compare_number, &search, &search.found);
 	return !search.found;
 }
