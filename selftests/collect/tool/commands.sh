@@ -148,6 +148,12 @@ unprivileged() {
 	refuses CAP_SYS_ADMIN helpers/as_nobody upmc open-cycles on
 }
 
+pmccntr_faults() {
+	status=0
+	helpers/pmccntr || status=$?
+	equal "$(kill -l $status)" ILL
+}
+
 open_cycles() {
 	state=$(upmc open-cycles)
 	equal "$state" off
@@ -155,14 +161,14 @@ open_cycles() {
 		refuses RDTSC upmc open-cycles on
 		return
 	fi
-	fails helpers/pmccntr
+	pmccntr_faults
 	state=$(upmc open-cycles ON)
 	equal "$state" on
 	helpers/as_nobody helpers/pmccntr
 	equal "$(cat /sys/module/upmc/parameters/open_cycles)" Y
 	upmc open-cycles off --json >"$tmp/out"
 	contains "$(compact "$tmp/out")" '{"open_cycles":false,"supported":true'
-	fails helpers/pmccntr
+	pmccntr_faults
 }
 
 monitor_ends_with_the_module() {
@@ -180,7 +186,7 @@ module_parameter() {
 		taskset 1 helpers/pmccntr
 		taskset 2 helpers/pmccntr
 		rmmod upmc
-		fails helpers/pmccntr
+		pmccntr_faults
 	else
 		fails insmod "$UPMC_TEST_MODULE" open_cycles=1
 		contains "$(dmesg)" RDTSC

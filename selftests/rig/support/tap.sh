@@ -49,10 +49,12 @@ contains() {
 	return 1
 }
 
-# fails COMMAND...: unlike "!", this ends a test if the command succeeds.
+# fails COMMAND...: it runs and says no. A crash, or a command that is not found, is not that.
 fails() {
-	"$@" || return 0
-	echo "expected to fail: $*"
+	tap_exit=0
+	"$@" || tap_exit=$?
+	[ $tap_exit -ge 1 ] && [ $tap_exit -le 125 ] && return
+	echo "expected to fail, but ended with status $tap_exit: $*"
 	return 1
 }
 
@@ -69,15 +71,11 @@ prints_nothing() {
 	equal "$tap_said" ''
 }
 
-# fails_saying PART COMMAND...: the command fails, not by a signal, and prints PART on either stream.
+# fails_saying PART COMMAND...: it fails, and prints PART on either stream.
 fails_saying() {
-	tap_part=$1 tap_exit=0
+	tap_part=$1
 	shift
-	tap_said=$("$@" 2>&1) || tap_exit=$?
-	if [ $tap_exit = 0 ] || [ $tap_exit -gt 125 ]; then
-		printf 'expected to fail, but ended with status %s: %s\n%s\n' $tap_exit "$*" "$tap_said"
-		return 1
-	fi
+	tap_said=$(fails "$@" 2>&1) || { printf '%s\n' "$tap_said" && return 1; }
 	contains "$tap_said" "$tap_part"
 }
 
