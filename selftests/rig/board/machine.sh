@@ -3,7 +3,7 @@
 # What the tests change on a board, and how it is put back.
 
 remember_machine() {
-	for file in /proc/sys/kernel/nmi_watchdog /proc/sys/kernel/perf_* \
+	for file in /proc/sys/kernel/nmi_watchdog /proc/sys/kernel/perf_* /proc/sys/kernel/core_pattern \
 		/sys/bus/event_source/devices/*/rdpmc /sys/devices/system/cpu/cpu[0-9]*/online; do
 		[ ! -w "$file" ] || echo "$file $(cat "$file")"
 	done | sort -r >"$scratch/settings" # the CPUs come first
@@ -18,6 +18,24 @@ put_settings_back() {
 	while read -r file value; do
 		[ "$(cat "$file")" = "$value" ] || echo "$value" >"$file" || true
 	done <"$scratch/settings"
+}
+
+# set_if_present FILE VALUE
+set_if_present() {
+	[ ! -w "$1" ] || echo "$2" >"$1" || true
+}
+
+# What the tests take for granted, since the guests start so.
+set_as_in_a_guest() {
+	# Some tests fault on purpose, which must start no crash reporter and leave no file.
+	set_if_present /proc/sys/kernel/core_pattern core
+	# shellcheck disable=SC3045 # dash and busybox have it
+	ulimit -c 0
+	for file in /sys/bus/event_source/devices/*/rdpmc; do
+		set_if_present "$file" 1
+	done
+	# On Arm the watchdog would hold the cycle counter.
+	case $guest in arm*) set_if_present /proc/sys/kernel/nmi_watchdog 0 ;; esac
 }
 
 put_machine_back() {

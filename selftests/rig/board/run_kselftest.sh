@@ -80,9 +80,10 @@ is_chosen() {
 	return 1
 }
 
-# The hook of protocol.sh. Each program starts on the machine as it was found.
+# The hook of protocol.sh. No program sees what an earlier one has left behind.
 before_step() {
 	put_settings_back
+	set_as_in_a_guest
 	mark_kernel_log
 	if [ "$module" = 1 ]; then load; else unload; fi
 }

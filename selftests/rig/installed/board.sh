@@ -14,7 +14,7 @@ mv /upmc.ko /hidden
 rm /bin/upmc /lib/libupmc* /lib/libjansson* /lib/libnl* /lib/libpfm* /lib/libgomp*
 unset UPMC_TEST_EXACT
 chmod 700 /root
-settings() { cat /proc/sys/kernel/perf_* && ls /sys/module; }
+settings() { cat /proc/sys/kernel/perf_* /proc/sys/kernel/core_pattern && ls /sys/module; }
 # run NAME [OPTION...]
 run() {
 	name=$1
