@@ -16,9 +16,14 @@
 #define LEAST_MHZ 100
 #define MOST_MHZ 10000
 
+/* Tests call this while they count, and getenv() takes hundreds of instructions. */
 static inline bool on_board(void)
 {
-	return getenv("UPMC_TEST_BOARD");
+	static _Atomic int known = -1;
+
+	if (known < 0)
+		known = getenv("UPMC_TEST_BOARD") != NULL;
+	return known;
 }
 
 #define GUEST_OR_BOARD(guest, board) (on_board() ? (board) : (guest))
