@@ -87,8 +87,13 @@ the_machine_is_left_as_it_was() {
 	done
 }
 
-for name in installs_and_boots all_pass every_listed_program_is_reported a_failure_is_in_the_block \
-	a_module_that_does_not_load_fails_the_run an_unknown_test_is_refused the_machine_is_left_as_it_was; do
+a_folder_with_other_files_is_refused() {
+	fails_saying 'holds other files' make -s -C "$UPMC_TEST_SOURCE/selftests" install INSTALL_PATH=.
+}
+
+for name in a_folder_with_other_files_is_refused installs_and_boots all_pass \
+	every_listed_program_is_reported a_failure_is_in_the_block a_module_that_does_not_load_fails_the_run \
+	an_unknown_test_is_refused the_machine_is_left_as_it_was; do
 	check $name $name
 done
 finish
