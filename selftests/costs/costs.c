@@ -199,7 +199,7 @@ static void open_and_close_group(const struct contest *contest)
 static int time_perf(void *arg)
 {
 	const struct contest *contest = arg;
-	struct group opened, group;
+	struct group opened = { 0 }, group;
 	bool failed = false;
 
 	found->perf.life = time_life(open_and_close_group, contest);
