@@ -89,19 +89,18 @@ static int time_idle(void *unused)
  * kernel's tree of mappings. That depends on how many the process has, so this is the median over
  * several numbers of them.
  */
-static double time_life(void (*open_and_close)(const struct contest *),
-			const struct contest *contest)
-{
-	double costs[LAYOUTS];
-
-	for (int i = 0; i < LAYOUTS; i++) {
-		costs[i] = COST(SLOW_REPEATS, open_and_close(contest));
-		if (mmap(NULL, 1, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
-			err(1, "mmap");
-	}
-	qsort(costs, LAYOUTS, sizeof(*costs), ruler_compare);
-	return costs[LAYOUTS / 2];
-}
+#define COST_OVER_LAYOUTS(...)                                                             \
+	({                                                                                 \
+		double layouts_[LAYOUTS];                                                  \
+		for (int i_ = 0; i_ < LAYOUTS; i_++) {                                     \
+			layouts_[i_] = COST(SLOW_REPEATS, __VA_ARGS__);                    \
+			if (mmap(NULL, 1, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == \
+			    MAP_FAILED)                                                    \
+				err(1, "mmap");                                            \
+		}                                                                          \
+		qsort(layouts_, LAYOUTS, sizeof(double), ruler_compare);                   \
+		layouts_[LAYOUTS / 2];                                                     \
+	})
 
 static __attribute__((cold, noreturn)) void fail(void)
 {
@@ -154,17 +153,12 @@ UPMC_ALWAYS_INLINE void time_upmc_pair(const char *events, unsigned int nr)
 	upmc_close(set);
 }
 
-static void open_and_close_set(const struct contest *contest)
-{
-	upmc_close(open_set(contest->events));
-}
-
 static int time_upmc(void *arg)
 {
 	const struct contest *contest = arg;
 	struct upmc_set *set;
 
-	found->upmc.life = time_life(open_and_close_set, contest);
+	found->upmc.life = COST_OVER_LAYOUTS(upmc_close(open_set(contest->events)));
 	if (contest->nr == 1)
 		time_upmc_pair("instructions", 1);
 	else
@@ -188,21 +182,14 @@ UPMC_ALWAYS_INLINE void read_group(const struct group group, unsigned int nr)
 		values[i] = read_mapped(group.pages[i]);
 }
 
-static void open_and_close_group(const struct contest *contest)
-{
-	struct group group;
-
-	group_open(&group, contest->nr);
-	group_close(&group);
-}
-
 static int time_perf(void *arg)
 {
 	const struct contest *contest = arg;
-	struct group opened = { 0 }, group;
+	struct group opened, group;
 	bool failed = false;
 
-	found->perf.life = time_life(open_and_close_group, contest);
+	found->perf.life =
+		COST_OVER_LAYOUTS(group_open(&opened, contest->nr), group_close(&opened));
 	group_open(&opened, contest->nr);
 	/* The compiler can keep a private copy in registers, as it does upmc's pointer. */
 	group = opened;
