@@ -88,6 +88,7 @@ TEST(an_error_without_memory_still_has_a_message)
 	struct rlimit limit, none;
 	int err;
 
+	ASSERT_STREQ("no error", upmc_errmsg());
 	ASSERT_EQ(0, getrlimit(RLIMIT_AS, &limit));
 	none = (struct rlimit){ .rlim_max = limit.rlim_max };
 	ASSERT_EQ(0, setrlimit(RLIMIT_AS, &none));
