@@ -151,7 +151,7 @@ unprivileged() {
 pmccntr_faults() {
 	status=0
 	helpers/pmccntr || status=$?
-	equal "$(kill -l $status)" ILL
+	equal "$(kill -l "$status")" ILL
 }
 
 open_cycles() {
