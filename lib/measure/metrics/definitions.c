@@ -138,7 +138,8 @@ static int add_users_file(struct upmc_definitions *all, const char *path)
 	if (err)
 		return err;
 	/* A bad regular expression is reported now, while its file is known. */
-	for (struct upmc_definition *item = all->items; item < all->items + all->nr; item++) {
+	for (size_t i = 0; i < all->nr; i++) {
+		struct upmc_definition *item = &all->items[i];
 		bool matches;
 
 		if (item->is_cpu && upmc_match_cpu(&matches, "", item->formula))
@@ -185,7 +186,9 @@ static bool is_this_cpu(struct upmc_definitions *all, const char *name, size_t l
 {
 	if (!*all->cpu_id)
 		identify_cpu(all);
-	for (struct upmc_definition *item = all->items; item < all->items + all->nr; item++) {
+	for (size_t i = 0; i < all->nr; i++) {
+		struct upmc_definition *item = &all->items[i];
+
 		if (!item->is_cpu || strlen(item->name) != length ||
 		    !upmc_same_start(item->name, name, length))
 			continue;
@@ -230,7 +233,9 @@ static bool defines(const struct upmc_definition *item, const char *name)
 
 bool upmc_definition_exists(const struct upmc_definitions *all, const char *name)
 {
-	for (struct upmc_definition *item = all->items; item < all->items + all->nr; item++) {
+	for (size_t i = 0; i < all->nr; i++) {
+		struct upmc_definition *item = &all->items[i];
+
 		if (defines(item, name))
 			return true;
 	}
@@ -239,7 +244,9 @@ bool upmc_definition_exists(const struct upmc_definitions *all, const char *name
 
 struct upmc_definition *upmc_definition_find(struct upmc_definitions *all, const char *name)
 {
-	for (struct upmc_definition *item = all->items; item < all->items + all->nr; item++) {
+	for (size_t i = 0; i < all->nr; i++) {
+		struct upmc_definition *item = &all->items[i];
+
 		if (defines(item, name) && (!item->heading || heading_applies(all, item->heading)))
 			return item;
 	}
