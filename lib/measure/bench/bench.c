@@ -7,7 +7,6 @@
 
 #include <upmc/events.h>
 
-#include "base/cpus.h"
 #include "base/environment.h"
 #include "base/sized.h"
 #include "bench/runner.h"
@@ -16,30 +15,6 @@
 #define WARM_UP_US 10000
 /* A count takes at most 32 bytes in a result file, with its entry in the list of switched samples. */
 #define MAX_COUNTS (UPMC_RESULT_MAX_BYTES / 32)
-
-#define CPUS_SIZE CPU_ALLOC_SIZE(UPMC_MAX_CPUS)
-
-static int pin(struct upmc_bench *bench, uint32_t cpu)
-{
-	cpu_set_t cpus[UPMC_MAX_CPUS / CPU_SETSIZE];
-	int err;
-
-	bench->old_cpus = CPU_ALLOC(UPMC_MAX_CPUS);
-	if (!bench->old_cpus)
-		return upmc_no_memory();
-	CPU_ZERO_S(CPUS_SIZE, bench->old_cpus);
-	CPU_ZERO_S(CPUS_SIZE, cpus);
-	CPU_SET_S(cpu, CPUS_SIZE, cpus);
-	err = sched_getaffinity(0, CPUS_SIZE, bench->old_cpus);
-	if (!err)
-		err = sched_setaffinity(0, CPUS_SIZE, cpus);
-	if (err)
-		return upmc_fail(
-			-ENXIO,
-			"cannot run on CPU %u: it is absent, offline or outside this process's cpuset",
-			cpu);
-	return 0;
-}
 
 /* An event that cannot be counted is refused now, rather than some minutes into a run. */
 static int try_each_event(const struct upmc_plan *plan, uint32_t set_flags)
@@ -130,11 +105,9 @@ static int configure(struct upmc_bench *bench, const struct upmc_bench_opts *giv
 			return err;
 	}
 	/* This comes before the events, whose meaning may depend on the core type. */
-	if (opts.flags & UPMC_BENCH_PIN) {
-		err = pin(bench, opts.cpu);
-		if (err)
-			return err;
-	}
+	err = upmc_placement_open(&bench->placement, &opts);
+	if (err)
+		return err;
 	err = choose_events(bench, opts.events);
 	if (err)
 		return err;
@@ -187,9 +160,7 @@ void upmc_bench_close(struct upmc_bench *bench)
 		return;
 	upmc_pass_close(bench);
 	upmc_sampler_release(&bench->sampler);
-	if (bench->old_cpus)
-		sched_setaffinity(0, CPUS_SIZE, bench->old_cpus);
-	CPU_FREE(bench->old_cpus);
+	upmc_placement_close(&bench->placement);
 	if (bench->filtered)
 		regfree(&bench->filter);
 	tdestroy(bench->names, keep_name);

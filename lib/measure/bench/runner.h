@@ -4,9 +4,9 @@
 #define UPMC_BENCH_RUNNER_H
 
 #include <regex.h>
-#include <sched.h>
 
 #include "base/error.h"
+#include "bench/placement.h"
 #include "bench/sampler.h"
 #include "metrics/passes.h"
 #include "result/conditions.h"
@@ -32,7 +32,7 @@ struct upmc_bench {
 	struct upmc_counting counting;
 	bool filtered;
 	regex_t filter;
-	cpu_set_t *old_cpus; /* or NULL if the thread is not pinned */
+	struct upmc_placement placement;
 
 	/* What has been measured. */
 	struct upmc_result *result;
