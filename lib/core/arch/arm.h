@@ -265,6 +265,15 @@ static inline const char *upmc_arch_term_format(const char *term)
 	return strcmp(term, "event") ? NULL : "config:0-15";
 }
 
+/* The common events that count no cycles or slots. The later numbers depend on the core. */
+static inline bool upmc_arch_event_adds_up(uint64_t config)
+{
+	/* CPU_CYCLES, BUS_CYCLES, STALL_FRONTEND and STALL_BACKEND. STALL, 0x3c, starts the slots. */
+	static const uint8_t cycles[] = { 0x11, 0x1d, 0x23, 0x24 };
+
+	return config < 0x3c && !memchr(cycles, (int)config, sizeof(cycles));
+}
+
 /* Apple's and Qualcomm's older PMUs have other names, and event numbers of their own. */
 static inline bool upmc_arch_is_common_event(const char *pmu, uint64_t config)
 {

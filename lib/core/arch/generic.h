@@ -95,6 +95,15 @@ static inline const char *upmc_arch_term_format(const char *term)
 	return NULL;
 }
 
+/*
+ * Whether a raw event is known to count things that a program does, such as instructions or loads.
+ * The counts of two pieces of code then add up, which cycles, stalls and slots do not.
+ */
+static inline bool upmc_arch_event_adds_up(uint64_t config)
+{
+	return false;
+}
+
 /* Whether a raw event means the same on all core types. Sysfs lists those that a core has. */
 static inline bool upmc_arch_is_common_event(const char *pmu, uint64_t config)
 {

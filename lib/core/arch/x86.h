@@ -267,6 +267,24 @@ static inline const char *upmc_arch_term_format(const char *term)
 	return NULL;
 }
 
+#define X86_CODE_AND_UMASK 0xffffULL
+
+/* With any further field, such as a threshold, an event may count cycles. */
+static inline bool upmc_arch_event_adds_up(uint64_t config)
+{
+	/* Retired instructions, branches, mispredictions, loads and stores, and their sources. */
+	static const uint8_t intel[] = { 0xc0, 0xc4, 0xc5, 0xd0, 0xd1 };
+	/* Loads and stores, and retired instructions, operations and each kind of branch. */
+	static const uint8_t amd[] = { 0x29, 0xc0, 0xc1, 0xc2, 0xc3, 0xc4,
+				       0xc5, 0xc6, 0xc8, 0xc9, 0xca, 0xd1 };
+
+	if (config & ~X86_CODE_AND_UMASK)
+		return false;
+	if (x86_is_intel())
+		return memchr(intel, (uint8_t)config, sizeof(intel));
+	return memchr(amd, (uint8_t)config, sizeof(amd));
+}
+
 static inline bool upmc_arch_is_common_event(const char *pmu, uint64_t config)
 {
 	return false;
