@@ -84,7 +84,7 @@ struct upmc_job {
  *
  * This prints the results on standard output and errors on standard error.
  *
- * Return: the exit status: 0, 1 after an error, or 2 for bad options.
+ * Return: the exit status: 0, 1 after an error or a leak, or 2 for bad options.
  */
 int upmc_bench_main(int argc, char **argv, const struct upmc_bench_opts *opts,
 		    void (*benchmarks)(struct upmc_bench *bench));
@@ -110,12 +110,29 @@ void upmc_bench_close(struct upmc_bench *bench);
  * @bench: the runner
  * @job: the job
  *
- * The cost of calling an empty function is subtracted.
+ * The instructions and branches of calling an empty function are subtracted. Its time and cycles are
+ * not, since the function's own work may overlap them.
  *
  * Return: 0, also if the filter leaves the job out, -EEXIST for a name that was used before,
  * -EINVAL, or an error of upmc_open().
  */
 int upmc_bench_run(struct upmc_bench *bench, const struct upmc_job *job);
+
+/**
+ * upmc_bench_constant_time() - test whether a function's cost depends on its input
+ * @bench: the runner
+ * @job: the job, without a size. Before each sample the runner draws a class of input, 0 or 1, and
+ *	passes it as n to the job's set-up and function. The set-up is first called for the other class,
+ *	so that the core has run the same code whichever class is measured.
+ *
+ * The samples become the benchmarks NAME/class0 and NAME/class1, and each series of the second has
+ * the evidence. By default there are 16,000 in all, of one call each, or as few as 100 to stay
+ * within a second. Finding no leak does not prove that there is none.
+ *
+ * Return: 1 for a leak, 0 if none was found or the filter leaves the job out, -ESTALE if the counters
+ * were lost in too many samples, or an error of upmc_bench_run().
+ */
+int upmc_bench_constant_time(struct upmc_bench *bench, const struct upmc_job *job);
 
 /**
  * upmc_bench_pause() - leave what follows out of the measurement, until upmc_bench_resume()
@@ -253,7 +270,8 @@ template <typename T> UPMC_ALWAYS_INLINE void upmc_keep_value(const T &value)
  * @...: the arguments of UPMC_JOB()
  *
  * The statement finds the size in upmc_n. It must not leave by goto or return; break ends one
- * call. The cost of an empty statement is subtracted, and upmc_bench_result() returns any error.
+ * call. The loop is subtracted as the call is in upmc_bench_run(), and upmc_bench_result() returns
+ * any error.
  */
 #define UPMC_BENCH(bench, ...) UPMC_BENCH_JOB(bench, UPMC_JOB(__VA_ARGS__))
 

@@ -41,17 +41,31 @@ struct upmc_pair {
 };
 
 /**
+ * struct upmc_evidence - how one quantity differs between the classes of a test for constant time
+ * @leak: true if it differs by more than chance explains
+ * @exact: true if nearly all the samples of a class have the same count
+ * @t: the size of Welch's t, which is infinite if the classes differ and neither varies. For exact counts it
+ *	compares the shares of samples with another count.
+ * @difference: the mean per call of class 1, less that of class 0
+ * @resolution: the least such difference that would have been found in 19 tests of 20
+ */
+struct upmc_evidence {
+	bool leak, exact;
+	double t, difference, resolution;
+};
+
+/**
  * struct upmc_metric - a series: the samples of one event, or of time, in one benchmark
  * @next: the next one, or NULL
  * @name: the event, or UPMC_TIME
  * @pass: which run of the benchmark counted it, from 0
  * @lost: how many samples were dropped because the counters were lost
- * @overhead: the count of a batch of empty calls
+ * @overhead: the count of a batch of empty calls, with the reads around it
  * @nr_samples: how many were kept; with none, the figures below are 0
  * @counts: the count of each batch, @overhead included
  * @switched: for each sample, whether a context switch touched it
  * @nr_switched: how many of those there are
- * @sorted: the samples per call, without the overhead, in rising order
+ * @sorted: the samples per call in rising order, less @overhead but with a @loop that @overlaps
  * @min: the least of @sorted
  * @median: their median
  * @p90: their 90th percentile
@@ -59,6 +73,13 @@ struct upmc_pair {
  * @max: their greatest
  * @spread: their interquartile range
  * @p999: their 99.9th percentile
+ * @q1: their first quartile
+ * @q3: their third quartile
+ * @loop: what the runner's loop and calls count in a batch, without the reads
+ * @doubt: with @overlaps, how far the reads of a batch may be from what was subtracted for them
+ * @overlaps: true if the loop can run in the shadow of the body, as it can for time and cycles, so
+ *	that only the reads are subtracted
+ * @evidence: in class 1 of a test for constant time, how the series differs from class 0; else NULL
  */
 struct upmc_metric {
 	const struct upmc_metric *next;
@@ -71,7 +92,10 @@ struct upmc_metric {
 	const bool *switched;
 	size_t nr_switched;
 	const double *sorted;
-	double min, median, p90, p99, max, spread, p999;
+	double min, median, p90, p99, max, spread, p999, q1, q3;
+	uint64_t loop, doubt;
+	bool overlaps;
+	const struct upmc_evidence *evidence;
 };
 
 #define UPMC_BENCHMARK_PROCESS (1U << 0) /* its events were counted in all threads and children */
@@ -348,6 +372,15 @@ const struct upmc_metric *upmc_metric_find(const struct upmc_benchmark *benchmar
 					   const char *name);
 
 /**
+ * upmc_metric_bound() - tell whether a series is too near the runner's own cost to be resolved
+ * @benchmark: the benchmark
+ * @series: one of its series
+ *
+ * Return: NAN if the median stands. Otherwise a call costs anything from 0 up to the figure given.
+ */
+double upmc_metric_bound(const struct upmc_benchmark *benchmark, const struct upmc_metric *series);
+
+/**
  * upmc_sort() - put values in rising order
  * @values: the values
  * @n: how many
@@ -393,6 +426,7 @@ const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t 
  * @formula: the formula's text, or NULL for a ratio
  * @value: the value, or NAN if the counts do not give it
  * @split: true if @value had to be taken from several passes of the benchmark
+ * @with_loop: true if giving the runner's loop back to some of its parts changed @value by over 1%
  *
  * It is valid during the call that it is given to. Its strings last as long as the formulas do.
  */
@@ -401,6 +435,7 @@ struct upmc_derived {
 	const char *formula;
 	double value;
 	bool split;
+	bool with_loop;
 };
 
 typedef void upmc_derived_fn(const struct upmc_derived *derived, void *arg);
@@ -423,7 +458,8 @@ void upmc_derive(const struct upmc_pair *formulas, const char *const *names, con
  * @visit: as for upmc_derive()
  * @arg: for @visit
  *
- * A formula takes its events from one pass if it can.
+ * A formula takes its events from one pass if it can. If one of them still holds the runner's loop,
+ * as time and cycles do, the others get it back, so that all are counts of the same code.
  */
 void upmc_benchmark_derive(const struct upmc_benchmark *benchmark, upmc_derived_fn *visit,
 			   void *arg);

@@ -28,7 +28,7 @@ baseline() {
 	sweeps 1000 >"$tmp/sweeps.json"
 	equal "$(rows '[.size, .relative]' -B a "$tmp/sweeps.json")" '[[8,1],[64,1],[8,3],[64,3]]'
 	equal "$(rows .relative -B a/8 "$tmp/sweeps.json")" '[1,8,3,24]'
-	contains "$(squeezed -B a "$tmp/sweeps.json")" 'b/64 time (ns) 192,000 192,000 192,000 192,000 192,000 0.0% 3.00x'
+	contains "$(squeezed -B a "$tmp/sweeps.json")" 'b/64 time (ns) 192,000 192,000 - - 192,000 - 3.00x'
 	fails_saying 'no benchmark is named "c"' upmc report -B c "$tmp/sweeps.json"
 }
 

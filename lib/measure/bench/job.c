@@ -11,6 +11,9 @@
 #include "bench/runner.h"
 #include "text/escape.h"
 
+/* Room for a job's name and a size. */
+#define NAME_SIZE (UPMC_MAX_NAME + 32)
+
 void upmc_job_end(struct upmc_bench *bench, int err)
 {
 	if (err && !bench->first_error) {
@@ -91,6 +94,8 @@ struct upmc_bench *upmc_bench_begin(struct upmc_bench *bench, const struct upmc_
 		return bench;
 	}
 	bench->sampler.job = &bench->job;
+	bench->sampler.draws_classes = false;
+	bench->nr_classes = 1;
 	bench->empty = empty;
 	bench->phase = UPMC_PHASE_FIRST;
 	return bench;
@@ -112,7 +117,7 @@ static int compare_names(const void *a, const void *b)
 	return strcmp(a, b);
 }
 
-static int start_benchmark(struct upmc_bench *bench, const char *name)
+static int make_benchmark(struct upmc_bench *bench, unsigned int input_class, const char *name)
 {
 	struct upmc_benchmark *benchmark = upmc_result_alloc(bench->result, 1, sizeof(*benchmark));
 	const char *copy = upmc_result_text(bench->result, name);
@@ -132,8 +137,21 @@ static int start_benchmark(struct upmc_bench *bench, const char *name)
 	benchmark->unit = bench->job.unit;
 	if (bench->job.unit)
 		benchmark->work = bench->job.work ?: bench->job.n;
-	bench->benchmark = benchmark;
-	bench->series_tail = &benchmark->metrics;
+	bench->benchmarks[input_class] = benchmark;
+	return 0;
+}
+
+static int start_benchmark(struct upmc_bench *bench, const char *name)
+{
+	for (unsigned int input_class = 0; input_class < bench->nr_classes; input_class++) {
+		char with_class[NAME_SIZE + sizeof("/class0")];
+		int err;
+
+		snprintf(with_class, sizeof(with_class), "%s/class%c", name, '0' + input_class);
+		err = make_benchmark(bench, input_class, bench->nr_classes > 1 ? with_class : name);
+		if (err)
+			return err;
+	}
 	bench->pass = 0;
 	bench->divider = (struct upmc_divider){ 0 };
 	bench->phase = UPMC_PHASE_WARM_UP;
@@ -146,7 +164,7 @@ static int start_benchmark(struct upmc_bench *bench, const char *name)
 /* Starts on the first size, from the present one on, that the filter lets through. */
 static int start_size(struct upmc_bench *bench)
 {
-	char name[UPMC_MAX_NAME + 32];
+	char name[NAME_SIZE];
 
 	do {
 		if (bench->job.n_max)
@@ -165,38 +183,41 @@ static int start_size(struct upmc_bench *bench)
 	return 0;
 }
 
-static int after_empty(struct upmc_bench *bench)
+static int start_empty(struct upmc_bench *bench)
 {
+	bench->phase = UPMC_PHASE_SINGLE;
+	return upmc_empty_prepare_single(bench);
+}
+
+static int start_cold_round_or_job(struct upmc_bench *bench)
+{
+	if (upmc_cold_wants_round(&bench->cold, &bench->sampler)) {
+		bench->phase = UPMC_PHASE_COLD_EMPTY;
+		return upmc_cold_prepare_empty(&bench->cold, &bench->sampler);
+	}
 	bench->phase = UPMC_PHASE_RECORD;
 	return upmc_pass_prepare_job(bench);
 }
 
-/*
- * A block runs the empty loop itself. A function has one that can be called from here, and so has a
- * block that was compiled against release 1.0.0.
- */
-static int start_empty(struct upmc_bench *bench)
-{
-	int err = upmc_pass_prepare_empty(bench);
-
-	bench->benchmark->batch = bench->sampler.batch;
-	bench->phase = UPMC_PHASE_EMPTY;
-	if (err || !bench->empty)
-		return err;
-	bench->empty(bench);
-	return after_empty(bench);
-}
-
 int upmc_bench_wants_empty(const struct upmc_bench *bench)
 {
-	return bench->phase == UPMC_PHASE_EMPTY;
+	return bench->phase == UPMC_PHASE_SINGLE || bench->phase == UPMC_PHASE_MANY ||
+	       bench->phase == UPMC_PHASE_COLD_EMPTY;
 }
 
 static int finish_benchmark(struct upmc_bench *bench)
 {
-	upmc_append(bench->tail, bench->benchmark);
-	if (bench->finished)
-		bench->finished(bench, bench->benchmark);
+	if (bench->nr_classes > 1) {
+		int err = upmc_classes_judge(bench);
+
+		if (err)
+			return err;
+	}
+	for (unsigned int i = 0; i < bench->nr_classes; i++) {
+		upmc_append(bench->tail, bench->benchmarks[i]);
+		if (bench->finished)
+			bench->finished(bench, bench->benchmarks[i]);
+	}
 	if (next_size(&bench->job))
 		return start_size(bench);
 	upmc_job_end(bench, 0);
@@ -219,22 +240,56 @@ static int after_pass(struct upmc_bench *bench)
 	return start_empty(bench);
 }
 
-const size_t *upmc_bench_series(struct upmc_bench *bench)
+static int start_next_phase(struct upmc_bench *bench)
 {
-	int err = 0;
+	switch (bench->phase) {
+	case UPMC_PHASE_FIRST:
+		return start_size(bench);
+	case UPMC_PHASE_WARM_UP:
+		return start_empty(bench);
+	case UPMC_PHASE_SINGLE:
+		upmc_empty_note_single(bench);
+		bench->phase = UPMC_PHASE_MANY;
+		return upmc_empty_prepare_many(bench);
+	case UPMC_PHASE_MANY:
+		upmc_empty_note_many(bench);
+		return start_cold_round_or_job(bench);
+	case UPMC_PHASE_COLD_EMPTY:
+		bench->phase = UPMC_PHASE_COLD_JOB;
+		return upmc_cold_prepare_job(&bench->cold, &bench->sampler);
+	case UPMC_PHASE_COLD_JOB:
+		return start_cold_round_or_job(bench);
+	case UPMC_PHASE_RECORD:
+		return after_pass(bench);
+	default:
+		return 0;
+	}
+}
 
-	if (bench->phase == UPMC_PHASE_FIRST)
-		err = start_size(bench);
-	else if (!bench->sampler.finished)
+static void advance(struct upmc_bench *bench)
+{
+	int err;
+
+	if (bench->phase != UPMC_PHASE_FIRST && !bench->sampler.finished) {
 		upmc_job_abandon(bench);
-	else if (bench->phase == UPMC_PHASE_WARM_UP)
-		err = start_empty(bench);
-	else if (bench->phase == UPMC_PHASE_EMPTY)
-		err = after_empty(bench);
-	else if (bench->phase == UPMC_PHASE_RECORD)
-		err = after_pass(bench);
+		return;
+	}
+	err = start_next_phase(bench);
 	if (err)
 		upmc_job_end(bench, err);
+}
+
+/*
+ * A block runs the empty loop itself. A function has one that can be called from here, and so has a
+ * block that was compiled against release 1.0.0.
+ */
+const size_t *upmc_bench_series(struct upmc_bench *bench)
+{
+	advance(bench);
+	while (bench->empty && upmc_bench_wants_empty(bench)) {
+		bench->empty(bench);
+		advance(bench);
+	}
 	return bench->phase == UPMC_PHASE_NO_JOB ? NULL : &bench->job.n;
 }
 
@@ -250,38 +305,4 @@ const size_t *upmc_bench_sample(struct upmc_bench *bench)
 	if (bench->phase == UPMC_PHASE_NO_JOB)
 		return &none;
 	return upmc_sampler_next(&bench->sampler);
-}
-
-/* One copy of this serves the job and the empty function, so their overheads cannot differ. */
-static __attribute__((noinline)) void call_in_loop(struct upmc_bench *bench,
-						   void (*run)(void *arg, size_t n))
-{
-	void *arg = bench->job.arg;
-	size_t UPMC_BENCH_VARIABLES;
-
-	UPMC_BENCH_LOOP(bench, &bench->job.n)
-		run(arg, upmc_n);
-}
-
-static void nothing(void *arg, size_t n)
-{
-}
-
-static void call_nothing(struct upmc_bench *bench)
-{
-	void (*run)(void *arg, size_t n) = nothing;
-
-	upmc_hide(run);
-	call_in_loop(bench, run);
-}
-
-int upmc_bench_run(struct upmc_bench *bench, const struct upmc_job *job)
-{
-	upmc_bench_begin(bench, job, call_nothing);
-	if (bench->phase != UPMC_PHASE_NO_JOB && !job->run)
-		upmc_job_end(bench, upmc_fail(-EINVAL, "benchmark \"%s\" has no function to run",
-					      job->name));
-	while (upmc_bench_series(bench))
-		call_in_loop(bench, job->run);
-	return bench->job_error;
 }

@@ -9,6 +9,7 @@
 #include "base/environment.h"
 #include "bench/runner.h"
 #include "result/labels.h"
+#include "text/warn.h"
 
 #define EXIT_USAGE 2
 #define MAX_SAMPLES_OPTION 1000000
@@ -177,6 +178,11 @@ static int run(struct upmc_bench *bench, const struct request *request,
 	}
 	if (check_result(bench, request->opts.filter)) {
 		upmc_bench_print_error();
+		status = EXIT_FAILURE;
+	}
+	if (bench->nr_leaks) {
+		upmc_print_error(program_invocation_short_name,
+				 "a test for constant time found a leak");
 		status = EXIT_FAILURE;
 	}
 	/* What was measured is written even if something else failed. */

@@ -19,7 +19,7 @@ static struct output {
 	enum upmc_output_kind kind;
 	bool in_file; /* the file holds every benchmark so far */
 	FILE *stream; /* for the table */
-	struct upmc_table table;
+	struct upmc_benchmark_table printed;
 	bool failed;
 } output;
 
@@ -88,7 +88,7 @@ static int choose_path(const char *given)
 
 static void print(const struct upmc_benchmark *benchmark)
 {
-	int err = upmc_stream_benchmark(&output.table, output.stream, benchmark);
+	int err = upmc_stream_benchmark(&output.printed, output.stream, benchmark);
 
 	if (!err && fflush(output.stream))
 		err = upmc_fail(-errno, "cannot write the table: %m");
@@ -155,7 +155,7 @@ bool upmc_bench_output_close(void)
 			output.failed = true;
 		}
 	}
-	upmc_table_free(&output.table);
+	upmc_table_free(&output.printed.table);
 	free(output.path);
 	output.bench = NULL;
 	return !output.failed;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 
 #include <upmc/events.h>
@@ -10,7 +11,12 @@
 #include "base/clock.h"
 #include "bench/runner.h"
 
-#define OVERHEAD_SAMPLES 31
+#define LEAST_SAMPLES 5
+#define MOST_SAMPLES 101
+#define BUDGET_NS 1000000000
+/* For two classes of input. With fewer than the least, the t-test's threshold would not hold. */
+#define LEAST_CLASS_SAMPLES 100
+#define MOST_CLASS_SAMPLES 16000
 
 /* What fits is tried anew for each pass, since the job may hold counters by then, for a region. */
 bool upmc_pass_choose(struct upmc_bench *bench)
@@ -47,11 +53,6 @@ void upmc_pass_close(struct upmc_bench *bench)
 	bench->sampler.set = NULL;
 }
 
-int upmc_pass_prepare_empty(struct upmc_bench *bench)
-{
-	return upmc_sampler_record(&bench->sampler, OVERHEAD_SAMPLES, false);
-}
-
 /* The CPU time of the process, with the children that it has waited for. */
 static uint64_t all_cpu_ns(void)
 {
@@ -72,70 +73,97 @@ static void note_cpu_time(struct upmc_bench *bench)
 	uint64_t all_ns = all_cpu_ns() - bench->all_cpu_ns;
 	uint64_t own_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID) - bench->cpu_ns;
 
-	bench->benchmark->cpu_ns = own_ns;
-	bench->benchmark->other_cpu_ns = all_ns > own_ns ? all_ns - own_ns : 0;
+	for (unsigned int i = 0; i < bench->nr_classes; i++) {
+		bench->benchmarks[i]->cpu_ns = own_ns;
+		bench->benchmarks[i]->other_cpu_ns = all_ns > own_ns ? all_ns - own_ns : 0;
+	}
 }
 
-/* The overhead of each quantity is its median over the samples of the empty loop. */
-static void note_overhead(struct upmc_bench *bench)
+const char *upmc_pass_quantity(const struct upmc_bench *bench, size_t quantity)
 {
-	const struct upmc_sampler *sampler = &bench->sampler;
-
-	bench->overhead_known = sampler->kept > 0;
-	if (!bench->overhead_known)
-		return;
-	for (size_t quantity = 0; quantity <= sampler->nr_events; quantity++) {
-		double counts[OVERHEAD_SAMPLES];
-
-		for (size_t i = 0; i < sampler->kept; i++)
-			counts[i] = (double)sampler->counts[quantity * sampler->wanted + i];
-		upmc_sort(counts, sampler->kept);
-		bench->overhead[quantity] = (uint64_t)counts[sampler->kept / 2];
-	}
+	return quantity ? bench->divider.names[quantity - 1] : UPMC_TIME;
 }
 
 int upmc_pass_prepare_job(struct upmc_bench *bench)
 {
-	note_overhead(bench);
+	struct upmc_recording job = { .least = bench->samples ?: LEAST_SAMPLES,
+				      .most = bench->samples ?: MOST_SAMPLES,
+				      .budget_ns = BUDGET_NS,
+				      .batch = bench->sampler.batch };
+
+	if (bench->nr_classes > 1) {
+		job.least = MAX(bench->samples, LEAST_CLASS_SAMPLES);
+		job.most = MAX(bench->samples ?: MOST_CLASS_SAMPLES, LEAST_CLASS_SAMPLES);
+	}
 	bench->cpu_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	bench->all_cpu_ns = all_cpu_ns();
-	return upmc_sampler_record(&bench->sampler, bench->samples, true);
+	return upmc_sampler_record(&bench->sampler, &job);
 }
 
-static void add_series(struct upmc_bench *bench, size_t i, const bool *switched, size_t kept)
+static size_t count_class(const struct upmc_samples *samples, unsigned int input_class)
 {
-	const struct upmc_sampler *sampler = &bench->sampler;
-	struct upmc_metric *series = upmc_result_alloc(bench->result, 1, sizeof(*series));
-	uint64_t *counts = upmc_result_alloc(bench->result, kept, sizeof(*counts));
+	size_t n = 0;
 
-	if (!series || !counts)
-		return;
-	series->name = i ? bench->divider.names[i - 1] : UPMC_TIME;
+	for (size_t i = 0; i < samples->kept; i++)
+		if (samples->classes[i] == input_class)
+			n++;
+	return n;
+}
+
+/* Makes a series of one quantity, from the samples of one class. Returns NULL without memory. */
+static struct upmc_metric *make_series(struct upmc_bench *bench, size_t quantity,
+				       unsigned int input_class)
+{
+	const struct upmc_samples *samples = &bench->sampler.samples;
+	const struct upmc_overhead *overhead = &bench->overhead[quantity];
+	const uint64_t *all = &samples->counts[quantity * samples->room];
+	size_t n = count_class(samples, input_class), pauses = 0;
+	struct upmc_metric *series = upmc_result_alloc(bench->result, 1, sizeof(*series));
+	uint64_t *counts = upmc_result_alloc(bench->result, n, sizeof(*counts));
+	bool *switched = upmc_result_alloc(bench->result, n, sizeof(*switched));
+
+	if (!series || !counts || !switched)
+		return NULL;
+	series->name = upmc_pass_quantity(bench, quantity);
 	series->pass = bench->pass;
-	series->lost = sampler->kept + sampler->lost - kept;
-	series->overhead = kept ? bench->overhead[i] : 0;
-	series->nr_samples = kept;
-	series->counts =
-		memcpy(counts, &sampler->counts[i * sampler->wanted], kept * sizeof(*counts));
+	series->lost = samples->lost;
+	series->counts = counts;
 	series->switched = switched;
-	upmc_series_summarise(bench->result, series, sampler->batch);
-	upmc_append(bench->series_tail, series);
+	for (size_t i = 0; i < samples->kept; i++) {
+		if (samples->classes[i] != input_class)
+			continue;
+		counts[series->nr_samples] =
+			upmc_without_pauses(overhead, all[i], samples->pauses[i]);
+		switched[series->nr_samples++] = samples->switched[i];
+		pauses += samples->pauses[i];
+	}
+	if (n)
+		upmc_describe_overhead(series, overhead, bench->sampler.batch,
+				       (double)pauses / (double)n);
+	upmc_series_summarise(bench->result, series, bench->sampler.batch);
+	return series;
 }
 
 int upmc_pass_collect(struct upmc_bench *bench)
 {
-	const struct upmc_sampler *sampler = &bench->sampler;
-	/* A sample is of no use without an overhead to subtract. */
-	size_t kept = bench->overhead_known ? sampler->kept : 0;
-	bool *switched = upmc_result_alloc(bench->result, kept, sizeof(*switched));
+	struct upmc_samples *samples = &bench->sampler.samples;
 
-	if (!switched)
-		return upmc_no_memory();
+	/* A sample is of no use without an overhead to subtract. */
+	if (!bench->overhead_known) {
+		samples->lost += samples->kept;
+		samples->kept = 0;
+	}
 	if (!bench->pass)
 		note_cpu_time(bench);
-	memcpy(switched, sampler->switched, kept * sizeof(*switched));
-	/* Time is reported from the first pass. */
-	for (size_t i = bench->pass ? 1 : 0; i <= sampler->nr_events; i++)
-		add_series(bench, i, switched, kept);
+	if (samples->kept)
+		upmc_empty_complete(bench);
+	for (unsigned int input_class = 0; input_class < bench->nr_classes; input_class++) {
+		struct upmc_benchmark *benchmark = bench->benchmarks[input_class];
+
+		benchmark->batch = bench->sampler.batch;
+		/* Time is reported from the first pass. */
+		for (size_t i = bench->pass ? 1 : 0; i <= bench->sampler.nr_events; i++)
+			upmc_benchmark_link_series(benchmark, make_series(bench, i, input_class));
+	}
 	return upmc_result_check(bench->result);
 }

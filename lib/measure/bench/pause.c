@@ -23,7 +23,7 @@ static __attribute__((cold, noinline)) void find_cost(struct upmc_bench *bench)
 {
 	struct upmc_sampler *sampler = &bench->sampler;
 	const struct upmc_sampler before = *sampler;
-	double costs[UPMC_MAX_QUANTITIES][COST_SAMPLES];
+	uint64_t costs[UPMC_MAX_QUANTITIES][COST_SAMPLES];
 
 	sampler->knows_pause_cost = true;
 	for (size_t i = 0; i < COST_SAMPLES; i++) {
@@ -31,12 +31,10 @@ static __attribute__((cold, noinline)) void find_cost(struct upmc_bench *bench)
 		upmc_bench_resume(bench);
 		upmc_bench_pause(bench);
 		for (size_t quantity = 0; quantity <= sampler->nr_events; quantity++)
-			costs[quantity][i] = (double)sampler->sums[quantity];
+			costs[quantity][i] = sampler->sums[quantity];
 	}
-	for (size_t quantity = 0; quantity <= sampler->nr_events; quantity++) {
-		upmc_sort(costs[quantity], COST_SAMPLES);
-		sampler->pause_cost[quantity] = (uint64_t)costs[quantity][COST_SAMPLES / 2];
-	}
+	for (size_t quantity = 0; quantity <= sampler->nr_events; quantity++)
+		sampler->pause_cost[quantity] = upmc_median_count(costs[quantity], COST_SAMPLES);
 	memcpy(sampler->sums, before.sums, sizeof(before.sums));
 	sampler->pauses = before.pauses;
 	sampler->knows_pause_cost = !sampler->sample_is_lost;
@@ -51,7 +49,7 @@ __attribute__((noinline)) void upmc_bench_pause(struct upmc_bench *bench)
 		       sampler->paused ? "pauses twice" : "pauses outside its measured code");
 		return;
 	}
-	upmc_sampler_stop(sampler);
+	upmc_sampler_stop(sampler, sampler->sums);
 	sampler->paused = true;
 	sampler->pauses++;
 	if (unlikely(!sampler->knows_pause_cost))
@@ -65,5 +63,8 @@ __attribute__((noinline)) void upmc_bench_resume(struct upmc_bench *bench)
 		return;
 	}
 	bench->sampler.paused = false;
+	/* The first brings the reads back into the caches, and the second finds what they cost. */
+	upmc_sampler_rehearse(&bench->sampler);
+	upmc_sampler_rehearse(&bench->sampler);
 	upmc_sampler_start(&bench->sampler);
 }

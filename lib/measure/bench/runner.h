@@ -6,17 +6,24 @@
 #include <regex.h>
 
 #include "base/error.h"
+#include "bench/cold.h"
+#include "bench/overhead.h"
 #include "bench/placement.h"
 #include "bench/sampler.h"
 #include "metrics/passes.h"
 #include "result/conditions.h"
+
+#define UPMC_NR_CLASSES 2
 
 /* What the job's loop runs now. The public upmc_bench_series() moves on to the next phase. */
 enum upmc_phase {
 	UPMC_PHASE_NO_JOB,
 	UPMC_PHASE_FIRST, /* none yet */
 	UPMC_PHASE_WARM_UP,
-	UPMC_PHASE_EMPTY,
+	UPMC_PHASE_SINGLE, /* empty calls, one in each sample */
+	UPMC_PHASE_MANY, /* empty calls in a long batch */
+	UPMC_PHASE_COLD_EMPTY, /* these two take turns; see cold.h */
+	UPMC_PHASE_COLD_JOB,
 	UPMC_PHASE_RECORD,
 };
 
@@ -40,6 +47,7 @@ struct upmc_bench {
 	void *names; /* a tsearch() tree */
 	/* Optional. It is called for each benchmark that finishes. */
 	void (*finished)(struct upmc_bench *bench, const struct upmc_benchmark *benchmark);
+	size_t nr_leaks; /* tests for constant time that found one */
 	int first_error;
 	char first_message[UPMC_ERRMSG_SIZE];
 
@@ -48,16 +56,17 @@ struct upmc_bench {
 	struct upmc_job job;
 	int job_error;
 	void (*empty)(struct upmc_bench *bench);
-	struct upmc_benchmark *benchmark;
-	const struct upmc_metric **series_tail;
+	struct upmc_benchmark *benchmarks[UPMC_NR_CLASSES]; /* one for each class of input */
+	unsigned int nr_classes; /* 1, except in a test for constant time */
 
-	/* Its pass: which events the sampler's set holds, and what an empty batch counts there. */
+	/* Its pass: which events the sampler's set holds, and what the runner itself counts there. */
 	unsigned int pass;
 	struct upmc_divider divider;
 	struct upmc_opts set_opts;
 	uint64_t cpu_ns, all_cpu_ns; /* of the thread and of the process, when its samples began */
+	struct upmc_cold cold;
 	bool overhead_known;
-	uint64_t overhead[UPMC_MAX_QUANTITIES];
+	struct upmc_overhead overhead[UPMC_MAX_QUANTITIES];
 };
 
 /* Brings a program's options, or NULL, to this library's version. */
@@ -73,12 +82,29 @@ bool upmc_pass_choose(struct upmc_bench *bench);
 int upmc_pass_open(struct upmc_bench *bench);
 void upmc_pass_close(struct upmc_bench *bench);
 
-/* Prepares the sampler for the empty loop; then takes the overhead, and prepares it for the job's. */
-int upmc_pass_prepare_empty(struct upmc_bench *bench);
+/* These prepare the sampler for a phase of empty calls, and afterwards take what that counted. */
+int upmc_empty_prepare_single(struct upmc_bench *bench);
+void upmc_empty_note_single(struct upmc_bench *bench);
+int upmc_empty_prepare_many(struct upmc_bench *bench);
+void upmc_empty_note_many(struct upmc_bench *bench);
+
+/* Adds to the overhead what the job's set-up and pauses showed, once the job has been sampled. */
+void upmc_empty_complete(struct upmc_bench *bench);
+
+/* Names time for 0, and then each event of the pass. */
+const char *upmc_pass_quantity(const struct upmc_bench *bench, size_t quantity);
+
+/* Prepares the sampler for the job's own samples. */
 int upmc_pass_prepare_job(struct upmc_bench *bench);
 
-/* Adds what the sampler recorded to the benchmark. */
+/* Adds what the sampler recorded to the benchmarks. */
 int upmc_pass_collect(struct upmc_bench *bench);
+
+/* Makes the job that has just begun a test for constant time, or ends it with an error. */
+void upmc_classes_begin(struct upmc_bench *bench);
+
+/* Weighs the evidence of such a test, after its last pass. */
+int upmc_classes_judge(struct upmc_bench *bench);
 
 /* Prints upmc_errmsg() as the program's error. */
 void upmc_bench_print_error(void);

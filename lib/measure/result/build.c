@@ -91,15 +91,15 @@ int upmc_result_add_series(struct upmc_metric **series, struct upmc_result *resu
 			   struct upmc_benchmark *benchmark, const char *name,
 			   const double *samples, size_t n)
 {
-	const struct upmc_metric **link = &benchmark->metrics;
 	int err = check_samples(name, samples, n);
 	size_t nr = 0;
 
 	*series = NULL;
 	if (err)
 		return err;
-	for (; *link; nr++)
-		link = &((struct upmc_metric *)*link)->next;
+	for (const struct upmc_metric *earlier = benchmark->metrics; earlier;
+	     earlier = earlier->next)
+		nr++;
 	if (nr >= UPMC_MAX_QUANTITIES)
 		return upmc_fail(-E2BIG, "a benchmark holds time and at most %d events",
 				 UPMC_MAX_EVENTS);
@@ -107,6 +107,6 @@ int upmc_result_add_series(struct upmc_metric **series, struct upmc_result *resu
 	*series = make_series(result, name, samples, n);
 	if (!*series)
 		return upmc_no_memory();
-	*link = *series;
+	upmc_benchmark_link_series(benchmark, *series);
 	return 0;
 }

@@ -10,6 +10,7 @@
 #include "result/fields.h"
 #include "result/result.h"
 #include "result/decode.h"
+#include "result/decode_series.h"
 
 /* A thread, whose record may come before or after its regions. */
 struct upmc_pending_thread {
@@ -53,36 +54,6 @@ static const json_t *quantities_of(struct upmc_decoder *d, const json_t *record)
 	return d->err ? NULL : array;
 }
 
-static struct upmc_metric *decode_series(struct upmc_decoder *d, const json_t *json, uint64_t batch)
-{
-	const json_t *positions = upmc_field_array(d, json, "switched", UPMC_OPTIONAL);
-	size_t n = json_array_size(json_object_get(json, "counts"));
-	struct upmc_metric *series = upmc_decode_alloc(d, 1, sizeof(*series));
-	bool *switched = upmc_decode_alloc(d, n, sizeof(*switched));
-
-	if (!series || !switched)
-		return NULL;
-	series->name = upmc_field_text(d, json, "name", UPMC_REQUIRED);
-	series->pass = upmc_field_count(d, json, "pass", UPMC_OPTIONAL);
-	series->lost = upmc_field_count(d, json, "lost", UPMC_OPTIONAL);
-	series->overhead = upmc_field_count(d, json, "overhead", UPMC_REQUIRED);
-	series->nr_samples = n;
-	series->counts = upmc_field_counts(d, json, "counts", n, UPMC_REQUIRED);
-	series->switched = switched;
-	for (size_t i = 0; i < json_array_size(positions); i++) {
-		uint64_t sample = upmc_decode_count(d, json_array_get(positions, i), "switched");
-
-		if (sample < n)
-			switched[sample] = true;
-		else
-			upmc_decode_fail(d, "switched", "names a sample that is not there");
-	}
-	if (d->err)
-		return NULL;
-	upmc_series_summarise(d->result, series, batch);
-	return series;
-}
-
 static void decode_benchmark(struct upmc_builder *builder, const json_t *json)
 {
 	struct upmc_decoder *d = &builder->decoder;
@@ -110,7 +81,7 @@ static void decode_benchmark(struct upmc_builder *builder, const json_t *json)
 	tail = &benchmark->metrics;
 	for (size_t i = 0; i < json_array_size(quantities); i++) {
 		struct upmc_metric *series =
-			decode_series(d, json_array_get(quantities, i), benchmark->batch);
+			upmc_decode_series(d, json_array_get(quantities, i), benchmark->batch);
 
 		if (series)
 			upmc_append(tail, series);

@@ -5,10 +5,10 @@
 
 #include <upmc/result.h>
 
-#include "text/table.h"
+#include "text/benchmarks.h"
 
-/* Prints one more benchmark of @table, which starts empty. Wider columns get their headings anew. */
-int upmc_stream_benchmark(struct upmc_table *table, FILE *file,
+/* Prints one more benchmark under those @printed, which starts zeroed. Wider columns get their headings anew. */
+int upmc_stream_benchmark(struct upmc_benchmark_table *printed, FILE *file,
 			  const struct upmc_benchmark *benchmark);
 
 #endif /* UPMC_RESULT_RENDER_H */

@@ -130,6 +130,15 @@ void upmc_result_link_benchmark(struct upmc_result *result, struct upmc_benchmar
 	upmc_append(owner->benchmark_link, benchmark);
 }
 
+void upmc_benchmark_link_series(struct upmc_benchmark *benchmark, const struct upmc_metric *series)
+{
+	const struct upmc_metric **link = &benchmark->metrics;
+
+	while (*link)
+		link = &((struct upmc_metric *)*link)->next;
+	*link = series;
+}
+
 int upmc_result_check(const struct upmc_result *result)
 {
 	if (((const struct owner *)result)->out_of_memory)

@@ -28,6 +28,9 @@ int upmc_result_check(const struct upmc_result *result);
 /* Adds @benchmark to the end of the list, without walking all of it each time. */
 void upmc_result_link_benchmark(struct upmc_result *result, struct upmc_benchmark *benchmark);
 
+/* Adds @series, which may be NULL, to the end of those of @benchmark. */
+void upmc_benchmark_link_series(struct upmc_benchmark *benchmark, const struct upmc_metric *series);
+
 /* Fails unless a result can hold @name as the name of a @what. */
 int upmc_check_name(const char *what, const char *name);
 
@@ -37,7 +40,7 @@ int upmc_result_write_new(const struct upmc_result *result, const char *path);
 /* Adds a benchmark to a file that holds only benchmarks, without writing the earlier ones again. */
 int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path);
 
-/* Works out the rest of @series from its members @counts, @overhead and @switched. */
+/* Works out the rest of @series from its counts, its overhead and its member @switched. */
 void upmc_series_summarise(struct upmc_result *result, struct upmc_metric *series, uint64_t batch);
 
 /* Sorts @n samples per call, at least one, and makes them and their figures those of @series. */

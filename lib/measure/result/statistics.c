@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* The figures that sum up a series of samples. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "result/result.h"
@@ -32,13 +33,16 @@ void upmc_series_summarise(struct upmc_result *result, struct upmc_metric *serie
 {
 	size_t n = series->nr_samples;
 	double *sorted = upmc_result_alloc(result, n, sizeof(*sorted));
+	uint64_t overhead = series->overhead;
 
 	if (!sorted || !n)
 		return;
+	if (series->overlaps)
+		overhead -= series->loop;
 	for (size_t i = 0; i < n; i++) {
 		/* Noise can put a body that costs next to nothing below the overhead. */
-		if (series->counts[i] > series->overhead)
-			sorted[i] = (double)(series->counts[i] - series->overhead) / (double)batch;
+		if (series->counts[i] > overhead)
+			sorted[i] = (double)(series->counts[i] - overhead) / (double)batch;
 		if (series->switched[i])
 			series->nr_switched++;
 	}
@@ -56,5 +60,20 @@ void upmc_series_set_samples(struct upmc_metric *series, double *samples, size_t
 	series->p99 = upmc_percentile(samples, n, 99);
 	series->p999 = upmc_percentile(samples, n, 99.9);
 	series->max = samples[n - 1];
-	series->spread = upmc_percentile(samples, n, 75) - upmc_percentile(samples, n, 25);
+	series->q1 = upmc_percentile(samples, n, 25);
+	series->q3 = upmc_percentile(samples, n, 75);
+	series->spread = series->q3 - series->q1;
+}
+
+/* The loop may make up all of a median that is within twice its own cost. */
+double upmc_metric_bound(const struct upmc_benchmark *benchmark, const struct upmc_metric *series)
+{
+	double loop = (double)series->loop / (double)benchmark->batch;
+	double doubt = (double)series->doubt / (double)benchmark->batch;
+
+	if (!series->overlaps || !series->nr_samples)
+		return NAN;
+	if (series->median >= 2 * loop + doubt)
+		return NAN;
+	return series->median + doubt;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * A result as JSON; Documentation/results.md has the format. Records are encoded one at a time,
- * each on its line, so that writing takes no memory for a tree of the whole file.
+ * Writes a result file. Records are encoded one at a time, each on its line, so that writing takes
+ * no memory for a tree of the whole file.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/locale.h"
 #include "base/shield.h"
+#include "result/encode.h"
 #include "result/file.h"
 #include "result/result.h"
 #include "text/json.h"
@@ -24,121 +25,6 @@ struct writer {
 	const char *separator;
 	int err; /* the first error, after which nothing more is written */
 };
-
-/* Takes both references. Once memory has run out, the array is NULL and stays so. */
-static json_t *push(json_t *array, json_t *value)
-{
-	if (json_array_append_new(array, value) == 0)
-		return array;
-	json_decref(array);
-	return NULL;
-}
-
-/* Gives NULL for counts that are absent, so that their member is left out. */
-static json_t *counts(const uint64_t *values, size_t n)
-{
-	json_t *array;
-
-	if (n && !values)
-		return NULL;
-	array = json_array();
-	for (size_t i = 0; i < n; i++)
-		array = push(array, upmc_json_count(values[i]));
-	return array;
-}
-
-/* Leaves out the counts that are nearly always zero. */
-static json_t *unless_zero(uint64_t value)
-{
-	if (!value)
-		return NULL;
-	return upmc_json_count(value);
-}
-
-static json_t *unless_false(bool value)
-{
-	return value ? json_true() : NULL;
-}
-
-static json_t *encode_series(const struct upmc_metric *series)
-{
-	json_t *switched = json_array(), *summary = NULL;
-
-	for (size_t i = 0; i < series->nr_samples; i++) {
-		if (series->switched[i])
-			switched = push(switched, upmc_json_count(i));
-	}
-	if (series->nr_samples)
-		summary = json_pack("{sf sf sf sf sf sf}", "min", series->min, "median",
-				    series->median, "p90", series->p90, "p99", series->p99, "max",
-				    series->max, "spread", series->spread);
-	return json_pack("{so so* so so so so so}", "name", upmc_json_text(series->name),
-			 "per_call", summary, "pass", upmc_json_count(series->pass), "lost",
-			 upmc_json_count(series->lost), "overhead",
-			 upmc_json_count(series->overhead), "switched", switched, "counts",
-			 counts(series->counts, series->nr_samples));
-}
-
-static json_t *encode_benchmark(const struct upmc_benchmark *benchmark)
-{
-	json_t *quantities = json_array();
-
-	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next)
-		quantities = push(quantities, encode_series(series));
-	return json_pack("{so so* so* so* so* so* so so so* so}", "name",
-			 upmc_json_text(benchmark->name), "size", unless_zero(benchmark->size),
-			 "process", unless_false(benchmark->flags & UPMC_BENCHMARK_PROCESS), "runs",
-			 unless_false(benchmark->flags & UPMC_BENCHMARK_RUNS), "cpu_ns",
-			 unless_zero(benchmark->cpu_ns), "other_cpu_ns",
-			 unless_zero(benchmark->other_cpu_ns), "batch",
-			 upmc_json_count(benchmark->batch), "work",
-			 upmc_json_count(benchmark->work), "unit", upmc_json_text(benchmark->unit),
-			 "metrics", quantities);
-}
-
-static json_t *encode_thread(const struct upmc_thread *thread)
-{
-	json_t *quantities = json_array();
-
-	for (size_t i = 0; i < thread->nr_metrics; i++)
-		quantities = push(quantities, upmc_json_text(thread->metrics[i]));
-	return json_pack("{so so so so* so so*}", "tid", upmc_json_count(thread->tid), "name",
-			 upmc_json_text(thread->name), "metrics", quantities, "note",
-			 upmc_json_text(thread->note), "errors", upmc_json_count(thread->errors),
-			 "first_error", upmc_json_text(thread->first_error));
-}
-
-static json_t *encode_region(const struct upmc_region *region, size_t thread, size_t n)
-{
-	json_t *parent = NULL;
-
-	if (region->parent)
-		parent = upmc_json_count(region->parent->index);
-	return json_pack("{so so* so so so* so* so* so* so so so so so*}", "thread",
-			 upmc_json_count(thread), "parent", parent, "name",
-			 upmc_json_text(region->name), "calls", upmc_json_count(region->calls),
-			 "lost", unless_zero(region->lost), "unfinished",
-			 unless_zero(region->unfinished), "open", unless_zero(region->open),
-			 "reads", unless_zero(region->reads), "total", counts(region->total, n),
-			 "self", counts(region->self, n), "min", counts(region->min, n), "max",
-			 counts(region->max, n), "last_read", counts(region->last_read, n));
-}
-
-static json_t *encode_counter(const struct upmc_counter_result *counter)
-{
-	return json_pack("{so sI}", "name", upmc_json_text(counter->name), "value",
-			 (json_int_t)counter->value);
-}
-
-static json_t *encode_timer(const struct upmc_timer_result *timer)
-{
-	return json_pack("{so so so so so so}", "name", upmc_json_text(timer->name), "starts",
-			 upmc_json_count(timer->starts), "cpu_ns",
-			 upmc_json_count(timer->total.cpu_ns), "elapsed_ns",
-			 upmc_json_count(timer->total.elapsed_ns), "lap_cpu_ns",
-			 upmc_json_count(timer->lap.cpu_ns), "lap_elapsed_ns",
-			 upmc_json_count(timer->lap.elapsed_ns));
-}
 
 static int dump(FILE *file, const char *before, const json_t *json)
 {
@@ -197,21 +83,21 @@ static int fill(FILE *file, const void *arg)
 		put(&writer, ",\n\"formulas\":", upmc_json_pairs(result->formulas));
 	put_frame(&writer, ",\n\"benchmarks\":[");
 	for (const struct upmc_benchmark *item = result->benchmarks; item; item = item->next)
-		put_record(&writer, encode_benchmark(item));
+		put_record(&writer, upmc_encode_benchmark(item));
 	put_frame(&writer, "],\n\"threads\":[");
 	for (thread = result->threads; thread; thread = thread->next)
-		put_record(&writer, encode_thread(thread));
+		put_record(&writer, upmc_encode_thread(thread));
 	put_frame(&writer, "],\n\"regions\":[");
 	for (thread = result->threads; thread; thread = thread->next, i++) {
 		for (const struct upmc_region *item = thread->regions; item; item = item->next)
-			put_record(&writer, encode_region(item, i, thread->nr_metrics));
+			put_record(&writer, upmc_encode_region(item, i, thread->nr_metrics));
 	}
 	put_frame(&writer, "],\n\"counters\":[");
 	for (const struct upmc_counter_result *item = result->counters; item; item = item->next)
-		put_record(&writer, encode_counter(item));
+		put_record(&writer, upmc_encode_counter(item));
 	put_frame(&writer, "],\n\"timers\":[");
 	for (const struct upmc_timer_result *item = result->timers; item; item = item->next)
-		put_record(&writer, encode_timer(item));
+		put_record(&writer, upmc_encode_timer(item));
 	put_frame(&writer, "]}\n");
 	return writer.err;
 }
@@ -278,7 +164,7 @@ int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path)
 	writer.file = open_memstream(&text, &size);
 	if (!writer.file)
 		return upmc_no_memory();
-	put(&writer, ",\n", encode_benchmark(benchmark));
+	put(&writer, ",\n", upmc_encode_benchmark(benchmark));
 	put_frame(&writer, ending);
 	if (fclose(writer.file))
 		writer.err = -ENOMEM;

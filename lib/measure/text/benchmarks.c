@@ -6,10 +6,31 @@
 #include "text/number.h"
 
 #define LEAST_UNCOUNTED_PERCENT 5
+/* The table says so if the runner's own cost may put a median off by more than this. */
+#define NOTABLE_ERROR_PERCENT 10
+
+/* A percentile is shown only if ten samples lie beyond it. */
+static const struct upmc_tail {
+	double percent;
+	size_t least_samples;
+} tails[] = { { 90, 100 }, { 99, 1000 }, { 99.9, 10000 } };
+
+#define NR_TAILS (sizeof(tails) / sizeof(*tails))
 
 bool upmc_is_worth_showing(const struct upmc_derived *derived)
 {
 	return derived->formula || !isnan(derived->value);
+}
+
+const char *upmc_derived_remark(const struct upmc_derived *derived)
+{
+	if (derived->split && derived->with_loop)
+		return "from several passes, and with the loop";
+	if (derived->split)
+		return "from several passes";
+	if (derived->with_loop)
+		return "with the loop";
+	return NULL;
 }
 
 double upmc_spread_percent(const struct upmc_metric *series)
@@ -37,43 +58,91 @@ double upmc_uncounted_percent(const struct upmc_benchmark *benchmark)
 	return percent >= LEAST_UNCOUNTED_PERCENT ? percent : 0;
 }
 
-/* The columns that every such table has, between the two names and the optional ones. */
-static const char *const figures[] = { "MEDIAN", "MIN", "P90", "P99", "P99.9", "SPREAD", NULL };
-
-void upmc_add_benchmark_columns(const struct upmc_benchmark_table *out)
+static void make_room(struct upmc_benchmark_table *out, const struct upmc_benchmark *benchmark)
 {
-	upmc_table_column(out->table, UPMC_COLUMN_TEXT, "BENCHMARK");
-	upmc_table_column(out->table, UPMC_COLUMN_TEXT, "PER CALL");
+	if (benchmark->work)
+		out->per_unit = true;
+	if (!benchmark->metrics)
+		return;
+	for (const struct upmc_tail *tail = out->tail ?: tails; tail < tails + NR_TAILS; tail++)
+		if (benchmark->metrics->nr_samples >= tail->least_samples)
+			out->tail = tail;
+}
+
+void upmc_add_benchmark_columns(struct upmc_benchmark_table *out,
+				const struct upmc_benchmark *const *benchmarks, size_t n)
+{
+	static const char *const figures[] = { "MEDIAN", "MIN", "Q1", "Q3", NULL };
+	struct upmc_table *table = &out->table;
+
+	for (size_t i = 0; i < n; i++)
+		make_room(out, benchmarks[i]);
+	upmc_table_column(table, UPMC_COLUMN_TEXT, "BENCHMARK");
+	upmc_table_column(table, UPMC_COLUMN_TEXT, "PER CALL");
 	for (const char *const *heading = figures; *heading; heading++)
-		upmc_table_column(out->table, UPMC_COLUMN_FIGURE, "%s", *heading);
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", *heading);
+	if (out->tail)
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "P%g", out->tail->percent);
+	upmc_table_column(table, UPMC_COLUMN_FIGURE, "MAX");
+	upmc_table_column(table, UPMC_COLUMN_NUMBER, "SPREAD");
 	if (out->per_unit)
-		upmc_table_column(out->table, UPMC_COLUMN_FIGURE, "PER UNIT");
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "PER UNIT");
 	if (out->relative)
-		upmc_table_column(out->table, UPMC_COLUMN_FIGURE, "VS BASELINE");
-	upmc_table_column(out->table, UPMC_COLUMN_TEXT, "SAMPLES");
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "VS BASELINE");
+	upmc_table_column(table, UPMC_COLUMN_TEXT, "SAMPLES");
 }
 
-static void add_blank(struct upmc_table *table)
+void upmc_add_series_name(struct upmc_table *table, const struct upmc_metric *series)
 {
-	upmc_table_cell(table, "%s", "");
+	upmc_table_cell(table, "%s%s", series->name,
+			strcmp(series->name, UPMC_TIME) ? "" : " (ns)");
 }
 
-static void add_figures(struct upmc_table *table, const struct upmc_metric *series)
+/* Gives a dash unless @series has @least samples. */
+static void add_percentile(struct upmc_table *table, const struct upmc_metric *series,
+			   double percent, size_t least)
 {
-	const double values[] = { series->median, series->min, series->p90, series->p99,
-				  series->p999 };
-
-	for (size_t i = 0; i < sizeof(values) / sizeof(*values); i++)
-		upmc_table_figure(table, series->nr_samples ? values[i] : NAN);
-	upmc_table_percent(table, upmc_spread_percent(series));
-}
-
-static void add_per_unit(struct upmc_table *table, double value, const char *unit)
-{
-	if (isnan(value))
-		add_blank(table);
+	if (series->nr_samples < least)
+		upmc_table_figure(table, NAN);
 	else
-		upmc_table_cell(table, "%.*f/%s", upmc_decimals(value), value, unit);
+		upmc_table_figure(table,
+				  upmc_percentile(series->sorted, series->nr_samples, percent));
+}
+
+/* One sample has no quartiles, and would pass for a series that does not vary. */
+static void add_figures(struct upmc_benchmark_table *out, const struct upmc_metric *series,
+			double bound)
+{
+	struct upmc_table *table = &out->table;
+
+	if (isnan(bound))
+		add_percentile(table, series, 50, 1);
+	else
+		upmc_table_cell(table, UPMC_AT_MOST "%.*f", upmc_decimals(bound), bound);
+	add_percentile(table, series, 0, 1);
+	add_percentile(table, series, 25, 2);
+	add_percentile(table, series, 75, 2);
+	if (out->tail)
+		add_percentile(table, series, out->tail->percent, out->tail->least_samples);
+	add_percentile(table, series, 100, 1);
+	upmc_table_percent(table, series->nr_samples < 2 ? NAN : upmc_spread_percent(series));
+}
+
+static void add_per_unit(struct upmc_table *table, const struct upmc_benchmark *benchmark,
+			 const struct upmc_metric *series, double bound)
+{
+	double value = upmc_median_per_unit(benchmark, series);
+	const char *sign = "";
+
+	if (isnan(value)) {
+		upmc_table_blank(table);
+		return;
+	}
+	if (!isnan(bound)) {
+		sign = UPMC_AT_MOST;
+		value = bound / (double)benchmark->work;
+	}
+	upmc_table_cell(table, "%s%.*f/%s", sign, upmc_decimals(value), value, benchmark->unit);
 }
 
 static void add_relative(struct upmc_table *table, double ratio)
@@ -84,8 +153,8 @@ static void add_relative(struct upmc_table *table, double ratio)
 		upmc_table_cell(table, "%.*fx", ratio < 0.1 ? 4 : 2, ratio);
 }
 
-static void add_samples(struct upmc_table *table, const struct upmc_benchmark *benchmark,
-			const struct upmc_metric *series)
+static void describe_samples(char *text, size_t size, const struct upmc_benchmark *benchmark,
+			     const struct upmc_metric *series)
 {
 	char switched[40] = "", lost[40] = "", elsewhere[48] = "", batch[32];
 
@@ -100,52 +169,61 @@ static void add_samples(struct upmc_table *table, const struct upmc_benchmark *b
 		snprintf(batch, sizeof(batch), "run%s", series->nr_samples == 1 ? "" : "s");
 	else
 		snprintf(batch, sizeof(batch), "x %" PRIu64, benchmark->batch);
-	upmc_table_cell(table, "%zu %s%s%s%s", series->nr_samples, batch, switched, lost,
-			elsewhere);
+	snprintf(text, size, "%zu %s%s%s%s", series->nr_samples, batch, switched, lost, elsewhere);
 }
 
-void upmc_add_series_rows(const struct upmc_benchmark_table *out,
-			  const struct upmc_benchmark *benchmark, const double *relative)
+/* @samples describes them, or is empty. */
+static void add_remarks(struct upmc_table *table, const char *samples,
+			const struct upmc_benchmark *benchmark, const struct upmc_metric *series)
+{
+	double error = ((double)series->loop + (double)series->doubt) / (double)benchmark->batch;
+	const char *comma = *samples ? ", " : "";
+
+	if (!isnan(upmc_metric_bound(benchmark, series)))
+		upmc_table_cell(table, "%s%supper bound", samples, comma);
+	else if (series->overlaps && 100 * error > NOTABLE_ERROR_PERCENT * series->median)
+		upmc_table_cell(table, "%s%sgive or take %.*f", samples, comma,
+				upmc_decimals(error), error);
+	else
+		upmc_table_cell(table, "%s", samples);
+}
+
+void upmc_add_series_rows(struct upmc_benchmark_table *out, const struct upmc_benchmark *benchmark,
+			  const double *relative)
 {
 	const struct upmc_metric *previous = NULL;
-	struct upmc_table *table = out->table;
+	struct upmc_table *table = &out->table;
 
 	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next) {
-		bool is_time = !strcmp(series->name, UPMC_TIME);
+		double bound = upmc_metric_bound(benchmark, series);
+		char samples[192] = "";
 
 		upmc_table_cell(table, "%s", previous ? "" : benchmark->name);
-		upmc_table_cell(table, "%s%s", series->name, is_time ? " (ns)" : "");
-		add_figures(table, series);
+		upmc_add_series_name(table, series);
+		add_figures(out, series, bound);
 		if (out->per_unit)
-			add_per_unit(table, upmc_median_per_unit(benchmark, series),
-				     benchmark->unit);
+			add_per_unit(table, benchmark, series, bound);
 		if (out->relative)
 			add_relative(table, *relative++);
 		/* The series of one pass have the same samples. */
-		if (previous && previous->pass == series->pass)
-			add_blank(table);
-		else
-			add_samples(table, benchmark, series);
+		if (!previous || previous->pass != series->pass)
+			describe_samples(samples, sizeof(samples), benchmark, series);
+		add_remarks(table, samples, benchmark, series);
 		previous = series;
 	}
 }
 
-/* The value goes under MEDIAN, and a remark under SAMPLES. */
-void upmc_add_derived_row(const struct upmc_benchmark_table *out,
-			  const struct upmc_derived *derived)
+/* The value goes under MEDIAN, the third column, and a remark in the last. */
+void upmc_add_derived_row(struct upmc_benchmark_table *out, const struct upmc_derived *derived)
 {
-	struct upmc_table *table = out->table;
+	struct upmc_table *table = &out->table;
 
 	if (!upmc_is_worth_showing(derived))
 		return;
-	add_blank(table);
+	upmc_table_blank(table);
 	upmc_table_cell(table, "%s", derived->name);
 	upmc_table_derived(table, derived->value);
-	for (const char *const *heading = figures + 1; *heading; heading++)
-		add_blank(table);
-	if (out->per_unit)
-		add_blank(table);
-	if (out->relative)
-		add_blank(table);
-	upmc_table_cell(table, "%s", derived->split ? "from several passes" : "");
+	for (size_t column = 3; column + 1 < table->nr_columns; column++)
+		upmc_table_blank(table);
+	upmc_table_cell(table, "%s", upmc_derived_remark(derived) ?: "");
 }

@@ -8,20 +8,27 @@
 #include "text/table.h"
 
 struct upmc_benchmark_table {
-	struct upmc_table *table;
+	struct upmc_table table;
+	const struct upmc_tail *tail; /* the percentile that it has a column for, or NULL */
 	bool per_unit; /* it has the column PER UNIT */
 	bool relative; /* it has the column VS BASELINE */
 };
 
-void upmc_add_benchmark_columns(const struct upmc_benchmark_table *out);
+/* Adds the columns that @out asks for, and those that @n benchmarks need. */
+void upmc_add_benchmark_columns(struct upmc_benchmark_table *out,
+				const struct upmc_benchmark *const *benchmarks, size_t n);
 
 /* Adds a row for each series. @relative has a figure for each, if the table has that column. */
-void upmc_add_series_rows(const struct upmc_benchmark_table *out,
-			  const struct upmc_benchmark *benchmark, const double *relative);
+void upmc_add_series_rows(struct upmc_benchmark_table *out, const struct upmc_benchmark *benchmark,
+			  const double *relative);
 
 /* Adds a row for @derived, if that is worth showing. */
-void upmc_add_derived_row(const struct upmc_benchmark_table *out,
-			  const struct upmc_derived *derived);
+void upmc_add_derived_row(struct upmc_benchmark_table *out, const struct upmc_derived *derived);
+
+void upmc_add_series_name(struct upmc_table *table, const struct upmc_metric *series);
+
+/* Gives what a reader must know of the value of @derived, or NULL. */
+const char *upmc_derived_remark(const struct upmc_derived *derived);
 
 /* A formula was asked for, and so is always shown. A ratio is shown only if it has a value. */
 bool upmc_is_worth_showing(const struct upmc_derived *derived);

@@ -100,6 +100,8 @@ static void forget_rows(struct upmc_table *table)
 
 static size_t sign_length(const char *figure)
 {
+	if (!strncmp(figure, UPMC_AT_MOST, strlen(UPMC_AT_MOST)))
+		return strlen(UPMC_AT_MOST);
 	return *figure == '+' || *figure == '-' ? 1 : 0;
 }
 
@@ -109,7 +111,6 @@ static size_t whole_digits(const char *figure)
 	return strspn(figure + sign_length(figure), "0123456789");
 }
 
-/* Four digits are read at a glance, and stay as they are. */
 const char *upmc_table_text(const struct upmc_table *table, const struct upmc_cell *cell,
 			    char buffer[UPMC_FIGURE_SIZE])
 {

@@ -15,6 +15,9 @@ enum upmc_column_kind {
 	UPMC_COLUMN_FIGURE, /* a number and perhaps its unit: aligned at the point, in groups of digits */
 };
 
+/* This stands before a figure that is an upper bound, in the place of a sign. */
+#define UPMC_AT_MOST "<="
+
 struct upmc_table_column {
 	enum upmc_column_kind kind;
 	size_t width;

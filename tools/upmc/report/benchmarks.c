@@ -7,6 +7,7 @@
 #include "report/report.h"
 #include "text/benchmarks.h"
 #include "text/number.h"
+#include "text/verdicts.h"
 
 static void output_bars(const struct benchmark_list *list, const char *quantity)
 {
@@ -48,16 +49,25 @@ static void add_benchmark(const struct benchmark_row *row, void *out)
 
 static void output_figures(const struct benchmark_list *list, const struct view *view)
 {
-	struct upmc_table table = { 0 };
-	struct upmc_benchmark_table out = { .table = &table, .relative = view->baseline };
+	struct upmc_benchmark_table out = { .relative = view->baseline };
 
-	for (size_t i = 0; i < list->nr; i++)
-		if (list->items[i]->work)
-			out.per_unit = true;
-	upmc_add_benchmark_columns(&out);
+	upmc_add_benchmark_columns(&out, list->items, list->nr);
 	for_each_benchmark(list, view, add_benchmark, &out);
 	output_gap();
+	output_table(&out.table);
+}
+
+static void output_verdicts(const struct benchmark_list *list)
+{
+	struct upmc_table table = { 0 };
+	bool any_passed = upmc_tabulate_verdicts(&table, list->items, list->nr);
+
+	if (!table.nr_columns)
+		return;
+	output_gap();
 	output_table(&table);
+	if (any_passed)
+		output_line(UPMC_NO_PROOF);
 }
 
 static const char *quantity_to_draw(const struct upmc_benchmark *first, const struct view *view)
@@ -75,6 +85,7 @@ void output_benchmarks(const struct result_file *file, const struct view *view)
 	struct benchmark_list list = list_benchmarks(file, view);
 
 	output_figures(&list, view);
+	output_verdicts(&list);
 	if (view->charts)
 		draw_benchmarks(&list, quantity);
 	else if (view->bars)

@@ -7,6 +7,7 @@
 #include "results/runs.h"
 #include "text/benchmarks.h"
 #include "text/json.h"
+#include "text/verdicts.h"
 
 static const struct column columns[] = {
 	CSV_TEXT("kind"),
@@ -44,6 +45,14 @@ static const struct column columns[] = {
 	CSV_NUMBER("share_percent"),
 	CSV_NUMBER("imbalance_percent"),
 	CSV_NUMBER("rank_imbalance_percent"),
+	CSV_NUMBER("q1"),
+	CSV_NUMBER("q3"),
+	CSV_NUMBER("upper_bound"),
+	CSV_NUMBER("loop"),
+	CSV_TEXT("verdict"),
+	CSV_NUMBER("t"),
+	CSV_NUMBER("difference"),
+	CSV_NUMBER("resolution"),
 	{ 0 },
 };
 
@@ -105,10 +114,20 @@ static void emit_derived(struct output *out, json_t *common, const struct derive
 		set_if_known(row, key, derived->value);
 		if (derived->formula)
 			json_object_set_new(row, "formula", json_text(derived->formula));
-		if (derived->split)
-			json_object_set_new(row, "note", json_text("from several passes"));
+		if (upmc_derived_remark(derived))
+			json_object_set_new(row, "note", json_text(upmc_derived_remark(derived)));
 		emit(out, common, derived->name, row);
 	}
+}
+
+static void add_evidence(json_t *row, const struct upmc_evidence *evidence)
+{
+	json_object_set_new(row, "verdict", json_text(upmc_verdict(evidence->leak)));
+	if (evidence->exact)
+		json_object_set_new(row, "note", json_text("exact counts"));
+	set_if_known(row, "t", evidence->t);
+	set_if_known(row, "difference", evidence->difference);
+	set_if_known(row, "resolution", evidence->resolution);
 }
 
 static json_t *series_row(const struct upmc_benchmark *benchmark, const struct upmc_metric *series,
@@ -126,7 +145,13 @@ static json_t *series_row(const struct upmc_benchmark *benchmark, const struct u
 		json_object_update_new(
 			row, json_pack("{sf ss}", "per_unit", per_unit, "unit", benchmark->unit));
 	if (series->nr_samples)
-		set_if_known(row, "p999", series->p999);
+		json_object_update_new(row, json_pack("{sf sf sf}", "p999", series->p999, "q1",
+						      series->q1, "q3", series->q3));
+	set_if_known(row, "upper_bound", upmc_metric_bound(benchmark, series));
+	if (series->overlaps)
+		set_if_known(row, "loop", (double)series->loop / (double)benchmark->batch);
+	if (series->evidence)
+		add_evidence(row, series->evidence);
 	set_if_known(row, "spread_percent", upmc_spread_percent(series));
 	set_if_known(row, "relative", relative);
 	set_count(row, "samples", series->nr_samples);
