@@ -4,6 +4,7 @@
 
 #include "util.h"
 #include "gate/gate.h"
+#include "results/method.h"
 
 static bool takes_part(const struct result_file *file)
 {
@@ -194,6 +195,9 @@ static void gather_subjects(struct subjects *all, const struct results sides[NR_
 			add_regions(all, side, &sides[side], filter);
 	}
 	pair_commands(all);
+	if (unify_methods(all))
+		print_error(
+			"note: runs from before upmc 1.2.0 get the runner's loop back in time and cycles, and so differ from their own reports");
 	if (filter && !all->nr)
 		print_error("cannot compare: no name matches \"%s\"", gate.filter);
 }

@@ -60,10 +60,10 @@ static void show_runs(struct upmc_table *table, const json_t *row, const struct 
 
 static void show_verdict(struct upmc_table *table, const json_t *row, const struct column *column)
 {
-	const char *reason = text_of(row, "reason");
+	const char *reason = text_of(row, "reason"), *note = text_of(row, "note");
 
-	upmc_table_cell(table, "%s%s%s", text_of(row, column->key), reason ? ": " : "",
-			reason ?: "");
+	upmc_table_cell(table, "%s%s%s%s%s", text_of(row, column->key), reason ? ": " : "",
+			reason ?: "", note ? "; " : "", note ?: "");
 }
 
 /* json_real() gives NULL for what is not finite, and that becomes null. */
@@ -77,14 +77,15 @@ json_t *describe_comparison(const struct subject *subject, const struct criterio
 	};
 
 	return must(json_pack(
-		"{so so ss so so? so? so? so? sI sI so? so? ss}", "name", json_text(subject->name),
-		"metric", json_text(criterion->name), "verdict", verdicts[item->verdict], "reason",
-		json_text(*item->reason ? item->reason : NULL), "old",
-		json_real(item->medians[OLD]), "new", json_real(item->medians[NEW]),
+		"{so so ss so so? so? so? so? sI sI so? so? ss ss?}", "name",
+		json_text(subject->name), "metric", json_text(criterion->name), "verdict",
+		verdicts[item->verdict], "reason", json_text(*item->reason ? item->reason : NULL),
+		"old", json_real(item->medians[OLD]), "new", json_real(item->medians[NEW]),
 		"change_percent", json_real(item->change), "noise_percent", json_real(item->noise),
 		"old_runs", (json_int_t)item->nr_runs[OLD], "new_runs",
 		(json_int_t)item->nr_runs[NEW], "low_percent", json_real(item->low), "high_percent",
-		json_real(item->high), "kind", subject->kind));
+		json_real(item->high), "kind", subject->kind, "note",
+		item->of_bounds ? "judged by an upper bound" : NULL));
 }
 
 static int direction_of(const char *verdict)
@@ -139,6 +140,7 @@ void output_comparisons(json_t *all, const char *compared, const char *kind)
 		CSV_NUMBER("low_percent"),
 		CSV_NUMBER("high_percent"),
 		CSV_TEXT("kind"),
+		CSV_TEXT("note"),
 		{ 0 },
 	};
 	char old[300] = "OLD", new[300] = "NEW", name[16];

@@ -1,24 +1,33 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include "report/summary.h"
-#include "results/subjects.h"
+#include "results/method.h"
+#include "text/verdicts.h"
 #include "util.h"
 
 /* A summary has one side, and takes the first for it. */
 #define SIDE OLD
 
+/* A summary has the overhead and the verdict of one run. A leak in any must not be lost. */
+static const struct upmc_benchmark *choose_run(const struct subject *subject)
+{
+	for (size_t i = 0; i < subject->nr_runs[SIDE]; i++)
+		if (upmc_has_leak(subject->runs[SIDE][i].benchmark))
+			return subject->runs[SIDE][i].benchmark;
+	return subject->runs[SIDE][0].benchmark;
+}
+
 static void add_benchmark(struct upmc_result *result, const struct subject *subject)
 {
-	const struct upmc_benchmark *first = subject->runs[SIDE][0].benchmark;
+	const struct upmc_benchmark *chosen = choose_run(subject);
 	struct upmc_benchmark *benchmark;
 
-	if (upmc_result_add_benchmark(&benchmark, result, first->name))
+	if (upmc_result_add_benchmark(&benchmark, result, chosen->name))
 		out_of_memory();
-	*benchmark = *first;
+	*benchmark = *chosen;
 	benchmark->next = NULL;
 	benchmark->metrics = NULL;
-	benchmark->batch = 1;
 	benchmark->flags |= UPMC_BENCHMARK_RUNS;
-	for (const struct upmc_metric *old = first->metrics; old; old = old->next) {
+	for (const struct upmc_metric *old = chosen->metrics; old; old = old->next) {
 		struct values values = subject_values(subject, SIDE, old->name);
 		struct upmc_metric *series;
 
@@ -26,6 +35,11 @@ static void add_benchmark(struct upmc_result *result, const struct subject *subj
 					   values.nr))
 			exit(fail("%s", upmc_errmsg()));
 		series->pass = old->pass;
+		series->overhead = old->overhead;
+		series->loop = old->loop;
+		series->doubt = old->doubt;
+		series->overlaps = old->overlaps;
+		series->evidence = old->evidence;
 		free(values.sorted);
 	}
 }
@@ -61,6 +75,7 @@ struct summary summarise(const struct results *results)
 	if (upmc_result_create(&summary.result))
 		out_of_memory();
 	add_benchmarks(&all, SIDE, results, NULL);
+	unify_methods(&all);
 	for (size_t i = 0; i < all.nr; i++) {
 		add_benchmark(summary.result, all.items[i]);
 		if (all.items[i]->nr_runs[SIDE] > 1)

@@ -4,6 +4,7 @@
 
 #include "util.h"
 #include "results/compare.h"
+#include "results/method.h"
 #include "results/shift.h"
 #include "text/benchmarks.h"
 
@@ -94,11 +95,14 @@ static void look_for_less_work(struct comparison *item, const struct subject *su
 			   100 * after / (1 + after));
 }
 
-static void judge(struct comparison *item, const struct values values[NR_SIDES],
-		  const struct criterion *criterion)
+static void judge(struct comparison *item, const struct subject *subject,
+		  const struct values values[NR_SIDES], const struct criterion *criterion)
 {
 	struct shift shift = estimate_shift(&values[OLD], &values[NEW]);
+	double margin = method_margin(subject, criterion->name);
 
+	shift.low -= margin;
+	shift.high += margin;
 	item->change = percent_of(shift.estimate, item->medians[OLD]);
 	item->low = percent_of(shift.low, item->medians[OLD]);
 	item->high = percent_of(shift.high, item->medians[OLD]);
@@ -144,7 +148,7 @@ static void decide(struct comparison *item, const struct subject *subject,
 		return;
 	}
 
-	judge(item, values, criterion);
+	judge(item, subject, values, criterion);
 	look_for_less_work(item, subject, criterion->name);
 	/* A regression stands even so, but no other verdict does. */
 	if (*item->reason && item->verdict != VERDICT_REGRESSION)
@@ -163,6 +167,8 @@ struct comparison compare(const struct subject *subject, const struct criterion 
 		if (!values[side].problem)
 			item.medians[side] =
 				upmc_percentile(values[side].sorted, values[side].nr, 50);
+		if (2 * values[side].nr_bounds > values[side].nr)
+			item.of_bounds = true;
 		/* Each sample of a command is a run. */
 		if (!strcmp(subject->kind, "command"))
 			item.nr_runs[side] = values[side].nr;

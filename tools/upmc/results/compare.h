@@ -25,6 +25,7 @@ struct comparison {
 	/* Why it cannot be compared, or what else is wrong with a regression; or "". */
 	char reason[96];
 	double medians[NR_SIDES]; /* NAN without a valid sample */
+	bool of_bounds; /* most runs of a side gave only an upper bound */
 	size_t nr_runs[NR_SIDES];
 	/* In percent of the old median, or NAN. From an old median of 0 they can be infinite. */
 	double change, low, high;

@@ -140,4 +140,5 @@ void subjects_free(struct subjects *all)
 	while (all->nr_merged)
 		merged_free(&all->merged[--all->nr_merged]);
 	free(all->merged);
+	upmc_result_free(all->converted);
 }

@@ -25,6 +25,8 @@ struct subject {
 	const char *kind; /* "benchmark", "command" or "region" */
 	struct run *runs[NR_SIDES];
 	size_t nr_runs[NR_SIDES];
+	/* If unify_methods() changed any run: one of those, and the run that it went by. Else NULL. */
+	const struct upmc_benchmark *converted, *model;
 };
 
 /* Start it zeroed. It borrows from the results. */
@@ -34,6 +36,7 @@ struct subjects {
 	void *index; /* for tsearch() */
 	struct merged *merged; /* one for each file of regions */
 	size_t nr_merged;
+	struct upmc_result *converted; /* holds the copies that unify_methods() made, or is NULL */
 };
 
 /* These leave out the names that @filter does not match, unless it is NULL. */
@@ -51,6 +54,7 @@ struct values {
 	double *sorted; /* one for each run; the caller frees them */
 	size_t nr;
 	double margin; /* how far a run's value may be off, as its own samples tell; NAN if they cannot */
+	size_t nr_bounds; /* how many of them are only upper bounds */
 	const char *problem; /* why they cannot be compared, or NULL */
 };
 

@@ -110,6 +110,8 @@ static void add_benchmark(struct gathering *all, const struct upmc_benchmark *ru
 			add(all, series->sorted[i], margin_by_name(name));
 	} else if (series->nr_samples) {
 		add(all, series->median, margin(run, series));
+		if (!isnan(upmc_metric_bound(run, series)))
+			all->values.nr_bounds++;
 	}
 }
 
