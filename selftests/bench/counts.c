@@ -67,6 +67,51 @@ TEST_F(runner, functions_count_their_own_length)
 	expect_lengths(_metadata, self->bench, lengths, ARRAY_SIZE(lengths));
 }
 
+/* In a guest each instruction takes a cycle, and so does each of the loop's. */
+TEST_F(runner, cycles_keep_the_loop_and_ipc_has_it_in_both_parts)
+{
+	const struct upmc_benchmark *benchmark;
+	const struct upmc_metric *cycles;
+	double ipc;
+
+	if (on_board())
+		SKIP(return, "cycles are exact only in the guests");
+	benchmark = run(_metadata, self->bench, (struct upmc_job)UPMC_JOB("empty", .run = empty));
+	run(_metadata, self->bench, (struct upmc_job)UPMC_JOB("hundred", .run = hundred));
+	UPMC_BENCH(self->bench, "paused", .setup = spin_n, .n = 1) {
+		upmc_bench_pause(self->bench);
+		upmc_bench_resume(self->bench);
+	}
+
+	cycles = upmc_metric_find(benchmark, "cycles");
+	EXPECT_TRUE(cycles->median > 0 && upmc_metric_bound(benchmark, cycles) >= cycles->median);
+	EXPECT_TRUE(upmc_metric_find(benchmark->next, "cycles")->median == 100 + cycles->median);
+	for (; benchmark; benchmark = benchmark->next) {
+		EXPECT_STREQ("IPC", upmc_benchmark_ratio(benchmark, 0, &ipc));
+		EXPECT_TRUE(ipc == 1) TH_LOG("%s: %f", benchmark->name, ipc);
+	}
+}
+
+#if defined(__aarch64__) || defined(__arm__)
+#define RAW_EVENTS "r08,r11"
+#else
+#define RAW_EVENTS "r00c0,cpu/event=0xc0,cmask=1/"
+#endif
+
+TEST(a_raw_event_loses_the_loop_only_if_it_adds_up)
+{
+	const struct upmc_bench_opts opts = { .events = RAW_EVENTS, .samples = 5, .warm_up_us = 1 };
+	const struct upmc_metric *instructions;
+	struct upmc_bench *bench;
+
+	ASSERT_OK(upmc_bench_open(&bench, &opts));
+	instructions = run(_metadata, bench, (struct upmc_job)UPMC_JOB("hundred", .run = hundred))
+			       ->metrics->next;
+	EXPECT_TRUE(fabs(instructions->median - 100) < 0.5);
+	EXPECT_TRUE(instructions->next->overlaps);
+	upmc_bench_close(bench);
+}
+
 TEST_F(runner, a_sweep_follows_the_size)
 {
 	const struct upmc_job job = UPMC_JOB("spin", .run = spin_n, .n = 10, .n_max = 100,

@@ -108,6 +108,18 @@ TEST_F(runner, a_bad_job_is_refused_and_the_others_run)
 	EXPECT_EQ(NULL, self->result->benchmarks->next);
 }
 
+static void pause_in_set_up(void *bench, size_t n)
+{
+	upmc_bench_pause(bench);
+}
+
+TEST_F(runner, a_set_up_cannot_pause)
+{
+	UPMC_BENCH(self->bench, "paused", .setup = pause_in_set_up, .arg = self->bench) {
+	}
+	EXPECT_ERROR(upmc_bench_result(self->bench, &self->result), EINVAL, "outside its measured");
+}
+
 TEST(pinning_lasts_until_the_close)
 {
 	struct upmc_bench_opts opts = { .flags = UPMC_BENCH_PIN,

@@ -40,6 +40,18 @@ sorting() {
 	[ "${large%.*}" -gt $((16 * ${small%.*})) ]
 }
 
+# constant_time QUANTITY OPTION...
+constant_time() {
+	quantity=$1 status=0
+	shift
+	set -- ./examples/constant_time --samples 1000 --warm-up 1 --output "$tmp/verdicts.json" "$@"
+	"$@" --filter every-byte | grep '^every-byte  *no leak found'
+	"$@" >"$tmp/table" || status=$?
+	equal "$status" 1
+	grep '^early-exit  *leak' "$tmp/table"
+	upmc report --csv "$tmp/verdicts.json" | grep ",early-exit/class1,,$quantity,.*,leak,"
+}
+
 regions() {
 	run regions
 	contains "$out" '2262 primes'
@@ -66,11 +78,13 @@ timers() {
 
 if [ "$UPMC_TEST_BOOT" = nopmu ]; then
 	check demo_measures_time_alone demo 'time alone was measured: cannot count' time
+	check a_leak_is_found_by_time constant_time time
 	check regions_record_time_alone regions time 'Time alone was recorded: cannot count'
 else
 	check count count
 	check demo demo 'back end: module' instructions
 	check sort sorting
+	check a_leak_is_found_by_counts constant_time instructions
 	check regions regions instructions IPC
 	check openmp openmp
 	check timers timers
