@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/* Which events count time, in whatever unit, and which count things that a program does. */
+#include <upmc/events.h>
+#include <upmc/machine.h>
+
+#include "arch/arch.h"
+
+static bool generic_event_adds_up(uint64_t config)
+{
+	return config == PERF_COUNT_HW_INSTRUCTIONS || config == PERF_COUNT_HW_CACHE_REFERENCES ||
+	       config == PERF_COUNT_HW_CACHE_MISSES ||
+	       config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS || config == PERF_COUNT_HW_BRANCH_MISSES;
+}
+
+bool upmc_event_overlaps(const char *event)
+{
+	struct upmc_encoding encoding = { .size = sizeof(encoding) };
+
+	if (upmc_event_encode(event, &encoding))
+		return true;
+	switch (encoding.type) {
+	case PERF_TYPE_HARDWARE: /* "ticks" is encoded as cycles */
+		return !generic_event_adds_up((uint32_t)encoding.config);
+	case PERF_TYPE_SOFTWARE:
+		return encoding.config == PERF_COUNT_SW_CPU_CLOCK ||
+		       encoding.config == PERF_COUNT_SW_TASK_CLOCK;
+	case PERF_TYPE_HW_CACHE:
+		return false;
+	default:
+		return !upmc_arch_event_adds_up(encoding.config);
+	}
+}
