@@ -7,10 +7,8 @@
 #ifndef UPMC_GOOGLE_BENCHMARK_HPP
 #define UPMC_GOOGLE_BENCHMARK_HPP
 
-#include <algorithm>
 #include <atomic>
 #include <cerrno>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -19,8 +17,13 @@
 
 #include <benchmark/benchmark.h>
 
-#include <upmc.h>
-#include <upmc/metrics.h>
+#include <upmc/events.h>
+#include <upmc/google_benchmark/csv.hpp>
+#include <upmc/google_benchmark/figures.hpp>
+#include <upmc/google_benchmark/meter.hpp>
+#include <upmc/google_benchmark/team.hpp>
+#include <upmc/google_benchmark/timer.hpp>
+#include <upmc/machine.h>
 
 namespace upmc
 {
@@ -32,17 +35,17 @@ public:
 	explicit counters(benchmark::State &state, const char *list = nullptr) : state_(state)
 	{
 		const char *chosen = list ? list : std::getenv("UPMC_EVENTS");
-		int err =
-			upmc_plan_open(&plan_, chosen && *chosen ? chosen : "cycles,instructions");
+		const bool is_default = !chosen || !*chosen;
+		const int err = open(is_default ? upmc_default_events(2) : chosen);
 
-		if (!err && plan_->nr_events)
-			err = upmc_open(&set_, plan_->events, nullptr);
-		if (err == -ENODEV)
-			warn_once();
-		else if (err)
-			state.SkipWithError(upmc_errmsg());
-		nr_events_ = set_ ? upmc_num_events(set_) : 0;
 		usable_ = !err;
+		if (usable_)
+			return;
+		const std::string message = upmc_errmsg();
+		if (is_default || machine_cannot_count(err))
+			note_once(no_counters, "benchmarks run without counters: " + message);
+		else
+			state.SkipWithError(message.c_str());
 	}
 
 	counters(const counters &) = delete;
@@ -50,7 +53,7 @@ public:
 
 	~counters()
 	{
-		upmc_close(set_);
+		detail::team::get().leave();
 		upmc_plan_close(plan_);
 	}
 
@@ -63,12 +66,14 @@ public:
 
 		void PauseTiming() const
 		{
-			owner_.pause(true);
+			owner_.pause();
+			owner_.state_.PauseTiming();
 		}
 
 		void ResumeTiming() const
 		{
-			owner_.resume(true);
+			owner_.state_.ResumeTiming();
+			owner_.resume();
 		}
 
 		int64_t range(size_t position = 0) const
@@ -130,67 +135,120 @@ public:
 	}
 
 private:
-	typedef std::chrono::steady_clock clock;
+	enum note {
+		no_counters,
+		uncounted_work,
+		counted_pauses,
+		nr_notes
+	};
 
-	static void warn_once()
+	static void note_once(note which, const std::string &text)
 	{
-		static std::atomic<bool> warned(false);
+		static std::atomic<bool> said[nr_notes];
 
-		if (!warned.exchange(true))
-			std::fprintf(stderr, "upmc: benchmarks run without counters: %s\n",
-				     upmc_errmsg());
+		if (!said[which].exchange(true))
+			std::fprintf(stderr, "upmc: %s\n", text.c_str());
+	}
+
+	// A refusal is the list's fault if it asks for more privilege than the default events do.
+	static bool machine_cannot_count(int err)
+	{
+		upmc_set *set;
+
+		if (err != -EACCES && err != -EPERM)
+			return err == -ENODEV;
+		if (upmc_open(&set, upmc_default_events(1), nullptr))
+			return true;
+		upmc_close(set);
+		return false;
+	}
+
+	int open(const char *list)
+	{
+		const int err = upmc_plan_open(&plan_, list);
+
+		if (err || !plan_->nr_events)
+			return err;
+		return meter_.open(plan_->events);
 	}
 
 	// These two are never inlined, so that they count the same wherever they are called from.
-	__attribute__((__noinline__)) void pause(bool timer_too)
+	// The timer's system calls stay out of them, since a return that follows one is mispredicted.
+	__attribute__((__noinline__)) void pause()
 	{
-		int err = 0;
-
-		if (nr_events_)
-			err = upmc_end(set_, &mark_, sums_, nr_events_);
-		if (err && !failed_) {
-			failed_ = true;
-			message_ = upmc_errmsg();
-		}
-		time_ += clock::now() - resumed_;
-		intervals_++;
-		if (timer_too)
-			state_.PauseTiming();
+		meter_.end();
+		if (paused_ || stamp_ != detail::timer_stamp(state_))
+			missed_a_pause_ = true;
+		paused_ = true;
 	}
 
-	// An error here shows at the next pause.
-	__attribute__((__noinline__)) void resume(bool timer_too)
+	__attribute__((__noinline__)) void resume()
 	{
-		if (timer_too)
-			state_.ResumeTiming();
-		resumed_ = clock::now();
-		if (nr_events_)
-			upmc_begin(set_, &mark_, nr_events_);
+		if (!paused_)
+			missed_a_pause_ = true;
+		paused_ = false;
+		stamp_ = detail::timer_stamp(state_);
+		meter_.begin();
 	}
 
-	// Finds the overhead of an interval: the lowest count of each event over some empty ones.
-	__attribute__((__noinline__)) void calibrate()
+	__attribute__((__noinline__)) void only_read()
 	{
-		std::fill_n(overhead_, nr_events_, UINT64_MAX);
-		for (int round = 0; round < 16; round++) {
-			resume(false);
-			pause(false);
-			for (unsigned int i = 0; i < nr_events_; i++) {
-				overhead_[i] = std::min(overhead_[i], sums_[i]);
-				sums_[i] = 0;
-			}
+		meter_.begin();
+		meter_.end();
+	}
+
+	__attribute__((__noinline__)) void only_call()
+	{
+		resume();
+		pause();
+		// This keeps the pause from becoming a jump, which would put this function's end before it.
+		__asm__ __volatile__("");
+	}
+
+	// Gives what each quantity counts in the interval that @empty makes.
+	std::vector<double> cost_of(void (counters::*empty)(), int rounds)
+	{
+		std::vector<std::vector<double>> counts(quantities_.size());
+		std::vector<double> sums, costs;
+
+		for (int round = 0; round < rounds; round++) {
+			(this->*empty)();
+			meter_.take(sums);
+			for (size_t i = 0; i < counts.size(); i++)
+				counts[i].push_back(sums[i]);
 		}
-		time_ = clock::duration::zero();
-		intervals_ = 0;
+		for (size_t i = 0; i < counts.size(); i++)
+			costs.push_back(
+				detail::cost_of_interval(counts[i], quantities_[i].overlaps));
+		return costs;
+	}
+
+	void calibrate()
+	{
+		quantities_.clear();
+		for (unsigned int i = 0; i < meter_.nr_events(); i++)
+			quantities_.push_back(
+				{ plan_->names[i], upmc_event_overlaps(plan_->names[i]), 0, 0, 0 });
+		quantities_.push_back({ UPMC_TIME, true, 0, 0, 0 });
+		call_costs_ = cost_of(&counters::only_call, 16);
+		read_costs_ = cost_of(&counters::only_read, 128);
+	}
+
+	__attribute__((__noinline__)) void prepare()
+	{
+		if (usable_)
+			calibrate();
+		if (meter_.nr_events())
+			detail::team::get().join();
 	}
 
 	benchmark::IterationCount start()
 	{
-		calibrate();
+		prepare();
 		running_ = state_.KeepRunningBatch(state_.max_iterations);
 		if (!running_)
 			return 0;
-		resume(false);
+		resume();
 		return state_.max_iterations;
 	}
 
@@ -198,50 +256,65 @@ private:
 	{
 		if (!running_)
 			return;
-		pause(false);
+		pause();
 		running_ = state_.KeepRunningBatch(1);
-		if (failed_)
-			state_.SkipWithError(message_.c_str());
-		else if (usable_)
+		if (!meter_.error().empty()) {
+			state_.SkipWithError(meter_.error().c_str());
+		} else if (usable_) {
+			mark_what_is_wrong();
 			report();
+		}
+	}
+
+	// A mark is a counter, since the label is the user's.
+	void mark(const char *name, double value, note which, const char *meaning) const
+	{
+		// In CSV the first benchmark fixes the columns, and a later new one can abort the program.
+		static const bool always = detail::writes_csv();
+
+		if (value > 0 || always)
+			state_.counters[name] = value;
+		if (value > 0)
+			note_once(which, std::string(name) + meaning);
+	}
+
+	void mark_what_is_wrong() const
+	{
+		mark("UNCOUNTED_CPU%", detail::team::get().finish(), uncounted_work,
+		     " is the share of other threads and children, whose work the counters leave out");
+		mark("PAUSES_COUNTED", missed_a_pause_, counted_pauses,
+		     " marks pauses that did not reach the counters; pause the loop's variable, as in \"for (auto state : upmc::counters(state))\"");
 	}
 
 	// Google Benchmark adds up the threads' counters, and then divides them as these flags say.
-	void report() const
+	__attribute__((__noinline__)) void report()
 	{
-		std::vector<const char *> names(plan_->names, plan_->names + nr_events_);
 		const double iterations = static_cast<double>(state_.max_iterations);
-		std::vector<double> values;
+		std::vector<double> sums;
+		const double intervals = static_cast<double>(meter_.take(sums));
 
-		for (unsigned int i = 0; i < nr_events_; i++) {
-			double count = static_cast<double>(
-				sums_[i] - std::min(sums_[i], intervals_ * overhead_[i]));
-
-			state_.counters[names[i]] =
-				benchmark::Counter(count, benchmark::Counter::kAvgIterations);
-			values.push_back(count / iterations);
+		for (size_t i = 0; i < quantities_.size(); i++) {
+			quantities_[i].sum = sums[i];
+			quantities_[i].reads = intervals * read_costs_[i];
+			quantities_[i].calls = intervals * call_costs_[i];
 		}
-		names.push_back(UPMC_TIME);
-		values.push_back(std::chrono::duration<double, std::nano>(time_).count() /
-				 iterations);
+		for (unsigned int i = 0; i < meter_.nr_events(); i++)
+			state_.counters[quantities_[i].name] =
+				benchmark::Counter(detail::count_of(quantities_[i]),
+						   benchmark::Counter::kAvgIterations);
 		for (const upmc_pair *metric = plan_->formulas; metric; metric = metric->next)
-			state_.counters[metric->key] =
-				benchmark::Counter(upmc_formula_value(metric->value, names.data(),
-								      values.data(), names.size()),
-						   benchmark::Counter::kAvgThreads);
+			state_.counters[metric->key] = benchmark::Counter(
+				detail::value_of(metric->value, quantities_, iterations),
+				benchmark::Counter::kAvgThreads);
 	}
 
 	benchmark::State &state_;
 	upmc_plan *plan_ = nullptr;
-	upmc_set *set_ = nullptr;
-	unsigned int nr_events_;
-	bool usable_, running_ = false, failed_ = false;
-	std::string message_;
-	uint64_t intervals_ = 0;
-	clock::time_point resumed_;
-	clock::duration time_ = clock::duration::zero();
-	upmc_mark mark_;
-	uint64_t sums_[UPMC_MAX_EVENTS] = {}, overhead_[UPMC_MAX_EVENTS];
+	detail::meter meter_;
+	bool usable_, running_ = false, paused_ = true, missed_a_pause_ = false;
+	uint64_t stamp_ = 0; // of the benchmark's timer, at the latest resume
+	std::vector<detail::quantity> quantities_;
+	std::vector<double> read_costs_, call_costs_; // of one interval, for each quantity
 };
 
 } // namespace upmc

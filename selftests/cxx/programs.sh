@@ -50,6 +50,42 @@ google_benchmark_gets_counters() {
 	counter paused/1/ instructions | grep -x '10[234]'
 }
 
+# The calls around a pause stay in the cycles and the time, and so in a formula's instructions.
+google_benchmark_takes_only_the_reads_off_time() {
+	google
+	echo "$(counter footing cycles) cycles, $(counter footing ns) ns"
+	counter footing instructions | grep -x '10[234]'
+	[ "$(counter footing cycles)" -gt "$(counter footing instructions)" ]
+	[ "$(counter footing ns)" -gt "$(counter footing instructions)" ]
+	[ "$(counter footing ns)" -le 130 ]
+	equal "$(counter footing same)" 1000
+}
+
+google_benchmark_marks_nothing_that_is_right() {
+	google
+	lacks "$(cat "$tmp/google.json" "$tmp/err")" COUNTED
+}
+
+# with_paranoia LEVEL FILTER: runs those benchmarks without privilege.
+with_paranoia() {
+	paranoid=$(sysctl -n kernel.perf_event_paranoid)
+	sysctl -qw kernel.perf_event_paranoid="$1"
+	helpers/as_nobody helpers/google --benchmark_format=json --benchmark_filter="$2" \
+		>"$tmp/google.json" 2>"$tmp/err" || echo "status $?" >>"$tmp/google.json"
+	sysctl -qw kernel.perf_event_paranoid="$paranoid"
+	lacks "$(cat "$tmp/google.json")" 'status '
+}
+
+google_benchmark_runs_where_perf_is_forbidden() {
+	with_paranoia 3 'plain|usual'
+	lacks "$(cat "$tmp/google.json")" error_occurred
+	equal "$(counter plain iterations) $(counter usual iterations) $(counter usual cycles)" '1000 1000 '
+	equal "$(grep -c 'run without counters: .*perf_event_paranoid' "$tmp/err")" 1
+
+	with_paranoia 2 kernel
+	contains "$(cat "$tmp/google.json")" error_occurred
+}
+
 google_benchmark_runs_without_a_pmu() {
 	google
 	equal "$(counter plain iterations) $(counter plain instructions)" '1000 '
@@ -68,7 +104,11 @@ inline_calls_count_in_intel_syntax() {
 if [ "$UPMC_TEST_BOOT" = nopmu ]; then
 	set -- google_benchmark_runs_without_a_pmu
 else
-	set -- sets_and_regions_close_themselves lambdas_count_their_own_length google_benchmark_gets_counters
+	set -- sets_and_regions_close_themselves lambdas_count_their_own_length google_benchmark_gets_counters \
+		google_benchmark_takes_only_the_reads_off_time google_benchmark_marks_nothing_that_is_right
+fi
+if [ "$UPMC_TEST_BOOT" = perf ]; then
+	set -- "$@" google_benchmark_runs_where_perf_is_forbidden
 fi
 if [ "$UPMC_TEST_BOOT" = exact ]; then
 	set -- "$@" inline_calls_count

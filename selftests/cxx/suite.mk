@@ -1,5 +1,10 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
 $(out)/helpers/google: TEST_LDLIBS += -lbenchmark
+$(out)/helpers/google: $(wildcard include/upmc/google_benchmark/*)
+
+files += $(out)/helpers/as_nobody
+$(out)/helpers/as_nobody: selftests/collect/tool/helpers/as_nobody.c $(program_needs)
+	$(build_program)
 
 # The inline calls once more in Intel's dialect of assembly, from the usual compiler and from clang.
 ifeq ($(ARCH_NAME),amd64)

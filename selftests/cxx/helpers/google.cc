@@ -25,6 +25,32 @@ static void paused(benchmark::State &state)
 }
 BENCHMARK(paused)->Arg(1)->Arg(100)->Iterations(200);
 
+// In a guest a cycle is an instruction, and both take a nanosecond.
+static void footing(benchmark::State &state)
+{
+	for (auto state :
+	     upmc::counters(state, "cycles,instructions,ns=time,same=1000*instructions/cycles")) {
+		state.PauseTiming();
+		state.ResumeTiming();
+		NOPS(100);
+	}
+}
+BENCHMARK(footing)->Iterations(5000); // so many that a tick of the kernel is lost among them
+
+static void usual(benchmark::State &state)
+{
+	for (auto _ : upmc::counters(state))
+		NOPS(100);
+}
+BENCHMARK(usual)->Iterations(1000);
+
+static void kernel(benchmark::State &state)
+{
+	for (auto _ : upmc::counters(state, "instructions:k"))
+		NOPS(100);
+}
+BENCHMARK(kernel)->Iterations(1000);
+
 static void misspelt(benchmark::State &state)
 {
 	for (auto _ : upmc::counters(state, "instructons"))
