@@ -9,7 +9,6 @@
 
 #include <upmc/events.h>
 
-#include "arch/arch.h"
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/sysfs.h"
@@ -18,7 +17,6 @@
 #include "result/rank.h"
 #include "result/result.h"
 
-#define UNKNOWN "unknown"
 #define TEXT_SIZE 512
 
 struct list {
@@ -28,7 +26,7 @@ struct list {
 
 static void add(struct list *list, const char *key, const char *value)
 {
-	struct upmc_pair *pair = upmc_result_pair(list->result, key, *value ? value : UNKNOWN);
+	struct upmc_pair *pair = upmc_result_pair(list->result, key, *value ? value : UPMC_UNKNOWN);
 
 	if (pair)
 		upmc_append(list->tail, pair);
@@ -49,87 +47,62 @@ static void add_file(struct list *list, const char *key, const char *path)
 	if (upmc_read_line(text, sizeof(text), "%s", path))
 		add(list, key, text);
 	else
-		add(list, key, UNKNOWN);
+		add(list, key, UPMC_UNKNOWN);
 }
 
-/* What /proc/cpuinfo says of one CPU, as far as it has been read. */
-struct cpuinfo {
-	char processor[16];
-	char implementer[16];
-	char model[128];
-};
-
-/* Takes in one line. Returns true if that completes the name of the CPU's model. */
-static bool parse_cpuinfo(struct cpuinfo *info, const char *line)
+/* Returns whether the calling thread is on the core type that the work ran on. */
+static bool add_cores(struct list *list, struct upmc_place *place)
 {
-	char part[16];
+	struct upmc_cores cores;
+	char type[TEXT_SIZE];
 
-	if (sscanf(line, "processor : %15s", info->processor) == 1)
-		return false;
-	if (sscanf(line, "CPU implementer : %15s", info->implementer) == 1)
-		return false;
-	if (sscanf(line, "CPU part : %15s", part) == 1) {
-		snprintf(info->model, sizeof(info->model), "Arm %s/%s", info->implementer, part);
+	upmc_cores_read(&cores, &place->possible);
+	CPU_AND(&place->possible, &place->possible, &cores.online);
+	CPU_OR(&place->possible, &place->possible, &place->seen);
+	if (cores.differ)
+		upmc_place_name(type, sizeof(type), place, &cores.types);
+	else
+		snprintf(type, sizeof(type), "%s", upmc_cpu_name(&cores.types, 0));
+	add(list, "cpu", cores.models);
+	add(list, "core_type", type);
+	if (!cores.differ)
 		return true;
-	}
-	if (sscanf(line, "model name : %127[^\n]", info->model) != 1)
-		return false;
-	/* On Arm this line names only the architecture. */
-	return strncmp(info->model, "ARMv", strlen("ARMv")) != 0;
+	return strcmp(type, UPMC_UNKNOWN) != 0 &&
+	       strcmp(type, upmc_cpu_name(&cores.types, sched_getcpu())) == 0;
 }
 
-/* Lists every model of the machine in @all, and that of @cpu in @own. Both start empty. */
-static void read_models(char all[TEXT_SIZE], char own[TEXT_SIZE], int cpu)
+static void add_governor(struct list *list, const struct upmc_place *place)
 {
-	FILE *file = fopen("/proc/cpuinfo", "re");
-	struct cpuinfo info = { 0 };
-	char line[TEXT_SIZE];
+	struct upmc_cpu_names governors;
+	char governor[TEXT_SIZE];
 
-	if (!file)
-		return;
-	while (fgets(line, sizeof(line), file)) {
-		size_t used = strlen(all);
-
-		if (!parse_cpuinfo(&info, line))
-			continue;
-		if (!strstr(all, info.model))
-			snprintf(all + used, TEXT_SIZE - used, "%s%s", used ? ", " : "",
-				 info.model);
-		if (strtol(info.processor, NULL, 10) == cpu)
-			memcpy(own, info.model, sizeof(info.model));
-	}
-	fclose(file);
+	upmc_governors_read(&governors, &place->possible);
+	upmc_place_name(governor, sizeof(governor), place, &governors);
+	add(list, "governor", governor);
 }
 
-static void add_cpu(struct list *list, int cpu)
-{
-	const char *core_type = upmc_arch_core_type();
-	char all[TEXT_SIZE] = "", own[TEXT_SIZE] = "";
-
-	read_models(all, own, cpu);
-	if (!core_type)
-		core_type = strcmp(own, all) == 0 ? "uniform" : own;
-	add(list, "cpu", all);
-	add(list, "core_type", core_type);
-}
-
-static void add_machine(struct list *list)
+/* Returns as add_cores(). */
+static bool add_machine(struct list *list, const struct upmc_place *given)
 {
 	const char *emulator = upmc_setting(NULL, "UPMC_EMULATOR");
-	int cpu = sched_getcpu();
+	struct upmc_place place = { 0 };
 	struct utsname system;
-	char path[80];
+	bool on_same_type;
 
+	if (given && CPU_COUNT(&given->possible))
+		place = *given;
+	else
+		upmc_place_add_affinity(&place, 0);
 	uname(&system);
 	add(list, "host", system.nodename);
 	add(list, "architecture", system.machine);
-	add_cpu(list, cpu);
+	on_same_type = add_cores(list, &place);
 	if (emulator)
 		add(list, "emulator", emulator);
 	add(list, "kernel", system.release);
-	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/cpufreq/scaling_governor", cpu);
-	add_file(list, "governor", path);
-	add_file(list, "smt", "/sys/devices/system/cpu/smt/control");
+	add_governor(list, &place);
+	add_file(list, "smt", UPMC_SYSFS_CPUS "/smt/control");
+	return on_same_type;
 }
 
 enum upmc_backend_id upmc_backend_of(const struct upmc_set *set)
@@ -153,7 +126,8 @@ static void add_events(struct list *list, const struct upmc_counting *counting)
 	add(list, "events", end == text ? "none" : text);
 }
 
-static void add_counting(struct list *list, const struct upmc_counting *counting)
+/* The clock of another core type would say nothing about the work. */
+static void add_counting(struct list *list, const struct upmc_counting *counting, bool on_same_type)
 {
 	bool module = counting->backends & (1U << UPMC_BACKEND_MODULE);
 	bool perf = counting->backends & (1U << UPMC_BACKEND_PERF);
@@ -162,12 +136,12 @@ static void add_counting(struct list *list, const struct upmc_counting *counting
 				  .backend = module ? UPMC_BACKEND_MODULE : UPMC_BACKEND_AUTO };
 	double mhz = 0;
 
-	if (counting->backends)
+	if (counting->backends && on_same_type)
 		mhz = upmc_effective_mhz(&opts);
 	if (mhz > 0)
 		add_number(list, "effective_mhz", (long)(mhz + 0.5));
 	else
-		add(list, "effective_mhz", UNKNOWN);
+		add(list, "effective_mhz", UPMC_UNKNOWN);
 	if (module)
 		add(list, "backend", perf ? "module,perf" : "module");
 	else
@@ -199,10 +173,11 @@ static void add_process(struct list *list, const struct upmc_counting *counting)
 void upmc_result_describe(struct upmc_result *result, const struct upmc_counting *counting)
 {
 	struct list list = { .result = result, .tail = &result->conditions };
+	bool on_same_type;
 
 	add_process(&list, counting);
-	add_machine(&list);
-	add_counting(&list, counting);
+	on_same_type = add_machine(&list, counting->place);
+	add_counting(&list, counting, on_same_type);
 	upmc_labels_copy(result);
 }
 

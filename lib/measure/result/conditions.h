@@ -7,6 +7,8 @@
 
 #include <upmc/result.h>
 
+#include "result/place.h"
+
 /* What a measurement counted with. */
 struct upmc_counting {
 	unsigned int backends; /* bit N stands for enum upmc_backend_id N */
@@ -16,6 +18,8 @@ struct upmc_counting {
 	pid_t parent; /* the process that it was forked from, if that has a file too; or 0 */
 	const char *left_out; /* why some events were not counted, or NULL */
 	const char *note; /* why time alone was measured, or NULL */
+	/* Where the work ran. NULL or an empty place stands for the calling thread's affinity. */
+	const struct upmc_place *place;
 };
 
 enum upmc_backend_id upmc_backend_of(const struct upmc_set *set);

@@ -15,6 +15,14 @@ static void put_pair(FILE *file, const char *before, const char *key, const char
 	upmc_put_text(file, value);
 }
 
+/* A core type is unknown only where the machine has several, and then the reader should know. */
+static bool is_worth_saying(const char *key, const char *value)
+{
+	if (!value)
+		return false;
+	return strcmp(value, "unknown") != 0 || strcmp(key, "core_type") == 0;
+}
+
 void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 {
 	/* Each line ends with an empty entry. */
@@ -37,7 +45,7 @@ void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 		for (size_t i = 0; lines[line][i].key; i++) {
 			const char *value = upmc_pair_find(result->conditions, lines[line][i].key);
 
-			if (!value || strcmp(value, "unknown") == 0)
+			if (!is_worth_saying(lines[line][i].key, value))
 				continue;
 			put_pair(file, before, lines[line][i].heading, value);
 			before = ", ";
