@@ -84,6 +84,7 @@ static int add_node(struct upmc_live_thread *thread, const char *name, struct up
 	}
 	node->parent = parent;
 	node->level = parent->level + 1;
+	node->first_cpu = sched_getcpu();
 	node->index = thread->nr_nodes;
 	thread->last->next = node;
 	thread->last = node;

@@ -16,6 +16,7 @@ struct upmc_snapshot {
 	enum upmc_snapshot_kind kind;
 	struct upmc_result *result;
 	struct upmc_counting counting;
+	struct upmc_place place;
 };
 
 /* The regions, the counters or the timers, as a snapshot, a fork and the exit see them. */

@@ -198,6 +198,7 @@ int upmc_thread_start(struct upmc_live_thread *thread)
 	}
 	if (set)
 		thread->backends |= 1U << upmc_backend_of(set);
+	upmc_whereabouts_start(&thread->start, thread->tid);
 	thread->set = set;
 	thread->running = true;
 	thread->prediction = &thread->root->after_begin;
@@ -209,10 +210,11 @@ out:
 void upmc_thread_stop(struct upmc_live_thread *thread)
 {
 	upmc_lock();
+	upmc_whereabouts_since(&thread->place, &thread->start, thread->tid);
 	upmc_close(thread->set);
 	thread->set = NULL;
-	upmc_unlock();
 	thread->running = false;
+	upmc_unlock();
 	/* This prediction stays empty, so the next begin takes the path that starts the thread. */
 	thread->prediction = &thread->root->after_end;
 }

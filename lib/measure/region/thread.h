@@ -12,6 +12,7 @@
 #include <upmc/region.h>
 
 #include "region/process.h"
+#include "region/whereabouts.h"
 
 /* The library's own calls need not ask whether regions are on. */
 #undef upmc_region_begin
@@ -36,6 +37,7 @@ struct upmc_node {
 	struct upmc_node *next; /* in the order of creation */
 	size_t index; /* in that order */
 	unsigned int level; /* 0 for the root, which is no region */
+	int first_cpu; /* where its first call began */
 	void *children; /* a tsearch() tree */
 	/* Predictions: which region came next after this one's latest begin, and after its end. */
 	struct upmc_node *after_begin, *after_end;
@@ -79,6 +81,10 @@ struct upmc_live_thread {
 	bool events_known;
 	char **events;
 	char *note; /* why the thread records time alone, or NULL */
+
+	/* These change under the library's lock, as @running does. */
+	struct upmc_place place; /* where it ran until its latest stop */
+	struct upmc_whereabouts start; /* of its latest start */
 
 	struct upmc_live_thread *next;
 };

@@ -256,6 +256,20 @@ static struct upmc_thread *copy_thread(const struct upmc_snapshot *snapshot,
 	return copy;
 }
 
+static void add_place(struct upmc_place *place, const struct upmc_live_thread *thread,
+		      size_t nr_nodes)
+{
+	const struct upmc_node *node = thread->root;
+
+	upmc_place_merge(place, &thread->place);
+	if (thread->running)
+		upmc_whereabouts_since(place, &thread->start, thread->tid);
+	for (size_t i = 0; i < nr_nodes; i++) {
+		node = node->next;
+		upmc_place_add_cpu(place, node->first_cpu);
+	}
+}
+
 void upmc_threads_copy(struct upmc_snapshot *snapshot)
 {
 	const struct upmc_live_thread *thread =
@@ -264,12 +278,14 @@ void upmc_threads_copy(struct upmc_snapshot *snapshot)
 	struct upmc_counting *counting = &snapshot->counting;
 
 	snapshot->result->formulas = upmc_result_pairs(snapshot->result, upmc_options_formulas());
+	counting->place = &snapshot->place;
 	for (; thread; thread = thread->next) {
 		struct upmc_thread *copy = copy_thread(snapshot, thread);
 
 		if (!copy)
 			return;
 		upmc_append(tail, copy);
+		add_place(&snapshot->place, thread, copy->nr_regions);
 		counting->backends |= thread->backends;
 		if (thread->nr_events) {
 			counting->nr_events = thread->nr_events;
