@@ -104,6 +104,7 @@ static int configure(struct upmc_bench *bench, const struct upmc_bench_opts *giv
 		if (err)
 			return err;
 	}
+	bench->counting.place = &bench->placement.place;
 	/* This comes before the events, whose meaning may depend on the core type. */
 	err = upmc_placement_open(&bench->placement, &opts);
 	if (err)
