@@ -3,6 +3,7 @@
 #ifndef UPMC_TOOL_STAT_CHILD_H
 #define UPMC_TOOL_STAT_CHILD_H
 
+#include <sched.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -12,6 +13,7 @@ struct ending {
 	bool ran;
 	bool interrupted; /* the tool too was asked to end */
 	uint64_t elapsed_ns;
+	cpu_set_t cpus; /* its affinity when it ended; empty if that is unknown */
 };
 
 /* With @quiet, its standard input and output are /dev/null. */
