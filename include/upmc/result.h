@@ -298,12 +298,43 @@ int upmc_result_add_series(struct upmc_metric **series, struct upmc_result *resu
  * @n: how many
  * @left_out: why other events that were asked for were not counted, or NULL
  *
- * With any events, this also measures the core's clock, as upmc_effective_mhz() does.
+ * The core type and the governor are those of the CPUs that the calling thread may use, and
+ * "unknown" if these differ. With any events, this also measures the core's clock, as
+ * upmc_effective_mhz() does, if the thread is on that core type.
  *
  * Return: 0, -EINVAL for events without the back end that counted them, or -ENOMEM.
  */
 int upmc_result_set_conditions(struct upmc_result *result, enum upmc_backend_id backend,
 			       const char *const *events, size_t n, const char *left_out);
+
+/**
+ * upmc_result_set_conditions_on() - record the conditions of work that ran on known CPUs
+ * @result: as for upmc_result_set_conditions()
+ * @backend: likewise
+ * @events: likewise
+ * @n: likewise
+ * @left_out: likewise
+ * @cpus: UPMC_MAX_CPUS flags, set for the CPUs on which the work ran; none is set if they are
+ *	unknown. NULL stands for those that the calling thread may use.
+ *
+ * Work on several core types is recorded as such, as in "efficiency + performance".
+ *
+ * Return: as upmc_result_set_conditions().
+ */
+int upmc_result_set_conditions_on(struct upmc_result *result, enum upmc_backend_id backend,
+				  const char *const *events, size_t n, const char *left_out,
+				  const bool *cpus);
+
+/**
+ * upmc_cpu_kinds() - tell which CPUs a result's conditions do not tell apart
+ * @kinds: receives UPMC_MAX_CPUS numbers. CPUs with the same core type and governor get the same
+ *	one, from 1 up. The others get 0: those that are absent, offline or past the 1,024th.
+ *
+ * On a hybrid that the kernel does not know, the calling thread runs on each CPU for a moment.
+ *
+ * Return: the number of kinds.
+ */
+unsigned int upmc_cpu_kinds(uint8_t *kinds);
 
 /**
  * upmc_result_path() - choose and prepare the place of a result file, before measuring

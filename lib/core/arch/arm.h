@@ -158,6 +158,11 @@ static inline const char *upmc_arch_core_type(void)
 	return NULL;
 }
 
+static inline bool upmc_arch_is_hybrid(void)
+{
+	return false;
+}
+
 /* An RK3588's device tree has one PMU for both clusters, so only MIDR tells them apart. */
 static inline bool upmc_arch_cores_differ(void)
 {

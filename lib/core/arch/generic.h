@@ -58,6 +58,12 @@ static inline const char *upmc_arch_core_type(void)
 	return NULL;
 }
 
+/* Whether upmc_arch_core_type() may give another name on another CPU. */
+static inline bool upmc_arch_is_hybrid(void)
+{
+	return false;
+}
+
 /* Whether the online cores are of several types, which perf may drive as one PMU. */
 static inline bool upmc_arch_cores_differ(void)
 {

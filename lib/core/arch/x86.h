@@ -57,6 +57,17 @@ static inline const char *upmc_arch_core_type(void)
 	return eax >> 24 == 0x20 ? "efficiency" : "performance";
 }
 
+#define X86_CPUID_HYBRID (1U << 15) /* in EDX of leaf 7 */
+
+static inline bool upmc_arch_is_hybrid(void)
+{
+	unsigned int edx, unused;
+
+	if (!__get_cpuid_count(7, 0, &unused, &unused, &unused, &edx))
+		return false;
+	return edx & X86_CPUID_HYBRID;
+}
+
 /* Linux has a PMU for each type of a hybrid. */
 static inline bool upmc_arch_cores_differ(void)
 {

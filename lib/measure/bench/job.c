@@ -155,6 +155,7 @@ static int start_benchmark(struct upmc_bench *bench, const char *name)
 	bench->pass = 0;
 	bench->divider = (struct upmc_divider){ 0 };
 	bench->phase = UPMC_PHASE_WARM_UP;
+	upmc_placement_settle(&bench->placement);
 	upmc_sampler_warm_up(&bench->sampler);
 	/* There is a first pass even without events. */
 	upmc_pass_choose(bench);
@@ -196,6 +197,7 @@ static int start_cold_round_or_job(struct upmc_bench *bench)
 		return upmc_cold_prepare_empty(&bench->cold, &bench->sampler);
 	}
 	bench->phase = UPMC_PHASE_RECORD;
+	upmc_placement_note(&bench->placement);
 	return upmc_pass_prepare_job(bench);
 }
 
@@ -230,6 +232,7 @@ static int after_pass(struct upmc_bench *bench)
 
 	if (err)
 		return err;
+	upmc_placement_note(&bench->placement);
 	upmc_pass_close(bench);
 	if (!upmc_pass_choose(bench))
 		return finish_benchmark(bench);

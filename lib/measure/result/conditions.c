@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <upmc/events.h>
+#include <upmc/machine.h>
 
 #include "base/environment.h"
 #include "base/error.h"
@@ -181,16 +182,37 @@ void upmc_result_describe(struct upmc_result *result, const struct upmc_counting
 	upmc_labels_copy(result);
 }
 
-int upmc_result_set_conditions(struct upmc_result *result, enum upmc_backend_id backend,
-			       const char *const *events, size_t n, const char *left_out)
+static void take_cpus(struct upmc_place *place, const bool *cpus)
 {
-	struct upmc_counting counting = { .events = events, .nr_events = n, .left_out = left_out };
+	for (int cpu = 0; cpu < UPMC_MAX_CPUS; cpu++)
+		if (cpus[cpu])
+			upmc_place_add_cpu(place, cpu);
+	if (!CPU_COUNT(&place->seen))
+		upmc_place_add_all(place);
+}
+
+int upmc_result_set_conditions_on(struct upmc_result *result, enum upmc_backend_id backend,
+				  const char *const *events, size_t n, const char *left_out,
+				  const bool *cpus)
+{
+	struct upmc_place place = { 0 };
+	struct upmc_counting counting = {
+		.events = events, .nr_events = n, .left_out = left_out, .place = &place
+	};
 
 	if (n && backend != UPMC_BACKEND_MODULE && backend != UPMC_BACKEND_PERF)
 		return upmc_fail(-EINVAL,
 				 "events are counted by UPMC_BACKEND_MODULE or UPMC_BACKEND_PERF");
 	if (n)
 		counting.backends = 1U << backend;
+	if (cpus)
+		take_cpus(&place, cpus);
 	upmc_result_describe(result, &counting);
 	return upmc_result_check(result);
+}
+
+int upmc_result_set_conditions(struct upmc_result *result, enum upmc_backend_id backend,
+			       const char *const *events, size_t n, const char *left_out)
+{
+	return upmc_result_set_conditions_on(result, backend, events, n, left_out, NULL);
 }

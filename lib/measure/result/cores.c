@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <upmc/machine.h>
+#include <upmc/result.h>
 
 #include "arch/arch.h"
 #include "base/sysfs.h"
@@ -137,7 +138,7 @@ void upmc_cores_read(struct upmc_cores *cores, const cpu_set_t *wanted)
 	if (!CPU_COUNT(&cores->online))
 		sched_getaffinity(0, sizeof(cores->online), &cores->online);
 
-	if (own_type) {
+	if (own_type && upmc_arch_is_hybrid()) {
 		cores->differ = true;
 		memset(&cores->types, 0, sizeof(cores->types));
 		if (!ask_perf(cores))
@@ -145,7 +146,7 @@ void upmc_cores_read(struct upmc_cores *cores, const cpu_set_t *wanted)
 	} else if (cores->types.nr > 1) {
 		cores->differ = true;
 	} else {
-		give_one_type(cores, "uniform");
+		give_one_type(cores, own_type ?: "uniform");
 	}
 }
 
@@ -168,4 +169,26 @@ void upmc_governors_read(struct upmc_cpu_names *governors, const cpu_set_t *cpus
 		else
 			set_name(governors, cpu, UPMC_UNKNOWN);
 	}
+}
+
+unsigned int upmc_cpu_kinds(uint8_t *kinds)
+{
+	uint8_t numbers[1 + UPMC_MAX_CPU_NAMES][1 + UPMC_MAX_CPU_NAMES] = { 0 };
+	struct upmc_cpu_names governors;
+	struct upmc_cores cores;
+	unsigned int nr = 0;
+
+	upmc_cores_read(&cores, NULL);
+	upmc_governors_read(&governors, &cores.online);
+	memset(kinds, 0, UPMC_MAX_CPUS);
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		uint8_t *number = &numbers[cores.types.index[cpu]][governors.index[cpu]];
+
+		if (!CPU_ISSET(cpu, &cores.online))
+			continue;
+		if (!*number)
+			*number = ++nr;
+		kinds[cpu] = *number;
+	}
+	return nr;
 }

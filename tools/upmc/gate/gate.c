@@ -35,19 +35,52 @@ static bool same_machine(const struct result_file *first, const struct results *
 	return true;
 }
 
+static const struct result_file *find_file(const struct results sides[NR_SIDES],
+					   bool (*wanted)(const struct result_file *file))
+{
+	for (enum side side = OLD; side < NR_SIDES; side++) {
+		for (size_t i = 0; i < sides[side].nr; i++) {
+			const struct result_file *file = &sides[side].files[i];
+
+			if (takes_part(file) && wanted(file))
+				return file;
+		}
+	}
+	return NULL;
+}
+
+static bool may_mix_core_types(const struct result_file *file)
+{
+	return !has_core_type(file) || mixes_core_types(file);
+}
+
+/* Work that needs all the cores can never keep to one type, so that is no reason to refuse it. */
+static void warn_of_core_types(const struct results sides[NR_SIDES])
+{
+	const struct result_file *file = find_file(sides, may_mix_core_types);
+
+	if (file)
+		print_error(
+			"warning: core_type is \"%s\" in %s, so a change may come from where the work ran; pin it with --cpu or taskset",
+			condition(file, "core_type"), file->path);
+}
+
 static bool comparable(const struct results sides[NR_SIDES], char *const names[NR_SIDES])
 {
 	static const char *const keys[] = { "kernel", "governor", "smt", "backend", "emulator" };
 	const struct result_file *old = first_to_take_part(&sides[OLD]);
 	const struct result_file *new = first_to_take_part(&sides[NEW]);
+	/* An unknown core type matches any other, so the files are held against a known one. */
+	const struct result_file *model = find_file(sides, has_core_type) ?: old;
 
 	if (!old || !new) {
 		print_error("cannot compare: %s holds no benchmarks%s", names[old ? NEW : OLD],
 			    gate.regions ? " or regions" : "");
 		return false;
 	}
-	if (!same_machine(old, &sides[OLD]) || !same_machine(old, &sides[NEW]))
+	if (!same_machine(model, &sides[OLD]) || !same_machine(model, &sides[NEW]))
 		return false;
+	warn_of_core_types(sides);
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		if (strcmp(condition(old, keys[i]), condition(new, keys[i])) != 0)
 			print_error("warning: %s changed from %s to %s", keys[i],

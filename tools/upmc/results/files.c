@@ -122,14 +122,28 @@ const char *condition(const struct result_file *file, const char *key)
 	return upmc_pair_find(file->result->conditions, key) ?: "unknown";
 }
 
+/* A file that lacks the condition is not one that looked and could not tell. */
+bool has_core_type(const struct result_file *file)
+{
+	return strcmp(upmc_pair_find(file->result->conditions, "core_type") ?: "", "unknown") != 0;
+}
+
+bool mixes_core_types(const struct result_file *file)
+{
+	return strstr(condition(file, "core_type"), " + ");
+}
+
 const char *machine_difference(const struct result_file *a, const struct result_file *b)
 {
-	static const char *const keys[] = { "architecture", "cpu", "core_type" };
+	static const char *const keys[] = { "architecture", "cpu" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		if (strcmp(condition(a, keys[i]), condition(b, keys[i])) != 0)
 			return keys[i];
 	}
+	if (has_core_type(a) && has_core_type(b) &&
+	    strcmp(condition(a, "core_type"), condition(b, "core_type")) != 0)
+		return "core_type";
 	return NULL;
 }
 

@@ -27,7 +27,14 @@ void results_free(struct results *results);
 /* Gives a condition of @file, or "unknown". */
 const char *condition(const struct result_file *file, const char *key);
 
-/* Gives the key of a condition that makes these different machines, or NULL. */
+/* Whether it is known on which core types the work of @file ran, and whether on several. */
+bool has_core_type(const struct result_file *file);
+bool mixes_core_types(const struct result_file *file);
+
+/*
+ * Gives the key of a condition that makes these different machines, or NULL. An unknown core type
+ * differs from none.
+ */
 const char *machine_difference(const struct result_file *a, const struct result_file *b);
 
 /* Gives the name of time, an event or a metric as results hold it. The caller frees it. */

@@ -74,6 +74,7 @@ int counting_open(struct counting *counting, const char *events)
 	*counting = (struct counting){ .series = { { .name = UPMC_TIME } },
 				       .nr_series = 1,
 				       .nr_passes = 1 };
+	counting->place.nr_kinds = upmc_cpu_kinds(counting->place.kinds);
 	if (chosen && !*chosen)
 		return 0;
 	if (!chosen)
@@ -124,7 +125,9 @@ static struct ending run_pass(struct counting *counting, size_t pass, char *cons
 
 	if (counting->lists[pass])
 		err = upmc_open(&set, counting->lists[pass], &of_commands);
+	place_begin(&counting->place);
 	ending = run_child(argv, quiet);
+	place_end(&counting->place, &ending);
 	if (set)
 		err = upmc_read(set, values, upmc_num_events(set));
 	if (err && !counting->lost)
@@ -187,8 +190,9 @@ struct upmc_result *counting_result(const struct counting *counting, const char 
 		add_series(result, benchmark, &counting->series[i]);
 		names[i] = counting->series[i].name;
 	}
-	if (upmc_result_set_conditions(result, UPMC_BACKEND_PERF, names + 1,
-				       counting->nr_series - 1, counting->left_out))
+	if (upmc_result_set_conditions_on(result, UPMC_BACKEND_PERF, names + 1,
+					  counting->nr_series - 1, counting->left_out,
+					  place_cpus(&counting->place)))
 		out_of_memory();
 	return result;
 }

@@ -7,7 +7,7 @@
 #include <upmc/metrics.h>
 
 #include "results/files.h"
-#include "stat/child.h"
+#include "stat/place.h"
 
 #define MAX_RUNS 1000000
 
@@ -26,6 +26,7 @@ struct counting {
 	size_t nr_passes;
 	struct series series[MAX_QUANTITIES];
 	size_t nr_series;
+	struct place place;
 };
 
 /* @events is NULL for the usual ones. Returns 0 or an exit status. Close it in either case. */
