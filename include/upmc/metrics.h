@@ -13,6 +13,7 @@ extern "C" {
 #define UPMC_MAX_FORMULAS 64
 #define UPMC_MAX_FORMULA_BYTES 4096
 #define UPMC_MAX_FORMULA_DEPTH 32
+#define UPMC_REASON_SIZE 320
 
 /**
  * struct upmc_plan - the events and the formulas behind a list of events and metrics
@@ -53,10 +54,25 @@ void upmc_plan_close(struct upmc_plan *plan);
  * @values: their values
  * @n: how many
  *
- * Return: the value, or NAN after a division by zero or if a name is missing.
+ * Return: the value, or NAN after a division by zero or if a name is missing. Then
+ * upmc_formula_reason() tells why.
  */
 double upmc_formula_value(const char *formula, const char *const *names, const double *values,
 			  size_t n);
+
+/**
+ * upmc_formula_reason() - tell why a formula has no value
+ * @text: receives the reason, such as "r02c2 counted nothing" or "cycles was not counted"
+ * @size: the room there; a reason is cut to fit, and UPMC_REASON_SIZE holds any usual one
+ * @formula: as for upmc_formula_value()
+ * @names: likewise
+ * @values: likewise
+ * @n: likewise
+ *
+ * Return: @text if upmc_formula_value() gives NAN. Otherwise NULL, and @text is unchanged.
+ */
+const char *upmc_formula_reason(char *text, size_t size, const char *formula,
+				const char *const *names, const double *values, size_t n);
 
 /**
  * struct upmc_pass - some events of a plan that fit on the counters together

@@ -101,6 +101,40 @@ TEST(arithmetic_is_the_usual)
 	}
 }
 
+TEST(a_formula_without_a_value_has_a_reason)
+{
+	static const char *const names[] = { "a", "zero", "nil", "lost", "time" };
+	static const double values[] = { 12, 0, 0, NAN, 0 };
+	static const char *const cases[][2] = {
+		{ "a / zero", "zero counted nothing" },
+		{ "nil / a + 0 / zero", "zero counted nothing" },
+		{ "a / (4 * zero * (1 + a))", "zero counted nothing" },
+		{ "a / (zero + nil)", "zero counted nothing" },
+		{ "a / min(a, nil)", "nil counted nothing" },
+		{ "a / (a + zero - a)", "the formula divides by zero" },
+		{ "a / time", "the time is zero" },
+		{ "a / zero + lost", "lost was not counted" },
+		{ "a / zero + (branch-misses)", "branch-misses was not counted" },
+		{ "max(cpu/event=1,umask=2/u, a)", "cpu/event=1,umask=2/u was not counted" },
+		{ "1e308 * a", "the value is too large" },
+		{ "a ^ 2", "this version of upmc cannot read the formula" },
+	};
+	const size_t n = ARRAY_SIZE(names);
+	char reason[UPMC_REASON_SIZE];
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		EXPECT_TRUE(isnan(upmc_formula_value(cases[i][0], names, values, n)));
+		EXPECT_STREQ(
+			cases[i][1],
+			upmc_formula_reason(reason, sizeof(reason), cases[i][0], names, values, n) ?:
+				"a value");
+	}
+	EXPECT_STREQ("zero", upmc_formula_reason(reason, 5, "a / zero", names, values, n));
+	EXPECT_EQ(NULL, upmc_formula_reason(reason, sizeof(reason), "zero / a + 0 / (a + nil)",
+					    names, values, n));
+	EXPECT_STREQ("zero", reason);
+}
+
 TEST(bad_formulas_name_their_fault)
 {
 	EXPECT_ERROR(plan_error("x="), EINVAL,
