@@ -5,6 +5,7 @@
 
 #include "arch/arch.h"
 #include "events/pmu.h"
+#include "events/modifiers.h"
 #include "events/resolve.h"
 #include "events/table.h"
 

@@ -77,19 +77,9 @@ struct upmc_entry;
 int upmc_resolve_vendor(struct upmc_event *event, const char *table, const struct upmc_entry *entry,
 			char *const *parts);
 
-/* modifiers.c: a modifier that sets a part of the selector, or an extra register. */
-struct upmc_modifier {
-	const char *pfm_name;
-	const char *perf_name;
-	const char *alias; /* or NULL */
-};
-
-/* Finds the modifier of a part such as "c=2" or "inv", or gives NULL. */
-const struct upmc_modifier *upmc_find_modifier(const char *part);
-
 /*
- * Returns the levels of perf's :u, :k and :uk, or of the same letters after cpu/.../, in the name
- * that ends at *@end. Moves *@end back to before them.
+ * levels.c: returns the levels of perf's :u, :k and :uk, or of the same letters after cpu/.../, in
+ * the name that ends at *@end. Moves *@end back to before them.
  */
 uint32_t upmc_take_levels(const char *name, char **end);
 

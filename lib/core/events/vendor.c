@@ -7,6 +7,7 @@
 
 #include "events/catalog.h"
 #include "events/pfm.h"
+#include "events/modifiers.h"
 #include "events/resolve.h"
 #include "base/error.h"
 #include "base/locale.h"

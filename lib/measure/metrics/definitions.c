@@ -10,60 +10,7 @@
 #include "events/table.h"
 #include "metrics/builtin.h"
 #include "metrics/definitions.h"
-#include "metrics/parser.h"
-
-#define BLANKS " \t\r"
-#define BYTE_ORDER_MARK "\ufeff"
-
-static char *trim(char *text)
-{
-	char *end = strchr(text, '\0');
-
-	while (end > text && strchr(BLANKS, end[-1]))
-		*--end = '\0';
-	return text + strspn(text, BLANKS);
-}
-
-/* There must be room for ":uk" after it. */
-static bool is_valid_name(const char *name)
-{
-	for (const char *c = name; *c; c++)
-		if (*c == ':' || !(upmc_is_name_character(*c) || *c == '-'))
-			return false;
-	return *name && strlen(name) <= UPMC_MAX_NAME - 4;
-}
-
-/* Returns NULL, or what is wrong with the line. */
-static const char *parse_line(struct upmc_definition *item, char *line)
-{
-	char *name = trim(strsep(&line, "="));
-
-	if (!line)
-		return "expected NAME = FORMULA";
-	item->is_cpu = !strncmp(name, "cpu ", strlen("cpu "));
-	if (item->is_cpu)
-		name = trim(name + strlen("cpu "));
-	item->name = name;
-	item->formula = trim(line);
-	if (!is_valid_name(name))
-		return "a name has 1 to 251 letters, digits, dots, hyphens and underscores";
-	if (!*item->formula)
-		return "the formula is missing";
-	return NULL;
-}
-
-static bool is_heading(const char *line)
-{
-	return line[0] == '[' && line[strlen(line) - 1] == ']';
-}
-
-/* Gives what is between the brackets, or NULL if nothing is. */
-static const char *parse_heading(char *line)
-{
-	line[strlen(line) - 1] = '\0';
-	line = trim(line + 1);
-	return *line ? line : NULL;
-}
+#include "metrics/lines.h"
 
 static int make_room(struct upmc_definitions *all)
 {
@@ -82,31 +29,32 @@ static int make_room(struct upmc_definitions *all)
 
 int upmc_definitions_add(struct upmc_definitions *all, char *text, const char *file)
 {
-	const char *heading = NULL;
+	struct upmc_definition item = { .is_builtin = text == all->builtin_text };
 
-	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		text += strlen(BYTE_ORDER_MARK);
+	if (!item.is_builtin)
+		upmc_lines_clean(text);
 	for (unsigned int number = 1; text; number++) {
-		struct upmc_definition item = { .description = "", .heading = heading };
-		char *comment = strsep(&text, "\n");
-		char *line = trim(strsep(&comment, "#"));
+		char *line = upmc_lines_next(&text, &item.description);
+		bool is_heading = *line == '[';
 		const char *problem;
 		int err;
 
 		if (!*line)
 			continue;
-		if (is_heading(line)) {
-			heading = parse_heading(line);
-			continue;
-		}
-		problem = parse_line(&item, line);
+		if (is_heading)
+			problem = upmc_parse_heading(&item.heading, line);
+		else
+			problem = upmc_parse_definition(&item, line);
 		if (problem)
 			return upmc_fail(-EINVAL, "%.300s, line %u: %s", file, number, problem);
-		if (comment)
-			item.description = trim(comment);
+		if (is_heading) {
+			item.heading_line = number;
+			continue;
+		}
 		err = make_room(all);
 		if (err)
 			return err;
+		item.line = number;
 		all->items[all->nr++] = item;
 	}
 	return 0;
@@ -134,16 +82,60 @@ static int add_users_file(struct upmc_definitions *all, const char *path)
 	if (err)
 		return upmc_fail(-EINVAL, "UPMC_METRICS: cannot read %.300s: %s", path,
 				 err == -EILSEQ ? "it is not UTF-8 text" : strerror(-err));
-	err = upmc_definitions_add(all, all->user_text, path);
-	if (err)
-		return err;
-	/* A bad regular expression is reported now, while its file is known. */
-	for (size_t i = 0; i < all->nr; i++) {
-		struct upmc_definition *item = &all->items[i];
+	return upmc_definitions_add(all, all->user_text, path);
+}
+
+static bool names_cpu(const struct upmc_definition *item, const char *name, size_t length)
+{
+	return item->is_cpu && upmc_same_start(item->name, name, length) && !item->name[length];
+}
+
+static bool cpu_exists(const struct upmc_definitions *all, const char *name, size_t length)
+{
+	for (size_t i = 0; i < all->nr; i++)
+		if (names_cpu(&all->items[i], name, length))
+			return true;
+	return false;
+}
+
+static int check_heading(const struct upmc_definitions *all, const struct upmc_definition *item,
+			 const char *path)
+{
+	const char *name = item->heading;
+
+	while (name && *name) {
+		size_t length;
+
+		name += strspn(name, " +!");
+		length = strcspn(name, " +");
+		if (!cpu_exists(all, name, length))
+			return upmc_fail(
+				-EINVAL,
+				"%.300s, line %u: no line \"cpu NAME = PATTERN\" defines \"%.*s\"",
+				path, item->heading_line, (int)length, name);
+		name += length;
+	}
+	return 0;
+}
+
+/* These faults are reported for all lines, since they would keep a line from ever applying. */
+static int check_users_file(const struct upmc_definitions *all, const char *path)
+{
+	unsigned int checked_line = 0;
+
+	for (const struct upmc_definition *item = all->items; !item->is_builtin; item++) {
 		bool matches;
+		int err;
 
 		if (item->is_cpu && upmc_match_cpu(&matches, "", item->formula))
-			return upmc_fail(-EINVAL, "%.300s: %s", path, upmc_errmsg());
+			return upmc_fail(-EINVAL, "%.300s, line %u: %s", path, item->line,
+					 upmc_errmsg());
+		if (item->heading_line == checked_line)
+			continue;
+		err = check_heading(all, item, path);
+		if (err)
+			return err;
+		checked_line = item->heading_line;
 	}
 	return 0;
 }
@@ -151,18 +143,21 @@ static int add_users_file(struct upmc_definitions *all, const char *path)
 int upmc_definitions_open(struct upmc_definitions *all)
 {
 	const char *path = upmc_setting(NULL, "UPMC_METRICS");
+	int err;
 
 	*all = (struct upmc_definitions){ 0 };
 	if (path) {
-		int err = add_users_file(all, path);
-
+		err = add_users_file(all, path);
 		if (err)
 			return err;
 	}
 	all->builtin_text = strdup(upmc_builtin_metrics);
 	if (!all->builtin_text)
 		return upmc_no_memory();
-	return upmc_definitions_add(all, all->builtin_text, "builtin.txt");
+	err = upmc_definitions_add(all, all->builtin_text, "builtin.txt");
+	if (err || !path)
+		return err;
+	return check_users_file(all, path);
 }
 
 void upmc_definitions_close(struct upmc_definitions *all)
@@ -182,31 +177,43 @@ static void identify_cpu(struct upmc_definitions *all)
 		memcpy(all->pmu, pmu.name, sizeof(all->pmu));
 }
 
-static bool is_this_cpu(struct upmc_definitions *all, const char *name, size_t length)
+/* A name of the user's hides a built-in one, but only from the user's own headings. */
+static bool is_this_cpu(struct upmc_definitions *all, const char *name, size_t length,
+			bool builtin_only)
 {
+	bool is_users = false;
+
 	if (!*all->cpu_id)
 		identify_cpu(all);
 	for (size_t i = 0; i < all->nr; i++) {
 		struct upmc_definition *item = &all->items[i];
 
-		if (!item->is_cpu || strlen(item->name) != length ||
-		    !upmc_same_start(item->name, name, length))
+		if (!names_cpu(item, name, length) || (builtin_only && !item->is_builtin))
 			continue;
+		if (is_users && item->is_builtin)
+			break;
 		if (!item->compared)
 			upmc_match_cpu(&item->matches, all->cpu_id, item->formula);
 		item->compared = true;
-		return item->matches;
+		/* The user may have several lines for a name, and builtin.txt has one. */
+		if (item->matches || item->is_builtin)
+			return item->matches;
+		is_users = true;
 	}
 	return false;
 }
 
-/* A word of a heading, such as "skylake+smt", applies if each of its names does. */
-static bool word_applies(struct upmc_definitions *all, const char *word)
+/* A word of a heading, such as "skylake+!smt", applies if each of its parts does. */
+static bool word_applies(struct upmc_definitions *all, const char *word, bool builtin_only)
 {
 	for (;;) {
-		size_t length = strcspn(word, BLANKS "+");
+		bool negated = *word == '!';
+		size_t length;
 
-		if (!is_this_cpu(all, word, length))
+		if (negated)
+			word++;
+		length = strcspn(word, " +");
+		if (is_this_cpu(all, word, length, builtin_only) == negated)
 			return false;
 		if (word[length] != '+')
 			return true;
@@ -215,42 +222,56 @@ static bool word_applies(struct upmc_definitions *all, const char *word)
 }
 
 /* A heading applies if any of its words does. */
-static bool heading_applies(struct upmc_definitions *all, const char *heading)
+static bool applies(struct upmc_definitions *all, const struct upmc_definition *item)
 {
-	while (*heading) {
-		if (word_applies(all, heading))
+	const char *word = item->heading;
+
+	if (!word)
+		return true;
+	while (*word) {
+		if (word_applies(all, word, item->is_builtin))
 			return true;
-		heading += strcspn(heading, BLANKS);
-		heading += strspn(heading, BLANKS);
+		word += strcspn(word, " ");
+		word += strspn(word, " ");
 	}
 	return false;
 }
 
-static bool defines(const struct upmc_definition *item, const char *name)
+static bool defines(const struct upmc_definition *item, const char *name, bool builtin_only)
 {
+	if (builtin_only && !item->is_builtin)
+		return false;
 	return !item->is_cpu && upmc_same_name(item->name, name);
 }
 
-bool upmc_definition_exists(const struct upmc_definitions *all, const char *name)
+bool upmc_definition_exists(const struct upmc_definitions *all, const char *name, bool builtin_only)
+{
+	for (size_t i = 0; i < all->nr; i++)
+		if (defines(&all->items[i], name, builtin_only))
+			return true;
+	return false;
+}
+
+static struct upmc_definition *find(struct upmc_definitions *all, const char *name,
+				    bool builtin_only)
 {
 	for (size_t i = 0; i < all->nr; i++) {
 		struct upmc_definition *item = &all->items[i];
 
-		if (defines(item, name))
-			return true;
+		if (defines(item, name, builtin_only) && applies(all, item))
+			return item;
 	}
-	return false;
+	return NULL;
 }
 
 struct upmc_definition *upmc_definition_find(struct upmc_definitions *all, const char *name)
 {
-	for (size_t i = 0; i < all->nr; i++) {
-		struct upmc_definition *item = &all->items[i];
+	return find(all, name, false);
+}
 
-		if (defines(item, name) && (!item->heading || heading_applies(all, item->heading)))
-			return item;
-	}
-	return NULL;
+struct upmc_definition *upmc_definition_find_builtin(struct upmc_definitions *all, const char *name)
+{
+	return find(all, name, true);
 }
 
 bool upmc_definition_is_in(const struct upmc_definition *item, const char *name)

@@ -15,6 +15,8 @@ struct upmc_definition {
 	const char *formula;
 	const char *description; /* or "" */
 	const char *heading; /* of its section, which names the CPUs that it is for; or NULL */
+	unsigned int line, heading_line; /* in its file, for messages */
+	bool is_builtin;
 
 	/* A "cpu" line gives a name to some CPUs, and @formula is then a regular expression. */
 	bool is_cpu;
@@ -41,10 +43,15 @@ int upmc_definitions_add(struct upmc_definitions *all, char *text, const char *f
 int upmc_definitions_prepend(struct upmc_definitions *all, const char *name, const char *formula);
 
 /* Whether @name is a metric on any CPU. */
-bool upmc_definition_exists(const struct upmc_definitions *all, const char *name);
+bool upmc_definition_exists(const struct upmc_definitions *all, const char *name,
+			    bool builtin_only);
 
 /* Gives the first definition of @name that applies to this CPU, or NULL. */
 struct upmc_definition *upmc_definition_find(struct upmc_definitions *all, const char *name);
+
+/* The same among the built-in ones, whose formulas must not change with the names of a user. */
+struct upmc_definition *upmc_definition_find_builtin(struct upmc_definitions *all,
+						     const char *name);
 
 /* Whether @item is the metric @name, or belongs to the group @name. */
 bool upmc_definition_is_in(const struct upmc_definition *item, const char *name);

@@ -8,8 +8,12 @@
 #include "base/locale.h"
 #include "metrics/expand.h"
 #include "metrics/parser.h"
+#include "metrics/typo.h"
 
 #define MAX_NAME 512
+
+/* This stands for the formula of a metric that a CPU lacks. The description then says why. */
+#define NO_FORMULA "-"
 
 struct expander {
 	struct upmc_parser parser;
@@ -17,6 +21,7 @@ struct expander {
 	struct upmc_definitions *all;
 	const char *levels;
 	bool of_one_model; /* the formula comes from a section for certain CPUs */
+	bool is_builtin; /* the formula comes from builtin.txt */
 };
 
 /* Writes an event into the formula, and adds it to the events unless it is among them. */
@@ -123,7 +128,8 @@ static bool is_known(const struct expander *expander, const char *word)
 {
 	struct upmc_encoding encoding = { .size = sizeof(encoding) };
 
-	return upmc_same_name(word, UPMC_TIME) || upmc_definition_exists(expander->all, word) ||
+	return upmc_same_name(word, UPMC_TIME) ||
+	       upmc_definition_exists(expander->all, word, expander->is_builtin) ||
 	       upmc_event_encode(word, &encoding) != -ENOENT;
 }
 
@@ -148,46 +154,81 @@ static void cut_at_minus(const struct expander *expander, char *word)
 	word[strlen(start)] = '\0';
 }
 
+static int fail_no_formula(const char *name)
+{
+	return upmc_fail(-EOPNOTSUPP, "\"%.100s\" has no formula for this CPU", name);
+}
+
 /* This comes back here through the parser, whose limit on depth ends a metric that uses itself. */
 static int expand_definition(struct expander *expander, const struct upmc_definition *item)
 {
+	bool of_one_model = expander->of_one_model, is_builtin = expander->is_builtin;
 	struct upmc_parser *parser = &expander->parser;
-	bool of_one_model = expander->of_one_model;
 	const char *at = parser->at;
 	int err;
 
+	if (!strcmp(item->formula, NO_FORMULA) && *item->description)
+		return upmc_fail(-EOPNOTSUPP, "%s", item->description);
+	if (!strcmp(item->formula, NO_FORMULA))
+		return fail_no_formula(item->name);
 	parser->at = item->formula;
 	expander->of_one_model =
-		item->heading && strncmp(item->heading, "any_", strlen("any_")) != 0;
+		item->heading && !upmc_same_start(item->heading, "any_", strlen("any_"));
+	expander->is_builtin = item->is_builtin;
 	err = upmc_parse_whole_formula(parser);
 	expander->of_one_model = of_one_model;
+	expander->is_builtin = is_builtin;
 	parser->at = at;
 	return err;
 }
 
-static int expand_word(struct expander *expander, const char *word)
+static bool needs_parentheses(const struct expander *expander, const char *formula)
 {
-	const struct upmc_definition *item = upmc_definition_find(expander->all, word);
+	if (strpbrk(formula, "+*/"))
+		return true;
+	if (!strchr(formula, '-') || !strcmp(formula, NO_FORMULA))
+		return false;
+	/* The hyphens may all belong to one name. */
+	return formula[name_length(formula)] || !is_known(expander, formula);
+}
+
+static int expand_metric(struct expander *expander, const struct upmc_definition *item)
+{
 	FILE *copy = expander->parser.copy;
 	int err;
 
-	if (upmc_same_name(word, UPMC_TIME)) {
-		if (fputs(UPMC_TIME, copy) < 0)
-			return upmc_no_memory();
-		return 0;
-	}
-	if (!item) {
-		if (upmc_definition_exists(expander->all, word))
-			return upmc_fail(-EOPNOTSUPP, "\"%.100s\" has no formula for this CPU",
-					 word);
-		return expand_event(expander, word);
-	}
-	if (!strpbrk(item->formula, "+-*/"))
+	if (!needs_parentheses(expander, item->formula))
 		return expand_definition(expander, item);
 	fputc('(', copy);
 	err = expand_definition(expander, item);
 	fputc(')', copy);
 	return err;
+}
+
+static int expand_word(struct expander *expander, const char *word)
+{
+	const struct upmc_definition *item;
+	int err;
+
+	if (upmc_same_name(word, UPMC_TIME)) {
+		if (fputs(UPMC_TIME, expander->parser.copy) < 0)
+			return upmc_no_memory();
+		return 0;
+	}
+	if (expander->is_builtin)
+		item = upmc_definition_find_builtin(expander->all, word);
+	else
+		item = upmc_definition_find(expander->all, word);
+	if (item)
+		return expand_metric(expander, item);
+	if (upmc_definition_exists(expander->all, word, expander->is_builtin))
+		return fail_no_formula(word);
+	if (!expander->is_builtin) {
+		err = upmc_check_typo(expander->all, word);
+		if (err)
+			return err;
+	}
+	return expand_event(expander, word);
 }
 
 static int expand_name(struct upmc_parser *parser)

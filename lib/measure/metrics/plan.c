@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* From a list of events and metrics to a plan. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/locale.h"
 #include "base/shield.h"
+#include "events/modifiers.h"
 #include "events/resolve.h"
 #include "metrics/expand.h"
+#include "metrics/lines.h"
 #include "metrics/parser.h"
 #include "metrics/plan.h"
+#include "metrics/typo.h"
 
 #define HALF_A_MESSAGE (UPMC_ERRMSG_SIZE / 2)
 
@@ -62,6 +66,9 @@ static int add_events(struct planner *planner, const char *events)
 	for (int i = 0; i < nr; i++) {
 		uint64_t bit;
 
+		err = upmc_check_typo(&planner->all, names[i]);
+		if (err)
+			break;
 		err = find_or_add_event(plan, names[i], planner->listed, &bit);
 		if (err)
 			break;
@@ -234,15 +241,39 @@ static int add_named(struct planner *planner, const char *list, const char **tex
 	return add_events(planner, name);
 }
 
+/*
+ * perf lets a dot stand before a modifier, as in uops_issued.any.cmask=1. So a name with dots and a
+ * number after it are an event if the name ends with a modifier, or has a dot before a mask too.
+ */
+static bool is_modified_event(const char *name, size_t length, const char *value)
+{
+	const char *dot = memrchr(name, '.', length);
+	char part[16];
+
+	value += strspn(value, " \t");
+	if (!dot || !strspn(value, "0123456789"))
+		return false;
+	value += strspn(value, "0123456789abcdefxABCDEFX");
+	value += strspn(value, " \t");
+	if (strspn(value, "+-*/"))
+		return false;
+	if (memchr(name, '.', dot - name))
+		return true;
+	snprintf(part, sizeof(part), "%.*s", (int)(name + length - dot - 1), dot + 1);
+	for (char *c = part; *c; c++)
+		*c = (char)tolower_l((unsigned char)*c, upmc_c_locale());
+	return upmc_find_modifier(part) || !part[strspn(part, "uk")];
+}
+
 /* Gives the length of the name if NAME=FORMULA starts at @text, else 0. */
 static size_t defined_length(const char *text)
 {
-	size_t length = 0;
+	size_t length = upmc_defined_name_length(text);
+	const char *sign = text + length + strspn(text + length, " \t");
 
-	while (text[length] == '-' ||
-	       (upmc_is_name_character(text[length]) && !strchr(".:", text[length])))
-		length++;
-	return text[length + strspn(text + length, " \t")] == '=' ? length : 0;
+	if (*sign != '=' || is_modified_event(text, length, sign + 1))
+		return 0;
+	return length;
 }
 
 /* Whether the list ends at @text, or has a separator there or a blank just before. */

@@ -202,6 +202,135 @@ TEST(a_file_adds_metrics_and_overrides_ours)
 	EXPECT_ERROR(plan_error("ipc"), EINVAL, "cannot read /nonesuch");
 }
 
+/* Gives the plan of "yes", which is 1 if the heading applies to this CPU, and else 0. */
+static const char *under_heading(const char *heading)
+{
+	char content[256];
+
+	setenv("UPMC_CPUID", "Mine-1/cpu", 1);
+	sprintf(content, "cpu me = Mine\n%s\nyes = 1\n[]\nyes = 0\nCPU\tother = Other", heading);
+	use_file(content);
+	return planned("yes");
+}
+
+TEST(a_heading_is_read_as_people_type_it)
+{
+	static const char *const applying[] = { "[me]",	       "[ ME ]",      "[me, other]",
+						"[other,me]",  "[other; me]", "[other | me]",
+						"[me+!other]", "[! other]",   "[other\u00a0me] # a",
+						"[ ]",	       "[zen4 me]" };
+	static const char *const others[] = { "[other]",     "[other+me]",  "[other + me]",
+					      "[me +other]", "[me+ other]", "[!me]" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(applying); i++) {
+		EXPECT_STREQ("; yes = 1", under_heading(applying[i])) TH_LOG("%s", applying[i]);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
+		EXPECT_STREQ("; yes = 0", under_heading(others[i])) TH_LOG("%s", others[i]);
+	}
+}
+
+TEST(a_line_that_could_never_apply_is_an_error)
+{
+	static const char *const cases[][2] = {
+		{ "[em]", "line 2: no line \"cpu NAME = PATTERN\" defines \"em\"" },
+		{ "[me othre]", "defines \"othre\"" },
+		{ "[me and other]", "defines \"and\"" },
+		{ "[me & other]", "line 2: expected a heading" },
+		{ "[me!other]", "line 2: expected a heading" },
+		{ "[me+]", "line 2: the heading has no name after" },
+		{ "[me", "line 2: a heading ends with" },
+		{ "[me] [other]", "line 2: a heading ends with" },
+		{ "cpu a = \"Mine\"", "line 2: a pattern for CPU IDs has no spaces or quotation" },
+		{ "cpu a = Other | Mine", "line 2: a pattern for CPU IDs has no spaces" },
+		{ "cpu a = (", "line 2: \"(\" is not a regular expression" },
+		{ "time = 1", "line 2: that name stands for the elapsed time" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		under_heading(cases[i][0]);
+		EXPECT_ERROR(plan_error("yes"), EINVAL, cases[i][1]);
+	}
+}
+
+TEST(a_file_may_have_any_line_ends_and_spaces)
+{
+	static const char *const files[] = {
+		"g.a = 1 # one\ng.b = 2\n",
+		"g.a = 1 # one\r\ng.b = 2\r\n",
+		"g.a = 1 # one\rg.b = 2\r",
+		"\ufeffg.a\u00a0=\u00a01\n\ufeff\tg.b=2",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		use_file(files[i]);
+		EXPECT_STREQ("; g.a = 1; g.b = 2", planned("g"));
+	}
+	use_file("a = 1\r\n\rb");
+	EXPECT_ERROR(plan_error("a"), EINVAL, "line 3");
+}
+
+TEST(several_lines_may_name_the_same_cpus)
+{
+	setenv("UPMC_CPUID", "Mine-1/cpu", 1);
+	use_file("cpu mine = Other\ncpu mine = Mine\n[mine]\nyes = 1");
+	EXPECT_STREQ("; yes = 1", planned("yes"));
+}
+
+TEST(a_users_names_leave_the_built_in_formulas_alone)
+{
+	char *own;
+
+	setenv("UPMC_CPUID", "AuthenticAMD-25-11-0/cpu", 1);
+	own = strdup(planned("topdown"));
+	EXPECT_NE(NULL, strstr(own, "6 * cycles"));
+	use_file("_slots = 4 * cycles\ncpu zen4 = Other\n[zen4]\nyes = 1\n[]\nyes = 0");
+	EXPECT_STREQ(own, planned("topdown"));
+	EXPECT_STREQ("; yes = 0", planned("yes"));
+	free(own);
+}
+
+TEST(a_dash_for_a_formula_refuses_a_metric)
+{
+	use_file("g.a = - # it is broken here\ng.b = 1\nc = 2 * g.a");
+	EXPECT_ERROR(plan_error("g.a"), EOPNOTSUPP, ": it is broken here");
+	EXPECT_ERROR(plan_error("c"), EOPNOTSUPP, ": it is broken here");
+	EXPECT_STREQ("; g.b = 1", planned("g"));
+}
+
+TEST(a_metric_within_another_keeps_its_precedence)
+{
+	use_file("one = page-faults\ntwo = page-faults-ticks\nthree = ticks-1");
+	EXPECT_STREQ("page-faults,ticks; x = 2 * page-faults * (page-faults - ticks) * (ticks - 1)",
+		     planned("x = 2 * one * two * three"));
+}
+
+TEST(a_misspelt_name_is_no_raw_event)
+{
+	EXPECT_ERROR(
+		plan_error("reads = ticks, per = read / ticks"), ENOENT,
+		"\"read\"; the nearest metric is \"reads\", and the raw event is written r0ead");
+	EXPECT_ERROR(plan_error("reads = ticks, read:u"), ENOENT, "\"reads\"");
+	EXPECT_ERROR(plan_error("ra = ticks, x = rb / ra"), ENOENT, "\"ra\"");
+	EXPECT_ERROR(plan_error("x = READ2"), ENOENT, "write r0EAD2");
+	EXPECT_ERROR(plan_error("{ticks,ref}"), ENOENT, "write r0ef");
+	EXPECT_STREQ("r00c0,r1a,rca,r0ead; l1a = r00c0 + r1a + rca + r0ead; x = r1a",
+		     planned("l1a = r00c0 + r1a + rca + r0ead, x = r1a"));
+	EXPECT_STREQ("ticks; read = ticks; x = ticks", planned("read = ticks, x = read"));
+}
+
+TEST(a_list_may_define_a_name_with_a_dot)
+{
+	EXPECT_STREQ("; l2.rate = 5; x = 2 * 5", planned("l2.rate=5,x=2*l2.rate"));
+	EXPECT_STREQ("ticks; cycles.per.tick = 5 / ticks; a.c = ticks",
+		     planned("cycles.per.tick = 5 / ticks, a.c = ticks"));
+
+	/* These are events with modifiers, as upmc_open() reads them. */
+	EXPECT_STREQ("cycles.k=1", planned("cycles.k=1"));
+	EXPECT_ERROR(plan_error("nonesuch.CMASK=1"), ENOENT, "unknown event");
+	EXPECT_ERROR(plan_error("nonesuch.any.cmsk=1"), ENOENT, "unknown event");
+}
+
 static bool three_fit(const char *list, void *arg)
 {
 	int commas = 0;
