@@ -109,6 +109,20 @@ TEST(a_cache_name_that_only_perf_knows_goes_to_perf)
 #endif
 
 #ifdef __x86_64__
+/* On Zen these are fpu_pipe_assignment.total2 and .dual3, not Intel's "slots" and a share of it. */
+TEST(event_zero_is_an_ordinary_event_on_amd)
+{
+	struct upmc_set *set;
+
+	if (!__builtin_cpu_is("amd")) {
+		EXPECT_ERROR(upmc_open(&set, "r0400", NULL), EOPNOTSUPP, "\"r0400\"");
+		return;
+	}
+	ASSERT_OK(upmc_open(&set, "r0400:u,r8000:k", NULL));
+	EXPECT_STREQ(boot_backend(), upmc_backend(set));
+	upmc_close(set);
+}
+
 TEST(a_cache_name_with_a_generic_twin_stays_with_the_module)
 {
 	struct upmc_set *set;

@@ -279,9 +279,14 @@ static inline bool upmc_arch_event_adds_up(uint64_t config)
 	return config < 0x3c && !memchr(cycles, (int)config, sizeof(cycles));
 }
 
-/* Apple's and Qualcomm's older PMUs have other names, and event numbers of their own. */
+/* Apple's PMUs, these older ones and Qualcomm's for ARMv7 have event numbers of their own. */
 static inline bool upmc_arch_is_common_event(const char *pmu, uint64_t config)
 {
+	static const char *const others[] = { "armv5", "armv6", "armv7_krait", "armv7_scorpion" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		if (!strncmp(pmu, others[i], strlen(others[i])))
+			return false;
 	return !strncmp(pmu, "armv", 4) && !(config & ~0x403fULL);
 }
 
@@ -301,7 +306,7 @@ static inline bool upmc_arch_perf_miscounts(const char *pmu, uint64_t config)
 	for (size_t i = 0; i < ARRAY_SIZE(cores); i++)
 		if (!strcmp(pmu, cores[i].pmu) && config < 32)
 			return cores[i].lacks >> config & 1;
-	return !strncmp(pmu, "armv7", 5) && config > 0xff;
+	return !strncmp(pmu, "armv7_cortex", strlen("armv7_cortex")) && config > 0xff;
 }
 
 static const char *const upmc_arch_listed_names[UPMC_NR_GENERIC] = {

@@ -106,16 +106,6 @@ static inline void upmc_arch_cpu_id(char *id, size_t size, unsigned int cpu)
 	snprintf(id, size, "%.12s-%u-%X-%X", (const char *)vendor, family, model, eax & 0xf);
 }
 
-#define INTEL_SLOTS 0x0400
-#define INTEL_TOPDOWN 0x8000 /* and the next seven unit masks: shares of the slots */
-
-static inline uint64_t upmc_arch_group_leader(uint64_t config)
-{
-	if (config == INTEL_SLOTS || (config & ~0x700ULL) == INTEL_TOPDOWN)
-		return INTEL_SLOTS;
-	return 0;
-}
-
 /* The last model of family 6 whose table the rules below have been held against. */
 #define INTEL_LAST_MODEL 0xcf
 
@@ -158,6 +148,19 @@ static inline enum x86_vendor x86_vendor(void)
 static inline bool x86_is_intel(void)
 {
 	return x86_vendor() == INTEL || x86_vendor() == INTEL_LATER;
+}
+
+#define INTEL_SLOTS 0x0400
+#define INTEL_TOPDOWN 0x8000 /* and the next seven unit masks: shares of the slots */
+
+/* On AMD, event 0 is an ordinary one, which counts floating-point operations by their pipe. */
+static inline uint64_t upmc_arch_group_leader(uint64_t config)
+{
+	if (config != INTEL_SLOTS && (config & ~0x700ULL) != INTEL_TOPDOWN)
+		return 0;
+	if (!x86_is_intel())
+		return 0;
+	return INTEL_SLOTS;
 }
 
 #define ANY_UMASK 0

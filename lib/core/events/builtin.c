@@ -5,6 +5,7 @@
 
 #include "base/locale.h"
 #include "base/macros.h"
+#include "events/errata.h"
 #include "events/resolve.h"
 
 #define HARDWARE(id) UPMC_KIND_GENERIC, PERF_COUNT_HW_##id, "PERF_COUNT_HW_" #id
@@ -78,6 +79,10 @@ void upmc_respell_builtin(char *name, const struct upmc_builtin *builtin)
 
 int upmc_resolve_builtin(struct upmc_event *event, const struct upmc_builtin *builtin)
 {
+	const struct upmc_erratum *erratum = upmc_find_erratum(builtin);
+
+	if (erratum)
+		return upmc_resolve_erratum(event, erratum);
 	if (builtin->kind == UPMC_KIND_CACHE)
 		return upmc_resolve_cache(event, builtin);
 

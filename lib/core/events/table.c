@@ -118,6 +118,23 @@ static int find_file(const char **file, char *index, const char *model, const ch
 	return 0;
 }
 
+/* perf's index takes these models for a later Zen than the kernel itself does. */
+static const char *model_to_look_up(const char *model)
+{
+	static const char *const stand_ins[][2] = {
+		{ "AuthenticAMD-23-5.-", "AuthenticAMD-23-1-0" },
+		{ "AuthenticAMD-25-3.-", "AuthenticAMD-25-1-0" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(stand_ins); i++) {
+		bool matches;
+
+		if (!upmc_match_cpu(&matches, model, stand_ins[i][0]) && matches)
+			return stand_ins[i][1];
+	}
+	return model;
+}
+
 /* Fills in a table that has only its id. It stays empty for a model that the index lacks. */
 static int load(struct upmc_event_table *table)
 {
@@ -132,7 +149,7 @@ static int load(struct upmc_event_table *table)
 	err = read_from_folder(&index, path, "index", MAX_INDEX_BYTES);
 	if (err)
 		return err;
-	err = find_file(&file, index, model, path);
+	err = find_file(&file, index, model_to_look_up(model), path);
 	if (err || !file)
 		goto out;
 	err = read_from_folder(&table->text, path, file, UPMC_MAX_TABLE_BYTES);
