@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <upmc/metrics.h>
+
 #include "output.h"
 #include "report/chart.h"
 #include "report/report.h"
@@ -133,6 +135,42 @@ static void add_region(const struct region_row *row, void *arg)
 		add_notes(out, tree, branch);
 }
 
+struct explanation {
+	const struct upmc_derived *metric;
+	char last[UPMC_REASON_SIZE]; /* the reason that was given last */
+};
+
+/* Regions mostly share their reason, so it is given again only where it changes. */
+static void explain_dash(const struct tree *tree, const struct branch *branch, void *arg)
+{
+	struct explanation *explanation = arg;
+	char reason[UPMC_REASON_SIZE];
+	double totals[MAX_QUANTITIES];
+
+	if (!branch->calls)
+		return;
+	for (size_t i = 0; i < tree->nr_quantities; i++)
+		totals[i] = (double)branch->sums[i].total;
+	if (!upmc_formula_reason(reason, sizeof(reason), explanation->metric->formula,
+				 tree->quantities, totals, tree->nr_quantities))
+		return;
+	if (!strcmp(reason, explanation->last))
+		return;
+	output_line("%s has no value in \"%s\": %s", explanation->metric->name, branch->name,
+		    reason);
+	memcpy(explanation->last, reason, sizeof(reason));
+}
+
+static void explain_dashes(const struct tree *tree, const struct derived_list *derived)
+{
+	for (size_t i = 0; i < derived->nr; i++) {
+		struct explanation explanation = { .metric = &derived->items[i] };
+
+		if (explanation.metric->formula)
+			tree_walk(tree, explain_dash, &explanation);
+	}
+}
+
 static void introduce_thread(const struct tree *tree)
 {
 	const char *rank = upmc_pair_find(tree->file->result->conditions, "rank");
@@ -166,6 +204,7 @@ void output_tree(const struct tree *tree, bool apart, const struct view *view)
 	add_columns(&out, tree);
 	for_each_region(tree, add_region, &out);
 	output_table(&out.table);
+	explain_dashes(tree, &out.derived);
 	free(out.derived.items);
 	if (tree->errors)
 		output_line("Refused region calls: %" PRIu64 ". The first: %s", tree->errors,
