@@ -2,7 +2,8 @@
 /*
  * The ratios that are shown without being asked for. Each is a built-in metric of the form
  * "[SCALE *] EVENT / EVENT". Only the text of builtin.txt is used, and neither this CPU nor
- * UPMC_METRICS, so that a result gives the same ratios on every machine.
+ * UPMC_METRICS, so that a result gives the same ratios on every machine. So each must be a metric
+ * whose formula is the same on all CPUs.
  */
 #include <math.h>
 #include <pthread.h>
@@ -23,11 +24,11 @@ static struct ratio {
 	char numerator[32], denominator[32];
 } ratios[] = {
 	{ .name = "IPC", .metric = "ipc" },
-	{ .name = "branch-miss%", .metric = "branch.miss_rate" },
-	{ .name = "cache-miss%", .metric = "cache.miss_rate" },
-	{ .name = "L1d-miss%", .metric = "cache.l1d_miss_rate" },
-	{ .name = "LLC-miss%", .metric = "cache.llc_miss_rate" },
-	{ .name = "dTLB-miss%", .metric = "tlb.data_miss_rate" },
+	{ .name = "branch-miss%", .metric = "perf.branch_miss_rate" },
+	{ .name = "cache-miss%", .metric = "perf.cache_miss_rate" },
+	{ .name = "L1d-miss%", .metric = "perf.l1d_miss_rate" },
+	{ .name = "LLC-miss%", .metric = "perf.llc_miss_rate" },
+	{ .name = "dTLB-miss%", .metric = "perf.dtlb_miss_rate" },
 };
 
 /* A result has each event under the name that its user chose, which may be perf's other one or Arm's. */

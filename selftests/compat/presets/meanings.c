@@ -37,6 +37,7 @@ static const struct cpu {
 	{ "amd64_fam17h_zen1", "AuthenticAMD-23-1-0/cpu", false },
 	{ "amd64_fam17h_zen2", "AuthenticAMD-23-31-0/cpu", false },
 	{ "amd64_fam19h_zen3", "AuthenticAMD-25-1-0/cpu", false },
+	{ "amd64_fam19h_zen3", "AuthenticAMD-25-30-0/cpu", false },
 	{ "amd64_fam19h_zen4", "AuthenticAMD-25-11-0/cpu", false },
 #elif defined(__aarch64__)
 	{ "arm_ac53", "0x410fd030", false }, { "arm_ac57", "0x410fd070", false },
@@ -106,6 +107,9 @@ static double papi_count(const char *name)
 		return count_of(0x4f2e);
 	if (!strcmp(name, "LLC_MISSES") || !strcmp(name, "LAST_LEVEL_CACHE_MISSES"))
 		return count_of(0x412e);
+	/* PAPI has since made this change to its table: AMD says that the event counts wrongly. */
+	if (!strcmp(name, "32_BYTE_INSTRUCTION_CACHE_MISSES"))
+		name = "REQUESTS_TO_L2_GROUP1:CACHEABLE_IC_READ";
 	if (!strcmp(name, "perf::PERF_COUNT_HW_CACHE_L1D:ACCESS"))
 		return -scramble(PERF_COUNT_HW_CACHE_L1D);
 	if (pfm_get_os_event_encoding(name, PFM_PLM3, PFM_OS_NONE, &arg))
@@ -149,6 +153,7 @@ static double papi_value(char **fields)
 static struct preset {
 	char name[32];
 	double value;
+	bool withdrawn;
 } presets[128];
 static size_t nr_presets;
 
@@ -160,6 +165,8 @@ static void read_table(const char *path)
 	char line[2048];
 
 	while (fgets(line, sizeof(line), file)) {
+		/* AMD says that this one counts wrongly too, and has none to replace it. */
+		bool withdrawn = strstr(line, "32_BYTE_INSTRUCTION_CACHE_FETCH");
 		char *fields[MAX_FIELDS + 1] = { strtok(line, ",\t\n") };
 		size_t nr = 1, i = 0;
 
@@ -179,6 +186,7 @@ static void read_table(const char *path)
 			nr_presets += i == nr_presets;
 			snprintf(presets[i].name, sizeof(presets[i].name), "%s", fields[1]);
 			presets[i].value = papi_value(fields + 2);
+			presets[i].withdrawn = withdrawn;
 		}
 	}
 	fclose(file);
@@ -206,7 +214,7 @@ static bool our_value(struct upmc_definitions *all, const char *name, double *va
 static int compare_presets(void *arg)
 {
 	struct upmc_definitions all;
-	size_t present = 0, wrong = 0;
+	size_t present = 0, wanted = 0, wrong = 0;
 	double value;
 
 	cpu = arg;
@@ -217,18 +225,23 @@ static int compare_presets(void *arg)
 	read_table("trixie.csv");
 	read_table("bookworm.csv");
 	for (const struct preset *preset = presets; preset < presets + nr_presets; preset++) {
+		if (!preset->withdrawn)
+			wanted++;
 		if (!our_value(&all, preset->name, &value))
 			continue;
 		present++;
-		if (value != preset->value) {
+		if (preset->withdrawn) {
+			printf("# %s: %s counts wrongly\n", cpu->pmu, preset->name);
+			wrong++;
+		} else if (value != preset->value) {
 			printf("# %s: %s is %.0f, and PAPI's %.0f\n", cpu->pmu, preset->name, value,
 			       preset->value);
 			wrong++;
 		}
 	}
-	printf("# %s: %zu of %zu presets\n", cpu->pmu, present, nr_presets);
+	printf("# %s: %zu of %zu presets\n", cpu->pmu, present, wanted);
 	fflush(stdout);
-	return wrong || !present || (!cpu->partial && 10 * present < 9 * nr_presets);
+	return wrong || !present || (!cpu->partial && 10 * present < 9 * wanted);
 }
 
 TEST(no_preset_means_something_else_and_few_are_missing)

@@ -47,6 +47,19 @@ in_regions() {
 	exact 10 "$tmp/regions"
 }
 
+# The emulated x86 CPUs, like a hypervisor with a filter, take any event and count nothing for most.
+nothing_counted_gives_no_share() {
+	UPMC_CPUID=GenuineIntel-6-5E-3/cpu UPMC_EVENTS=topdown.backend UPMC_OUTPUT=$tmp/filtered \
+		helpers/loop regions
+	UPMC_CPUID=another upmc report --csv "$tmp/filtered" >"$tmp/csv"
+	cat "$tmp/csv"
+	equal "$(value r010e 10)" 0
+	equal "$(value topdown.backend 7),$(value topdown.backend 10)" topdown.backend,
+	report=$(upmc report "$tmp/filtered")
+	contains "$report" 'topdown.backend has no value in "'
+	contains "$report" '": r010e counted nothing'
+}
+
 # Each spelling is an event of its own, so that there are more than counters.
 passes_are_told() {
 	many=$(for i in 1 2 3 4 5 6 7 8 9; do printf 'cpu/instructions,name=n%s/+' "$i"; done)
@@ -69,7 +82,7 @@ listed() {
 	upmc list ipc >"$tmp/out"
 	grep -E '^ipc +instructions,cycles +instructions per cycle$' "$tmp/out"
 	[ "$UPMC_TEST_GUEST" != arm64 ] || return 0
-	[ "$UPMC_TEST_GUEST" = intel ] && wanted=r019c,cycles || wanted='not on this CPU'
+	[ "$UPMC_TEST_GUEST" = intel ] && wanted=r019c,cycles,r010e || wanted='not on this CPU'
 	listing=$(upmc list topdown.frontend)
 	contains "$listing" "$wanted"
 }
@@ -78,5 +91,6 @@ check in_a_benchmark in_a_benchmark
 check in_regions in_regions
 check passes_are_told passes_are_told
 [ "$UPMC_TEST_BOOT" = perf ] || check in_a_collection in_a_collection
+[ "$UPMC_TEST_GUEST" != intel ] || check nothing_counted_gives_no_share nothing_counted_gives_no_share
 check listed listed
 finish

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Lists with metrics, the formulas in them, and their division into passes. */
 #include <kselftest_harness.h>
+#include <linux/perf_event.h>
 #include <locale.h>
 #include <math.h>
 
@@ -52,6 +53,7 @@ TEST(metrics_stand_where_events_do)
 	EXPECT_STREQ("instructions:uk,cycles:uk; ipc:uk = instructions:uk / cycles:uk",
 		     planned("ipc:ku"));
 	EXPECT_STREQ("cycles,cycles,ticks:k", planned("cycles,cycles,{ticks}:k"));
+	setenv("UPMC_CPUID", "Mine-1/cpu", 1);
 	EXPECT_STREQ(
 		"branch-misses,branches,instructions; branch.miss_rate = 100 * branch-misses / branches; branch.mpki = 1000 * branch-misses / instructions",
 		planned("branch"));
@@ -187,6 +189,76 @@ TEST(a_metric_that_the_cpu_lacks_lists_those_that_it_has)
 		     "lacks the metric \"topdown\", and has ipc, branch");
 	EXPECT_ERROR(plan_error("flops"), EOPNOTSUPP, "has ipc");
 	EXPECT_EQ(NULL, strstr(strstr(upmc_errmsg(), "has ipc"), "flops"));
+}
+
+/* Gives the value of a metric whose event @zero counted nothing, and the others 1,000 each. */
+static double value_without(const char *metric, const char *zero)
+{
+	double values[UPMC_MAX_EVENTS], value;
+	struct upmc_plan *plan;
+
+	if (upmc_plan_open(&plan, metric))
+		return -1;
+	for (size_t i = 0; i < plan->nr_events; i++)
+		values[i] = strcmp(plan->names[i], zero) ? 1000 : 0;
+	value = upmc_formula_value(plan->formulas->value, plan->names, values, plan->nr_events);
+	upmc_plan_close(plan);
+	return value;
+}
+
+TEST(a_count_that_may_truly_be_zero_gives_a_value)
+{
+	setenv("UPMC_CPUID", "GenuineIntel-6-5E-3/cpu", 1);
+	EXPECT_TRUE(value_without("cache.l1d_miss_rate", "r0151") == 0);
+	EXPECT_TRUE(value_without("branch.mpki", "branch-misses") == 0);
+	EXPECT_TRUE(value_without("topdown.frontend", "r019c") == 0);
+	EXPECT_TRUE(value_without("topdown.bad_speculation", "r010d") == 0);
+	EXPECT_TRUE(isnan(value_without("topdown.backend", "r010e")));
+}
+
+static bool is_raw(const char *event)
+{
+	struct upmc_encoding encoding = { .size = sizeof(encoding) };
+
+	return !upmc_event_encode(event, &encoding) && encoding.type == PERF_TYPE_RAW;
+}
+
+/* The kernel has drivers of their own for these. On Apple's cores, for one, event 2 is cycles. */
+TEST(arms_event_numbers_are_not_used_on_cores_with_other_numbers)
+{
+	static const char *const ids[] = { "0x611f0231/apple_firestorm_pmu", "0x611f0320/cpu",
+					   "0x410fb767/armv6_1176", "0x512f06f1/armv7_krait" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
+		const struct upmc_metrics_entry *entry;
+		struct upmc_metrics *metrics;
+
+		setenv("UPMC_CPUID", ids[i], 1);
+		ASSERT_OK(upmc_metrics_open(&metrics));
+		for (size_t j = 0; (entry = upmc_metrics_get(metrics, j)); j++) {
+			struct upmc_plan *plan;
+
+			if (upmc_metrics_plan(&plan, metrics, j, 0))
+				continue;
+			for (size_t k = 0; k < plan->nr_events; k++) {
+				EXPECT_FALSE(is_raw(plan->names[k]))
+				TH_LOG("%s: %s counts %s", ids[i], entry->name, plan->names[k]);
+			}
+			upmc_plan_close(plan);
+		}
+		upmc_metrics_close(metrics);
+		EXPECT_STREQ("cycles; PAPI_TOT_CYC = cycles", planned("PAPI_TOT_CYC"));
+	}
+}
+
+TEST(a_refusal_names_what_to_ask_for_instead)
+{
+	setenv("UPMC_CPUID", "0x410fd0b1/cpu", 1);
+	EXPECT_ERROR(plan_error("topdown.frontend"), EOPNOTSUPP, "topdown.frontend_cycles");
+	EXPECT_ERROR(plan_error("cache.miss_rate"), EOPNOTSUPP, "cache.l1d_miss_rate");
+	setenv("UPMC_CPUID", "AuthenticAMD-23-31-0/cpu", 1);
+	EXPECT_ERROR(plan_error("cache.miss_rate"), EOPNOTSUPP, "perf.cache_miss_rate");
+	EXPECT_ERROR(plan_error("L1-icache-loads"), EOPNOTSUPP, "counts wrongly");
 }
 
 TEST(a_file_adds_metrics_and_overrides_ours)
