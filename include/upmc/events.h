@@ -70,6 +70,17 @@ struct upmc_encoding {
 int upmc_event_encode(const char *event, struct upmc_encoding *encoding);
 
 /**
+ * upmc_event_overlaps() - tell whether two pieces of code can share their counts of an event
+ * @event: a list of one event
+ *
+ * A core runs a loop's own instructions beside those of its body. So the cycles, stalls, slots and
+ * time of an empty loop must not be subtracted from a full one's, while its instructions may be.
+ *
+ * Return: false for an event that is known to count things that a program does, else true.
+ */
+bool upmc_event_overlaps(const char *event);
+
+/**
  * struct upmc_pmu_info - a PMU of the CPU's cores, as perf's driver describes it
  * @size: sizeof(struct upmc_pmu_info); the rest is output
  * @type: its number in struct perf_event_attr

@@ -23,7 +23,6 @@
 #include <upmc/google_benchmark/meter.hpp>
 #include <upmc/google_benchmark/team.hpp>
 #include <upmc/google_benchmark/timer.hpp>
-#include <upmc/machine.h>
 
 namespace upmc
 {

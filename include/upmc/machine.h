@@ -51,17 +51,6 @@ struct upmc_machine_info {
  */
 int upmc_machine_info(struct upmc_machine_info *info);
 
-/**
- * upmc_event_overlaps() - tell whether two pieces of code can share their counts of an event
- * @event: a list of one event
- *
- * A core runs a loop's own instructions beside those of its body. So the cycles, stalls, slots and
- * time of an empty loop must not be subtracted from a full one's, while its instructions may be.
- *
- * Return: false for an event that is known to count things that a program does, else true.
- */
-bool upmc_event_overlaps(const char *event);
-
 #define UPMC_LOOP_LENGTH 250
 
 /**

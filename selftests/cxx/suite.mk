@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
 $(out)/helpers/google: TEST_LDLIBS += -lbenchmark
-$(out)/helpers/google: $(wildcard include/upmc/google_benchmark/*)
 
 files += $(out)/helpers/as_nobody
 $(out)/helpers/as_nobody: selftests/collect/tool/helpers/as_nobody.c $(program_needs)

@@ -57,7 +57,7 @@ $(O)/examples/%: Documentation/examples/%.c $(program_needs)
 
 build_cxx_program = $(call step,CXX) $(CXX) -std=c++11 -Wall -Wextra $(ERRORS) -pthread -Iinclude \
 	$(CFLAGS) $(EXTRA_CFLAGS) -o $@ $< -Wl,-z,now $(LIBUPMC) $(TEST_LDLIBS)
-cxx_needs := $(library_files) $(wildcard include/*.h* include/upmc/*.h* include/upmc/*/*.h)
+cxx_needs := $(library_files) $(wildcard include/*.h* include/upmc/*.h* include/upmc/*/*.h*)
 
 $(O)/selftests/%: selftests/%.cc $(cxx_needs)
 	$(build_cxx_program)

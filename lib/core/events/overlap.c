@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Which events count time, in whatever unit, and which count things that a program does. */
 #include <upmc/events.h>
-#include <upmc/machine.h>
 
 #include "arch/arch.h"
 

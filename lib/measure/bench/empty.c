@@ -3,6 +3,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include <upmc/events.h>
+
 #include "bench/runner.h"
 
 #define EMPTY_SAMPLES 31

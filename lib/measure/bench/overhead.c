@@ -2,48 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <upmc/events.h>
-
-#include "arch/arch.h"
 #include "bench/overhead.h"
 
 #define CLEARLY_COLDER 1.5
 /* In nanoseconds, more than a step of the usual clocks. In cycles, a few mispredicted branches. */
 #define JITTER 64
-
-static bool generic_event_adds_up(uint64_t config)
-{
-	switch (config & PERF_HW_EVENT_MASK) {
-	case PERF_COUNT_HW_INSTRUCTIONS:
-	case PERF_COUNT_HW_CACHE_REFERENCES:
-	case PERF_COUNT_HW_CACHE_MISSES:
-	case PERF_COUNT_HW_BRANCH_INSTRUCTIONS:
-	case PERF_COUNT_HW_BRANCH_MISSES:
-		return true;
-	default:
-		return false;
-	}
-}
-
-/* An event that is not known to add up is taken to overlap. Its figure can then only be too high. */
-bool upmc_event_overlaps(const char *event)
-{
-	struct upmc_encoding encoding = { .size = sizeof(encoding) };
-
-	if (upmc_event_encode(event, &encoding))
-		return true;
-	switch (encoding.type) {
-	case PERF_TYPE_HARDWARE: /* "ticks" comes here too, in the place of cycles */
-		return !generic_event_adds_up(encoding.config);
-	case PERF_TYPE_SOFTWARE:
-		return encoding.config == PERF_COUNT_SW_CPU_CLOCK ||
-		       encoding.config == PERF_COUNT_SW_TASK_CLOCK;
-	case PERF_TYPE_HW_CACHE:
-		return false;
-	default:
-		return !upmc_arch_event_adds_up(encoding.config);
-	}
-}
 
 static int compare_counts(const void *a, const void *b)
 {

@@ -21,9 +21,6 @@ struct upmc_overhead {
 	double pause; /* those, with the code around them */
 };
 
-/* Whether the loop's count of @event may overlap the body's, as cycles do. */
-bool upmc_event_overlaps(const char *event);
-
 /* These two sum up @n counts, at least one, and sort them. */
 double upmc_median_count(uint64_t *counts, size_t n);
 struct upmc_usual upmc_usual_count(const struct upmc_overhead *overhead, uint64_t *counts,

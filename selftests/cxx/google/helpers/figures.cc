@@ -5,7 +5,7 @@
 
 #include <upmc/google_benchmark/figures.hpp>
 #include <upmc/google_benchmark/team.hpp>
-#include <upmc/machine.h>
+#include <upmc/events.h>
 
 using namespace upmc::detail;
 
