@@ -13,7 +13,6 @@ extern "C" {
 #define UPMC_MAX_FORMULAS 64
 #define UPMC_MAX_FORMULA_BYTES 4096
 #define UPMC_MAX_FORMULA_DEPTH 32
-#define UPMC_REASON_SIZE 320
 
 /**
  * struct upmc_plan - the events and the formulas behind a list of events and metrics

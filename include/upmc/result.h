@@ -451,6 +451,8 @@ const char *upmc_ratio(size_t i, const char *const *names, const double *values,
  */
 const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t i, double *ratio);
 
+#define UPMC_REASON_SIZE 320
+
 /**
  * struct upmc_derived - a value that is worked out from counts
  * @name: that of a formula, or of a ratio of upmc_ratio()
@@ -458,6 +460,7 @@ const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t 
  * @value: the value, or NAN if the counts do not give it
  * @split: true if @value had to be taken from several passes of the benchmark
  * @with_loop: true if giving the runner's loop back to some of its parts changed @value by over 1%
+ * @reason: why a formula has no value, as upmc_formula_reason() gives it; else ""
  *
  * It is valid during the call that it is given to. Its strings last as long as the formulas do.
  */
@@ -467,6 +470,7 @@ struct upmc_derived {
 	double value;
 	bool split;
 	bool with_loop;
+	char reason[UPMC_REASON_SIZE];
 };
 
 typedef void upmc_derived_fn(const struct upmc_derived *derived, void *arg);

@@ -70,6 +70,13 @@ a_ratio_has_its_parts_on_one_footing() {
 		'[["twice",4,null],["cpi",4,"with the loop"],["IPC",0.25,"with the loop"]]'
 }
 
+a_metric_without_a_value_says_why() {
+	result none.json '{metrics: [{name: "time", overhead: 0, counts: [1]}, {name: "r01", overhead: 0, counts: [0]}]}' \
+		'{rate: "time / r01", absent: "cycles"}'
+	contains "$(squeezed none.json)" 'rate - r01 counted nothing'
+	equal "$(rows none.json 'select(.formula) | [.median, .reason]')" '[[null,"r01 counted nothing"],[null,"cycles was not counted"]]'
+}
+
 # tested FILE LEAK
 tested() {
 	result "$1" "{name: \"a/b/class1\", metrics: [
@@ -112,7 +119,8 @@ a_change_of_method_is_no_regression() {
 }
 
 for name in quartiles_and_extremes a_tail_needs_ten_samples_beyond_it the_loop_is_told \
-	a_ratio_has_its_parts_on_one_footing verdicts_are_kept damage_is_named a_change_of_method_is_no_regression; do
+	a_ratio_has_its_parts_on_one_footing a_metric_without_a_value_says_why verdicts_are_kept \
+	damage_is_named a_change_of_method_is_no_regression; do
 	check $name $name
 done
 finish

@@ -47,6 +47,9 @@ void upmc_derive(const struct upmc_pair *formulas, const char *const *names, con
 		struct upmc_derived derived = { .name = formula->key, .formula = formula->value };
 
 		derived.value = upmc_formula_value(formula->value, names, values, n);
+		if (isnan(derived.value))
+			upmc_formula_reason(derived.reason, sizeof(derived.reason), formula->value,
+					    names, values, n);
 		visit(&derived, arg);
 	}
 	visit_ratios(formulas, names, values, n, visit, arg);
@@ -117,6 +120,8 @@ static bool evaluate_in_pass(struct upmc_derived *derived, size_t ratio,
 
 static void evaluate_formula(struct upmc_derived *derived, const struct upmc_benchmark *benchmark)
 {
+	struct medians medians;
+
 	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next) {
 		/* The series of a pass follow each other. */
 		if (series->next && series->next->pass == series->pass)
@@ -125,6 +130,11 @@ static void evaluate_formula(struct upmc_derived *derived, const struct upmc_ben
 			return;
 	}
 	derived->split = evaluate_in_pass(derived, 0, benchmark, ANY_PASS);
+	if (derived->split)
+		return;
+	take_medians(&medians, benchmark, ANY_PASS, AS_SHOWN);
+	upmc_formula_reason(derived->reason, sizeof(derived->reason), derived->formula,
+			    medians.names, medians.values, medians.nr);
 }
 
 static struct upmc_derived evaluate_ratio(const struct upmc_benchmark *benchmark, size_t i)

@@ -225,5 +225,5 @@ void upmc_add_derived_row(struct upmc_benchmark_table *out, const struct upmc_de
 	upmc_table_derived(table, derived->value);
 	for (size_t column = 3; column + 1 < table->nr_columns; column++)
 		upmc_table_blank(table);
-	upmc_table_cell(table, "%s", upmc_derived_remark(derived) ?: "");
+	upmc_table_cell(table, "%s", upmc_derived_remark(derived) ?: derived->reason);
 }

@@ -53,6 +53,7 @@ static const struct column columns[] = {
 	CSV_NUMBER("t"),
 	CSV_NUMBER("difference"),
 	CSV_NUMBER("resolution"),
+	CSV_TEXT("reason"),
 	{ 0 },
 };
 
@@ -116,6 +117,8 @@ static void emit_derived(struct output *out, json_t *common, const struct derive
 			json_object_set_new(row, "formula", json_text(derived->formula));
 		if (upmc_derived_remark(derived))
 			json_object_set_new(row, "note", json_text(upmc_derived_remark(derived)));
+		if (*derived->reason)
+			json_object_set_new(row, "reason", json_text(derived->reason));
 		emit(out, common, derived->name, row);
 	}
 }
