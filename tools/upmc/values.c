@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <upmc/result.h>
+
+#include "text/assignment.h"
 #include "util.h"
 #include "values.h"
 
@@ -102,5 +105,29 @@ int parse_count(const char *option, const char *text, unsigned int most, unsigne
 		return usage_error("%s takes a number from 1 to %u, not \"%s\"", option, most,
 				   text);
 	*count = value;
+	return 0;
+}
+
+int parse_label(const char *text)
+{
+	char *copy = must(strdup(text));
+	struct upmc_assignment label = upmc_split_assignment(copy);
+	int err = upmc_label(label.key, label.value);
+
+	free(copy);
+	if (err)
+		return usage_error("%s", upmc_errmsg());
+	return 0;
+}
+
+int parse_output(const char *text, char **path)
+{
+	*path = NULL;
+	if (!text)
+		return 0;
+	if (!*text)
+		return usage_error("--output needs a path");
+	if (upmc_result_path(path, text))
+		return fail("%s", upmc_errmsg());
 	return 0;
 }

@@ -18,4 +18,12 @@ int parse_count(const char *option, const char *text, unsigned int most, unsigne
 /* Reads "200ms" or "1.5 s". */
 int parse_time(const char *option, const char *text, uint64_t min_us, uint64_t *usec);
 
+/* Records the KEY=VALUE of --label. */
+int parse_label(const char *text);
+/*
+ * Prepares the place that --output names, if any, and gives a *@path for the caller to free. Call it
+ * before measuring, so that a bad path wastes no runs.
+ */
+int parse_output(const char *text, char **path);
+
 #endif /* UPMC_TOOL_VALUES_H */

@@ -7,35 +7,9 @@
 #include "output.h"
 #include "report/report.h"
 #include "stat/counting.h"
-#include "text/assignment.h"
 #include "values.h"
 
 static const char *events, *runs_option = "1", *output, *name_option;
-
-static int parse_label(const char *text)
-{
-	char *copy = must(strdup(text));
-	struct upmc_assignment label = upmc_split_assignment(copy);
-	int err = upmc_label(label.key, label.value);
-
-	free(copy);
-	if (err)
-		return usage_error("%s", upmc_errmsg());
-	return 0;
-}
-
-/* This comes before the runs, so that a bad path does not waste them. */
-static int choose_path(char **path)
-{
-	*path = NULL;
-	if (!output)
-		return 0;
-	if (!*output)
-		return usage_error("--output needs a path");
-	if (upmc_result_path(path, output))
-		return fail("%s", upmc_errmsg());
-	return 0;
-}
 
 static void name_after(char name[UPMC_MAX_NAME + 1], char *const *argv)
 {
@@ -114,7 +88,7 @@ static int count(int nr_operands, char **operands)
 	status = parse_count("--repeat", runs_option, MAX_RUNS, &runs);
 	if (status)
 		return status;
-	status = choose_path(&path);
+	status = parse_output(output, &path);
 	if (status)
 		return status;
 	status = counting_open(&counting, events);
