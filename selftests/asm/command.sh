@@ -62,6 +62,7 @@ text_as_people_type_it() {
 	takes 1 '.cfi_startproc; nop; .cfi_endproc'
 	takes 3 'nop; .subsection 1; nop; nop'
 	takes 1 --init '' nop
+	takes 1 --init 'movaps 1f(%rip), %xmm0; jmp 2f; .balign 16; 1: .octa 1; 2: nop' nop
 }
 
 bad_text() {
@@ -88,6 +89,7 @@ sizes_are_limited() {
 	refused 1 'over the limit of 1 MiB' '.fill 1048577, 1, 0x90'
 	refused 1 'over the limit of 1 MiB' '.fill 100000000000, 1, 0x90'
 	refused 1 'cannot assemble the code' '.rept 2000000000; nop; .endr'
+	lacks "$(cat err)" intel_syntax
 	refused 1 'over the limit of 1 MiB' --file /dev/zero
 	refused 2 'over the limit of 64 MiB' --copies 1000000 '.fill 100, 1, 0x90'
 }

@@ -101,6 +101,12 @@ the_state_must_match() {
 	fails_saying 'cannot run with --thumb' upmc asm --thumb --file cases/one.o
 }
 
+thumb_loads_find_their_data() {
+	counts 5 literal --init-file thumb/literal.o
+	counts 5 literal --init-file thumb/odd_literal.o
+	fails_saying 'must be aligned to 4 bytes, but its size is 14' run odd_literal
+}
+
 check_all() {
 	for name in one_copy_is_counted registers_start_afresh_and_may_be_clobbered bare_machine_code \
 		failures_are_explained; do
@@ -117,5 +123,6 @@ if [ -d thumb ]; then
 	check the_state_must_match the_state_must_match
 	cases=thumb state=--thumb
 	check_all
+	check thumb_loads_find_their_data thumb_loads_find_their_data
 fi
 finish

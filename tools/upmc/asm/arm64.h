@@ -35,6 +35,8 @@ DEFINE_PIECE(enter, "sub sp, sp, #176\n"
 		    ".endr\n"
 		    "cmp x2, x2");
 
+DEFINE_PIECE(nop, "nop");
+
 /* DSB waits for the loads and stores, and ISB has the instructions that follow fetched anew. */
 DEFINE_PIECE(fence, "dsb ish\n"
 		    "isb");
@@ -72,6 +74,7 @@ const struct isa *find_isa(bool thumb)
 		.after_init = "b .Lupmc_pool; .ltorg; .balign 4; .Lupmc_pool: nop\n",
 		.machine = EM_AARCH64,
 		.enter = PIECE(enter),
+		.nop = PIECE(nop),
 		.fence = PIECE(fence),
 		.leave = PIECE(leave),
 		.addition = PIECE(addition),

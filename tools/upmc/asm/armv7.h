@@ -45,6 +45,8 @@ DEFINE_PIECES(enter, "vmrs r1, fpscr\n"
 		     ".endr\n"
 		     "cmp r2, r2");
 
+DEFINE_PIECES(nop, "nop");
+
 /* DSB waits for the loads and stores, and ISB has the instructions that follow fetched anew. */
 DEFINE_PIECES(fence, "dsb ish\n"
 		     "isb");
@@ -72,7 +74,7 @@ DEFINE_PIECES(addition, "add r0, r0, r1");
 	.before_text = ".syntax unified\n." #state "\n",                                         \
 	.after_init = "b .Lupmc_pool; .ltorg; .balign 4; .Lupmc_pool: nop\n", .machine = EM_ARM, \
 	.prelude = PIECE(state##_clear_upper), .enter = PIECE(state##_enter),                    \
-	.fence = PIECE(state##_fence), .leave = PIECE(state##_leave),                            \
+	.nop = PIECE(state##_nop), .fence = PIECE(state##_fence), .leave = PIECE(state##_leave), \
 	.addition = PIECE(state##_addition)
 
 const struct isa *find_isa(bool thumb)
@@ -87,6 +89,7 @@ const struct isa *find_isa(bool thumb)
 	static struct isa thumb_state = {
 		.name = "Thumb",
 		.unit = 2,
+		.rounds_pc = true,
 		.entry_bits = 1,
 		.other_state = "$a",
 		.other_state_remedy = "has Arm instructions, which cannot run with --thumb",

@@ -15,6 +15,10 @@
 #define MAX_MEMORY_BYTES (256 * MIB)
 #define MAX_MESSAGES 10
 
+/* What the assembler's messages call the two texts. */
+#define CODE_SOURCE "CODE"
+#define INIT_SOURCE "--init"
+
 struct assembler {
 	char *words; /* $AS, cut up */
 	const char **argv;
@@ -64,12 +68,12 @@ static char *with_unix_lines(const char *text)
 /* The line that starts with "#" makes the assembler's messages count the user's lines. */
 static int write_source(int fd, const struct code *code, const struct isa *isa, const char *text)
 {
-	const char *name = "CODE", *after = "";
+	const char *name = CODE_SOURCE, *after = "";
 	char *lines = with_unix_lines(text);
 	int written;
 
 	if (code->is_init) {
-		name = "--init";
+		name = INIT_SOURCE;
 		after = isa->after_init;
 	}
 	written = dprintf(fd, "%s# 1 \"%s\"\n%s\n.text\n%s" END_LABEL ":\n", isa->before_text, name,
@@ -106,25 +110,31 @@ static int execute(void *arg)
 	return EXIT_CANNOT_RUN;
 }
 
-/* They quote the user's text, so they are escaped like the tool's own. */
-static void relay_messages(int fd)
+/*
+ * They quote the user's text, so they are escaped like the tool's own. Returns whether one is about
+ * a line of that text.
+ */
+static bool relay_messages(int fd)
 {
 	char text[4096], *rest, *line;
 	ssize_t length = pread(fd, text, sizeof(text) - 1, 0);
+	bool names_a_line;
 	int nr = 0;
 
 	if (length <= 0)
-		return;
+		return false;
 	text[length] = '\0';
+	names_a_line = strstr(text, CODE_SOURCE ":") || strstr(text, INIT_SOURCE ":");
 	for (line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
 		if (strstr(line, ": Assembler messages:"))
 			continue;
 		if (nr++ == MAX_MESSAGES) {
 			print_error("the assembler's further messages are left out");
-			return;
+			break;
 		}
 		print_error("%s", line);
 	}
+	return names_a_line;
 }
 
 static void give_hint(const struct isa *isa, const char *text)
@@ -174,17 +184,19 @@ static int run(struct assembler *as, struct code *code, const struct isa *isa, c
 				     .output = as->messages,
 				     .timeout_us = timeout_us };
 	struct child_end end;
+	bool names_a_line;
 	int status;
 
 	if (write_source(as->source, code, isa, text))
 		return EXIT_FAILURE;
 	end = supervise(&child);
-	relay_messages(as->messages);
+	names_a_line = relay_messages(as->messages);
 	if (check_end(&end, code, timeout_us))
 		return EXIT_FAILURE;
 	if (end.status) {
 		print_error("cannot assemble %s", code->role);
-		give_hint(isa, text);
+		if (names_a_line)
+			give_hint(isa, text);
 		return EXIT_FAILURE;
 	}
 	status = load_object(code, isa, as->object);

@@ -33,6 +33,7 @@ struct isa {
 	const char *name;
 	const char *pointers; /* the registers that get the frame's buffers, for messages */
 	size_t unit; /* each instruction's size is a multiple of this */
+	bool rounds_pc; /* an address relative to the PC starts from the last whole word */
 	uintptr_t entry_bits; /* to be set in the address of a function */
 
 	/* The assembler and its objects. */
@@ -41,19 +42,17 @@ struct isa {
 	const char *after_init; /* lines that keep a set-up from running into its literal pool */
 	const char *usual_slip; /* a hint for refused text that has no percent sign, or NULL */
 	uint16_t machine;
-	const char
-		*other_state; /* the mapping symbol of code that this state cannot run, or NULL */
+	const char *other_state; /* the mapping symbol of code that cannot run, or NULL */
 	const char *other_state_remedy;
 
 	/*
 	 * A routine is a function of a struct frame *. It consists of @prelude, @enter, the set-up,
-	 * @fence, the copies, @fence, @leave and the address of the frame.
+	 * some @nop, @fence, the copies, @fence, @leave and the address of the frame.
 	 */
 	struct piece prelude; /* clears registers that only some CPUs have; may be empty */
-	struct piece
-		enter; /* saves what the caller needs, and gives each register its first value */
-	struct piece
-		fence; /* lets nothing start until all before it is done; changes no register */
+	struct piece enter; /* saves the caller's registers, and sets their first values */
+	struct piece nop; /* of @unit bytes */
+	struct piece fence; /* waits for all before it, and changes no register */
 	struct piece leave; /* returns, and relies on no register for that */
 
 	struct piece addition; /* of two registers, such that its copies form a chain */

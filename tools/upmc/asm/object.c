@@ -216,6 +216,17 @@ static size_t size_of_text(const struct object *object)
 	return text->sh_size;
 }
 
+/* Every other copy would lie between two words, and load its data from the wrong place. */
+static int check_alignment(const struct object *object, const struct isa *isa, size_t size)
+{
+	if (!isa->rounds_pc || object->code->is_init)
+		return 0;
+	if (object->text->sh_addralign < sizeof(uint32_t) || size % sizeof(uint32_t) == 0)
+		return 0;
+	return fail("%s must be aligned to 4 bytes, but its size is %zu; end it with \".balign 4\"",
+		    object->code->role, size);
+}
+
 static bool is_for(const elf_header *header, const struct isa *isa)
 {
 	int class = ELFCLASS32;
@@ -248,7 +259,7 @@ int unwrap_object(struct code *code, const struct isa *isa)
 		code->needs_linker = true;
 		return EXIT_FAILURE;
 	}
-	if (check_mappings(&object, isa, size))
+	if (check_mappings(&object, isa, size) || check_alignment(&object, isa, size))
 		return EXIT_FAILURE;
 	memmove(code->bytes, contents(&object, object.text), size);
 	code->size = size;

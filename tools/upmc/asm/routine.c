@@ -79,10 +79,15 @@ static struct places lay_out(uintptr_t start, const struct snippet *snippet, siz
 	const uintptr_t frame_address = (uintptr_t)&frame;
 	const struct isa *isa = snippet->isa;
 	struct places places = { .start = start };
+	uintptr_t place;
 
 	places.init = put(put(start, &isa->prelude), &isa->enter);
 	places.init_end = put(places.init, &snippet->init);
-	places.copies = put(places.init_end, &isa->fence);
+	/* The first copy starts a cache line too. */
+	place = places.init_end;
+	while ((place + piece_size(&isa->fence)) % CACHE_LINE)
+		place = put(place, &isa->nop);
+	places.copies = put(place, &isa->fence);
 	places.copies_end = places.copies;
 	for (size_t i = 0; i < nr_copies; i++)
 		places.copies_end = put(places.copies_end, &snippet->code);
@@ -94,12 +99,12 @@ static struct places lay_out(uintptr_t start, const struct snippet *snippet, siz
 int routine_build(struct routine *routine, const struct snippet *snippet, size_t nr_copies)
 {
 	const struct isa *isa = snippet->isa;
-	size_t head = piece_size(&isa->prelude) + piece_size(&isa->enter) +
-		      piece_size(&snippet->init) + piece_size(&isa->fence);
+	size_t head = piece_size(&isa->prelude) + piece_size(&isa->enter);
+	size_t middle = roundup(piece_size(&snippet->init) + piece_size(&isa->fence), CACHE_LINE);
 	size_t tail = piece_size(&isa->fence) + piece_size(&isa->leave) + sizeof(uintptr_t);
-	/* The routine starts so far in that its first copy starts a cache line. */
+	/* The routine starts so far in that its set-up starts a cache line. */
 	size_t gap = roundup(head, CACHE_LINE) - head;
-	size_t size = gap + head + nr_copies * piece_size(&snippet->code) + tail;
+	size_t size = gap + head + middle + nr_copies * piece_size(&snippet->code) + tail;
 	char *mapping =
 		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 

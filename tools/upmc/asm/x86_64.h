@@ -34,6 +34,8 @@ DEFINE_PIECE(enter, ".irp r, rbx,rbp,r12,r13,r14,r15\n"
 		    "xor %\\r, %\\r\n"
 		    ".endr");
 
+DEFINE_PIECE(nop, "nop");
+
 /* MFENCE would wait for the last stores too, but it is slow, and its noise would be measured. */
 DEFINE_PIECE(fence, "lfence");
 
@@ -71,6 +73,7 @@ const struct isa *find_isa(bool thumb)
 		.machine = EM_X86_64,
 		.prelude = PIECE(clear_sse),
 		.enter = PIECE(enter),
+		.nop = PIECE(nop),
 		.fence = PIECE(fence),
 		.leave = PIECE(leave),
 		.addition = PIECE(addition),

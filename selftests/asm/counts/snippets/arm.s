@@ -77,3 +77,26 @@
 .ifdef pool
 	ldr r2, =0x12345678
 .endif
+
+@ In Thumb state this faults unless it starts on a word.
+.macro load_seven
+	ldr r3, 1f
+	b 2f
+	.balign 4
+1:	.word 7
+2:	cmp r3, #7
+	beq 3f
+	udf #0
+3:
+.endm
+
+.ifdef literal
+	load_seven
+	nop
+.endif
+
+@ The tool puts this label after the user's text, and drops the assembler's padding that follows it.
+.ifdef odd_literal
+	load_seven
+upmc_end_of_code:
+.endif
