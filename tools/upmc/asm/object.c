@@ -216,12 +216,23 @@ static size_t size_of_text(const struct object *object)
 	return text->sh_size;
 }
 
+static bool has_data(const struct object *object)
+{
+	for (size_t i = 0; i < object->nr_symbols; i++) {
+		const elf_symbol *symbol = &object->symbols[i];
+
+		if (is_in_text(object, symbol) && is_mapping(symbol_name(object, symbol), "$d"))
+			return true;
+	}
+	return false;
+}
+
 /* Every other copy would lie between two words, and load its data from the wrong place. */
 static int check_alignment(const struct object *object, const struct isa *isa, size_t size)
 {
-	if (!isa->rounds_pc || object->code->is_init)
+	if (!isa->rounds_pc || object->code->is_init || size % sizeof(uint32_t) == 0)
 		return 0;
-	if (object->text->sh_addralign < sizeof(uint32_t) || size % sizeof(uint32_t) == 0)
+	if (object->text->sh_addralign < sizeof(uint32_t) && !has_data(object))
 		return 0;
 	return fail("%s must be aligned to 4 bytes, but its size is %zu; end it with \".balign 4\"",
 		    object->code->role, size);

@@ -100,3 +100,13 @@
 	load_seven
 upmc_end_of_code:
 .endif
+
+@ Nothing here asks for any alignment.
+.ifdef odd_data
+	ldr r8, 1f
+	b 2f
+1:	.word 7
+2:
+	nop
+	nop
+.endif
