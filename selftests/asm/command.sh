@@ -170,7 +170,7 @@ endless_loops_end() {
 	for signal in TERM KILL; do
 		upmc asm -t 1h --file loop &
 		eventually has_child $!
-		kill -s $signal $!
+		kill -s "$signal" $!
 		eventually is_gone "$child"
 	done
 }

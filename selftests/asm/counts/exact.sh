@@ -38,17 +38,17 @@ counts() {
 	if [ "$UPMC_TEST_BOOT" = nopmu ]; then
 		# A guest's clock counts instructions, so the estimate must give their number.
 		is "$(medians estimated-cycles)" "$expected" 0.01
-		equal "$(medians cycles)" ''
+		prints_nothing medians cycles
 	else
 		is "$(medians instructions)" "$expected" "$(guest_or_board 0 0.01)"
-		equal "$(medians estimated-cycles)" ''
+		prints_nothing medians estimated-cycles
 	fi
 }
 
 one_copy_is_counted() {
 	counts 1 one
 	counts 3 three
-	counts 21 loop --init-file $cases/set_up.o
+	counts 21 loop --init-file "$cases/set_up.o"
 }
 
 any_number_of_copies() {
@@ -58,7 +58,7 @@ any_number_of_copies() {
 }
 
 registers_start_afresh_and_may_be_clobbered() {
-	counts 36 clobber --init-file $cases/first_values.o
+	counts 36 clobber --init-file "$cases/first_values.o"
 }
 
 bare_machine_code() {
@@ -88,7 +88,7 @@ metrics_and_passes() {
 
 failures_are_explained() {
 	fails_saying 'SIGILL (Illegal instruction) at offset 4 of the code, in copy 1' run undefined
-	fails_saying 'at offset 4 of the set-up' run one --init-file $cases/undefined.o
+	fails_saying 'at offset 4 of the set-up' run one --init-file "$cases/undefined.o"
 	fails_saying 'at offset 0 of the code, in copy 1, for the address 0x8' run null
 	fails_saying 'the code did not finish within 0.1 s' run endless --timeout 100ms
 	fails_saying 'needs a linker for "elsewhere"' run call
@@ -105,6 +105,7 @@ thumb_loads_find_their_data() {
 	counts 5 literal --init-file thumb/literal.o
 	counts 5 literal --init-file thumb/odd_literal.o
 	fails_saying 'must be aligned to 4 bytes, but its size is 14' run odd_literal
+	fails_saying 'must be aligned to 4 bytes' run odd_data
 }
 
 check_all() {

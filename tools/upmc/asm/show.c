@@ -75,10 +75,12 @@ static void warn_of_noise(const struct upmc_metric *time)
 
 static int check_samples(const struct upmc_benchmark *benchmark)
 {
-	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next)
+	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next) {
 		if (!series->nr_samples)
 			return fail("every sample of %s was lost", series->name);
-	warn_of_noise(benchmark->metrics);
+		if (!strcmp(series->name, UPMC_TIME))
+			warn_of_noise(series);
+	}
 	return EXIT_SUCCESS;
 }
 
