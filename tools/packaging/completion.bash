@@ -17,6 +17,9 @@ _upmc() {
 		return
 	elif [[ ${words[1]} == stat && $prev != -* || $prev == -- ]]; then
 		offers=$(compgen -c -- "$cur")
+	elif [[ ${words[1]} == asm && $prev == @(-f|--file|--init-file) ]]; then
+		_filedir
+		return
 	elif [[ ${words[1]} == open-cycles ]]; then
 		offers='on off'
 	else
