@@ -297,33 +297,18 @@ int upmc_result_add_series(struct upmc_metric **series, struct upmc_result *resu
  * @events: the names of the events that were counted
  * @n: how many
  * @left_out: why other events that were asked for were not counted, or NULL
+ * @cpus: UPMC_MAX_CPUS flags, set for the CPUs on which the work ran; none is set if they are
+ *	unknown. NULL stands for those that the calling thread may use.
  *
- * The core type and the governor are those of the CPUs that the calling thread may use, and
- * "unknown" if these differ. With any events, this also measures the core's clock, as
- * upmc_effective_mhz() does, if the thread is on that core type.
+ * Work on several core types is recorded as such, as in "efficiency + performance". With @cpus NULL
+ * that gives "unknown". With any events, this also measures the core's clock, as
+ * upmc_effective_mhz() does, if the thread is on the work's core type.
  *
  * Return: 0, -EINVAL for events without the back end that counted them, or -ENOMEM.
  */
 int upmc_result_set_conditions(struct upmc_result *result, enum upmc_backend_id backend,
-			       const char *const *events, size_t n, const char *left_out);
-
-/**
- * upmc_result_set_conditions_on() - record the conditions of work that ran on known CPUs
- * @result: as for upmc_result_set_conditions()
- * @backend: likewise
- * @events: likewise
- * @n: likewise
- * @left_out: likewise
- * @cpus: UPMC_MAX_CPUS flags, set for the CPUs on which the work ran; none is set if they are
- *	unknown. NULL stands for those that the calling thread may use.
- *
- * Work on several core types is recorded as such, as in "efficiency + performance".
- *
- * Return: as upmc_result_set_conditions().
- */
-int upmc_result_set_conditions_on(struct upmc_result *result, enum upmc_backend_id backend,
-				  const char *const *events, size_t n, const char *left_out,
-				  const bool *cpus);
+			       const char *const *events, size_t n, const char *left_out,
+			       const bool *cpus);
 
 /**
  * upmc_cpu_kinds() - tell which CPUs a result's conditions do not tell apart

@@ -38,7 +38,7 @@ TEST(a_file_has_all_that_was_added)
 	ASSERT_EQ(0, upmc_result_add_benchmark(&benchmark, result, "second"));
 	ASSERT_EQ(0, ADD(UPMC_TIME, 0x1p64));
 	ASSERT_EQ(0, upmc_label("commit", "1a2b"));
-	ASSERT_EQ(0, upmc_result_set_conditions(result, UPMC_BACKEND_PERF, events, 1, "why"));
+	ASSERT_EQ(0, upmc_result_set_conditions(result, UPMC_BACKEND_PERF, events, 1, "why", NULL));
 
 	ASSERT_NE(NULL, mkdtemp(folder));
 	ASSERT_EQ(0, upmc_result_path(&path, folder));
@@ -80,7 +80,8 @@ TEST(what_a_file_cannot_hold_is_refused)
 		ASSERT_EQ(0, ADD("cycles", 1));
 	EXPECT_EQ(-E2BIG, ADD("cycles", 1));
 	EXPECT_EQ(NULL, series);
-	EXPECT_EQ(-EINVAL, upmc_result_set_conditions(result, UPMC_BACKEND_AUTO, events, 1, NULL));
+	EXPECT_EQ(-EINVAL,
+		  upmc_result_set_conditions(result, UPMC_BACKEND_AUTO, events, 1, NULL, NULL));
 }
 
 TEST(a_bad_path_shows_before_the_file_is_written)

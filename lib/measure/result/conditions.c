@@ -191,9 +191,9 @@ static void take_cpus(struct upmc_place *place, const bool *cpus)
 		upmc_place_add_all(place);
 }
 
-int upmc_result_set_conditions_on(struct upmc_result *result, enum upmc_backend_id backend,
-				  const char *const *events, size_t n, const char *left_out,
-				  const bool *cpus)
+int upmc_result_set_conditions(struct upmc_result *result, enum upmc_backend_id backend,
+			       const char *const *events, size_t n, const char *left_out,
+			       const bool *cpus)
 {
 	struct upmc_place place = { 0 };
 	struct upmc_counting counting = {
@@ -209,10 +209,4 @@ int upmc_result_set_conditions_on(struct upmc_result *result, enum upmc_backend_
 		take_cpus(&place, cpus);
 	upmc_result_describe(result, &counting);
 	return upmc_result_check(result);
-}
-
-int upmc_result_set_conditions(struct upmc_result *result, enum upmc_backend_id backend,
-			       const char *const *events, size_t n, const char *left_out)
-{
-	return upmc_result_set_conditions_on(result, backend, events, n, left_out, NULL);
 }

@@ -190,9 +190,9 @@ struct upmc_result *counting_result(const struct counting *counting, const char 
 		add_series(result, benchmark, &counting->series[i]);
 		names[i] = counting->series[i].name;
 	}
-	if (upmc_result_set_conditions_on(result, UPMC_BACKEND_PERF, names + 1,
-					  counting->nr_series - 1, counting->left_out,
-					  place_cpus(&counting->place)))
+	if (upmc_result_set_conditions(result, UPMC_BACKEND_PERF, names + 1,
+				       counting->nr_series - 1, counting->left_out,
+				       place_cpus(&counting->place)))
 		out_of_memory();
 	return result;
 }

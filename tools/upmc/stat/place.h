@@ -20,7 +20,7 @@ struct place {
 void place_begin(struct place *place);
 void place_end(struct place *place, const struct ending *ending);
 
-/* Gives the CPUs for upmc_result_set_conditions_on(). */
+/* Gives the CPUs for upmc_result_set_conditions(). */
 const bool *place_cpus(const struct place *place);
 
 #endif /* UPMC_TOOL_STAT_PLACE_H */
