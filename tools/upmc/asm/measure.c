@@ -152,12 +152,29 @@ static int run_session(struct session *session, const struct request *request, i
 	return conclude(session, request, fd);
 }
 
+/* The runner waits for a steady clock only with its usual warm-up, which is too long for each job. */
+static int wait_for_steady_clock(struct upmc_bench_opts opts)
+{
+	struct upmc_bench *bench;
+
+	opts.events = "";
+	opts.samples = 1;
+	if (upmc_bench_open(&bench, &opts))
+		return fail("%s", upmc_errmsg());
+	UPMC_BENCH(bench, "warm-up") {
+	}
+	upmc_bench_close(bench);
+	return 0;
+}
+
 int measure(const struct request *request, int fd)
 {
 	struct upmc_bench_opts opts = request->opts;
 	struct session session = { 0 };
 	int status;
 
+	if (wait_for_steady_clock(opts))
+		return EXIT_FAILURE;
 	opts.samples = SAMPLES_PER_ROUND;
 	opts.warm_up_us = WARM_UP_US;
 	if (upmc_bench_open(&session.bench, &opts))
