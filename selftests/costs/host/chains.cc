@@ -250,7 +250,7 @@ bool measure(const row &job)
 bool measure_cold()
 {
 	const double most_ns = 100;
-	std::vector<double> medians(5);
+	std::vector<double> medians(rounds);
 
 	for (double &one : medians)
 		one = run_ours(as_function<0, evict>).median;
