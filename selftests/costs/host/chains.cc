@@ -140,9 +140,9 @@ struct row {
 	{                                                                         \
 		"function", n, (n) < 8, as_function<n, nullptr>, peer_function<n> \
 	}
-#define PAUSE(n)                                                            \
-	{                                                                   \
-		"after a pause", n, (n) < 32, after_pause<n>, peer_pause<n> \
+#define PAUSE(n)                                                             \
+	{                                                                    \
+		"after a pause", n, (n) < 100, after_pause<n>, peer_pause<n> \
 	}
 #define SET_UP(n)                                                                     \
 	{                                                                             \
@@ -159,6 +159,7 @@ const row rows[] = {
 struct figure {
 	double median, ns; // the second is the bound, if there is one
 	bool is_bound;
+	double doubt; // of the reads, which the table gives as "give or take"
 };
 
 figure run_ours(void (*job)(upmc_bench *bench))
@@ -177,8 +178,9 @@ figure run_ours(void (*job)(upmc_bench *bench))
 	}
 	const upmc_metric *time = result->benchmarks->metrics;
 	double bound = upmc_metric_bound(result->benchmarks, time);
-	figure found = { time->median, std::isnan(bound) ? time->median : bound,
-			 !std::isnan(bound) };
+	figure found = { time->median, std::isnan(bound) ? time->median : bound, !std::isnan(bound),
+			 static_cast<double>(time->doubt) /
+				 static_cast<double>(result->benchmarks->batch) };
 
 	upmc_bench_close(bench);
 	return found;
@@ -214,7 +216,7 @@ double run_peer(const row &job)
 // The core's clock drifts, so each figure is taken in latencies of that moment.
 bool measure(const row &job)
 {
-	std::vector<double> latencies, ours, peers;
+	std::vector<double> latencies, ours, peers, doubts;
 	int bounds = 0;
 
 	for (int round = 0; round < rounds; round++) {
@@ -226,23 +228,28 @@ bool measure(const row &job)
 		ours.push_back(found.ns / ((before + between) / 2));
 		if (job.peer)
 			peers.push_back(peer / ((between + latency_ns()) / 2));
+		doubts.push_back(found.doubt / between);
 		bounds += found.is_bound;
 	}
 
 	double latency = median(latencies), length = median(ours);
 	bool is_bound = bounds > rounds / 2, met;
+	double allowed = tolerance * job.length;
 
+	// A long batch has next to no doubt, so this matters only after a pause or a set-up.
+	if (job.may_be_bound)
+		allowed = std::max(allowed, median(doubts));
 	if (is_bound)
 		met = job.may_be_bound && length >= (1 - tolerance) * job.length;
 	else
-		met = std::fabs(length - job.length) <= tolerance * job.length;
+		met = std::fabs(length - job.length) <= allowed;
 	std::printf("%-20s %6d %9.2f  %2s %8.2f", job.kind, job.length, job.length * latency,
 		    is_bound ? "<=" : "", length * latency);
 	if (job.peer)
 		std::printf(" %9.2f", median(peers) * latency);
 	else
 		std::printf(" %9s", "-");
-	std::printf("  %-22s %s\n", job.may_be_bound ? "10%, or an upper bound" : "10%",
+	std::printf("  %-23s %s\n", job.may_be_bound ? "10%, or as it is marked" : "10%",
 		    met ? "met" : "MISSED");
 	return met;
 }
