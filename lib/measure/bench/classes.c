@@ -10,26 +10,23 @@
 /* With fewer, chance would pass the t-test's threshold too often. */
 #define LEAST_PER_CLASS 20
 
-void upmc_classes_begin(struct upmc_bench *bench)
+int upmc_classes_begin(struct upmc_bench *bench)
 {
 	struct upmc_sampler *sampler = &bench->sampler;
 	uint64_t seed = upmc_clock_ns(CLOCK_MONOTONIC);
 	struct upmc_job *job = &bench->job;
 
-	if (job->n || job->n_max) {
-		upmc_job_end(
-			bench,
-			upmc_fail(
-				-EINVAL,
-				"benchmark \"%s\" gets the class of its input as n, so it can have no size; give its amount of work in .work",
-				job->name));
-		return;
-	}
+	if (job->n || job->n_max)
+		return upmc_fail(
+			-EINVAL,
+			"benchmark \"%s\" gets the class of its input as n, so it can have no size; give its amount of work in .work",
+			job->name);
 	/* A second call with the same input would find its branches predicted and its data cached. */
 	job->batch = job->batch ?: 1;
 	bench->nr_classes = UPMC_NR_CLASSES;
 	sampler->draws_classes = true;
 	memcpy(sampler->random, &seed, sizeof(sampler->random));
+	return 0;
 }
 
 static int judge_series(struct upmc_bench *bench, const struct upmc_metric *class0,

@@ -50,8 +50,11 @@ int upmc_bench_constant_time(struct upmc_bench *bench, const struct upmc_job *jo
 	int err;
 
 	upmc_bench_begin(bench, job, call_nothing);
-	if (bench->phase != UPMC_PHASE_NO_JOB)
-		upmc_classes_begin(bench);
+	if (bench->phase != UPMC_PHASE_NO_JOB) {
+		err = upmc_classes_begin(bench);
+		if (err)
+			upmc_job_end(bench, err);
+	}
 	err = run_function(bench);
 	if (err)
 		return err;

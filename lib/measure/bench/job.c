@@ -228,8 +228,10 @@ static int finish_benchmark(struct upmc_bench *bench)
 
 static int after_pass(struct upmc_bench *bench)
 {
-	int err = upmc_pass_collect(bench);
+	int err;
 
+	upmc_empty_complete(bench);
+	err = upmc_pass_collect(bench);
 	if (err)
 		return err;
 	upmc_placement_note(&bench->placement);

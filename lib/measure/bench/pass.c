@@ -155,8 +155,6 @@ int upmc_pass_collect(struct upmc_bench *bench)
 	}
 	if (!bench->pass)
 		note_cpu_time(bench);
-	if (samples->kept)
-		upmc_empty_complete(bench);
 	for (unsigned int input_class = 0; input_class < bench->nr_classes; input_class++) {
 		struct upmc_benchmark *benchmark = bench->benchmarks[input_class];
 

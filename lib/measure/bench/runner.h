@@ -100,8 +100,8 @@ int upmc_pass_prepare_job(struct upmc_bench *bench);
 /* Adds what the sampler recorded to the benchmarks. */
 int upmc_pass_collect(struct upmc_bench *bench);
 
-/* Makes the job that has just begun a test for constant time, or ends it with an error. */
-void upmc_classes_begin(struct upmc_bench *bench);
+/* Makes the job that has just begun a test for constant time. */
+int upmc_classes_begin(struct upmc_bench *bench);
 
 /* Weighs the evidence of such a test, after its last pass. */
 int upmc_classes_judge(struct upmc_bench *bench);

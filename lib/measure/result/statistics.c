@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* The figures that sum up a series of samples. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "result/result.h"
+#include "text/benchmarks.h"
 
 double upmc_percentile(const double *sorted, size_t n, double percent)
 {
@@ -65,15 +65,7 @@ void upmc_series_set_samples(struct upmc_metric *series, double *samples, size_t
 	series->spread = series->q3 - series->q1;
 }
 
-/* The loop may make up all of a median that is within twice its own cost. */
 double upmc_metric_bound(const struct upmc_benchmark *benchmark, const struct upmc_metric *series)
 {
-	double loop = (double)series->loop / (double)benchmark->batch;
-	double doubt = (double)series->doubt / (double)benchmark->batch;
-
-	if (!series->overlaps || !series->nr_samples)
-		return NAN;
-	if (series->median >= 2 * loop + doubt)
-		return NAN;
-	return series->median + doubt;
+	return upmc_upper_bound(benchmark, series);
 }

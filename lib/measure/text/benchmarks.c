@@ -48,6 +48,19 @@ double upmc_median_per_unit(const struct upmc_benchmark *benchmark,
 	return series->median / (double)benchmark->work;
 }
 
+/* The loop may make up all of a median that is within twice its own cost. */
+double upmc_upper_bound(const struct upmc_benchmark *benchmark, const struct upmc_metric *series)
+{
+	double loop = (double)series->loop / (double)benchmark->batch;
+	double doubt = (double)series->doubt / (double)benchmark->batch;
+
+	if (!series->overlaps || !series->nr_samples)
+		return NAN;
+	if (series->median >= 2 * loop + doubt)
+		return NAN;
+	return series->median + doubt;
+}
+
 double upmc_uncounted_percent(const struct upmc_benchmark *benchmark)
 {
 	double other = (double)benchmark->other_cpu_ns;
@@ -99,14 +112,17 @@ void upmc_add_series_name(struct upmc_table *table, const struct upmc_metric *se
 }
 
 /* Gives a dash unless @series has @least samples. */
-static void add_percentile(struct upmc_table *table, const struct upmc_metric *series,
-			   double percent, size_t least)
+static void add_figure(struct upmc_table *table, const struct upmc_metric *series, double value,
+		       size_t least)
 {
-	if (series->nr_samples < least)
-		upmc_table_figure(table, NAN);
-	else
-		upmc_table_figure(table,
-				  upmc_percentile(series->sorted, series->nr_samples, percent));
+	upmc_table_figure(table, series->nr_samples >= least ? value : NAN);
+}
+
+static double value_of_tail(const struct upmc_metric *series, const struct upmc_tail *tail)
+{
+	const double values[NR_TAILS] = { series->p90, series->p99, series->p999 };
+
+	return values[tail - tails];
 }
 
 /* One sample has no quartiles, and would pass for a series that does not vary. */
@@ -116,15 +132,16 @@ static void add_figures(struct upmc_benchmark_table *out, const struct upmc_metr
 	struct upmc_table *table = &out->table;
 
 	if (isnan(bound))
-		add_percentile(table, series, 50, 1);
+		add_figure(table, series, series->median, 1);
 	else
 		upmc_table_cell(table, UPMC_AT_MOST "%.*f", upmc_decimals(bound), bound);
-	add_percentile(table, series, 0, 1);
-	add_percentile(table, series, 25, 2);
-	add_percentile(table, series, 75, 2);
+	add_figure(table, series, series->min, 1);
+	add_figure(table, series, series->q1, 2);
+	add_figure(table, series, series->q3, 2);
 	if (out->tail)
-		add_percentile(table, series, out->tail->percent, out->tail->least_samples);
-	add_percentile(table, series, 100, 1);
+		add_figure(table, series, value_of_tail(series, out->tail),
+			   out->tail->least_samples);
+	add_figure(table, series, series->max, 1);
 	upmc_table_percent(table, series->nr_samples < 2 ? NAN : upmc_spread_percent(series));
 }
 
@@ -179,7 +196,7 @@ static void add_remarks(struct upmc_table *table, const char *samples,
 	double error = ((double)series->loop + (double)series->doubt) / (double)benchmark->batch;
 	const char *comma = *samples ? ", " : "";
 
-	if (!isnan(upmc_metric_bound(benchmark, series)))
+	if (!isnan(upmc_upper_bound(benchmark, series)))
 		upmc_table_cell(table, "%s%supper bound", samples, comma);
 	else if (series->overlaps && 100 * error > NOTABLE_ERROR_PERCENT * series->median)
 		upmc_table_cell(table, "%s%sgive or take %.*f", samples, comma,
@@ -195,7 +212,7 @@ void upmc_add_series_rows(struct upmc_benchmark_table *out, const struct upmc_be
 	struct upmc_table *table = &out->table;
 
 	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next) {
-		double bound = upmc_metric_bound(benchmark, series);
+		double bound = upmc_upper_bound(benchmark, series);
 		char samples[192] = "";
 
 		upmc_table_cell(table, "%s", previous ? "" : benchmark->name);

@@ -38,6 +38,9 @@ double upmc_spread_percent(const struct upmc_metric *series);
 double upmc_median_per_unit(const struct upmc_benchmark *benchmark,
 			    const struct upmc_metric *series);
 
+/* The rule behind upmc_metric_bound(). */
+double upmc_upper_bound(const struct upmc_benchmark *benchmark, const struct upmc_metric *series);
+
 /* The share of a benchmark's CPU time that its events did not count; 0 if too small to mention. */
 double upmc_uncounted_percent(const struct upmc_benchmark *benchmark);
 
