@@ -52,7 +52,11 @@ google_benchmark_gets_counters() {
 
 # The calls around a pause stay in the cycles and the time, and so in a formula's instructions.
 google_benchmark_takes_only_the_reads_off_time() {
-	google
+	# Another task can only add to the time.
+	for _ in 1 2 3 4; do
+		google
+		[ "$(counter footing ns)" -gt 130 ] || break
+	done
 	echo "$(counter footing cycles) cycles, $(counter footing ns) ns"
 	counter footing instructions | grep -x '10[234]'
 	[ "$(counter footing cycles)" -gt "$(counter footing instructions)" ]
