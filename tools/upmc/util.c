@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "util.h"
 
@@ -31,6 +32,13 @@ bool read_line(char *line, size_t size, const char *path)
 	if (found)
 		*strchrnul(line, '\n') = '\0';
 	return found;
+}
+
+bool has_ended(pid_t pid)
+{
+	siginfo_t info = { 0 };
+
+	return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
 }
 
 char *text_vprintf(const char *format, va_list args)

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/types.h>
 #include <time.h>
 
 #include "message.h"
@@ -25,6 +26,9 @@ const char *environment(const char *variable);
 
 /* Reads the first line of a file, without its newline. */
 bool read_line(char *line, size_t size, const char *path);
+
+/* Whether the child @pid has ended. It is left to be reaped. */
+bool has_ended(pid_t pid);
 
 /* These give a new string, for the caller to free. */
 char *text_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));

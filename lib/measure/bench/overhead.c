@@ -3,25 +3,17 @@
 #include <stdlib.h>
 
 #include "bench/overhead.h"
+#include "result/result.h"
 
 #define CLEARLY_COLDER 1.5
 /* In nanoseconds, more than a step of the usual clocks. In cycles, a few mispredicted branches. */
 #define JITTER 64
 
-static int compare_counts(const void *a, const void *b)
-{
-	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-
-	if (x < y)
-		return -1;
-	return x > y ? 1 : 0;
-}
-
 double upmc_median_count(uint64_t *counts, size_t n)
 {
 	size_t middle = n / 2;
 
-	qsort(counts, n, sizeof(*counts), compare_counts);
+	qsort(counts, n, sizeof(*counts), upmc_compare_counts);
 	return (double)counts[middle];
 }
 

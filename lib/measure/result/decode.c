@@ -88,15 +88,6 @@ static void decode_benchmark(struct upmc_builder *builder, const json_t *json)
 	}
 }
 
-static int by_position(const void *a, const void *b)
-{
-	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-
-	if (x < y)
-		return -1;
-	return x > y ? 1 : 0;
-}
-
 /* Finds the thread at @position of the file's list, or adds it. Returns NULL after an error. */
 static struct upmc_pending_thread *thread_at(struct upmc_builder *builder, uint64_t position)
 {
@@ -104,7 +95,7 @@ static struct upmc_pending_thread *thread_at(struct upmc_builder *builder, uint6
 
 	if (builder->decoder.err)
 		return NULL;
-	found = tfind(&position, &builder->thread_index, by_position);
+	found = tfind(&position, &builder->thread_index, upmc_compare_counts);
 	if (found)
 		return *found;
 
@@ -115,7 +106,7 @@ static struct upmc_pending_thread *thread_at(struct upmc_builder *builder, uint6
 	thread->tail = &thread->record.regions;
 	thread->next = builder->first_thread;
 	builder->first_thread = thread;
-	if (!tsearch(thread, &builder->thread_index, by_position)) {
+	if (!tsearch(thread, &builder->thread_index, upmc_compare_counts)) {
 		builder->decoder.err = upmc_no_memory();
 		return NULL;
 	}

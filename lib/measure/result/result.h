@@ -40,6 +40,9 @@ int upmc_result_write_new(const struct upmc_result *result, const char *path);
 /* Adds a benchmark to a file that holds only benchmarks, without writing the earlier ones again. */
 int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path);
 
+/* Orders two uint64_t, for qsort() and tsearch(). */
+int upmc_compare_counts(const void *a, const void *b);
+
 /* Works out the rest of @series from its counts, its overhead and its member @switched. */
 void upmc_series_summarise(struct upmc_result *result, struct upmc_metric *series, uint64_t batch);
 

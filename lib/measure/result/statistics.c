@@ -24,6 +24,15 @@ static int compare_doubles(const void *a, const void *b)
 	return x > y ? 1 : 0;
 }
 
+int upmc_compare_counts(const void *a, const void *b)
+{
+	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+
+	if (x < y)
+		return -1;
+	return x > y ? 1 : 0;
+}
+
 void upmc_sort(double *values, size_t n)
 {
 	qsort(values, n, sizeof(*values), compare_doubles);

@@ -20,11 +20,6 @@ static inline int upmc_decimals(double value)
 	return 5;
 }
 
-static inline void upmc_table_blank(struct upmc_table *table)
-{
-	upmc_table_cell(table, "%s", "");
-}
-
 /* NAN gives a dash. */
 static inline void upmc_table_figure(struct upmc_table *table, double value)
 {

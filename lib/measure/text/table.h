@@ -39,6 +39,11 @@ void upmc_table_column(struct upmc_table *table, enum upmc_column_kind kind, con
 void upmc_table_cell(struct upmc_table *table, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
+static inline void upmc_table_blank(struct upmc_table *table)
+{
+	upmc_table_cell(table, "%s", "");
+}
+
 struct upmc_cell {
 	const char *text;
 	size_t column;

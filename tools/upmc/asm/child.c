@@ -72,14 +72,6 @@ static __attribute__((noreturn)) void become(const struct child *child, pid_t pa
 	_exit(child->run(child->arg));
 }
 
-/* It stays a zombie, so that no other process can get the number of its group. */
-static bool has_ended(pid_t pid)
-{
-	siginfo_t info = { 0 };
-
-	return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
-}
-
 /* This counts naps and reads no clock, since the time for which the tool was stopped is no delay. */
 static bool ends_in_time(const struct child *child, pid_t pid, const sigset_t *sigchld)
 {
@@ -120,6 +112,7 @@ struct child_end supervise(const struct child *child)
 		become(child, parent);
 
 	end.timed_out = !ends_in_time(child, pid, &sigchld);
+	/* It has not been reaped, so no other process can have the number of its group. */
 	kill(pid, SIGKILL);
 	kill(-pid, SIGKILL);
 	waitpid(pid, &status, 0);

@@ -59,12 +59,6 @@ static int show_as_text(const void *arg)
 	return EXIT_SUCCESS;
 }
 
-static int show_as_records(const void *results)
-{
-	output_records(results, &(const struct merged){ 0 }, &plain_view);
-	return EXIT_SUCCESS;
-}
-
 static void warn_of_noise(const struct upmc_metric *time)
 {
 	if (time->spread < time->median / 2)
@@ -86,7 +80,8 @@ static int check_samples(const struct upmc_benchmark *benchmark)
 
 int show_result(struct upmc_result *result, const char *path)
 {
-	static const struct forms forms = { .text = show_as_text, .records = show_as_records };
+	static const struct forms forms = { .text = show_as_text,
+					    .records = show_benchmark_records };
 	struct results results = { 0 };
 	int status = EXIT_SUCCESS;
 

@@ -32,16 +32,11 @@ static int show_as_text(const void *arg)
 	return EXIT_SUCCESS;
 }
 
-static int show_as_records(const void *results)
-{
-	output_records(results, &(const struct merged){ 0 }, &plain_view);
-	return EXIT_SUCCESS;
-}
-
 /* Returns an exit status. */
 static int report(const struct counting *counting, char *const *argv, const char *path)
 {
-	static const struct forms forms = { .text = show_as_text, .records = show_as_records };
+	static const struct forms forms = { .text = show_as_text,
+					    .records = show_benchmark_records };
 	char name[UPMC_MAX_NAME + 1];
 	struct results results = { 0 };
 	int status = EXIT_SUCCESS;

@@ -70,7 +70,7 @@ static void show_ms(struct upmc_table *table, const json_t *row, const struct co
 	if (ns)
 		upmc_table_cell(table, "%.3f", json_number_value(ns) / 1e6);
 	else
-		upmc_table_cell(table, "%s", "");
+		upmc_table_blank(table);
 }
 
 static void show_zero(struct upmc_table *table, const json_t *row, const struct column *column)

@@ -50,7 +50,7 @@ static bool show_if_known(struct upmc_table *table, const json_t *row, const cha
 static void show_member(struct upmc_table *table, const json_t *row, const struct column *column)
 {
 	if (!show_if_known(table, row, "", column->key))
-		upmc_table_cell(table, "%s", "");
+		upmc_table_blank(table);
 }
 
 static void show_user(struct upmc_table *table, const json_t *row, const struct column *column)

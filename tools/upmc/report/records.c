@@ -273,3 +273,9 @@ void output_records(const struct results *results, const struct merged *merged,
 		emit_tally(&out, merged->tallies[i]);
 	rows_end(&out.rows);
 }
+
+int show_benchmark_records(const void *results)
+{
+	output_records(results, &(const struct merged){ 0 }, &(const struct view){ 0 });
+	return EXIT_SUCCESS;
+}

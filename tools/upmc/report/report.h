@@ -22,4 +22,7 @@ void output_records(const struct results *results, const struct merged *merged,
 /* stacks.c: call paths, for flame graphs. */
 void output_stacks(const struct merged *merged, const struct view *view);
 
+/* The form "records" of a command that has just measured. @results holds only benchmarks. */
+int show_benchmark_records(const void *results);
+
 #endif /* UPMC_TOOL_REPORT_H */

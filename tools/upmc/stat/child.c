@@ -62,15 +62,6 @@ static __attribute__((noreturn)) void become(char *const *argv, bool quiet, int 
 	_exit(EXIT_SUCCESS);
 }
 
-/* This leaves the child to be reaped, since its affinity goes with it. */
-static bool has_ended(pid_t pid)
-{
-	siginfo_t info = { 0 };
-
-	waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT);
-	return info.si_pid == pid;
-}
-
 /* The terminal's signals reach the command by themselves. Those that a process sent are passed on. */
 static void wait_for_child(pid_t pid, struct ending *ending)
 {
@@ -85,6 +76,7 @@ static void wait_for_child(pid_t pid, struct ending *ending)
 		if (info.si_signo == SIGINT || info.si_signo == SIGTERM || info.si_signo == SIGQUIT)
 			ending->interrupted = true;
 	}
+	/* Its affinity goes when it is reaped. */
 	sched_getaffinity(pid, sizeof(ending->cpus), &ending->cpus);
 	waitpid(pid, &status, 0);
 	if (WIFSIGNALED(status)) {
