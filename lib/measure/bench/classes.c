@@ -23,8 +23,7 @@ int upmc_classes_begin(struct upmc_bench *bench)
 			job->name);
 	/* A second call with the same input would find its branches predicted and its data cached. */
 	job->batch = job->batch ?: 1;
-	bench->nr_classes = UPMC_NR_CLASSES;
-	sampler->draws_classes = true;
+	sampler->nr_classes = UPMC_NR_CLASSES;
 	memcpy(sampler->random, &seed, sizeof(sampler->random));
 	return 0;
 }

@@ -94,8 +94,7 @@ struct upmc_bench *upmc_bench_begin(struct upmc_bench *bench, const struct upmc_
 		return bench;
 	}
 	bench->sampler.job = &bench->job;
-	bench->sampler.draws_classes = false;
-	bench->nr_classes = 1;
+	bench->sampler.nr_classes = 1;
 	bench->empty = empty;
 	bench->phase = UPMC_PHASE_FIRST;
 	return bench;
@@ -143,12 +142,13 @@ static int make_benchmark(struct upmc_bench *bench, unsigned int input_class, co
 
 static int start_benchmark(struct upmc_bench *bench, const char *name)
 {
-	for (unsigned int input_class = 0; input_class < bench->nr_classes; input_class++) {
+	for (unsigned int input_class = 0; input_class < bench->sampler.nr_classes; input_class++) {
 		char with_class[NAME_SIZE + sizeof("/class0")];
 		int err;
 
 		snprintf(with_class, sizeof(with_class), "%s/class%c", name, '0' + input_class);
-		err = make_benchmark(bench, input_class, bench->nr_classes > 1 ? with_class : name);
+		err = make_benchmark(bench, input_class,
+				     bench->sampler.nr_classes > 1 ? with_class : name);
 		if (err)
 			return err;
 	}
@@ -209,13 +209,13 @@ int upmc_bench_wants_empty(const struct upmc_bench *bench)
 
 static int finish_benchmark(struct upmc_bench *bench)
 {
-	if (bench->nr_classes > 1) {
+	if (bench->sampler.nr_classes > 1) {
 		int err = upmc_classes_judge(bench);
 
 		if (err)
 			return err;
 	}
-	for (unsigned int i = 0; i < bench->nr_classes; i++) {
+	for (unsigned int i = 0; i < bench->sampler.nr_classes; i++) {
 		upmc_append(bench->tail, bench->benchmarks[i]);
 		if (bench->finished)
 			bench->finished(bench, bench->benchmarks[i]);

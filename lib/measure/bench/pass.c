@@ -73,7 +73,7 @@ static void note_cpu_time(struct upmc_bench *bench)
 	uint64_t all_ns = all_cpu_ns() - bench->all_cpu_ns;
 	uint64_t own_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID) - bench->cpu_ns;
 
-	for (unsigned int i = 0; i < bench->nr_classes; i++) {
+	for (unsigned int i = 0; i < bench->sampler.nr_classes; i++) {
 		bench->benchmarks[i]->cpu_ns = own_ns;
 		bench->benchmarks[i]->other_cpu_ns = all_ns > own_ns ? all_ns - own_ns : 0;
 	}
@@ -91,7 +91,7 @@ int upmc_pass_prepare_job(struct upmc_bench *bench)
 				      .budget_ns = BUDGET_NS,
 				      .batch = bench->sampler.batch };
 
-	if (bench->nr_classes > 1) {
+	if (bench->sampler.nr_classes > 1) {
 		job.least = MAX(bench->samples, LEAST_CLASS_SAMPLES);
 		job.most = MAX(bench->samples ?: MOST_CLASS_SAMPLES, LEAST_CLASS_SAMPLES);
 	}
@@ -155,7 +155,7 @@ int upmc_pass_collect(struct upmc_bench *bench)
 	}
 	if (!bench->pass)
 		note_cpu_time(bench);
-	for (unsigned int input_class = 0; input_class < bench->nr_classes; input_class++) {
+	for (unsigned int input_class = 0; input_class < bench->sampler.nr_classes; input_class++) {
 		struct upmc_benchmark *benchmark = bench->benchmarks[input_class];
 
 		benchmark->batch = bench->sampler.batch;

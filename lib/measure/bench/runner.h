@@ -57,7 +57,6 @@ struct upmc_bench {
 	int job_error;
 	void (*empty)(struct upmc_bench *bench);
 	struct upmc_benchmark *benchmarks[UPMC_NR_CLASSES]; /* one for each class of input */
-	unsigned int nr_classes; /* 1, except in a test for constant time */
 
 	/* Its pass: which events the sampler's set holds, and what the runner itself counts there. */
 	unsigned int pass;

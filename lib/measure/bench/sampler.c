@@ -134,7 +134,7 @@ static void keep_sample(struct upmc_sampler *sampler)
 		samples->nr_reads++;
 	samples->pauses[place] = sampler->pauses;
 	samples->switched[place] = upmc_switches(sampler->set) != sampler->switches;
-	if (sampler->draws_classes)
+	if (sampler->nr_classes > 1)
 		samples->classes[place] = (uint8_t)sampler->job->n;
 }
 
@@ -219,7 +219,7 @@ const size_t *upmc_sampler_next(struct upmc_sampler *sampler)
 	if (sampler->finished)
 		return &sampler->calls;
 	if (sampler->taken >= sampler->recording.without_setup) {
-		if (sampler->draws_classes)
+		if (sampler->nr_classes > 1)
 			set_up_random_class(sampler);
 		else
 			set_up(sampler->job, sampler->job->n);

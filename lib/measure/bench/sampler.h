@@ -33,7 +33,7 @@ struct upmc_sampler {
 	struct upmc_set *set;
 	unsigned int nr_events; /* with none, the set only tells of context switches */
 	uint64_t warm_up_ns;
-	bool draws_classes;
+	unsigned int nr_classes; /* of input; 1, except in a test for constant time */
 	unsigned short random[3]; /* for nrand48() */
 
 	/* What the warm-up found. */
