@@ -83,11 +83,21 @@ static size_t count_up_to(const struct upmc_metric *series, uint64_t limit)
 	return n;
 }
 
+static uint64_t greatest_count(const struct upmc_metric *series)
+{
+	uint64_t greatest = 0;
+
+	for (size_t i = 0; i < series->nr_samples; i++)
+		greatest = MAX(greatest, series->counts[i]);
+	return greatest;
+}
+
 /* Gives the least count that @percent of the samples of @a and @b do not exceed. */
 static double percentile(const struct upmc_metric *a, const struct upmc_metric *b, double percent)
 {
 	double wanted = (double)(a->nr_samples + b->nr_samples) * percent / 100;
-	uint64_t low = 0, high = UINT64_MAX;
+	uint64_t greatest_a = greatest_count(a), greatest_b = greatest_count(b);
+	uint64_t low = 0, high = MAX(greatest_a, greatest_b);
 
 	while (low < high) {
 		uint64_t middle = low + (high - low) / 2;

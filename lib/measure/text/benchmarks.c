@@ -191,12 +191,13 @@ static void describe_samples(char *text, size_t size, const struct upmc_benchmar
 
 /* @samples describes them, or is empty. */
 static void add_remarks(struct upmc_table *table, const char *samples,
-			const struct upmc_benchmark *benchmark, const struct upmc_metric *series)
+			const struct upmc_benchmark *benchmark, const struct upmc_metric *series,
+			double bound)
 {
 	double error = ((double)series->loop + (double)series->doubt) / (double)benchmark->batch;
 	const char *comma = *samples ? ", " : "";
 
-	if (!isnan(upmc_upper_bound(benchmark, series)))
+	if (!isnan(bound))
 		upmc_table_cell(table, "%s%supper bound", samples, comma);
 	else if (series->overlaps && 100 * error > NOTABLE_ERROR_PERCENT * series->median)
 		upmc_table_cell(table, "%s%sgive or take %.*f", samples, comma,
@@ -225,7 +226,7 @@ void upmc_add_series_rows(struct upmc_benchmark_table *out, const struct upmc_be
 		/* The series of one pass have the same samples. */
 		if (!previous || previous->pass != series->pass)
 			describe_samples(samples, sizeof(samples), benchmark, series);
-		add_remarks(table, samples, benchmark, series);
+		add_remarks(table, samples, benchmark, series, bound);
 		previous = series;
 	}
 }

@@ -4,19 +4,25 @@
 #include <math.h>
 #include <string.h>
 
-#include <upmc/metrics.h>
-
 #include "output.h"
 #include "report/chart.h"
 #include "report/report.h"
 #include "text/benchmarks.h"
 #include "text/number.h"
 
+/* Why one metric has no value in some regions. These lines follow the table. */
+struct explanation {
+	char last[UPMC_REASON_SIZE]; /* the reason that was given last */
+	char **lines;
+	size_t nr_lines;
+};
+
 struct tree_table {
 	struct upmc_table table;
 	size_t focus; /* the quantity that the columns from SELF on are about */
 	double greatest; /* the largest total of that quantity */
 	struct derived_list derived; /* those that are worth showing have a column */
+	struct explanation *explanations; /* one for each of @derived */
 	bool threads, bars, notes; /* it has these columns */
 };
 
@@ -101,6 +107,18 @@ static void add_columns(struct tree_table *out, const struct tree *tree)
 		upmc_table_column(table, UPMC_COLUMN_TEXT, "NOTES");
 }
 
+/* Regions mostly share their reason, so it is given again only where it changes. */
+static void explain(struct explanation *explanation, const struct upmc_derived *metric,
+		    const struct branch *branch)
+{
+	if (!branch->calls || !*metric->reason || !strcmp(metric->reason, explanation->last))
+		return;
+	memcpy(explanation->last, metric->reason, sizeof(explanation->last));
+	explanation->lines = grow(explanation->lines, explanation->nr_lines, sizeof(char *));
+	explanation->lines[explanation->nr_lines++] = text_printf(
+		"%s has no value in \"%s\": %s", metric->name, branch->name, metric->reason);
+}
+
 static void add_region(const struct region_row *row, void *arg)
 {
 	const struct branch *branch = row->branch;
@@ -133,42 +151,22 @@ static void add_region(const struct region_row *row, void *arg)
 		add_bar(table, (double)sums->total, out->greatest);
 	if (out->notes)
 		add_notes(out, tree, branch);
+	for (size_t i = 0; i < out->derived.nr; i++)
+		explain(&out->explanations[i], &row->derived.items[i], branch);
 }
 
-struct explanation {
-	const struct upmc_derived *metric;
-	char last[UPMC_REASON_SIZE]; /* the reason that was given last */
-};
-
-/* Regions mostly share their reason, so it is given again only where it changes. */
-static void explain_dash(const struct tree *tree, const struct branch *branch, void *arg)
+static void output_explanations(struct tree_table *out)
 {
-	struct explanation *explanation = arg;
-	char reason[UPMC_REASON_SIZE];
-	double totals[MAX_QUANTITIES];
+	for (size_t i = 0; i < out->derived.nr; i++) {
+		struct explanation *explanation = &out->explanations[i];
 
-	if (!branch->calls)
-		return;
-	for (size_t i = 0; i < tree->nr_quantities; i++)
-		totals[i] = (double)branch->sums[i].total;
-	if (!upmc_formula_reason(reason, sizeof(reason), explanation->metric->formula,
-				 tree->quantities, totals, tree->nr_quantities))
-		return;
-	if (!strcmp(reason, explanation->last))
-		return;
-	output_line("%s has no value in \"%s\": %s", explanation->metric->name, branch->name,
-		    reason);
-	memcpy(explanation->last, reason, sizeof(reason));
-}
-
-static void explain_dashes(const struct tree *tree, const struct derived_list *derived)
-{
-	for (size_t i = 0; i < derived->nr; i++) {
-		struct explanation explanation = { .metric = &derived->items[i] };
-
-		if (explanation.metric->formula)
-			tree_walk(tree, explain_dash, &explanation);
+		for (size_t line = 0; line < explanation->nr_lines; line++) {
+			output_line("%s", explanation->lines[line]);
+			free(explanation->lines[line]);
+		}
+		free(explanation->lines);
 	}
+	free(out->explanations);
 }
 
 static void introduce_thread(const struct tree *tree)
@@ -201,10 +199,11 @@ void output_tree(const struct tree *tree, bool apart, const struct view *view)
 	if (view->charts)
 		draw_tree(tree, out.focus);
 	tree_walk(tree, survey, &out);
+	out.explanations = must(calloc(out.derived.nr + 1, sizeof(*out.explanations)));
 	add_columns(&out, tree);
 	for_each_region(tree, add_region, &out);
 	output_table(&out.table);
-	explain_dashes(tree, &out.derived);
+	output_explanations(&out);
 	free(out.derived.items);
 	if (tree->errors)
 		output_line("Refused region calls: %" PRIu64 ". The first: %s", tree->errors,
