@@ -28,6 +28,12 @@ extern "C" {
  */
 #define UPMC_TIME "time"
 
+/*
+ * A run that is not whole has a flaw: a few words that follow "it", such as "was interrupted". The
+ * flaw of all that a process measured is its condition "flaw". That of an exit status starts so.
+ */
+#define UPMC_FLAW_STATUS "exited with status "
+
 /**
  * struct upmc_pair - a condition, a label or a formula
  * @next: the next one, or NULL
@@ -114,6 +120,7 @@ struct upmc_metric {
  * @cpu_ns: the CPU time that its thread took during the first pass, or 0 if that is not known
  * @other_cpu_ns: the CPU time of the process's other threads and its children meanwhile
  * @flags: UPMC_BENCHMARK_PROCESS and UPMC_BENCHMARK_RUNS
+ * @flaw: why its samples are not those of whole runs, or NULL
  */
 struct upmc_benchmark {
 	const struct upmc_benchmark *next;
@@ -126,6 +133,7 @@ struct upmc_benchmark {
 	uint64_t size;
 	uint64_t cpu_ns, other_cpu_ns;
 	uint32_t flags;
+	const char *flaw;
 };
 
 /**
@@ -168,6 +176,7 @@ struct upmc_region {
  * @metrics: their names: UPMC_TIME, then the events
  * @nr_regions: the length of @regions
  * @regions: the list
+ * @cpu_ns: all the CPU time that it has taken, also outside regions, or 0 if that is not known
  */
 struct upmc_thread {
 	const struct upmc_thread *next;
@@ -180,6 +189,7 @@ struct upmc_thread {
 	const char *const *metrics;
 	size_t nr_regions;
 	const struct upmc_region *regions;
+	uint64_t cpu_ns;
 };
 
 /**
@@ -265,7 +275,7 @@ int upmc_result_create(struct upmc_result **result);
  * @name: its name, of at most UPMC_RESULT_MAX_NAME bytes, which is copied
  *
  * It has a batch of 1 and the formulas that @result has now. The caller adds its series, time
- * first, and may set the members that describe its work, its CPU time and its flags.
+ * first, and may set the members that describe its work, its CPU time, its flags and its flaw.
  *
  * Return: 0, -EINVAL for a bad @name, or -ENOMEM.
  */

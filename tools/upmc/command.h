@@ -5,7 +5,7 @@
 
 #include "util.h"
 
-#define MAX_OPTIONS 12
+#define MAX_OPTIONS 20
 #define MAX_FORMATS 4
 #define ANY_NUMBER (-1)
 

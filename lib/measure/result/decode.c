@@ -72,6 +72,7 @@ static void decode_benchmark(struct upmc_builder *builder, const json_t *json)
 	if (json_is_true(json_object_get(json, "runs")))
 		benchmark->flags |= UPMC_BENCHMARK_RUNS;
 	benchmark->name = upmc_field_text(d, json, "name", UPMC_REQUIRED);
+	benchmark->flaw = upmc_field_text(d, json, "flaw", UPMC_OPTIONAL);
 	benchmark->batch = upmc_field_count(d, json, "batch", UPMC_REQUIRED);
 	benchmark->work = upmc_field_count(d, json, "work", UPMC_OPTIONAL);
 	benchmark->unit =
@@ -130,6 +131,7 @@ static void decode_thread(struct upmc_builder *builder, const json_t *json)
 	record->note = upmc_field_text(d, json, "note", UPMC_OPTIONAL);
 	record->errors = upmc_field_count(d, json, "errors", UPMC_OPTIONAL);
 	record->first_error = upmc_field_text(d, json, "first_error", UPMC_OPTIONAL);
+	record->cpu_ns = upmc_field_count(d, json, "cpu_ns", UPMC_OPTIONAL);
 	record->nr_metrics = json_array_size(quantities);
 	record->metrics = names;
 	for (size_t i = 0; i < record->nr_metrics; i++)

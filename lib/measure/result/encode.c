@@ -85,16 +85,16 @@ json_t *upmc_encode_benchmark(const struct upmc_benchmark *benchmark)
 
 	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next)
 		quantities = push(quantities, encode_series(benchmark, series));
-	return json_pack("{so so* so* so* so* so* so* so so so* so}", "name",
-			 upmc_json_text(benchmark->name), "constant_time",
-			 encode_verdict(benchmark), "size", unless_zero(benchmark->size), "process",
-			 unless_false(benchmark->flags & UPMC_BENCHMARK_PROCESS), "runs",
-			 unless_false(benchmark->flags & UPMC_BENCHMARK_RUNS), "cpu_ns",
-			 unless_zero(benchmark->cpu_ns), "other_cpu_ns",
-			 unless_zero(benchmark->other_cpu_ns), "batch",
-			 upmc_json_count(benchmark->batch), "work",
-			 upmc_json_count(benchmark->work), "unit", upmc_json_text(benchmark->unit),
-			 "metrics", quantities);
+	return json_pack(
+		"{so so* so* so* so* so* so* so* so so so* so}", "name",
+		upmc_json_text(benchmark->name), "flaw", upmc_json_text(benchmark->flaw),
+		"constant_time", encode_verdict(benchmark), "size", unless_zero(benchmark->size),
+		"process", unless_false(benchmark->flags & UPMC_BENCHMARK_PROCESS), "runs",
+		unless_false(benchmark->flags & UPMC_BENCHMARK_RUNS), "cpu_ns",
+		unless_zero(benchmark->cpu_ns), "other_cpu_ns",
+		unless_zero(benchmark->other_cpu_ns), "batch", upmc_json_count(benchmark->batch),
+		"work", upmc_json_count(benchmark->work), "unit", upmc_json_text(benchmark->unit),
+		"metrics", quantities);
 }
 
 json_t *upmc_encode_thread(const struct upmc_thread *thread)
@@ -103,10 +103,11 @@ json_t *upmc_encode_thread(const struct upmc_thread *thread)
 
 	for (size_t i = 0; i < thread->nr_metrics; i++)
 		quantities = push(quantities, upmc_json_text(thread->metrics[i]));
-	return json_pack("{so so so so* so so*}", "tid", upmc_json_count(thread->tid), "name",
+	return json_pack("{so so so so* so so* so*}", "tid", upmc_json_count(thread->tid), "name",
 			 upmc_json_text(thread->name), "metrics", quantities, "note",
 			 upmc_json_text(thread->note), "errors", upmc_json_count(thread->errors),
-			 "first_error", upmc_json_text(thread->first_error));
+			 "first_error", upmc_json_text(thread->first_error), "cpu_ns",
+			 unless_zero(thread->cpu_ns));
 }
 
 json_t *upmc_encode_region(const struct upmc_region *region, size_t thread, size_t n)
