@@ -33,7 +33,8 @@ struct upmc_plan {
 /**
  * upmc_plan_open() - work out which events a list of events and metrics needs
  * @plan: receives the plan, for upmc_plan_close(), or NULL on failure
- * @list: events, metrics, groups of metrics and definitions in the form NAME=FORMULA
+ * @list: events, metrics, groups of metrics and definitions in the form NAME=FORMULA, before
+ *	which "higher" or "lower" may say which is better
  *
  * Return: 0, an error of upmc_events_split(), -EOPNOTSUPP for a metric that this CPU lacks, or
  * -EINVAL or -E2BIG for a formula.
@@ -117,12 +118,14 @@ struct upmc_metrics;
  * struct upmc_metrics_entry - a metric that has a formula for this CPU
  * @name: its name in a list
  * @description: what it gives, or ""
+ * @better: what its own definition states, if anything; upmc_which_is_better() tells more from its plan
  *
  * The library owns it until upmc_metrics_close(), and may add fields at its end.
  */
 struct upmc_metrics_entry {
 	const char *name;
 	const char *description;
+	enum upmc_better better;
 };
 
 /**

@@ -35,15 +35,29 @@ extern "C" {
 #define UPMC_FLAW_STATUS "exited with status "
 
 /**
+ * enum upmc_better - which way a quantity is better
+ * @UPMC_BETTER_UNKNOWN: nothing says so
+ * @UPMC_BETTER_LOWER: as for time
+ * @UPMC_BETTER_HIGHER: as for instructions per cycle
+ */
+enum upmc_better {
+	UPMC_BETTER_UNKNOWN,
+	UPMC_BETTER_LOWER,
+	UPMC_BETTER_HIGHER
+};
+
+/**
  * struct upmc_pair - a condition, a label or a formula
  * @next: the next one, or NULL
  * @key: its name
  * @value: its text
+ * @better: what a formula's definition states, if anything; see upmc_which_is_better()
  */
 struct upmc_pair {
 	const struct upmc_pair *next;
 	const char *key;
 	const char *value;
+	enum upmc_better better;
 };
 
 /**
@@ -445,6 +459,19 @@ const char *upmc_ratio(size_t i, const char *const *names, const double *values,
  * Return: as upmc_ratio().
  */
 const char *upmc_benchmark_ratio(const struct upmc_benchmark *benchmark, size_t i, double *ratio);
+
+/**
+ * upmc_which_is_better() - tell which way a quantity is better, on any machine
+ * @formulas: those of a result or a plan, or NULL
+ * @name: UPMC_TIME, an event, one of @formulas or a ratio of upmc_ratio(), in any letter case
+ *
+ * Time and events are better when lower. A formula that states no direction has that of the
+ * built-in metric of its name, whatever its modifiers. Failing that, it is better when lower if it
+ * can only rise with its counts, as a sum does.
+ *
+ * Return: the direction, or UPMC_BETTER_UNKNOWN for any other formula, such as "a / b".
+ */
+enum upmc_better upmc_which_is_better(const struct upmc_pair *formulas, const char *name);
 
 #define UPMC_REASON_SIZE 320
 

@@ -60,15 +60,19 @@ int upmc_definitions_add(struct upmc_definitions *all, char *text, const char *f
 	return 0;
 }
 
-int upmc_definitions_prepend(struct upmc_definitions *all, const char *name, const char *formula)
+int upmc_definitions_prepend(struct upmc_definitions *all, const struct upmc_pair *formula)
 {
 	int err = make_room(all);
 
 	if (err)
 		return err;
 	memmove(all->items + 1, all->items, all->nr * sizeof(*all->items));
-	all->items[0] =
-		(struct upmc_definition){ .name = name, .formula = formula, .description = "" };
+	all->items[0] = (struct upmc_definition){
+		.name = formula->key,
+		.formula = formula->value,
+		.description = "",
+		.better = formula->better,
+	};
 	all->nr++;
 	return 0;
 }

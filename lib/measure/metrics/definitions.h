@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include <upmc/events.h>
+#include <upmc/result.h>
 
 #define UPMC_MAX_METRIC_FILE_BYTES (256 << 10)
 
@@ -16,6 +17,7 @@ struct upmc_definition {
 	const char *description; /* or "" */
 	const char *heading; /* of its section, which names the CPUs that it is for; or NULL */
 	unsigned int line, heading_line; /* in its file, for messages */
+	enum upmc_better better; /* as it states itself */
 	bool is_builtin;
 
 	/* A "cpu" line gives a name to some CPUs, and @formula is then a regular expression. */
@@ -40,7 +42,7 @@ void upmc_definitions_close(struct upmc_definitions *all);
 int upmc_definitions_add(struct upmc_definitions *all, char *text, const char *file);
 
 /* Adds a metric that goes before all others. Its strings must outlive @all. */
-int upmc_definitions_prepend(struct upmc_definitions *all, const char *name, const char *formula);
+int upmc_definitions_prepend(struct upmc_definitions *all, const struct upmc_pair *formula);
 
 /* Whether @name is a metric on any CPU. */
 bool upmc_definition_exists(const struct upmc_definitions *all, const char *name,

@@ -6,6 +6,8 @@
 #include "arch/arch.h"
 #include "base/error.h"
 #include "base/locale.h"
+#include "metrics/builtin.h"
+#include "metrics/direction.h"
 #include "metrics/expand.h"
 #include "metrics/parser.h"
 #include "metrics/typo.h"
@@ -19,6 +21,7 @@ struct expander {
 	struct upmc_parser parser;
 	struct upmc_expansion *out;
 	struct upmc_definitions *all;
+	struct upmc_directions directions; /* in which only a metric has one, and no event */
 	const char *levels;
 	bool of_one_model; /* the formula comes from a section for certain CPUs */
 	bool is_builtin; /* the formula comes from builtin.txt */
@@ -164,6 +167,7 @@ static int expand_definition(struct expander *expander, const struct upmc_defini
 {
 	bool of_one_model = expander->of_one_model, is_builtin = expander->is_builtin;
 	struct upmc_parser *parser = &expander->parser;
+	struct upmc_direction *direction;
 	const char *at = parser->at;
 	int err;
 
@@ -179,7 +183,15 @@ static int expand_definition(struct expander *expander, const struct upmc_defini
 	expander->of_one_model = of_one_model;
 	expander->is_builtin = is_builtin;
 	parser->at = at;
-	return err;
+	if (err)
+		return err;
+
+	direction = upmc_directions_top(&expander->directions);
+	if (item->better)
+		direction->better = item->better;
+	else if (!direction->better && !item->is_builtin)
+		direction->better = upmc_builtin_better(item->name);
+	return 0;
 }
 
 static bool needs_parentheses(const struct expander *expander, const char *formula)
@@ -213,6 +225,7 @@ static int expand_word(struct expander *expander, const char *word)
 	if (upmc_same_name(word, UPMC_TIME)) {
 		if (fputs(UPMC_TIME, expander->parser.copy) < 0)
 			return upmc_no_memory();
+		upmc_directions_push_count(&expander->directions, UPMC_BETTER_UNKNOWN);
 		return 0;
 	}
 	if (expander->is_builtin)
@@ -228,6 +241,7 @@ static int expand_word(struct expander *expander, const char *word)
 		if (err)
 			return err;
 	}
+	upmc_directions_push_count(&expander->directions, UPMC_BETTER_UNKNOWN);
 	return expand_event(expander, word);
 }
 
@@ -248,6 +262,17 @@ static int expand_name(struct upmc_parser *parser)
 	return expand_word(expander, word);
 }
 
+static void note_number(struct upmc_parser *parser, double value)
+{
+	upmc_directions_push_number(&((struct expander *)parser)->directions, value);
+}
+
+static int note_operator(struct upmc_parser *parser, enum upmc_operator op)
+{
+	upmc_directions_operate(&((struct expander *)parser)->directions, op);
+	return 0;
+}
+
 /* Expands @item, or for NULL the text that the parser is at. */
 static int expand(struct expander *expander, const struct upmc_definition *item)
 {
@@ -258,6 +283,8 @@ static int expand(struct expander *expander, const struct upmc_definition *item)
 
 	*out = (struct upmc_expansion){ 0 };
 	parser->name = expand_name;
+	parser->number = note_number;
+	parser->operate = note_operator;
 	parser->copy = open_memstream(&out->formula, &size);
 	if (!parser->copy)
 		return upmc_no_memory();
@@ -272,6 +299,7 @@ static int expand(struct expander *expander, const struct upmc_definition *item)
 	if (size > UPMC_MAX_FORMULA_BYTES)
 		return upmc_fail(-E2BIG, "it is over the limit of %d bytes when written out",
 				 UPMC_MAX_FORMULA_BYTES);
+	out->better = upmc_directions_top(&expander->directions)->better;
 	return 0;
 }
 

@@ -10,6 +10,7 @@ struct upmc_expansion {
 	char *formula;
 	char *events[UPMC_MAX_EVENTS];
 	size_t nr_events;
+	enum upmc_better better; /* as it states, or as follows from what the metrics in it state */
 };
 
 /*

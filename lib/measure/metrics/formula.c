@@ -98,16 +98,6 @@ double upmc_formula_value(const char *formula, const char *const *names, const d
 	return evaluator.stack[0].value;
 }
 
-/* A plan puts a space after the comma of min() and max(), and none among an event's terms. */
-static int name_length(const char *text)
-{
-	size_t length = strcspn(text, " )");
-
-	if (text[length - 1] == ',')
-		length--;
-	return (int)length;
-}
-
 const char *upmc_formula_reason(char *text, size_t size, const char *formula,
 				const char *const *names, const double *values, size_t n)
 {
@@ -118,7 +108,7 @@ const char *upmc_formula_reason(char *text, size_t size, const char *formula,
 	if (!err && isfinite(evaluator.stack[0].value))
 		return NULL;
 	if (err == -ENOENT)
-		snprintf(text, size, "%.*s was not counted", name_length(rest), rest);
+		snprintf(text, size, "%.*s was not counted", upmc_written_name_length(rest), rest);
 	else if (err)
 		snprintf(text, size, "this version of upmc cannot read the formula");
 	else if (evaluator.unknown)

@@ -5,6 +5,7 @@
 
 #include "base/locale.h"
 #include "metrics/lines.h"
+#include "text/better.h"
 
 #define BLANKS " \t"
 #define BYTE_ORDER_MARK "\ufeff"
@@ -71,6 +72,31 @@ size_t upmc_defined_name_length(const char *text)
 	return length;
 }
 
+static bool take_word(const char **text, enum upmc_better better)
+{
+	const char *word = upmc_better_word(better), *rest = *text;
+	size_t blanks;
+
+	/* As with is_in_name(), this is for every line of builtin.txt. The word is in small letters. */
+	for (; *word; word++, rest++)
+		if ((*rest | 0x20) != *word)
+			return false;
+	blanks = strspn(rest, BLANKS);
+	if (!blanks || !is_in_name(rest[blanks]))
+		return false;
+	*text = rest + blanks;
+	return true;
+}
+
+enum upmc_better upmc_take_better(const char **text)
+{
+	if (take_word(text, UPMC_BETTER_LOWER))
+		return UPMC_BETTER_LOWER;
+	if (take_word(text, UPMC_BETTER_HIGHER))
+		return UPMC_BETTER_HIGHER;
+	return UPMC_BETTER_UNKNOWN;
+}
+
 /* Moves a CPU's name, and a "!" before it, from *@rest to *@end. Returns false if there is none. */
 static bool move_cpu_name(char **end, const char **rest)
 {
@@ -132,6 +158,8 @@ static const char *check_metric_name(const char *name)
 {
 	if (upmc_same_name(name, UPMC_TIME))
 		return "that name stands for the elapsed time";
+	if (strspn(name + upmc_defined_name_length(name), BLANKS))
+		return "a name has no spaces, and only one \"higher\" or \"lower\" may stand before it";
 	return check_name(name);
 }
 
@@ -143,12 +171,13 @@ const char *upmc_parse_definition(struct upmc_definition *item, char *line)
 	if (!line)
 		return "expected NAME = FORMULA";
 	item->name = name;
+	item->better = upmc_take_better(&item->name);
 	item->formula = trim(line);
 	if (!*item->formula)
 		return "the formula is missing";
 	item->is_cpu = upmc_same_start(name, "cpu", keyword) && strspn(name + keyword, BLANKS);
 	if (!item->is_cpu)
-		return check_metric_name(name);
+		return check_metric_name(item->name);
 
 	/* Such a pattern would be valid, and would never match. */
 	if (strpbrk(item->formula, BLANKS "\"'"))

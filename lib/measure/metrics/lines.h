@@ -14,6 +14,9 @@ char *upmc_lines_next(char **text, const char **comment);
 /* Gives the length of the name of a metric or a CPU that starts at @text. */
 size_t upmc_defined_name_length(const char *text);
 
+/* Moves *@text past "higher" or "lower" and the blanks after it, if a name follows them. */
+enum upmc_better upmc_take_better(const char **text);
+
 /* These two return NULL, or what is wrong. */
 
 /* *@heading gets the form "a b+!c", or NULL if nothing is between the brackets. */

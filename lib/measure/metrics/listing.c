@@ -26,7 +26,8 @@ static int fill(struct upmc_metrics *metrics)
 	for (const struct upmc_definition *item = all->items; item < all->items + all->nr; item++)
 		if (upmc_definition_is_offered(all, item))
 			metrics->entries[metrics->nr++] =
-				(struct upmc_metrics_entry){ item->name, item->description };
+				(struct upmc_metrics_entry){ item->name, item->description,
+							     item->better };
 	return 0;
 }
 

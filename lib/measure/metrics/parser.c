@@ -232,6 +232,16 @@ int upmc_parse_name(struct upmc_parser *parser, const char *const *names, size_t
 	return -ENOENT;
 }
 
+/* A plan puts a space after the comma of min() and max(), and none among an event's terms. */
+int upmc_written_name_length(const char *text)
+{
+	size_t length = strcspn(text, " )");
+
+	if (text[length - 1] == ',')
+		length--;
+	return (int)length;
+}
+
 double upmc_operate(enum upmc_operator op, double a, double b)
 {
 	if (isnan(a) || isnan(b))

@@ -43,6 +43,9 @@ int upmc_parse_whole_formula(struct upmc_parser *parser);
 /* For a formula of a plan: moves past one of the @n @names and gives its index, or -ENOENT. */
 int upmc_parse_name(struct upmc_parser *parser, const char *const *names, size_t n, size_t *index);
 
+/* For a formula of a plan: gives the length of the name at @text, whichever it is. */
+int upmc_written_name_length(const char *text);
+
 /* Gives NAN for a division by zero, and if either operand is NAN. */
 double upmc_operate(enum upmc_operator op, double a, double b);
 

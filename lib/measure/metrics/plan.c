@@ -14,6 +14,7 @@
 #include "metrics/parser.h"
 #include "metrics/plan.h"
 #include "metrics/typo.h"
+#include "text/better.h"
 
 #define HALF_A_MESSAGE (UPMC_ERRMSG_SIZE / 2)
 
@@ -79,7 +80,7 @@ static int add_events(struct planner *planner, const char *events)
 	return err;
 }
 
-static const struct upmc_pair *find_formula(const struct upmc_full_plan *plan, const char *key)
+static struct upmc_pair *find_formula(struct upmc_full_plan *plan, const char *key)
 {
 	for (size_t i = 0; i < plan->nr_formulas; i++)
 		if (upmc_same_name(plan->formulas[i].key, key))
@@ -87,21 +88,31 @@ static const struct upmc_pair *find_formula(const struct upmc_full_plan *plan, c
 	return NULL;
 }
 
+/* A list may have a metric twice, if the two do not contradict each other. */
+static int repeat_formula(struct upmc_pair *old, const struct upmc_expansion *expansion)
+{
+	if (strcmp(old->value, expansion->formula) != 0)
+		return upmc_fail(-EINVAL, "the list has two formulas for \"%s\"", old->key);
+	if (old->better && expansion->better && old->better != expansion->better)
+		return upmc_fail(-EINVAL, "the list has \"%s\" as better both higher and lower",
+				 old->key);
+	old->better = old->better ?: expansion->better;
+	return 0;
+}
+
 /* The plan takes the expansion's formula, unless it has that metric already. */
 static int add_formula(struct upmc_full_plan *plan, const char *name, const char *levels,
 		       struct upmc_expansion *expansion)
 {
 	struct upmc_pair *pair = &plan->formulas[plan->nr_formulas];
-	const struct upmc_pair *old;
+	struct upmc_pair *old;
 	char key[UPMC_MAX_NAME + 1];
 	uint64_t needs = 0;
 
 	snprintf(key, sizeof(key), "%s%s", name, levels);
 	old = find_formula(plan, key);
-	if (old && strcmp(old->value, expansion->formula) != 0)
-		return upmc_fail(-EINVAL, "the list has two formulas for \"%s\"", key);
 	if (old)
-		return 0;
+		return repeat_formula(old, expansion);
 	if (plan->nr_formulas == UPMC_MAX_FORMULAS)
 		return upmc_fail(-E2BIG, "the list has more than the limit of %d metrics",
 				 UPMC_MAX_FORMULAS);
@@ -118,6 +129,7 @@ static int add_formula(struct upmc_full_plan *plan, const char *name, const char
 	if (!pair->key)
 		return upmc_no_memory();
 	pair->value = expansion->formula;
+	pair->better = expansion->better;
 	expansion->formula = NULL;
 	if (plan->nr_formulas)
 		pair[-1].next = pair;
@@ -283,11 +295,10 @@ static bool ends_item(const char *text)
 }
 
 /* Adds the NAME=FORMULA at *@text, and moves past it. The items after it may use that name. */
-static int add_definition(struct planner *planner, const char **text)
+static int add_definition(struct planner *planner, const char **text, enum upmc_better better)
 {
 	size_t length = defined_length(*text);
 	struct upmc_expansion expansion;
-	const struct upmc_pair *pair;
 	char *name = planner->item;
 	int err;
 
@@ -297,6 +308,7 @@ static int add_definition(struct planner *planner, const char **text)
 
 	*text = strchr(*text, '=') + 1;
 	err = upmc_expand_text(&expansion, &planner->all, text, "");
+	expansion.better = better ?: expansion.better;
 	if (!err && !ends_item(*text))
 		err = upmc_fail(-EINVAL, "expected an operator at \"%.40s\"", *text);
 	if (err)
@@ -306,9 +318,26 @@ static int add_definition(struct planner *planner, const char **text)
 	upmc_expansion_free(&expansion);
 	if (err)
 		return err;
+	return upmc_definitions_prepend(&planner->all, find_formula(planner->plan, name));
+}
 
-	pair = find_formula(planner->plan, name);
-	return upmc_definitions_prepend(&planner->all, pair->key, pair->value);
+/* Adds whatever is at *@text, and moves past it. */
+static int add_item(struct planner *planner, const char *list, const char **text)
+{
+	const char *rest = *text;
+	enum upmc_better better = upmc_take_better(&rest);
+	const char *word = upmc_better_word(better);
+
+	if (defined_length(*text))
+		return add_definition(planner, text, UPMC_BETTER_UNKNOWN);
+	/* A blank also separates two items, of which the first may be a metric named "higher". */
+	if (!word || is_metric_or_group(&planner->all, word))
+		return add_named(planner, list, text);
+	if (!defined_length(rest))
+		return upmc_fail(-EINVAL, "expected NAME = FORMULA after \"%s\", at \"%.40s\"",
+				 word, rest);
+	*text = rest;
+	return add_definition(planner, text, better);
 }
 
 static int join_events(struct upmc_full_plan *plan)
@@ -345,10 +374,7 @@ static int read_list(struct planner *planner, const char *list)
 		text += strspn(text, " \t\"'");
 		if (!*text)
 			break;
-		if (defined_length(text))
-			err = add_definition(planner, &text);
-		else
-			err = add_named(planner, list, &text);
+		err = add_item(planner, list, &text);
 		if (err)
 			return err;
 	}

@@ -6,11 +6,13 @@
 #include <upmc/region.h>
 
 #include "base/error.h"
+#include "base/locale.h"
 #include "base/macros.h"
 #include "result/fields.h"
 #include "result/result.h"
 #include "result/decode.h"
 #include "result/decode_series.h"
+#include "text/better.h"
 
 /* A thread, whose record may come before or after its regions. */
 struct upmc_pending_thread {
@@ -41,6 +43,33 @@ static void decode_pairs(struct upmc_decoder *d, const json_t *json, const char 
 			upmc_decode_fail(d, member, "holds a value that is not a string");
 		if (pair)
 			upmc_append(tail, pair);
+	}
+}
+
+static enum upmc_better decode_direction(struct upmc_decoder *d, const json_t *json)
+{
+	const char *word = json_string_value(json) ?: "";
+
+	if (upmc_same_name(word, upmc_better_word(UPMC_BETTER_LOWER)))
+		return UPMC_BETTER_LOWER;
+	if (upmc_same_name(word, upmc_better_word(UPMC_BETTER_HIGHER)))
+		return UPMC_BETTER_HIGHER;
+	upmc_decode_fail(d, "better", "holds a value that is neither \"higher\" nor \"lower\"");
+	return UPMC_BETTER_UNKNOWN;
+}
+
+static void decode_formulas(struct upmc_decoder *d, const json_t *top)
+{
+	const json_t *directions = upmc_field(d, top, "better", UPMC_OPTIONAL);
+
+	if (directions && !json_is_object(directions))
+		upmc_decode_fail(d, "better", "is not an object");
+	decode_pairs(d, top, "formulas", &d->result->formulas);
+	for (const struct upmc_pair *item = d->result->formulas; item; item = item->next) {
+		const json_t *direction = upmc_field(d, directions, item->key, UPMC_OPTIONAL);
+
+		if (direction)
+			((struct upmc_pair *)item)->better = decode_direction(d, direction);
 	}
 }
 
@@ -304,7 +333,7 @@ int upmc_builder_finish(struct upmc_builder *builder, const json_t *top)
 		upmc_field_array(d, top, lists[i].key, UPMC_OPTIONAL);
 	decode_pairs(d, top, "conditions", &result->conditions);
 	decode_pairs(d, top, "labels", &result->labels);
-	decode_pairs(d, top, "formulas", &result->formulas);
+	decode_formulas(d, top);
 	for (const struct upmc_benchmark *item = result->benchmarks; item; item = item->next)
 		((struct upmc_benchmark *)item)->formulas = result->formulas;
 	if (d->err)

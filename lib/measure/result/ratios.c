@@ -15,6 +15,7 @@
 #include "base/locale.h"
 #include "base/macros.h"
 #include "metrics/builtin.h"
+#include "result/ratios.h"
 
 static struct ratio {
 	const char *name;
@@ -43,14 +44,11 @@ static const struct {
 /* A formula of another form leaves the events empty, and then the ratio never has a value. */
 static void read_formula(struct ratio *ratio)
 {
-	const char *formula;
-	char start[48], *end;
+	const char *formula = upmc_builtin_formula(ratio->metric);
+	char *end;
 
-	snprintf(start, sizeof(start), "\n%s = ", ratio->metric);
-	formula = strstr(upmc_builtin_metrics, start);
 	if (!formula)
 		return;
-	formula += strlen(start);
 	ratio->scale = (double)strtoul(formula, &end, 10);
 	if (end == formula)
 		ratio->scale = 1;
@@ -117,6 +115,14 @@ static double evaluate(const struct ratio *ratio, const char *const *names, cons
 			return value;
 	}
 	return NAN;
+}
+
+const char *upmc_ratio_metric(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(ratios); i++)
+		if (is_spelt(name, ratios[i].name))
+			return ratios[i].metric;
+	return NULL;
 }
 
 const char *upmc_ratio(size_t i, const char *const *names, const double *values, size_t n,

@@ -115,8 +115,10 @@ const struct upmc_pair *upmc_result_pairs(struct upmc_result *result, const stru
 	for (; list; list = list->next) {
 		struct upmc_pair *pair = upmc_result_pair(result, list->key, list->value);
 
-		if (pair)
-			upmc_append(tail, pair);
+		if (!pair)
+			continue;
+		pair->better = list->better;
+		upmc_append(tail, pair);
 	}
 	return first;
 }

@@ -15,6 +15,7 @@
 #include "result/encode.h"
 #include "result/file.h"
 #include "result/result.h"
+#include "text/better.h"
 #include "text/json.h"
 
 /* ASCII, because JSON lets through control characters that terminals obey. */
@@ -65,6 +66,33 @@ static void put_frame(struct writer *writer, const char *frame)
 	writer->separator = "\n";
 }
 
+/* Gives the word of each formula that states which way is better. */
+static json_t *encode_directions(const struct upmc_pair *formula)
+{
+	json_t *object = json_object();
+
+	for (; formula; formula = formula->next) {
+		const char *word = upmc_better_word(formula->better);
+
+		if (word && json_object_set_new(object, formula->key, json_string(word))) {
+			json_decref(object);
+			return NULL;
+		}
+	}
+	return object;
+}
+
+static void put_formulas(struct writer *writer, const struct upmc_pair *formulas)
+{
+	json_t *directions = encode_directions(formulas);
+
+	put(writer, ",\n\"formulas\":", upmc_json_pairs(formulas));
+	if (directions && !json_object_size(directions))
+		json_decref(directions);
+	else
+		put(writer, ",\n\"better\":", directions);
+}
+
 #define STRING(macro) STRING_(macro)
 #define STRING_(number) #number
 
@@ -80,7 +108,7 @@ static int fill(FILE *file, const void *arg)
 	put(&writer, ",\n\"conditions\":", upmc_json_pairs(result->conditions));
 	put(&writer, ",\n\"labels\":", upmc_json_pairs(result->labels));
 	if (result->formulas)
-		put(&writer, ",\n\"formulas\":", upmc_json_pairs(result->formulas));
+		put_formulas(&writer, result->formulas);
 	put_frame(&writer, ",\n\"benchmarks\":[");
 	for (const struct upmc_benchmark *item = result->benchmarks; item; item = item->next)
 		put_record(&writer, upmc_encode_benchmark(item));

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "metrics/passes.h"
+#include "metric_file.h"
 #include "workload.h"
 
 static char text[2 * UPMC_MAX_LIST_BYTES];
@@ -33,16 +34,6 @@ static int plan_error(const char *list)
 
 	upmc_plan_close(plan);
 	return err;
-}
-
-static void use_file(const char *content)
-{
-	FILE *file = tmpfile();
-
-	fputs(content, file);
-	fflush(file);
-	sprintf(text, "/proc/self/fd/%d", fileno(file));
-	setenv("UPMC_METRICS", text, 1);
 }
 
 TEST(metrics_stand_where_events_do)

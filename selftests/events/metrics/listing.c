@@ -4,20 +4,10 @@
 
 #include <upmc/metrics.h>
 
+#include "metric_file.h"
 #include "workload.h"
 
 #define BOTH_LEVELS (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
-
-static void use_file(const char *content)
-{
-	FILE *file = tmpfile();
-	char path[32];
-
-	fputs(content, file);
-	fflush(file);
-	sprintf(path, "/proc/self/fd/%d", fileno(file));
-	setenv("UPMC_METRICS", path, 1);
-}
 
 static size_t count_named(const struct upmc_metrics *metrics, const char *name)
 {

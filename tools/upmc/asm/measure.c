@@ -107,7 +107,9 @@ static int conclude(const struct session *session, const struct request *request
 {
 	char copies_text[24], bytes_text[24];
 	struct upmc_pair bytes = { .key = BYTES_CONDITION, .value = bytes_text };
-	const struct upmc_pair copies = { &bytes, COPIES_CONDITION, copies_text };
+	const struct upmc_pair copies = { .next = &bytes,
+					  .key = COPIES_CONDITION,
+					  .value = copies_text };
 	struct rounds rounds = {
 		.nr = session->nr_rounds,
 		.code_copies = (uint64_t)session->code.nr_copies * session->code.nr_calls,

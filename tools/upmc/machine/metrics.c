@@ -7,6 +7,7 @@
 #include "machine/facts.h"
 #include "machine/metrics.h"
 #include "output.h"
+#include "text/better.h"
 
 static json_t *describe(struct upmc_metrics *all, size_t index)
 {
@@ -14,18 +15,21 @@ static json_t *describe(struct upmc_metrics *all, size_t index)
 	uint32_t levels = lacks_mode_filter() ? UPMC_EVENT_USER | UPMC_EVENT_KERNEL : 0;
 	const char *formula = NULL, *reason = NULL;
 	json_t *events = json_array(), *row;
+	enum upmc_better better = entry->better;
 	struct upmc_plan *plan;
 
 	if (upmc_metrics_plan(&plan, all, index, levels)) {
 		reason = upmc_errmsg();
 	} else {
 		formula = plan->formulas->value;
+		better = upmc_which_is_better(plan->formulas, plan->formulas->key);
 		for (size_t i = 0; i < plan->nr_events; i++)
 			json_array_append_new(events, json_text(plan->names[i]));
 	}
-	row = json_pack("{so so so so so}", "name", json_text(entry->name), "description",
-			json_text(entry->description), "formula", json_text(formula), "events",
-			events, "reason", json_text(reason));
+	row = json_pack("{so so so so so so}", "name", json_text(entry->name), "description",
+			json_text(entry->description), "formula", json_text(formula), "better",
+			json_text(upmc_better_word(better)), "events", events, "reason",
+			json_text(reason));
 	upmc_plan_close(plan);
 	return row;
 }
@@ -72,6 +76,7 @@ void output_metrics(json_t *metrics)
 {
 	static const struct column columns[] = {
 		{ "METRIC", UPMC_COLUMN_TEXT, .key = "name" },
+		{ "BETTER", UPMC_COLUMN_TEXT, .key = "better" },
 		{ "NEEDS", UPMC_COLUMN_TEXT, "events", .show = show_needs },
 		{ "DESCRIPTION", UPMC_COLUMN_TEXT, .key = "description" },
 		{ 0 },
