@@ -347,16 +347,32 @@ unsigned int upmc_cpu_kinds(uint8_t *kinds);
 
 /**
  * upmc_result_path() - choose and prepare the place of a result file, before measuring
- * @path: receives the path for upmc_result_write(), or NULL on failure; the caller frees it
+ * @path: receives the path for upmc_result_save(), or NULL on failure; the caller frees it
  * @given: a path as upmc_result_write() takes it, or a folder: one that exists, or that ends in
  *	a slash
  *
- * In a folder, the file gets a name that no other process will choose. The folder of the file is
- * created if need be, but not the file.
+ * In a folder, the file gets a name that no other process will choose. MPI ranks above 0 add their
+ * number to a given name, as in "run-rank1.json". The folder of the file is created if need be, but
+ * not the file. A file that exists must be writable, and empty or a result, which may be damaged.
  *
- * Return: 0, -EINVAL for an empty @given, -ENOMEM, or the reason why that folder is not writable.
+ * Return: 0, -EINVAL for an empty @given, -EEXIST for a file that is no result, -ENOMEM, or the
+ * reason why the file or its folder is not writable.
  */
 int upmc_result_path(char **path, const char *given);
+
+/**
+ * upmc_result_save() - write a result file, but never a part in the place of a whole result
+ * @result: the result, which is not whole if it or one of its benchmarks has a flaw
+ * @path: from upmc_result_path()
+ * @written: NULL, or receives the path that was written, or NULL on failure; the caller frees it
+ *
+ * If @result is not whole and the file at @path is, it goes beside that file: "NAME.partial.json"
+ * stands for both "NAME.json" and "NAME". Should that name be taken by anything but another part,
+ * ".partial" is added again. Saving a whole result removes the part beside it.
+ *
+ * Return: 0, or an error of upmc_result_path() or upmc_result_write(); then no file has changed.
+ */
+int upmc_result_save(const struct upmc_result *result, const char *path, char **written);
 
 /**
  * upmc_result_write() - write a result file, or replace one atomically

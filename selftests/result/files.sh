@@ -64,21 +64,44 @@ conditions_and_labels() {
 
 failed_write() {
 	mkdir "$tmp/kept"
-	echo old >"$tmp/kept/r.json"
+	"$sort" -n 1 -f /16 -o "$tmp/kept/r.json"
+	old=$(cat "$tmp/kept/r.json")
 	(trap '' XFSZ && ulimit -f 1 && fails_saying 'r.json: File too large' "$sort" -o "$tmp/kept/r.json")
-	equal "$(cat "$tmp"/kept/*)" old
+	equal "$(cat "$tmp/kept/r.json")" "$old"
 	out=$(UPMC_OUTPUT=/dev/null/x "$script" visit a 2>&1)
 	contains "$out" 'upmc: cannot write into the directory /dev/null/x: Not a directory'
 }
 
 links_and_pipes() {
-	echo old >"$tmp/target.json"
+	: >"$tmp/target.json"
 	chmod 600 "$tmp/target.json"
 	ln -s target.json "$tmp/link.json"
 	"$sort" -n 1 -f /16 -o "$tmp/link.json"
 	equal "$(stat -c %a "$tmp/target.json") $(jq .version "$tmp/target.json")" '600 1'
 	out=$("$sort" -n 1 -f /16 -o /dev/fd/3 3>&1 >/dev/null | upmc report -)
 	contains "$out" qsort/16
+}
+
+only_results_are_replaced() {
+	cd "$tmp"
+	"$sort" -n 1 -f /16 -o good.json
+	cp "$script" program
+	echo '{"format": "another", "note": "upmc-result"}' >other.json
+	echo '{}' >object.json
+	echo '/* {"format":"upmc-result" */' >source.c
+	for file in program other.json object.json source.c; do
+		cp $file before
+		refused 1 "will not replace $file, which is not a upmc result" -o $file
+		lacks "$out" qsort
+		cmp $file before
+	done
+	jq -S . good.json >sorted.json
+	head -c 200 good.json >cut.json
+	head -c 12 good.json >stump.json
+	for file in sorted.json cut.json stump.json; do
+		"$sort" -n 1 -f /16 -l new=yes -o $file
+		equal "$(jq -r .labels.new $file)" yes
+	done
 }
 
 # refused STATUS TEXT OPTION...
@@ -109,5 +132,6 @@ check the_default_directory_is_fixed_at_first_use default_directory
 check conditions_and_labels_are_recorded conditions_and_labels
 check a_failed_write_names_its_cause_and_keeps_the_old_file failed_write
 check links_modes_and_pipes_are_respected links_and_pipes
+check only_results_are_replaced only_results_are_replaced
 check bad_options_are_named bad_options
 finish

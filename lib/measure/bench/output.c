@@ -7,7 +7,6 @@
 
 #include "bench/runner.h"
 #include "result/file.h"
-#include "result/rank.h"
 #include "result/render.h"
 #include "text/warn.h"
 
@@ -26,24 +25,6 @@ static struct output {
 void upmc_bench_print_error(void)
 {
 	upmc_print_error(program_invocation_short_name, upmc_errmsg());
-}
-
-/* All the ranks of an MPI job get the same command line, so each but the first adds its number. */
-static int add_rank_to_path(void)
-{
-	const char *given = output.path;
-	size_t stem = strlen(given);
-	char *path;
-
-	if (upmc_rank() <= 0)
-		return 0;
-	if (stem > 5 && !strcmp(given + stem - 5, ".json"))
-		stem -= 5;
-	if (asprintf(&path, "%.*s-rank%ld%s", (int)stem, given, upmc_rank(), given + stem) < 0)
-		return upmc_no_memory();
-	free(output.path);
-	output.path = path;
-	return 0;
 }
 
 /* A benchmark may change the working directory. */
@@ -75,14 +56,6 @@ static int choose_path(const char *given)
 	output.kind = upmc_output_kind(output.path);
 	if (output.kind != UPMC_OUTPUT_FILE)
 		return 0;
-	/* A name that was made up within a folder has the rank already. */
-	if (!strcmp(output.path, given)) {
-		err = add_rank_to_path();
-		if (err)
-			return err;
-	}
-	if (access(output.path, F_OK) && errno != ENOENT)
-		return upmc_fail(-errno, "cannot write %.300s: %m", output.path);
 	return make_path_absolute();
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <linux/magic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -10,8 +9,6 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
-
-#include <upmc/result.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -64,6 +61,21 @@ char *upmc_join_path(const char *directory, const char *name)
 	if (asprintf(&path, "%s%s%s", directory, has_slash ? "" : "/", name) < 0)
 		return NULL;
 	return path;
+}
+
+char *upmc_tag_path(const char *path, const char *tag, const char *ending)
+{
+	static const char json[] = ".json";
+	size_t stem = strlen(path);
+	char *tagged;
+
+	if (stem > strlen(json) && !strcmp(path + stem - strlen(json), json)) {
+		stem -= strlen(json);
+		ending = json;
+	}
+	if (asprintf(&tagged, "%.*s%s%s", (int)stem, path, tag, ending) < 0)
+		return NULL;
+	return tagged;
 }
 
 /* Gives the path of @name in the directory of @path, or NULL without memory. */
@@ -149,57 +161,6 @@ enum upmc_output_kind upmc_output_kind(const char *path)
 	is_stream = !target || is_in_proc(target);
 	free(target);
 	return is_stream ? UPMC_OUTPUT_STREAM : UPMC_OUTPUT_FILE;
-}
-
-static bool names_a_directory(const char *path)
-{
-	struct stat status;
-
-	if (path[strlen(path) - 1] == '/')
-		return true;
-	if (!strcmp(path, "-"))
-		return false;
-	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static int prepare_directory_of(const char *path)
-{
-	char *copy;
-	int err;
-
-	if (upmc_output_kind(path) != UPMC_OUTPUT_FILE)
-		return 0;
-	copy = strdup(path);
-	if (!copy)
-		return upmc_no_memory();
-	err = upmc_prepare_directory(dirname(copy));
-	free(copy);
-	return err;
-}
-
-int upmc_result_path(char **path, const char *given)
-{
-	char name[UPMC_UNIQUE_NAME_SIZE];
-	int err;
-
-	*path = NULL;
-	if (!*given)
-		return upmc_fail(-EINVAL, "the path of the result is empty");
-	if (names_a_directory(given)) {
-		upmc_unique_name(name);
-		*path = upmc_join_path(given, name);
-	} else {
-		*path = strdup(given);
-	}
-	if (!*path)
-		return upmc_no_memory();
-
-	err = prepare_directory_of(*path);
-	if (err) {
-		free(*path);
-		*path = NULL;
-	}
-	return err;
 }
 
 static int fill_and_flush(FILE *file, upmc_fill_fn *fill, const void *arg)

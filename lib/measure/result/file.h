@@ -18,6 +18,9 @@ void upmc_unique_name(char name[UPMC_UNIQUE_NAME_SIZE]);
 /* Gives the path of @name in @directory, for the caller to free, or NULL without memory. */
 char *upmc_join_path(const char *directory, const char *name);
 
+/* Likewise gives @path with @tag before its ".json". If it has none, @tag and @ending are added. */
+char *upmc_tag_path(const char *path, const char *tag, const char *ending);
+
 enum upmc_output_kind {
 	UPMC_OUTPUT_FILE, /* a regular file or none yet, which is replaced */
 	UPMC_OUTPUT_STDOUT, /* "-", or any other name of this process's standard output */
