@@ -175,7 +175,8 @@ int upmc_bench_result(struct upmc_bench *bench, const struct upmc_result **resul
 	upmc_job_abandon(bench);
 	upmc_result_describe(bench->result, &bench->counting);
 	*result = bench->result;
-	if (bench->first_error)
-		return upmc_fail(bench->first_error, "%s", bench->first_message);
-	return upmc_result_check(bench->result);
+	if (!bench->first_error)
+		return upmc_result_check(bench->result);
+	upmc_result_add_condition(bench->result, "flaw", "failed: %s", bench->first_message);
+	return upmc_fail(bench->first_error, "%s", bench->first_message);
 }

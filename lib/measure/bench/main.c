@@ -45,7 +45,7 @@ static const struct option options[] = {
 
 struct request {
 	struct upmc_bench_opts opts;
-	const char *output;
+	const char *output, *copy;
 	uint32_t repetitions;
 	bool list, help;
 };
@@ -130,17 +130,25 @@ static int parse(struct request *request, const struct upmc_bench_opts *opts, in
 	return 0;
 }
 
-static int check_samples(const struct upmc_result *result)
+static bool lacks_samples(const struct upmc_benchmark *benchmark)
+{
+	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next)
+		if (!series->nr_samples)
+			return true;
+	return false;
+}
+
+static int check_samples(struct upmc_result *result)
 {
 	for (const struct upmc_benchmark *item = result->benchmarks; item; item = item->next) {
-		for (const struct upmc_metric *series = item->metrics; series;
-		     series = series->next) {
-			if (!series->nr_samples)
-				return upmc_fail(
-					-ESTALE,
-					"\"%s\" has no valid sample: the counters were lost in each; see \"upmc info\"",
-					item->name);
-		}
+		if (!lacks_samples(item))
+			continue;
+		upmc_result_add_condition(result, "flaw",
+					  "lost the counters in each sample of \"%s\"", item->name);
+		return upmc_fail(
+			-ESTALE,
+			"\"%s\" has no valid sample: the counters were lost in each; see \"upmc info\"",
+			item->name);
 	}
 	return 0;
 }
@@ -153,7 +161,7 @@ static int check_result(struct upmc_bench *bench, const char *filter)
 	if (err)
 		return err;
 	if (result->benchmarks || bench->nr_listed)
-		return check_samples(result);
+		return check_samples(bench->result);
 	if (filter)
 		return upmc_fail(-ENOENT, "no benchmark matches \"%s\"", filter);
 	return upmc_fail(-ENOENT, "no benchmark ran");
@@ -166,7 +174,7 @@ static int run(struct upmc_bench *bench, const struct request *request,
 	int status = EXIT_SUCCESS;
 
 	bench->only_lists = request->list;
-	if (upmc_bench_output_open(bench, request->list ? NULL : request->output)) {
+	if (upmc_bench_output_open(bench, request->output, request->copy)) {
 		upmc_bench_print_error();
 		return EXIT_FAILURE;
 	}
@@ -195,7 +203,8 @@ int upmc_bench_main(int argc, char **argv, const struct upmc_bench_opts *opts,
 		    void (*benchmarks)(struct upmc_bench *bench))
 {
 	struct request request = { .repetitions = 1,
-				   .output = upmc_setting(NULL, "UPMC_BENCH_OUTPUT") };
+				   .output = upmc_setting(NULL, "UPMC_BENCH_OUTPUT"),
+				   .copy = upmc_setting(NULL, "UPMC_BENCH_COPY") };
 	struct upmc_bench *bench;
 	int status;
 

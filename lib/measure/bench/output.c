@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* A benchmark program's table and file. Both grow as benchmarks finish, since the next may crash. */
+/* A benchmark program's table and files. They grow as benchmarks finish, since the next may crash. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "bench/growing.h"
 #include "bench/runner.h"
-#include "result/file.h"
 #include "result/render.h"
 #include "text/warn.h"
 
@@ -14,9 +14,7 @@
 static struct output {
 	struct upmc_bench *bench;
 	pid_t pid; /* a benchmark's own children write nothing */
-	char *path; /* absolute, unless it is standard output; or NULL */
-	enum upmc_output_kind kind;
-	bool in_file; /* the file holds every benchmark so far */
+	struct upmc_growing_file file, copy;
 	FILE *stream; /* for the table */
 	struct upmc_benchmark_table printed;
 	bool failed;
@@ -25,38 +23,6 @@ static struct output {
 void upmc_bench_print_error(void)
 {
 	upmc_print_error(program_invocation_short_name, upmc_errmsg());
-}
-
-/* A benchmark may change the working directory. */
-static int make_path_absolute(void)
-{
-	char *cwd, *path;
-
-	if (*output.path == '/')
-		return 0;
-	cwd = getcwd(NULL, 0);
-	if (!cwd)
-		return 0;
-	path = upmc_join_path(cwd, output.path);
-	free(cwd);
-	if (!path)
-		return upmc_no_memory();
-	free(output.path);
-	output.path = path;
-	return 0;
-}
-
-/* This comes before the benchmarks, so that a bad path does not waste their run. */
-static int choose_path(const char *given)
-{
-	int err = upmc_result_path(&output.path, given);
-
-	if (err)
-		return err;
-	output.kind = upmc_output_kind(output.path);
-	if (output.kind != UPMC_OUTPUT_FILE)
-		return 0;
-	return make_path_absolute();
 }
 
 static void print(const struct upmc_benchmark *benchmark)
@@ -71,17 +37,6 @@ static void print(const struct upmc_benchmark *benchmark)
 	}
 }
 
-/* A failure is not reported here, since the last write tries again and says what is wrong. */
-static void add_to_file(const struct upmc_result *result, const struct upmc_benchmark *benchmark)
-{
-	if (!output.path || output.kind != UPMC_OUTPUT_FILE)
-		return;
-	if (benchmark == result->benchmarks)
-		output.in_file = upmc_result_write(result, output.path) == 0;
-	else if (output.in_file)
-		output.in_file = upmc_result_append(benchmark, output.path) == 0;
-}
-
 static void finished(struct upmc_bench *bench, const struct upmc_benchmark *benchmark)
 {
 	bool first = benchmark == bench->result->benchmarks;
@@ -90,7 +45,8 @@ static void finished(struct upmc_bench *bench, const struct upmc_benchmark *benc
 		return;
 	if (first)
 		upmc_result_describe(bench->result, &bench->counting);
-	add_to_file(bench->result, benchmark);
+	upmc_growing_add(&output.file, bench->result, benchmark);
+	upmc_growing_add(&output.copy, bench->result, benchmark);
 	if (first) {
 		upmc_result_print_conditions(output.stream, bench->result);
 		fputc('\n', output.stream);
@@ -98,39 +54,66 @@ static void finished(struct upmc_bench *bench, const struct upmc_benchmark *benc
 	print(benchmark);
 }
 
-int upmc_bench_output_open(struct upmc_bench *bench, const char *given)
+/* This comes before the benchmarks, so that a bad path does not waste their run. */
+static int open_files(const char *given, const char *folder)
+{
+	int err = 0;
+
+	if (given)
+		err = upmc_growing_open(&output.file, given);
+	if (!err && folder)
+		err = upmc_growing_open_copy(&output.copy, folder, &output.file);
+	if (err) {
+		upmc_growing_close(&output.file);
+		upmc_growing_close(&output.copy);
+	}
+	return err;
+}
+
+int upmc_bench_output_open(struct upmc_bench *bench, const char *given, const char *folder)
 {
 	output = (struct output){ 0 };
-	if (given) {
-		int err = choose_path(given);
+	if (!bench->only_lists) {
+		int err = open_files(given, folder);
 
-		if (err) {
-			free(output.path);
+		if (err)
 			return err;
-		}
 	}
 	output.bench = bench;
 	output.pid = getpid();
-	output.stream = output.kind == UPMC_OUTPUT_STDOUT ? stderr : stdout;
+	output.stream = output.file.kind == UPMC_OUTPUT_STDOUT ? stderr : stdout;
 	bench->finished = finished;
 	return 0;
 }
 
-bool upmc_bench_output_close(void)
+static void finish_file(struct upmc_growing_file *file, bool cut_short)
 {
 	const struct upmc_result *result = output.bench->result;
 
-	if (output.path && result->benchmarks) {
-		int err = upmc_result_write(result, output.path);
-
-		if (err) {
-			upmc_bench_print_error();
-			output.failed = true;
-		}
+	if (result->benchmarks && upmc_growing_save(file, result, cut_short)) {
+		upmc_bench_print_error();
+		output.failed = true;
 	}
+	if (file->written && strcmp(file->written, file->path) != 0) {
+		upmc_set_errmsg(
+			"%.200s stays as it was; the benchmarks that finished are in %.200s",
+			file->path, file->written);
+		upmc_bench_print_error();
+	}
+	upmc_growing_close(file);
+}
+
+static void finish(bool cut_short)
+{
+	finish_file(&output.file, cut_short);
+	finish_file(&output.copy, cut_short);
 	upmc_table_free(&output.printed.table);
-	free(output.path);
 	output.bench = NULL;
+}
+
+bool upmc_bench_output_close(void)
+{
+	finish(false);
 	return !output.failed;
 }
 
@@ -138,7 +121,6 @@ static __attribute__((destructor)) void at_exit(void)
 {
 	if (!output.bench || output.pid != getpid())
 		return;
-	upmc_print_error(program_invocation_short_name,
-			 "the program ended before all of its benchmarks had");
-	upmc_bench_output_close();
+	upmc_print_error(program_invocation_short_name, "the program " UPMC_FLAW_CUT_SHORT);
+	finish(true);
 }

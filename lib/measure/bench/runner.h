@@ -109,10 +109,10 @@ int upmc_classes_judge(struct upmc_bench *bench);
 void upmc_bench_print_error(void);
 
 /*
- * From here on, each benchmark that finishes is printed, and kept in the file @given unless that is
- * NULL. Closing returns whether all of that worked.
+ * From here on, each benchmark that finishes is printed, and kept in the file @given and in a new
+ * one in @folder, each unless it is NULL. Closing returns whether all of that worked.
  */
-int upmc_bench_output_open(struct upmc_bench *bench, const char *given);
+int upmc_bench_output_open(struct upmc_bench *bench, const char *given, const char *folder);
 bool upmc_bench_output_close(void);
 
 /* Ends the job under way, with 0 or an error whose message is in upmc_errmsg(). */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <errno.h>
 #include <sched.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -180,6 +181,20 @@ void upmc_result_describe(struct upmc_result *result, const struct upmc_counting
 	on_same_type = add_machine(&list, counting->place);
 	add_counting(&list, counting, on_same_type);
 	upmc_labels_copy(result);
+}
+
+void upmc_result_add_condition(struct upmc_result *result, const char *key, const char *format, ...)
+{
+	struct list list = { .result = result, .tail = &result->conditions };
+	char text[TEXT_SIZE];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	while (*list.tail)
+		list.tail = &((struct upmc_pair *)*list.tail)->next;
+	add(&list, key, text);
 }
 
 static void take_cpus(struct upmc_place *place, const bool *cpus)

@@ -27,4 +27,8 @@ enum upmc_backend_id upmc_backend_of(const struct upmc_set *set);
 /* Sets the conditions and the labels of @result. */
 void upmc_result_describe(struct upmc_result *result, const struct upmc_counting *counting);
 
+/* Adds a condition to those that upmc_result_describe() has set. */
+void upmc_result_add_condition(struct upmc_result *result, const char *key, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
 #endif /* UPMC_RESULT_CONDITIONS_H */

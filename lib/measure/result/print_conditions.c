@@ -38,7 +38,13 @@ void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 		{ { "note", "time alone was measured" } },
 		{ { "left_out", "some events were left out" } },
 	};
+	const char *flaw = upmc_pair_find(result->conditions, "flaw");
 
+	if (flaw) {
+		fputs("This run is not whole: it ", file);
+		upmc_put_text(file, flaw);
+		fputc('\n', file);
+	}
 	for (size_t line = 0; line < ARRAY_SIZE(lines); line++) {
 		const char *before = "";
 

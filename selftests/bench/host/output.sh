@@ -4,6 +4,7 @@
 . "$UPMC_TEST_SUPPORT/tap.sh"
 
 program=$PWD/helpers/dies
+cut_short='ended before all of its benchmarks had'
 cd "$tmp" || exit
 
 count() {
@@ -16,6 +17,54 @@ keeps() {
 	equal "$(count "$1.json")" "$2"
 	equal "$(grep -c 'time (ns)' table)" "$2"
 	upmc report "$1.json"
+}
+
+flaw() {
+	jq -r '.conditions.flaw // "none"' "$@"
+}
+
+# spares_the_baseline HOW NUMBER FLAW
+spares_the_baseline() {
+	cd "$(mktemp -dp "$tmp")"
+	HOW=$1 "$program" -o base.json >table || true
+	equal "$(flaw base.json)" "$3"
+	lacks "$(cat table)" 'not whole'
+	contains "$(upmc report base.json || true)" "This run is not whole: it $3"
+
+	"$program" -o base.json
+	equal "$(flaw base.json)" none
+	cp base.json before
+	HOW=$1 "$program" -o base.json 2>said || true
+	cmp base.json before
+	equal "$(count base.partial.json) $(flaw base.partial.json)" "$2 $3"
+	[ "$1" = kill ] || grep 'base.json stays as it was.* are in .*/base.partial.json' said
+
+	"$program" -o base.json 2>said
+	equal "$(echo base*)" base.json
+	test ! -s said
+}
+
+# There is room for the first benchmark, and not for thirty.
+a_full_disk_spares_the_baseline() {
+	"$program" -o full.json
+	cp full.json before
+	(trap '' XFSZ && ulimit -f 4 && fails_saying 'are in' "$program" -r 10 -o full.json)
+	cmp full.json before
+	equal "$(flaw full.partial.json)" "$cut_short"
+}
+
+a_copy_goes_to_the_folder_once() {
+	export UPMC_BENCH_COPY=copies
+	"$program" -o own.json
+	cmp own.json copies/*
+	"$program" -o - >own.json
+	"$program"
+	"$program" --list
+	UPMC_BENCH_OUTPUT=$PWD/copies/ "$program"
+	equal "$(count copies/* | xargs)" '3 3 3 3'
+	UPMC_BENCH_COPY=killed HOW='kill' "$program" -o own.json || true
+	equal "$(count killed/*) $(flaw killed/*)" "2 $cut_short"
+	UPMC_BENCH_COPY=/dev/null fails_saying 'directory /dev' "$program"
 }
 
 appends_to_an_open_file() {
@@ -34,7 +83,8 @@ a_dash_is_standard_output() {
 	equal "$(count stdout.json)" 3
 	grep third table
 	fails test -e ./-
-	equal "$(HOW='exit' "$program" -o - | count)" 2
+	HOW='exit' "$program" -o - >stdout.json
+	equal "$(count stdout.json) $(flaw stdout.json)" "2 $cut_short"
 }
 
 a_dangling_link_stays() {
@@ -66,7 +116,11 @@ a_decimal_sign_of_two_bytes() {
 check exit keeps exit 2
 check kill keeps kill 2
 check a_child_writes_nothing keeps fork 3
-for name in appends_to_an_open_file a_dash_is_standard_output a_dangling_link_stays \
+check an_exit_spares_the_baseline spares_the_baseline exit 2 "$cut_short"
+check a_kill_spares_the_baseline spares_the_baseline kill 2 "$cut_short"
+check an_error_spares_the_baseline spares_the_baseline error 3 'failed: two benchmarks are named "first"'
+for name in a_full_disk_spares_the_baseline a_copy_goes_to_the_folder_once \
+	appends_to_an_open_file a_dash_is_standard_output a_dangling_link_stays \
 	a_long_name_works_or_fails_first a_decimal_sign_of_two_bytes; do
 	check $name $name
 done

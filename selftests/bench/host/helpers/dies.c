@@ -22,12 +22,18 @@ static void act(const char *how)
 
 static void benchmarks(struct upmc_bench *bench)
 {
+	const char *how = getenv("HOW") ?: "";
+
 	UPMC_BENCH(bench, "first")
 		upmc_keep(rand());
 	UPMC_BENCH(bench, "second, whose name takes more room", .unit = "call", .work = 1)
 		upmc_keep(rand());
 	UPMC_BENCH(bench, "third")
-		act(getenv("HOW") ?: "");
+		act(how);
+	if (strcmp(how, "error") != 0)
+		return;
+	UPMC_BENCH(bench, "first")
+		upmc_keep(rand());
 }
 
 int main(int argc, char **argv)
