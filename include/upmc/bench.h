@@ -82,7 +82,9 @@ struct upmc_job {
  * @opts: what the options override, or NULL
  * @benchmarks: runs the jobs; it need not check them for errors
  *
- * This prints the results on standard output and errors on standard error.
+ * This prints the results on standard output and errors on standard error. Its result file has a
+ * flaw unless all the benchmarks ran, and is written as by upmc_result_save(). A copy goes into the
+ * folder that the environment's UPMC_BENCH_COPY names.
  *
  * Return: the exit status: 0, 1 after an error or a leak, or 2 for bad options.
  */
@@ -154,6 +156,8 @@ void upmc_bench_resume(struct upmc_bench *bench);
  * upmc_bench_result() - get what was measured so far
  * @bench: the runner
  * @result: receives the benchmarks that finished, valid until the runner is closed
+ *
+ * If a job has failed, the result has the condition "flaw".
  *
  * Return: 0, or the first error of any job, with its message in upmc_errmsg().
  */

@@ -86,6 +86,7 @@ int upmc_region_stop(void);
  * upmc_region_flush() - write this process's regions, counters and timers now
  *
  * The file holds the calls that have ended, on all threads. Each flush replaces it, as exit does.
+ * Until exit has done so, it has the condition "early".
  *
  * Return: 0 or an error of upmc_result_write().
  */

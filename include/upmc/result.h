@@ -324,6 +324,7 @@ int upmc_result_add_series(struct upmc_metric **series, struct upmc_result *resu
  * @cpus: UPMC_MAX_CPUS flags, set for the CPUs on which the work ran; none is set if they are
  *	unknown. NULL stands for those that the calling thread may use.
  *
+ * The program's build ID is left out, since the samples may be those of another program.
  * Work on several core types is recorded as such, as in "efficiency + performance". With @cpus NULL
  * that gives "unknown". With any events, this also measures the core's clock, as
  * upmc_effective_mhz() does, if the thread is on the work's core type.
@@ -402,7 +403,7 @@ int upmc_result_read(struct upmc_result **result, FILE *file, const char *name);
 void upmc_result_free(struct upmc_result *result);
 
 /**
- * upmc_result_print_conditions() - print a few lines on the machine, the back end and the labels
+ * upmc_result_print_conditions() - print any flaw, the machine, the back end and the labels
  * @file: the stream
  * @result: the result
  */

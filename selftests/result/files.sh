@@ -42,6 +42,21 @@ ranks() {
 	equal "$(jq -r .conditions.rank "$tmp/mpi/run.json" "$tmp/mpi/run-rank1.json" | xargs)" '0 1'
 }
 
+tokens() {
+	jq -r .conditions.run "$UPMC_OUTPUT"/* | sort | uniq -c | awk '{ print $1 }' | sort | xargs
+}
+
+a_run_is_a_process_and_its_children() {
+	fresh
+	"$script" fork visit first exit fork visit second exit visit parent
+	"$script" visit alone
+	equal "$(tokens)" '1 3'
+	fresh
+	UPMC_RUN=given "$script" visit a
+	UPMC_RUN=given "$sort" -n 1 -f /16 -o "$UPMC_OUTPUT"
+	equal "$(jq -r .conditions.run "$UPMC_OUTPUT"/* | xargs)" 'given given'
+}
+
 exit_handlers() {
 	fresh
 	"$script" end-at-exit handled begin open begin handled
@@ -90,17 +105,17 @@ only_results_are_replaced() {
 	echo '{}' >object.json
 	echo '/* {"format":"upmc-result" */' >source.c
 	for file in program other.json object.json source.c; do
-		cp $file before
-		refused 1 "will not replace $file, which is not a upmc result" -o $file
+		cp "$file" before
+		refused 1 "will not replace $file, which is not a upmc result" -o "$file"
 		lacks "$out" qsort
-		cmp $file before
+		cmp "$file" before
 	done
 	jq -S . good.json >sorted.json
 	head -c 200 good.json >cut.json
 	head -c 12 good.json >stump.json
 	for file in sorted.json cut.json stump.json; do
-		"$sort" -n 1 -f /16 -l new=yes -o $file
-		equal "$(jq -r .labels.new $file)" yes
+		"$sort" -n 1 -f /16 -l new=yes -o "$file"
+		equal "$(jq -r .labels.new "$file")" yes
 	done
 }
 
@@ -127,6 +142,7 @@ bad_options() {
 check a_child_starts_afresh_in_a_file_of_its_own fork_inside_a_region
 check a_child_that_measures_nothing_writes_nothing idle_child
 check ranks_never_overwrite_each_other ranks
+check a_run_is_a_process_and_its_children a_run_is_a_process_and_its_children
 check the_file_follows_the_exit_handlers exit_handlers
 check the_default_directory_is_fixed_at_first_use default_directory
 check conditions_and_labels_are_recorded conditions_and_labels

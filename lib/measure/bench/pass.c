@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/resource.h>
 
 #include <upmc/events.h>
 
@@ -56,12 +55,7 @@ void upmc_pass_close(struct upmc_bench *bench)
 /* The CPU time of the process, with the children that it has waited for. */
 static uint64_t all_cpu_ns(void)
 {
-	struct rusage children = { 0 };
-
-	getrusage(RUSAGE_CHILDREN, &children);
-	return upmc_clock_ns(CLOCK_PROCESS_CPUTIME_ID) +
-	       (children.ru_utime.tv_sec + children.ru_stime.tv_sec) * NSEC_PER_SEC +
-	       (children.ru_utime.tv_usec + children.ru_stime.tv_usec) * 1000ULL;
+	return upmc_clock_ns(CLOCK_PROCESS_CPUTIME_ID) + upmc_children_cpu_ns();
 }
 
 /*

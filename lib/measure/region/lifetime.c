@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <pthread.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "region/call.h"
 #include "region/lifetime.h"
@@ -14,6 +15,12 @@ static bool has_exit_key;
 static void at_thread_exit(void *unused)
 {
 	upmc_region_stop();
+	/* In a forked child, the key may still hold the parent's record. */
+	if (!upmc_this_thread)
+		return;
+	upmc_lock();
+	upmc_this_thread->final_cpu_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	upmc_unlock();
 }
 
 /* The library may be about to be unloaded, so no thread's exit may call it afterwards. */
@@ -28,6 +35,7 @@ static void finish(void)
 struct upmc_live_thread *upmc_enrol(void)
 {
 	static struct upmc_recorder regions = { .copy = upmc_threads_copy,
+						.copy_cpu_times = upmc_threads_copy_cpu_times,
 						.fork.in_child = upmc_threads_forget,
 						.finish = finish };
 	struct upmc_live_thread *thread = NULL;

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/shield.h"
+#include "region/exit_status.h"
 #include "region/options.h"
 #include "region/output.h"
 #include "result/file.h"
@@ -19,6 +20,10 @@
  * one. It is taken before the library's lock.
  */
 static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Both under that lock. */
+static bool keeps_a_file; /* even a blank one, which must not stay early */
+static bool ended; /* the final snapshot has been taken */
 
 struct file {
 	pid_t pid; /* 0 for no file */
@@ -38,6 +43,8 @@ static void in_child(void)
 		parents = own;
 	own.pid = 0;
 	forked = true;
+	keeps_a_file = false;
+	ended = false;
 }
 
 static __attribute__((destructor(101))) void at_end(void);
@@ -50,7 +57,7 @@ static int expect_file(void)
 	if (!upmc_options_directory())
 		return upmc_no_memory();
 	if (!file_expected) {
-		if (at_quick_exit(at_end))
+		if (at_quick_exit(at_end) || upmc_exit_status_watch())
 			return upmc_no_memory();
 		file_expected = true;
 	}
@@ -117,21 +124,28 @@ static bool is_blank(const struct upmc_result *result)
 	return !result->threads;
 }
 
-static int write_snapshot(enum upmc_snapshot_kind kind, bool even_if_blank)
+/* Says whether the file has all that the process did, and whether that ended well. */
+static int mark(const struct upmc_snapshot *snapshot)
 {
-	struct upmc_snapshot snapshot = { .kind = kind };
-	int err;
+	if (snapshot->kind != UPMC_SNAPSHOT_FINAL)
+		upmc_result_add_condition(snapshot->result, "early", "true");
+	else if (upmc_exit_status())
+		upmc_result_add_condition(snapshot->result, "flaw", UPMC_FLAW_STATUS "%d",
+					  upmc_exit_status());
+	return upmc_result_check(snapshot->result);
+}
 
-	if (kind == UPMC_SNAPSHOT_PARENT)
-		snapshot.counting.pid = parents.pid;
-	else
-		snapshot.counting.parent = parents.pid;
-	upmc_mutex_lock(&flush_lock);
-	err = upmc_process_snapshot(&snapshot);
-	if (!err && (even_if_blank || !is_blank(snapshot.result)))
-		err = write_file(&snapshot);
-	upmc_result_free(snapshot.result);
-	upmc_mutex_unlock(&flush_lock);
+/* Under the lock for flushes. */
+static int write_snapshot(struct upmc_snapshot *snapshot, bool even_if_blank)
+{
+	int err = upmc_process_snapshot(snapshot);
+
+	if (err)
+		return err;
+	err = mark(snapshot);
+	if (!err && (even_if_blank || !is_blank(snapshot->result)))
+		err = write_file(snapshot);
+	upmc_result_free(snapshot->result);
 	return err;
 }
 
@@ -151,11 +165,25 @@ static bool must_write_for_parent(void)
 
 static int flush(enum upmc_snapshot_kind kind, bool even_if_blank)
 {
-	int err = write_snapshot(kind, even_if_blank);
+	struct upmc_snapshot snapshot = { .kind = kind, .counting.parent = parents.pid };
+	int err;
 
-	if (err || !must_write_for_parent())
-		return err;
-	return write_snapshot(UPMC_SNAPSHOT_PARENT, false);
+	upmc_mutex_lock(&flush_lock);
+	/* A later destructor, or a thread that still runs, must not make the file an early one. */
+	if (kind == UPMC_SNAPSHOT_FINAL)
+		ended = true;
+	if (ended)
+		snapshot.kind = UPMC_SNAPSHOT_FINAL;
+	if (even_if_blank)
+		keeps_a_file = true;
+	err = write_snapshot(&snapshot, keeps_a_file);
+	if (!err && must_write_for_parent()) {
+		snapshot = (struct upmc_snapshot){ .kind = UPMC_SNAPSHOT_PARENT,
+						   .counting.pid = parents.pid };
+		err = write_snapshot(&snapshot, false);
+	}
+	upmc_mutex_unlock(&flush_lock);
+	return err;
 }
 
 int upmc_region_flush(void)

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <inttypes.h>
+
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/shield.h"
 #include "region/process.h"
@@ -26,6 +29,27 @@ void upmc_process_finish(void)
 	upmc_unlock();
 }
 
+/* Under the library's lock. The threads come first, so that they never add up to more. */
+static void take_cpu_times(struct upmc_snapshot *snapshot)
+{
+	for (const struct upmc_recorder *recorder = recorders; recorder; recorder = recorder->next)
+		if (recorder->copy_cpu_times)
+			recorder->copy_cpu_times(snapshot);
+	snapshot->cpu_ns = upmc_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+	snapshot->children_cpu_ns = upmc_children_cpu_ns();
+}
+
+static void describe(const struct upmc_snapshot *snapshot)
+{
+	struct upmc_result *result = snapshot->result;
+
+	upmc_result_describe(result, &snapshot->counting);
+	if (snapshot->kind == UPMC_SNAPSHOT_PARENT)
+		return;
+	upmc_result_add_condition(result, "cpu_ns", "%" PRIu64, snapshot->cpu_ns);
+	upmc_result_add_condition(result, "children_cpu_ns", "%" PRIu64, snapshot->children_cpu_ns);
+}
+
 int upmc_process_snapshot(struct upmc_snapshot *snapshot)
 {
 	int err;
@@ -37,9 +61,12 @@ int upmc_process_snapshot(struct upmc_snapshot *snapshot)
 	upmc_lock();
 	for (const struct upmc_recorder *recorder = recorders; recorder; recorder = recorder->next)
 		recorder->copy(snapshot);
+	/* A child cannot read its parent's clocks. */
+	if (snapshot->kind != UPMC_SNAPSHOT_PARENT)
+		take_cpu_times(snapshot);
 	upmc_unlock();
 	if (!upmc_result_check(snapshot->result))
-		upmc_result_describe(snapshot->result, &snapshot->counting);
+		describe(snapshot);
 	err = upmc_result_check(snapshot->result);
 	if (err) {
 		upmc_result_free(snapshot->result);

@@ -17,12 +17,15 @@ struct upmc_snapshot {
 	struct upmc_result *result;
 	struct upmc_counting counting;
 	struct upmc_place place;
+	uint64_t cpu_ns, children_cpu_ns;
 };
 
 /* The regions, the counters or the timers, as a snapshot, a fork and the exit see them. */
 struct upmc_recorder {
 	/* Under the library's lock: adds what it has recorded to a snapshot. */
 	void (*copy)(struct upmc_snapshot *snapshot);
+	/* Optional. After all copying, which may take long, and just before the process's time. */
+	void (*copy_cpu_times)(struct upmc_snapshot *snapshot);
 	/* Forgets what the parent recorded. */
 	struct upmc_fork_hook fork;
 	/* Optional. On the exiting or unloading thread, before the file is written. */

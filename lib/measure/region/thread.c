@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* A thread's life with regions: its set and its errors. */
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -158,6 +159,7 @@ struct upmc_live_thread *upmc_thread_get(void)
 	}
 	replace_root(thread, root);
 	thread->tid = gettid();
+	pthread_getcpuclockid(pthread_self(), &thread->cpu_clock);
 	prctl(PR_GET_NAME, thread->name);
 
 	upmc_lock();

@@ -86,6 +86,9 @@ struct upmc_live_thread {
 	struct upmc_place place; /* where it ran until its latest stop */
 	struct upmc_whereabouts start; /* of its latest start */
 
+	clockid_t cpu_clock; /* which ends with the thread */
+	uint64_t final_cpu_ns; /* 0 until then; under the library's lock */
+
 	struct upmc_live_thread *next;
 };
 
@@ -120,6 +123,7 @@ int upmc_thread_refuse(struct upmc_live_thread *thread, int err);
 
 /* Under the library's lock. */
 void upmc_threads_copy(struct upmc_snapshot *snapshot);
+void upmc_threads_copy_cpu_times(struct upmc_snapshot *snapshot);
 
 /* In a forked child, under the library's lock. */
 void upmc_threads_forget(void);

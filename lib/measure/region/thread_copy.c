@@ -293,3 +293,25 @@ void upmc_threads_copy(struct upmc_snapshot *snapshot)
 		}
 	}
 }
+
+static uint64_t cpu_ns_of(const struct upmc_live_thread *thread)
+{
+	struct timespec now;
+
+	if (thread->final_cpu_ns)
+		return thread->final_cpu_ns;
+	/* It may have ended unseen, while the process was ending too. */
+	if (clock_gettime(thread->cpu_clock, &now))
+		return 0;
+	return (uint64_t)now.tv_sec * NSEC_PER_SEC + (uint64_t)now.tv_nsec;
+}
+
+void upmc_threads_copy_cpu_times(struct upmc_snapshot *snapshot)
+{
+	const struct upmc_live_thread *thread = upmc_threads;
+
+	for (const struct upmc_thread *copy = snapshot->result->threads; copy; copy = copy->next) {
+		((struct upmc_thread *)copy)->cpu_ns = cpu_ns_of(thread);
+		thread = thread->next;
+	}
+}

@@ -14,10 +14,12 @@
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/sysfs.h"
+#include "result/build_id.h"
 #include "result/conditions.h"
 #include "result/labels.h"
 #include "result/rank.h"
 #include "result/result.h"
+#include "result/run_token.h"
 
 #define TEXT_SIZE 512
 
@@ -158,10 +160,13 @@ static void add_counting(struct list *list, const struct upmc_counting *counting
 static void add_process(struct list *list, const struct upmc_counting *counting)
 {
 	time_t now = time(NULL);
-	char date[32];
+	char date[32], build[TEXT_SIZE], token[UPMC_RUN_TOKEN_SIZE];
 	struct tm tm;
 
 	add(list, "program", program_invocation_short_name);
+	if (!counting->of_other_program && upmc_build_id(build, sizeof(build)))
+		add(list, "build", build);
+	add(list, "run", upmc_run_token(token));
 	add_number(list, "pid", counting->pid ?: getpid());
 	if (counting->parent)
 		add_number(list, "parent", counting->parent);
@@ -212,7 +217,11 @@ int upmc_result_set_conditions(struct upmc_result *result, enum upmc_backend_id 
 {
 	struct upmc_place place = { 0 };
 	struct upmc_counting counting = {
-		.events = events, .nr_events = n, .left_out = left_out, .place = &place
+		.events = events,
+		.nr_events = n,
+		.left_out = left_out,
+		.place = &place,
+		.of_other_program = true,
 	};
 
 	if (n && backend != UPMC_BACKEND_MODULE && backend != UPMC_BACKEND_PERF)

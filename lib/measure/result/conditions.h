@@ -16,6 +16,7 @@ struct upmc_counting {
 	const char *const *events;
 	pid_t pid; /* of the process that measured, or 0 for this one */
 	pid_t parent; /* the process that it was forked from, if that has a file too; or 0 */
+	bool of_other_program; /* what was measured may not be the code of this one */
 	const char *left_out; /* why some events were not counted, or NULL */
 	const char *note; /* why time alone was measured, or NULL */
 	/* Where the work ran. NULL or an empty place stands for the calling thread's affinity. */

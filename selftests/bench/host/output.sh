@@ -4,6 +4,7 @@
 . "$UPMC_TEST_SUPPORT/tap.sh"
 
 program=$PWD/helpers/dies
+leaks=$PWD/helpers/leaks
 cut_short='ended before all of its benchmarks had'
 cd "$tmp" || exit
 
@@ -44,13 +45,18 @@ spares_the_baseline() {
 	test ! -s said
 }
 
-# There is room for the first benchmark, and not for thirty.
+# There is room for the first benchmarks, but not for thirty.
 a_full_disk_spares_the_baseline() {
 	"$program" -o full.json
 	cp full.json before
 	(trap '' XFSZ && ulimit -f 4 && fails_saying 'are in' "$program" -r 10 -o full.json)
 	cmp full.json before
 	equal "$(flaw full.partial.json)" "$cut_short"
+}
+
+a_leak_is_no_flaw() {
+	fails_saying 'found a leak' "$leaks" -e page-faults -n 1000 -w 1 -o leak.json
+	equal "$(flaw leak.json)" none
 }
 
 a_copy_goes_to_the_folder_once() {
@@ -119,7 +125,7 @@ check a_child_writes_nothing keeps fork 3
 check an_exit_spares_the_baseline spares_the_baseline exit 2 "$cut_short"
 check a_kill_spares_the_baseline spares_the_baseline kill 2 "$cut_short"
 check an_error_spares_the_baseline spares_the_baseline error 3 'failed: two benchmarks are named "first"'
-for name in a_full_disk_spares_the_baseline a_copy_goes_to_the_folder_once \
+for name in a_full_disk_spares_the_baseline a_leak_is_no_flaw a_copy_goes_to_the_folder_once \
 	appends_to_an_open_file a_dash_is_standard_output a_dangling_link_stays \
 	a_long_name_works_or_fails_first a_decimal_sign_of_two_bytes; do
 	check $name $name

@@ -27,10 +27,15 @@ static void in_thread(void *(*run)(void *), void *arg, void (*meanwhile)(pthread
 	pthread_join(thread, NULL);
 }
 
+static int status(void)
+{
+	return (int)strtol(getenv("STATUS") ?: "0", NULL, 10);
+}
+
 static void *exit_later(void *unused)
 {
 	usleep(20000);
-	exit(0);
+	exit(status());
 }
 
 static void thread_exit(void)
@@ -40,7 +45,7 @@ static void thread_exit(void)
 
 static void quickly(void)
 {
-	quick_exit(0);
+	quick_exit(status());
 }
 
 static void as_daemon(void)
@@ -54,6 +59,38 @@ static void child_first(void)
 	if (!fork())
 		exit(0);
 	wait(NULL);
+}
+
+static void flush(void)
+{
+	upmc_region_flush();
+}
+
+static void flush_and_vanish(void)
+{
+	flush();
+	_exit(0);
+}
+
+static void blank_child_flushes(void)
+{
+	if (!fork()) {
+		flush();
+		exit(0);
+	}
+	wait(NULL);
+}
+
+/* A stream's buffer is written after all handlers and destructors. */
+static ssize_t flush_on_write(void *unused, const char *text, size_t size)
+{
+	flush();
+	return (ssize_t)size;
+}
+
+static void flush_last(void)
+{
+	fputc('x', fopencookie(NULL, "w", (cookie_io_functions_t){ .write = flush_on_write }));
 }
 
 static void *flush_forever(void *unused)
@@ -153,6 +190,10 @@ int main(int argc, char **argv)
 		{ "quick_exit", quickly },
 		{ "daemon", as_daemon },
 		{ "child_first", child_first },
+		{ "flush", flush },
+		{ "flush_and_vanish", flush_and_vanish },
+		{ "blank_child_flushes", blank_child_flushes },
+		{ "flush_last", flush_last },
 		{ "cancel_flush", cancel_flush },
 		{ "cancel_stop", cancel_stop },
 		{ "handler_in_flush", handler_in_flush },
@@ -177,5 +218,5 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
 		if (!strcmp(argv[1], endings[i].name))
 			endings[i].run();
-	return 0;
+	return status();
 }
