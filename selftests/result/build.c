@@ -2,8 +2,10 @@
 /* A result that a program makes of its own samples, and what is worked out from it. */
 #include <errno.h>
 #include <math.h>
+#include <sys/auxv.h>
 
 #include <kselftest_harness.h>
+#include <upmc/bench.h>
 #include <upmc/result.h>
 
 #include "results.h"
@@ -56,6 +58,7 @@ TEST(a_file_has_all_that_was_added)
 	EXPECT_STREQ("perf", upmc_pair_find(copy->conditions, "backend"));
 	EXPECT_STREQ("cycles", upmc_pair_find(copy->conditions, "events"));
 	EXPECT_STREQ("why", upmc_pair_find(copy->conditions, "left_out"));
+	EXPECT_EQ(NULL, upmc_pair_find(copy->conditions, "build"));
 	EXPECT_STREQ("1a2b", upmc_pair_find(copy->labels, "commit"));
 	EXPECT_STREQ(formula.value, upmc_pair_find(copy->formulas, "twice"));
 	upmc_result_free(copy);
@@ -94,6 +97,39 @@ TEST(a_bad_path_shows_before_the_file_is_written)
 	ASSERT_EQ(0, upmc_result_path(&path, "-"));
 	EXPECT_STREQ("-", path);
 	free(path);
+}
+
+/* The C library's secrets are made of the same bytes. This is SipHash's first test vector. */
+TEST(the_token_of_a_run_is_a_keyed_hash)
+{
+	unsigned char *key = (unsigned char *)getauxval(AT_RANDOM);
+
+	for (int i = 0; i < 16; i++)
+		key[i] = i;
+	unsetenv("UPMC_RUN");
+	EXPECT_STREQ("726fdb47dd0e0e31", upmc_pair_find(snapshot()->conditions, "run"));
+}
+
+TEST(a_table_shows_flaws_and_units)
+{
+	const struct upmc_benchmark *both[2];
+	char text[1024] = "";
+	FILE *file = fmemopen(text, sizeof(text), "w");
+
+	start(_metadata);
+	ASSERT_EQ(0, ADD("max-rss", 4096));
+	ASSERT_EQ(0, upmc_result_add_benchmark(&benchmark, result, "second"));
+	ASSERT_EQ(0, upmc_result_add_series(&series, result, benchmark, UPMC_TIME, NULL, 0));
+	benchmark->flags = UPMC_BENCHMARK_RUNS;
+	benchmark->flaw = "was interrupted";
+	both[0] = result->benchmarks;
+	both[1] = benchmark;
+	ASSERT_EQ(0, upmc_bench_print(file, both, 2));
+	fclose(file);
+	EXPECT_NE(NULL, strstr(text, "max-rss (bytes)"));
+	EXPECT_EQ(NULL, strstr(text, "first (not"));
+	EXPECT_NE(NULL, strstr(text, "second (not whole)"));
+	EXPECT_NE(NULL, strstr(text, "0 runs: it was interrupted\n"));
 }
 
 static void spell(const struct upmc_derived *derived, void *text)

@@ -107,8 +107,13 @@ void upmc_add_benchmark_columns(struct upmc_benchmark_table *out,
 
 void upmc_add_series_name(struct upmc_table *table, const struct upmc_metric *series)
 {
-	upmc_table_cell(table, "%s%s", series->name,
-			strcmp(series->name, UPMC_TIME) ? "" : " (ns)");
+	const char *unit = "";
+
+	if (!strcmp(series->name, UPMC_TIME))
+		unit = " (ns)";
+	else if (!strcmp(series->name, "max-rss"))
+		unit = " (bytes)";
+	upmc_table_cell(table, "%s%s", series->name, unit);
 }
 
 /* Gives a dash unless @series has @least samples. */
@@ -189,6 +194,14 @@ static void describe_samples(char *text, size_t size, const struct upmc_benchmar
 	snprintf(text, size, "%zu %s%s%s%s", series->nr_samples, batch, switched, lost, elsewhere);
 }
 
+static void add_name(struct upmc_table *table, const struct upmc_benchmark *benchmark)
+{
+	if (benchmark->flaw)
+		upmc_table_cell(table, "%s (not whole)", benchmark->name);
+	else
+		upmc_table_cell(table, "%s", benchmark->name);
+}
+
 /* @samples describes them, or is empty. */
 static void add_remarks(struct upmc_table *table, const char *samples,
 			const struct upmc_benchmark *benchmark, const struct upmc_metric *series,
@@ -197,7 +210,9 @@ static void add_remarks(struct upmc_table *table, const char *samples,
 	double error = ((double)series->loop + (double)series->doubt) / (double)benchmark->batch;
 	const char *comma = *samples ? ", " : "";
 
-	if (!isnan(bound))
+	if (benchmark->flaw && series == benchmark->metrics)
+		upmc_table_cell(table, "%s: it %s", samples, benchmark->flaw);
+	else if (!isnan(bound))
 		upmc_table_cell(table, "%s%supper bound", samples, comma);
 	else if (series->overlaps && 100 * error > NOTABLE_ERROR_PERCENT * series->median)
 		upmc_table_cell(table, "%s%sgive or take %.*f", samples, comma,
@@ -216,7 +231,10 @@ void upmc_add_series_rows(struct upmc_benchmark_table *out, const struct upmc_be
 		double bound = upmc_upper_bound(benchmark, series);
 		char samples[192] = "";
 
-		upmc_table_cell(table, "%s", previous ? "" : benchmark->name);
+		if (previous)
+			upmc_table_blank(table);
+		else
+			add_name(table, benchmark);
 		upmc_add_series_name(table, series);
 		add_figures(out, series, bound);
 		if (out->per_unit)
