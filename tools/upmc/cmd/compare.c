@@ -7,7 +7,7 @@
 
 #include "command.h"
 #include "gate/gate.h"
-#include "stat/counting.h"
+#include "run/counting.h"
 #include "values.h"
 
 static const char *events, *runs_option = "10", *output;

@@ -6,7 +6,7 @@
 #include "command.h"
 #include "output.h"
 #include "report/report.h"
-#include "stat/counting.h"
+#include "run/counting.h"
 #include "values.h"
 
 static const char *events, *runs_option = "1", *output, *name_option;

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "util.h"
-#include "stat/place.h"
+#include "run/place.h"
 
 /* A kind of CPU counts if it had more than one part in this many of a run's CPU time. */
 #define LEAST_SHARE 100

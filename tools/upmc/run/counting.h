@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
 /* Counts a command, run after run, and makes a result of that. */
-#ifndef UPMC_TOOL_STAT_COUNTING_H
-#define UPMC_TOOL_STAT_COUNTING_H
+#ifndef UPMC_TOOL_RUN_COUNTING_H
+#define UPMC_TOOL_RUN_COUNTING_H
 
 #include <upmc/events.h>
 #include <upmc/metrics.h>
 
 #include "results/files.h"
-#include "stat/place.h"
+#include "run/place.h"
 
 #define MAX_RUNS 1000000
 
@@ -39,4 +39,4 @@ struct ending counting_run(struct counting *counting, char *const *argv, bool qu
 /* Gives one benchmark, whose samples are the runs. It borrows from @counting. */
 struct upmc_result *counting_result(const struct counting *counting, const char *name);
 
-#endif /* UPMC_TOOL_STAT_COUNTING_H */
+#endif /* UPMC_TOOL_RUN_COUNTING_H */

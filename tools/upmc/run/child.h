@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
 /* Runs a command as if the tool were not there. */
-#ifndef UPMC_TOOL_STAT_CHILD_H
-#define UPMC_TOOL_STAT_CHILD_H
+#ifndef UPMC_TOOL_RUN_CHILD_H
+#define UPMC_TOOL_RUN_CHILD_H
 
 #include <sched.h>
 #include <stdbool.h>
@@ -25,4 +25,4 @@ bool ends_the_runs(const struct ending *ending);
 /* Dies of the command's signal, if it had one. Else returns its status. */
 int end_likewise(const struct ending *ending);
 
-#endif /* UPMC_TOOL_STAT_CHILD_H */
+#endif /* UPMC_TOOL_RUN_CHILD_H */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "util.h"
-#include "stat/counting.h"
+#include "run/counting.h"
 
 static const struct upmc_opts of_commands = { .size = sizeof(of_commands), .flags = UPMC_COMMANDS };
 

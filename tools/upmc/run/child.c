@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "util.h"
-#include "stat/child.h"
+#include "run/child.h"
 
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
 /* Finds out where a command runs, on a machine whose CPUs differ in core type or governor. */
-#ifndef UPMC_TOOL_STAT_PLACE_H
-#define UPMC_TOOL_STAT_PLACE_H
+#ifndef UPMC_TOOL_RUN_PLACE_H
+#define UPMC_TOOL_RUN_PLACE_H
 
 #include <upmc/machine.h>
 
-#include "stat/child.h"
+#include "run/child.h"
 
 struct place {
 	uint8_t kinds[UPMC_MAX_CPUS]; /* the caller fills these two in, from upmc_cpu_kinds() */
@@ -23,4 +23,4 @@ void place_end(struct place *place, const struct ending *ending);
 /* Gives the CPUs for upmc_result_set_conditions(). */
 const bool *place_cpus(const struct place *place);
 
-#endif /* UPMC_TOOL_STAT_PLACE_H */
+#endif /* UPMC_TOOL_RUN_PLACE_H */

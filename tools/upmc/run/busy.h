@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* Notices when other work on the machine has held the commands up. */
+#ifndef UPMC_TOOL_RUN_BUSY_H
+#define UPMC_TOOL_RUN_BUSY_H
+
+#include <stdint.h>
+
+/*
+ * Gives words such as "other work took about 40% of the time", or NULL if the executions so far,
+ * of all runners, were not held up. A result has them as its condition "busy".
+ */
+const char *busy_words(void);
+
+/* Prints a warning, if there are such words. */
+void warn_if_busy(void);
+
+/* The rest is for this folder. */
+
+struct ending;
+
+/* These go around each execution but those of the preparation. */
+void busy_begin(void);
+void busy_end(const struct ending *ending);
+
+#endif /* UPMC_TOOL_RUN_BUSY_H */
