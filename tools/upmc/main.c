@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* The upmc command: finds the sub-command, and makes sure that its output was written. */
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "output.h"
@@ -67,10 +69,22 @@ static void *allocate(size_t size)
 	return must(malloc(size));
 }
 
+/*
+ * Otherwise the tool's next file would take the number of a closed stream, and get its output. These
+ * stand-ins can be neither read nor written, and a command finds the streams closed.
+ */
+static void reserve_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH | O_CLOEXEC) < 0)
+			return;
+}
+
 int main(int argc, char **argv)
 {
 	int status;
 
+	reserve_closed_streams();
 	json_set_alloc_funcs(allocate, free);
 	status = dispatch(argc > 0 ? argc - 1 : 0, argv + 1);
 	output_finish();

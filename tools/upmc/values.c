@@ -96,16 +96,22 @@ int parse_time(const char *option, const char *text, uint64_t min_us, uint64_t *
 	return 0;
 }
 
-int parse_count(const char *option, const char *text, unsigned int most, unsigned int *count)
+int parse_number(const char *option, const char *text, unsigned int least, unsigned int most,
+		 unsigned int *number)
 {
 	char *end;
 	unsigned long value = strtoul(text, &end, 10);
 
-	if (end[strspn(end, " \t\r\n")] || !value || value > most)
-		return usage_error("%s takes a number from 1 to %u, not \"%s\"", option, most,
-				   text);
-	*count = value;
+	if (end == text || end[strspn(end, " \t\r\n")] || value < least || value > most)
+		return usage_error("%s takes a number from %u to %u, not \"%s\"", option, least,
+				   most, text);
+	*number = value;
 	return 0;
+}
+
+int parse_count(const char *option, const char *text, unsigned int most, unsigned int *count)
+{
+	return parse_number(option, text, 1, most, count);
 }
 
 int parse_label(const char *text)

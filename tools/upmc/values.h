@@ -14,6 +14,9 @@ bool is_word(const char *text, const char *word);
 
 /* Reads "0,2-3", or "all" for the online CPUs, into UPMC_MAX_CPUS flags that start clear. */
 int parse_cpu_list(const char *option, const char *text, bool *cpus);
+int parse_number(const char *option, const char *text, unsigned int least, unsigned int most,
+		 unsigned int *number);
+/* Reads a number from 1 up. */
 int parse_count(const char *option, const char *text, unsigned int most, unsigned int *count);
 /* Reads "200ms" or "1.5 s". */
 int parse_time(const char *option, const char *text, uint64_t min_us, uint64_t *usec);

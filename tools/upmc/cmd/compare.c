@@ -5,9 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <upmc/events.h>
+
 #include "command.h"
 #include "gate/gate.h"
-#include "run/counting.h"
+#include "run/runner.h"
 #include "values.h"
 
 static const char *events, *runs_option = "10", *output;
@@ -15,24 +17,23 @@ static const char *events, *runs_option = "10", *output;
 struct contender {
 	char *command;
 	char *folder; /* which gets its result files */
-	struct counting counting;
+	struct runner *runner;
 };
 
 /* Benchmarks and regions find in their environment where to write. */
-static struct ending run_once(struct contender *side, const char *folder, bool counted)
+static struct outcome run_once(struct contender *side, const char *folder, bool counted)
 {
-	char *const argv[] = { "/bin/sh", "-c", side->command, NULL };
-	struct ending ending;
+	struct outcome ending;
 
-	setenv("UPMC_BENCH_OUTPUT", folder, 1);
-	setenv("UPMC_OUTPUT", folder, 1);
+	runner_setenv(side->runner, "UPMC_BENCH_OUTPUT", folder);
+	runner_setenv(side->runner, "UPMC_OUTPUT", folder);
 	if (counted)
-		ending = counting_run(&side->counting, argv, true);
+		ending = runner_count(side->runner);
 	else
-		ending = run_child(argv, true);
-	if (ending.status && !ending.interrupted)
+		ending = runner_run(side->runner);
+	if (ending.failed)
 		print_error("\"%s\" failed with the status %d", side->command, ending.status);
-	if (!ending.status && ending.interrupted)
+	if (!ending.status && ending.last)
 		ending.status = EXIT_UNREADABLE;
 	return ending;
 }
@@ -72,11 +73,11 @@ static bool holds_benchmarks(const char *folder)
 }
 
 /* A first run warms the caches, and shows whether the commands are benchmark programs. */
-static struct ending warm_up(struct contender sides[NR_SIDES], const char *scratch,
+static struct outcome warm_up(struct contender sides[NR_SIDES], const char *scratch,
 			     bool *has_benchmarks)
 {
 	char *folder = join_path(scratch, "first/");
-	struct ending ending = run_once(&sides[OLD], folder, false);
+	struct outcome ending = run_once(&sides[OLD], folder, false);
 
 	if (!ending.status) {
 		*has_benchmarks = holds_benchmarks(folder);
@@ -89,28 +90,26 @@ static struct ending warm_up(struct contender sides[NR_SIDES], const char *scrat
 static bool write_counts(const struct contender *side)
 {
 	char *path = join_path(side->folder, "command.json");
-	char name[UPMC_RESULT_MAX_NAME + 1];
 	struct upmc_result *result;
 	int err;
 
-	snprintf(name, sizeof(name), "%s", side->command[0] ? side->command : "sh");
-	result = counting_result(&side->counting, name);
+	result = runner_result(side->runner);
 	err = upmc_result_write(result, path);
 	if (err)
 		print_error("%s", upmc_errmsg());
-	else if (side->counting.lost)
-		print_error("%s", side->counting.lost);
+	else
+		runner_tell_flaws(side->runner);
 	upmc_result_free(result);
 	free(path);
 	return !err;
 }
 
 /* The order is old, new, new, old, so that a steady drift favours neither. */
-static struct ending run_in_turn(struct contender sides[NR_SIDES], unsigned int runs, bool counted)
+static struct outcome run_in_turn(struct contender sides[NR_SIDES], unsigned int runs, bool counted)
 {
 	/* With this order, a steady drift favours neither side. */
 	static const enum side order[] = { OLD, NEW, NEW, OLD };
-	struct ending ending = { 0 };
+	struct outcome ending = { 0 };
 
 	for (unsigned int i = 0; i < NR_SIDES * runs; i++) {
 		struct contender *side = &sides[order[i % ARRAY_SIZE(order)]];
@@ -124,7 +123,7 @@ static struct ending run_in_turn(struct contender sides[NR_SIDES], unsigned int 
 
 /* Fills each side's folder with results. *@ending gets that of the last run. */
 static bool measure(struct contender sides[NR_SIDES], unsigned int runs, const char *scratch,
-		    struct ending *ending)
+		    struct outcome *ending)
 {
 	bool has_benchmarks = false;
 
@@ -138,7 +137,7 @@ static bool measure(struct contender sides[NR_SIDES], unsigned int runs, const c
 
 	gate.regions = true;
 	for (enum side side = OLD; side < NR_SIDES; side++)
-		if (counting_open(&sides[side].counting, NULL))
+		if (runner_choose_events(sides[side].runner, NULL))
 			return false;
 	*ending = run_in_turn(sides, runs, true);
 	if (ending->status)
@@ -197,12 +196,14 @@ static int prepare(struct contender *side, const char *parent, const char *name)
 }
 
 static int measure_and_judge(char **commands, unsigned int runs, const char *scratch,
-			     struct ending *ending)
+			     struct outcome *ending)
 {
 	struct contender sides[NR_SIDES] = { { .command = commands[OLD] },
 					     { .command = commands[NEW] } };
 	int status;
 
+	for (enum side side = OLD; side < NR_SIDES; side++)
+		sides[side].runner = runner_of_line(commands[side], NULL);
 	status = prepare(&sides[OLD], output ?: scratch, "old");
 	if (status)
 		goto out;
@@ -215,7 +216,7 @@ static int measure_and_judge(char **commands, unsigned int runs, const char *scr
 		status = EXIT_UNREADABLE;
 out:
 	for (enum side side = OLD; side < NR_SIDES; side++) {
-		counting_close(&sides[side].counting);
+		runner_free(sides[side].runner);
 		free(sides[side].folder);
 	}
 	return status;
@@ -223,12 +224,16 @@ out:
 
 static int compare_commands(int nr_operands, char **operands)
 {
-	struct ending ending = { 0 };
+	struct outcome ending = { 0 };
 	unsigned int runs;
 	char *scratch;
 	int status;
 
 	status = parse_count("--repeat", runs_option, MAX_RUNS, &runs);
+	if (status)
+		return status;
+	run_options.quiet = true;
+	status = run_setup();
 	if (status)
 		return status;
 	choose_events();
@@ -240,8 +245,8 @@ static int compare_commands(int nr_operands, char **operands)
 		status = usage_error("cannot make the folder %s: %m", scratch);
 	}
 	free(scratch);
-	if (ending.interrupted)
-		return end_likewise(&ending);
+	if (asked_to_end())
+		die_of(asked_to_end());
 	return status;
 }
 

@@ -1,25 +1,17 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* upmc stat: counts a command, with its threads and children. */
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "command.h"
 #include "output.h"
 #include "report/report.h"
-#include "run/counting.h"
+#include "run/input.h"
+#include "run/runner.h"
 #include "values.h"
 
-static const char *events, *runs_option = "1", *output, *name_option;
-
-static void name_after(char name[UPMC_MAX_NAME + 1], char *const *argv)
-{
-	size_t used = snprintf(name, UPMC_MAX_NAME + 1, "%s", name_option ?: argv[0]);
-
-	if (name_option)
-		return;
-	for (size_t i = 1; argv[i] && used < UPMC_MAX_NAME; i++)
-		used += snprintf(name + used, UPMC_MAX_NAME + 1 - used, " %s", argv[i]);
-}
+static const char *events, *runs_option = "1", *output, *name;
 
 static const struct view plain_view;
 
@@ -33,49 +25,96 @@ static int show_as_text(const void *arg)
 }
 
 /* Returns an exit status. */
-static int report(const struct counting *counting, char *const *argv, const char *path)
+static int save(const struct upmc_result *result, const char *path)
+{
+	int status = EXIT_SUCCESS;
+	char *written;
+
+	if (upmc_result_save(result, path, &written))
+		return fail("%s", upmc_errmsg());
+	/* A script must not go on to take the earlier result for this one. */
+	if (strcmp(written, path) != 0)
+		status = fail("%s keeps its earlier result, which is whole; this one is in %s",
+			      path, written);
+	free(written);
+	return status;
+}
+
+/* Returns an exit status. */
+static int report(const struct runner *runner, const char *path)
 {
 	static const struct forms forms = { .text = show_as_text,
 					    .records = show_benchmark_records };
-	char name[UPMC_MAX_NAME + 1];
 	struct results results = { 0 };
 	int status = EXIT_SUCCESS;
 
-	name_after(name, argv);
-	results_take(&results, path ?: name, counting_result(counting, name));
-	if (path) {
-		if (upmc_result_write(results.files->result, path))
-			status = fail("%s", upmc_errmsg());
-	}
+	results_take(&results, path ?: runner_name(runner), runner_result(runner));
+	if (path)
+		status = save(results.files->result, path);
 	/* Standard output is the command's, so ours becomes standard error. */
 	dup2(STDERR_FILENO, STDOUT_FILENO);
 	output_offer(&forms, &results);
-	if (counting->lost)
-		status = fail("%s", counting->lost);
 	results_free(&results);
 	return status;
 }
 
-/* Gives the ending that the tool is to have: a death by a signal, or else the first failure. */
-static struct ending repeat(struct counting *counting, char *const *argv, unsigned int runs)
+/* Gives the outcome that the tool is to have: a death by a signal, or else the first failure. */
+static struct outcome repeat(struct runner *runner, unsigned int runs)
 {
-	struct ending outcome = { 0 };
+	unsigned int total = run_options.nr_warm_ups + runs;
+	struct outcome overall = { 0 };
 
-	for (unsigned int i = 0; i < runs; i++) {
-		struct ending ending = counting_run(counting, argv, false);
+	for (unsigned int i = 0; i < total; i++) {
+		struct outcome outcome;
 
-		if (!outcome.status || ending.signal)
-			outcome = ending;
-		if (ends_the_runs(&ending))
+		show_progress(i, total);
+		if (i < run_options.nr_warm_ups)
+			outcome = runner_run(runner);
+		else
+			outcome = runner_count(runner);
+		if (!overall.status || outcome.signal)
+			overall = outcome;
+		if (outcome.failed && i < run_options.nr_warm_ups)
+			print_error("a warm-up run was not whole: it %s", outcome.flaw);
+		if (outcome.last || outcome.signal)
 			break;
 	}
-	return outcome;
+	return overall;
+}
+
+/* Returns an exit status, unless the command's signal ends the tool. */
+static int measure(struct runner *runner, unsigned int runs, const char *path, bool private)
+{
+	struct outcome outcome;
+	int status;
+
+	status = runner_choose_events(runner, events);
+	if (status)
+		return status;
+	if (runs > 1 || run_options.nr_warm_ups || runner_nr_passes(runner) > 1) {
+		status = input_repeat();
+		if (status)
+			return status;
+	}
+	outcome = repeat(runner, runs);
+	if (runner_has_runs(runner)) {
+		/* The name has the command's arguments, and those may hold a password. */
+		if (private)
+			umask(umask(0) | S_IRWXG | S_IRWXO);
+		status = report(runner, path);
+		output_finish();
+		if (runner_tell_flaws(runner))
+			status = EXIT_FAILURE;
+		warn_if_busy();
+	}
+	if (outcome.signal)
+		die_of(outcome.signal);
+	return outcome.status ?: status;
 }
 
 static int count(int nr_operands, char **operands)
 {
-	struct ending outcome = { 0 };
-	struct counting counting;
+	struct runner *runner;
 	unsigned int runs;
 	char *path;
 	int status;
@@ -83,26 +122,18 @@ static int count(int nr_operands, char **operands)
 	status = parse_count("--repeat", runs_option, MAX_RUNS, &runs);
 	if (status)
 		return status;
+	status = run_setup();
+	if (status)
+		return status;
 	status = parse_output(output, &path);
 	if (status)
 		return status;
-	status = counting_open(&counting, events);
-	if (status)
-		goto close;
-
-	outcome = repeat(&counting, operands, runs);
-	if (counting.series[0].nr)
-		status = report(&counting, operands, path);
-close:
-	counting_close(&counting);
+	runner = runner_of_words(operands, name);
+	status = measure(runner, runs, path, !name && nr_operands > 1);
+	runner_free(runner);
 	free(path);
-	if (!outcome.status)
-		return status;
-
-	/* If the tool dies of the command's signal, main() cannot do this. */
-	output_finish();
-	fflush(stdout);
-	return end_likewise(&outcome);
+	/* main() would change the command's status if the counts could not be shown. */
+	exit(status);
 }
 
 COMMAND(stat) = {
@@ -116,11 +147,12 @@ COMMAND(stat) = {
 		   "mode, unless they end in :k or :uk. For those that do not fit, the command runs again.",
 	.formats = { &csv_writer, &markdown_writer },
 	.options = {
-		{ "events", 'e', "LIST", "events and metrics (default: cycles, instructions, task-clock and page-faults)", .value = &events },
+		{ "events", 'e', "LIST", "events and metrics (default: cycles, instructions, task-clock, page-faults and max-rss)", .value = &events },
 		{ "repeat", 'r', "N", "run it this many times", .value = &runs_option },
 		{ "output", 'o', "PATH", "write a result file, or a new one in a folder (PATH/)", .value = &output },
-		{ "name", 'n', "NAME", "call it this in the result, and not by its words", .value = &name_option },
+		{ "name", 'n', "NAME", "call it this in the result, and not by its words", .value = &name },
 		{ "label", 'l', "KEY=VALUE", "record a label; may be repeated", .parse = parse_label },
+		RUN_OPTIONS,
 	},
 	.run = count,
 };

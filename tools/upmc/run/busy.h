@@ -3,10 +3,10 @@
 #ifndef UPMC_TOOL_RUN_BUSY_H
 #define UPMC_TOOL_RUN_BUSY_H
 
-#include <stdint.h>
+#include <upmc/result.h>
 
 /*
- * Gives words such as "other work took about 40% of the time", or NULL if the executions so far,
+ * Gives words such as "other work took about 40% of the time", or NULL if the counted runs so far,
  * of all runners, were not held up. A result has them as its condition "busy".
  */
 const char *busy_words(void);
@@ -18,7 +18,10 @@ void warn_if_busy(void);
 
 struct ending;
 
-/* These go around each execution but those of the preparation. */
+/* Adds the condition, if there are such words. */
+void record_if_busy(struct upmc_result *result);
+
+/* These go around each counted execution. */
 void busy_begin(void);
 void busy_end(const struct ending *ending);
 

@@ -3,6 +3,7 @@
 #ifndef UPMC_TOOL_RUN_OPTIONS_H
 #define UPMC_TOOL_RUN_OPTIONS_H
 
+#include <sched.h>
 #include <stdbool.h>
 
 #define MAX_RUNS 1000000
@@ -31,5 +32,8 @@ extern struct run_options run_options;
  * signals wait for asked_to_end(). Returns 0 or an exit status.
  */
 int run_setup(void);
+
+/* The CPUs that the tool was started with, if --cpu has changed them; else NULL. */
+const cpu_set_t *unpinned_cpus(void);
 
 #endif /* UPMC_TOOL_RUN_OPTIONS_H */

@@ -105,7 +105,7 @@ void place_end(struct place *place, const struct ending *ending)
 	if (place->nr_kinds < 2)
 		return;
 	timed = read_clocks(place, ns);
-	if (!ending->ran)
+	if (ending->error)
 		return;
 	for (unsigned int kind = 1; kind <= place->nr_kinds; kind++)
 		total_ns += ns[kind];

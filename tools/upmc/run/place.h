@@ -5,7 +5,7 @@
 
 #include <upmc/machine.h>
 
-#include "run/child.h"
+#include "run/ending.h"
 
 struct place {
 	uint8_t kinds[UPMC_MAX_CPUS]; /* the caller fills these two in, from upmc_cpu_kinds() */

@@ -21,7 +21,8 @@ struct runner;
 struct outcome {
 	int status; /* as a shell gives it: 126 or 127 if it could not be run, 128 and more for a signal */
 	int signal; /* that killed the command, or that asked the tool to end between executions; or 0 */
-	const char *flaw; /* words that follow "it", or NULL if it was whole. The runner owns them. */
+	const char *
+		flaw; /* words that follow "it", or NULL if it was whole. They last until its next run. */
 	bool failed; /* the flaw is an exit status or a death by a signal */
 	/*
 	 * No run can follow: the tool was asked to end, or it has printed an error, as when the command
@@ -30,7 +31,7 @@ struct outcome {
 	bool last;
 };
 
-/* These borrow their arguments. @name is NULL for one that is made of the command. */
+/* @name is NULL for one that is made of the command. */
 struct runner *runner_of_words(char *const *argv, const char *name);
 /* A shell runs @line only if it needs one, and then the shell's start is not measured. */
 struct runner *runner_of_line(const char *line, const char *name);
@@ -57,6 +58,9 @@ struct outcome runner_count(struct runner *runner);
 
 /* Records that runs which were planned will not take place. runner_count() does so for its own. */
 void runner_cut_short(struct runner *runner);
+
+/* Whether any counted run has taken place, whole or not. */
+bool runner_has_runs(const struct runner *runner);
 
 /*
  * Gives a new result of the runs so far: a benchmark of the whole ones, if any, and one for each

@@ -4,6 +4,7 @@
 #define UPMC_TOOL_RUN_SIGNALS_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 /* Gives the first signal that has asked the tool to end, or 0. In quiet mode SIGPIPE is one. */
 int asked_to_end(void);
@@ -13,19 +14,22 @@ void die_of(int number) __attribute__((noreturn));
 
 /* The rest is for this folder. */
 
-/* Blocks the signals for good, and takes over the timers that the tool has inherited. */
+/* Blocks the signals for good, and takes over inherited timers. Returns 0 or an exit status. */
 int hold_signals(void);
 
-/* This is readable when take_signal() has something to give. */
+/* This is readable while a signal waits. */
 int signals_fd(void);
 
-/* Gives the next signal that is meant for the command, or 0. Those of @keeper are not. */
-int take_signal(int keeper);
+/* Takes the next signal that is meant for the command, which those of @keeper are not; or gives 0. */
+int take_signal(pid_t keeper);
+
+/* Takes the signal @number, if it waits. */
+bool take_this_signal(int number);
 
 /* Stops the tool with the signal @number, unless *@wanted has turned false. */
 void stop_with(int number, const volatile bool *wanted);
 
-/* Gives the calling child the signal mask that the tool was started with, and perhaps its timers. */
-void restore_signals(bool with_timers);
+/* Gives the calling child the signal mask and the timers that the tool was started with. */
+void restore_signals(void);
 
 #endif /* UPMC_TOOL_RUN_SIGNALS_H */
