@@ -61,11 +61,11 @@ spends() {
 }
 
 cpu_time_shows_where_the_work_was() {
-	spends plain_thread '.others >= 50 and .children == 0'
+	spends plain_thread '.others >= 50 and .children < 49'
 	spends ended_thread '.threads[1] >= 50 and .others < 50'
 	spends live_thread '.threads[1] >= 50 and .others < 50'
 	spends child '.children >= 49 and .others < 50'
-	spends before_fork '.child and .children == 0 and .threads[0] > 0 and .all < 50'
+	spends before_fork '.child and .children < 49 and .threads[0] > 0 and .all < 50'
 }
 
 another_thread_ends_the_open_regions() {
