@@ -67,33 +67,36 @@ static void warn_of_noise(const struct upmc_metric *time)
 		"the noise is about as large as the code's time; a quicker set-up, more --copies or an idle machine would help");
 }
 
-static int check_samples(const struct upmc_benchmark *benchmark)
+static const struct upmc_metric *find_lost_series(const struct upmc_benchmark *benchmark)
 {
-	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next) {
+	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next)
 		if (!series->nr_samples)
-			return fail("every sample of %s was lost", series->name);
-		if (!strcmp(series->name, UPMC_TIME))
-			warn_of_noise(series);
-	}
-	return EXIT_SUCCESS;
+			return series;
+	return NULL;
 }
 
 int show_result(struct upmc_result *result, const char *path)
 {
 	static const struct forms forms = { .text = show_as_text,
 					    .records = show_benchmark_records };
+	struct upmc_benchmark *benchmark = (struct upmc_benchmark *)result->benchmarks;
+	const struct upmc_metric *lost = find_lost_series(benchmark);
 	struct results results = { 0 };
 	int status = EXIT_SUCCESS;
 
-	if (path && upmc_result_write(result, path))
+	if (lost)
+		benchmark->flaw = "lost the counters in each sample";
+	if (path && upmc_result_save(result, path, NULL))
 		status = fail("%s", upmc_errmsg());
 	/* If the file has taken standard output, the table goes to standard error. */
 	if (path && !strcmp(path, "-"))
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	results_take(&results, path ?: result->benchmarks->name, result);
 	output_offer(&forms, &results);
-	if (check_samples(result->benchmarks))
-		status = EXIT_FAILURE;
+	if (lost)
+		status = fail("every sample of %s was lost", lost->name);
+	else
+		warn_of_noise(benchmark->metrics);
 	results_free(&results);
 	return status;
 }
