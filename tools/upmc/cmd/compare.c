@@ -1,249 +1,159 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* upmc compare: runs two commands in turn, so that a drift of the machine hits both, and judges them. */
-#include <dirent.h>
-#include <ftw.h>
+/* upmc compare: runs commands in turn, and judges the others against the first. */
 #include <string.h>
-#include <unistd.h>
-
-#include <upmc/events.h>
+#include <sys/param.h>
 
 #include "command.h"
+#include "compare/contest.h"
+#include "compare/folders.h"
 #include "gate/gate.h"
-#include "run/runner.h"
+#include "results/flaws.h"
 #include "values.h"
 
-static const char *events, *runs_option = "10", *output;
+/* Without --max-repeat, the runs may grow to this multiple of --repeat. */
+#define USUAL_GROWTH 4
 
-struct contender {
-	char *command;
-	char *folder; /* which gets its result files */
-	struct runner *runner;
-};
+static const char *events_option, *runs_option = "10", *most_runs_option, *output;
+static const char **names;
+static size_t nr_names;
 
-/* Benchmarks and regions find in their environment where to write. */
-static struct outcome run_once(struct contender *side, const char *folder, bool counted)
+static int parse_name(const char *name)
 {
-	struct outcome ending;
-
-	runner_setenv(side->runner, "UPMC_BENCH_OUTPUT", folder);
-	runner_setenv(side->runner, "UPMC_OUTPUT", folder);
-	if (counted)
-		ending = runner_count(side->runner);
-	else
-		ending = runner_run(side->runner);
-	if (ending.failed)
-		print_error("\"%s\" failed with the status %d", side->command, ending.status);
-	if (!ending.status && ending.last)
-		ending.status = EXIT_UNREADABLE;
-	return ending;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-	return remove(path);
-}
-
-static bool is_empty(const char *folder)
-{
-	DIR *entries = opendir(folder);
-	int nr = 0;
-
-	if (!entries)
-		return true;
-	while (readdir(entries))
-		nr++;
-	closedir(entries);
-	return nr <= 2; /* "." and ".." */
-}
-
-static bool holds_benchmarks(const char *folder)
-{
-	struct results results = { 0 };
-	bool found = false;
-
-	if (is_empty(folder))
-		return false;
-	if (results_add(&results, folder)) {
-		for (size_t i = 0; i < results.nr; i++)
-			if (results.files[i].result->benchmarks)
-				found = true;
-	}
-	results_free(&results);
-	return found;
-}
-
-/* A first run warms the caches, and shows whether the commands are benchmark programs. */
-static struct outcome warm_up(struct contender sides[NR_SIDES], const char *scratch,
-			     bool *has_benchmarks)
-{
-	char *folder = join_path(scratch, "first/");
-	struct outcome ending = run_once(&sides[OLD], folder, false);
-
-	if (!ending.status) {
-		*has_benchmarks = holds_benchmarks(folder);
-		ending = run_once(&sides[NEW], folder, false);
-	}
-	free(folder);
-	return ending;
-}
-
-static bool write_counts(const struct contender *side)
-{
-	char *path = join_path(side->folder, "command.json");
-	struct upmc_result *result;
-	int err;
-
-	result = runner_result(side->runner);
-	err = upmc_result_write(result, path);
-	if (err)
-		print_error("%s", upmc_errmsg());
-	else
-		runner_tell_flaws(side->runner);
-	upmc_result_free(result);
-	free(path);
-	return !err;
-}
-
-/* The order is old, new, new, old, so that a steady drift favours neither. */
-static struct outcome run_in_turn(struct contender sides[NR_SIDES], unsigned int runs, bool counted)
-{
-	/* With this order, a steady drift favours neither side. */
-	static const enum side order[] = { OLD, NEW, NEW, OLD };
-	struct outcome ending = { 0 };
-
-	for (unsigned int i = 0; i < NR_SIDES * runs; i++) {
-		struct contender *side = &sides[order[i % ARRAY_SIZE(order)]];
-
-		ending = run_once(side, side->folder, counted);
-		if (ending.status)
-			break;
-	}
-	return ending;
-}
-
-/* Fills each side's folder with results. *@ending gets that of the last run. */
-static bool measure(struct contender sides[NR_SIDES], unsigned int runs, const char *scratch,
-		    struct outcome *ending)
-{
-	bool has_benchmarks = false;
-
-	*ending = warm_up(sides, scratch, &has_benchmarks);
-	if (ending->status)
-		return false;
-	if (has_benchmarks) {
-		*ending = run_in_turn(sides, runs, false);
-		return !ending->status;
-	}
-
-	gate.regions = true;
-	for (enum side side = OLD; side < NR_SIDES; side++)
-		if (runner_choose_events(sides[side].runner, NULL))
-			return false;
-	*ending = run_in_turn(sides, runs, true);
-	if (ending->status)
-		return false;
-	for (enum side side = OLD; side < NR_SIDES; side++)
-		if (!write_counts(&sides[side]))
-			return false;
-	return true;
-}
-
-/* Without --events, what is compared is what is counted. */
-static void choose_events(void)
-{
-	char list[UPMC_MAX_LIST_BYTES + 2] = "";
-
-	if (events) {
-		setenv("UPMC_EVENTS", events, 1);
-		return;
-	}
-	if (!gate.names_given || environment("UPMC_EVENTS"))
-		return;
-	for (size_t i = 0; i < gate.nr_criteria; i++)
-		if (strcasecmp(gate.criteria[i].name, UPMC_TIME) != 0)
-			snprintf(strchr(list, '\0'), sizeof(list) - strlen(list), "%s,",
-				 gate.criteria[i].name);
-	if (*list)
-		setenv("UPMC_EVENTS", list, 1);
-}
-
-static int make_folder(const char *folder)
-{
-	char *as_folder = join_path(folder, ""), *file;
-	int err = upmc_result_path(&file, as_folder);
-
-	free(file);
-	free(as_folder);
-	return err;
-}
-
-static int prepare(struct contender *side, const char *parent, const char *name)
-{
-	char *absolute;
-
-	side->folder = join_path(parent, name);
-	if (make_folder(side->folder))
-		return usage_error("%s", upmc_errmsg());
-	/* The command may change its working directory. */
-	absolute = realpath(side->folder, NULL);
-	if (absolute) {
-		free(side->folder);
-		side->folder = absolute;
-	}
-	if (!is_empty(side->folder))
-		return usage_error("%s holds earlier runs; give another --output", side->folder);
+	if (!*name)
+		return usage_error("--name needs a name");
+	names = grow(names, nr_names, sizeof(*names));
+	names[nr_names++] = name;
 	return 0;
 }
 
-static int measure_and_judge(char **commands, unsigned int runs, const char *scratch,
-			     struct outcome *ending)
+static int parse_runs(struct contest *contest)
 {
-	struct contender sides[NR_SIDES] = { { .command = commands[OLD] },
-					     { .command = commands[NEW] } };
-	int status;
+	int status = parse_count("--repeat", runs_option, MAX_RUNS, &contest->least_runs);
 
-	for (enum side side = OLD; side < NR_SIDES; side++)
-		sides[side].runner = runner_of_line(commands[side], NULL);
-	status = prepare(&sides[OLD], output ?: scratch, "old");
 	if (status)
-		goto out;
-	status = prepare(&sides[NEW], output ?: scratch, "new");
+		return status;
+	contest->most_runs = MIN(USUAL_GROWTH * contest->least_runs, MAX_RUNS);
+	if (most_runs_option)
+		status = parse_count("--max-repeat", most_runs_option, MAX_RUNS,
+				     &contest->most_runs);
 	if (status)
-		goto out;
-	if (measure(sides, runs, scratch, ending))
-		status = run_gate((char *[]){ sides[OLD].folder, sides[NEW].folder }, commands);
-	else
-		status = EXIT_UNREADABLE;
-out:
-	for (enum side side = OLD; side < NR_SIDES; side++) {
-		runner_free(sides[side].runner);
-		free(sides[side].folder);
+		return status;
+	if (contest->most_runs < contest->least_runs)
+		return usage_error("--max-repeat is less than the %u of --repeat",
+				   contest->least_runs);
+	/* Nothing can fail, so there is nothing for more runs to settle. */
+	if (!has_any_threshold())
+		contest->most_runs = contest->least_runs;
+	return 0;
+}
+
+static bool can_count(const char *event)
+{
+	struct upmc_set *set;
+	int err = upmc_open(&set, event, NULL);
+
+	upmc_close(set);
+	return !err;
+}
+
+static bool names_an_event(void)
+{
+	for (size_t i = 0; i < gate.nr_criteria; i++)
+		if (!gate.criteria[i].by_default &&
+		    strcasecmp(gate.criteria[i].name, UPMC_TIME) != 0)
+			return true;
+	return false;
+}
+
+/* What is compared is what is counted. Gives a list for the caller to free, or NULL for the usual. */
+static char *choose_events(void)
+{
+	char *list;
+
+	if (events_option)
+		return must(strdup(events_option));
+	if (environment("UPMC_EVENTS") || !names_an_event())
+		return NULL;
+	list = must(strdup(""));
+	for (size_t i = 0; i < gate.nr_criteria; i++) {
+		const struct criterion *criterion = &gate.criteria[i];
+		char *shorter = list;
+
+		if (!strcasecmp(criterion->name, UPMC_TIME))
+			continue;
+		if (criterion->by_default && !can_count(criterion->name))
+			continue;
+		list = text_printf("%s%s,", shorter, criterion->name);
+		free(shorter);
 	}
+	return list;
+}
+
+static char *make_folder_of(size_t position, const char *parent)
+{
+	char name[32] = "old";
+
+	if (position == 1)
+		strcpy(name, "new");
+	if (position > 1)
+		snprintf(name, sizeof(name), "new%zu", position);
+	return make_empty_folder(parent, name);
+}
+
+static int hold_in_folders(struct contest *contest, char **lines, size_t nr, const char *scratch)
+{
+	char *spare = make_empty_folder(scratch, "spare"), *events = choose_events();
+	int status = EXIT_UNREADABLE;
+
+	contest->contenders = must(calloc(nr, sizeof(*contest->contenders)));
+	for (size_t i = 0; spare && i < nr; i++) {
+		struct contender *contender = &contest->contenders[i];
+
+		*contender = (struct contender){ .line = lines[i],
+						 .name = i < nr_names ? names[i] : NULL,
+						 .events = events,
+						 .folder = make_folder_of(i, output ?: scratch),
+						 .spare_folder = spare };
+		if (!contender->folder)
+			break;
+		contender_open(contender);
+		contest->nr++;
+	}
+	if (contest->nr == nr)
+		status = hold_contest(contest);
+	for (size_t i = 0; i < contest->nr; i++) {
+		contender_close(&contest->contenders[i]);
+		free(contest->contenders[i].folder);
+	}
+	free(contest->contenders);
+	free(events);
+	free(spare);
 	return status;
 }
 
 static int compare_commands(int nr_operands, char **operands)
 {
-	struct outcome ending = { 0 };
-	unsigned int runs;
+	struct contest contest = { 0 };
 	char *scratch;
 	int status;
 
-	status = parse_count("--repeat", runs_option, MAX_RUNS, &runs);
+	if (nr_names > (size_t)nr_operands)
+		return usage_error("there are %zu names for %d commands", nr_names, nr_operands);
+	add_default_criteria();
+	status = parse_runs(&contest);
 	if (status)
 		return status;
 	run_options.quiet = true;
-	status = run_setup();
-	if (status)
-		return status;
-	choose_events();
-	scratch = join_path(environment("TMPDIR") ?: "/tmp", "upmc-XXXXXX");
-	if (mkdtemp(scratch)) {
-		status = measure_and_judge(operands, runs, scratch, &ending);
-		nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-	} else {
-		status = usage_error("cannot make the folder %s: %m", scratch);
-	}
+	run_options.nr_warm_ups = 1;
+	failure_is_no_flaw = run_options.ignore_failure;
+	if (run_setup())
+		return EXIT_UNREADABLE;
+	scratch = make_scratch_folder();
+	if (!scratch)
+		return EXIT_UNREADABLE;
+
+	status = hold_in_folders(&contest, operands, nr_operands, scratch);
+	remove_folder(scratch);
 	free(scratch);
 	if (asked_to_end())
 		die_of(asked_to_end());
@@ -252,18 +162,21 @@ static int compare_commands(int nr_operands, char **operands)
 
 COMMAND(compare) = {
 	.name = "compare",
-	.operands = "OLD-COMMAND NEW-COMMAND",
+	.operands = "OLD-COMMAND NEW-COMMAND...",
 	.min_operands = 2,
-	.max_operands = 2,
-	.summary = "Run two commands in turn, and compare them",
-	.details = "Each is one argument, which the shell runs with no input or output. Benchmark programs are\n"
-		   "compared by their benchmarks, and others as a whole and by their regions. The exit status\n"
-		   "is that of \"upmc diff\", and 2 if a command fails.",
+	.max_operands = ANY_NUMBER,
+	.summary = "Run commands in turn, and compare the others with the first",
+	.details = "Each is one argument, as a shell would take it, and gets no input or output. Benchmark\n"
+		   "programs are compared by their benchmarks, and others as a whole and by their regions. The\n"
+		   "exit status is that of \"upmc diff\", and 2 if a command fails.",
 	.formats = GATE_FORMATS,
 	.options = {
 		{ "repeat", 'r', "N", "run each this many times (default: 10)", .value = &runs_option },
-		{ "events", 'e', "LIST", "count these; by default those of --metric", .value = &events },
-		{ "output", 'o', "FOLDER", "keep the result files, in FOLDER/old and FOLDER/new", .value = &output },
+		{ "max-repeat", 0, "N", "go on up to this many while a threshold is in doubt (default: 4 times that)", .value = &most_runs_option },
+		{ "events", 'e', "LIST", "count these; by default those that are compared", .value = &events_option },
+		{ "name", 'n', "NAME", "call the next command this; may be repeated", .parse = parse_name },
+		{ "output", 'o', "FOLDER", "keep the result files, in FOLDER/old, FOLDER/new, FOLDER/new2 and so on", .value = &output },
+		RUN_OPTIONS,
 		GATE_OPTIONS,
 	},
 	.run = compare_commands,

@@ -3,9 +3,10 @@
 #include "command.h"
 #include "output.h"
 #include "report/baseline.h"
+#include "report/caveats.h"
 #include "report/report.h"
 #include "report/summary.h"
-#include "results/runs.h"
+#include "results/identity.h"
 
 static bool per_thread, bars, latest, summary_asked;
 static const char *sort, *baseline;
@@ -58,7 +59,7 @@ static void introduce(const struct result_file *file, size_t others)
 static void introduce_the_rest(const struct results *results, const struct merged *merged)
 {
 	const struct result_file *first = NULL;
-	size_t others = 0, runs = count_runs(results);
+	size_t others = 0;
 
 	for (size_t i = 0; i < results->nr; i++) {
 		if (results->files[i].result->benchmarks)
@@ -71,8 +72,7 @@ static void introduce_the_rest(const struct results *results, const struct merge
 	if (!first)
 		return;
 	introduce(first, others);
-	if (!merged->apart && runs > 1)
-		output_line("This adds up %zu runs; --latest shows the last alone.", runs);
+	tell_of_sums(results, merged, output_line);
 	if (!merged->nr_trees && !merged->nr_tallies) {
 		output_gap();
 		output_line("Nothing was measured.");
@@ -114,23 +114,11 @@ static int show_with_charts(const void *arg)
 	return show_as_text(&report);
 }
 
-/* Refused calls have no place in records or stacks, and must not go unnoticed there. */
-static void warn_of_refusals(const struct merged *merged)
-{
-	for (size_t i = 0; i < merged->nr_trees; i++) {
-		if (merged->trees[i]->first_error) {
-			print_error("warning: region calls were refused; the first: %s",
-				    merged->trees[i]->first_error);
-			return;
-		}
-	}
-}
-
 static int show_as_records(const void *arg)
 {
 	const struct report *report = arg;
 
-	warn_of_refusals(&report->merged);
+	warn_of_sums(report->results, &report->merged);
 	output_records(report->for_programs, &report->merged, &report->view);
 	return EXIT_SUCCESS;
 }
@@ -141,7 +129,7 @@ static int show_as_stacks(const void *arg)
 
 	if (!report->merged.nr_trees)
 		return fail("%s holds no regions", report->results->files[0].path);
-	warn_of_refusals(&report->merged);
+	warn_of_sums(report->results, &report->merged);
 	output_stacks(&report->merged, &report->view);
 	return EXIT_SUCCESS;
 }
@@ -154,25 +142,6 @@ static const struct forms forms = {
 	.stacks = show_as_stacks,
 };
 
-static void warn_of_machines(const struct results *results)
-{
-	const struct result_file *first = NULL;
-
-	for (const struct result_file *file = results->files; file < results->files + results->nr;
-	     file++) {
-		if (!file->result->threads)
-			continue;
-		if (!first)
-			first = file;
-		if (machine_difference(first, file)) {
-			print_error(
-				"warning: adding up regions of different machines: %s and %s differ in %s",
-				first->path, file->path, machine_difference(first, file));
-			return;
-		}
-	}
-}
-
 static bool mixes_machines(const struct results *results)
 {
 	for (size_t i = 1; i < results->nr; i++)
@@ -181,20 +150,26 @@ static bool mixes_machines(const struct results *results)
 	return false;
 }
 
-static void choose_files(struct report *report, const struct summary *summary)
+/* Returns 0 or an exit status. */
+static int choose_files(struct report *report, const struct summary *summary)
 {
 	bool mixed = mixes_machines(report->results);
 
 	report->for_people = report->results;
 	report->for_programs = report->results;
 	if (summary_asked) {
+		if (summary->mixture)
+			return fail(
+				"cannot summarise runs that differ in %s; see --latest and --pool",
+				summary->mixture);
 		if (mixed)
 			print_error("warning: summarising the runs of different machines");
 		report->for_people = &summary->files;
 		report->for_programs = &summary->files;
-	} else if (summary->repeated && !mixed && !per_thread) {
+	} else if (summary->repeated && !summary->mixture && !mixed && !per_thread) {
 		report->for_people = &summary->files;
 	}
+	return 0;
 }
 
 static bool any_has_baseline(const struct results *results)
@@ -232,11 +207,12 @@ static int show(const struct results *results)
 	if (sort)
 		quantity = clean_name(sort);
 	report.view.sort = quantity;
-	choose_files(&report, &summary);
 	report.merged = merge(results, per_thread);
 	if (!per_thread)
 		warn_of_machines(results);
-	status = sort_and_show(&report);
+	status = choose_files(&report, &summary);
+	if (!status)
+		status = sort_and_show(&report);
 	merged_free(&report.merged);
 	summary_free(&summary);
 	free(quantity);
@@ -276,6 +252,7 @@ COMMAND(report) = {
 		{ "baseline", 'B', "NAME", "also give each median as a multiple of this benchmark's", .value = &baseline },
 		{ "latest", 'l', NULL, "leave out all but the last run of each program", .flag = &latest },
 		{ "summary", 0, NULL, "summarise the runs in CSV and JSON too", .flag = &summary_asked },
+		POOL_OPTION,
 	},
 	.run = report,
 };

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* The gate's comparisons, as rows and as a chart. */
 #include <ctype.h>
 #include <string.h>
 
 #include "util.h"
-#include "gate/gate.h"
+#include "output.h"
+#include "gate/rows.h"
 #include "text/number.h"
 
 /* JSON cannot hold infinity, so a rise from 0 is null there, like a figure that is unknown. */
@@ -66,29 +66,74 @@ static void show_verdict(struct upmc_table *table, const json_t *row, const stru
 			reason ?: "", note ? "; " : "", note ?: "");
 }
 
-/* json_real() gives NULL for what is not finite, and that becomes null. */
-json_t *describe_comparison(const struct subject *subject, const struct criterion *criterion,
-			    const struct comparison *item)
+static void show_name(struct upmc_table *table, const json_t *row, const struct column *column)
 {
-	static const char *const verdicts[] = {
-		[VERDICT_SAME] = "within noise", [VERDICT_BETTER] = "better",
-		[VERDICT_WORSE] = "worse",	 [VERDICT_REGRESSION] = "regression",
-		[VERDICT_ADDED] = "added",	 [VERDICT_INCOMPARABLE] = "cannot compare",
-	};
+	const char *name = text_of(row, "name"), *old_name = text_of(row, "old_name");
+	const char *contender = text_of(row, "contender");
 
-	return must(json_pack(
-		"{so so ss so so? so? so? so? sI sI so? so? ss ss?}", "name",
-		json_text(subject->name), "metric", json_text(criterion->name), "verdict",
-		verdicts[item->verdict], "reason", json_text(*item->reason ? item->reason : NULL),
-		"old", json_real(item->medians[OLD]), "new", json_real(item->medians[NEW]),
-		"change_percent", json_real(item->change), "noise_percent", json_real(item->noise),
-		"old_runs", (json_int_t)item->nr_runs[OLD], "new_runs",
-		(json_int_t)item->nr_runs[NEW], "low_percent", json_real(item->low), "high_percent",
-		json_real(item->high), "kind", subject->kind, "note",
-		item->of_bounds ? "judged by an upper bound" : NULL));
+	if (old_name)
+		upmc_table_cell(table, "%s -> %s", old_name, name);
+	else if (contender && strcmp(contender, name) != 0)
+		upmc_table_cell(table, "%s: %s", contender, name);
+	else
+		upmc_table_cell(table, "%s", name);
 }
 
-static int direction_of(const char *verdict)
+/* What a reader must know beside the verdict, or null. */
+static json_t *describe_note(const struct comparison *item)
+{
+	size_t outliers = item->nr_outliers[OLD] + item->nr_outliers[NEW];
+
+	if (item->of_bounds)
+		return json_string("judged by an upper bound");
+	if (outliers)
+		return json_sprintf("%zu outlier%s left out", outliers, outliers == 1 ? "" : "s");
+	if (item->verdict == VERDICT_SAME && interval_leaves_out_zero(item))
+		return json_string("may be chance");
+	return json_null();
+}
+
+/* The distance from the change to the end of its interval that is nearer to 0. */
+static double noise_of(const struct comparison *item)
+{
+	if (direction_of(item) == RISE)
+		return item->change - item->low;
+	return item->high - item->change;
+}
+
+/* json_real() gives NULL for what is not finite, and that becomes null. */
+static json_t *describe(const struct suite *suite, const struct comparison *item)
+{
+	static const char *const verdicts[] = {
+		[VERDICT_SAME] = "within noise",
+		[VERDICT_SMALL] = "within threshold",
+		[VERDICT_BETTER] = "better",
+		[VERDICT_WORSE] = "worse",
+		[VERDICT_CHANGED] = "changed",
+		[VERDICT_ADDED] = "added",
+		[VERDICT_REGRESSION] = "regression",
+		[VERDICT_UNDECIDED] = "undecided",
+		[VERDICT_INCOMPARABLE] = "cannot compare",
+	};
+	const struct subject *subject = item->subject;
+	const char *contender = NULL;
+
+	if (suite->nr_inputs > NR_SIDES)
+		contender = suite->inputs[1 + item->contender].name;
+	return must(json_pack("{so so ss so so? so? so? so? sI sI so? so? ss so so so}", "name",
+			      json_text(subject->name), "metric", json_text(item->criterion->name),
+			      "verdict", verdicts[item->verdict], "reason", json_text(item->reason),
+			      "old", json_real(item->medians[OLD]), "new",
+			      json_real(item->medians[NEW]), "change_percent",
+			      json_real(item->change), "noise_percent", json_real(noise_of(item)),
+			      "old_runs", (json_int_t)item->nr_runs[OLD], "new_runs",
+			      (json_int_t)item->nr_runs[NEW], "low_percent", json_real(item->low),
+			      "high_percent", json_real(item->high), "kind",
+			      kind_name(subject->kind), "note", describe_note(item), "old_name",
+			      json_text(subject->old_name), "contender", json_text(contender)));
+}
+
+static int sign_of(const char *verdict)
 {
 	if (!strcmp(verdict, "better"))
 		return -1;
@@ -99,13 +144,14 @@ static int direction_of(const char *verdict)
 
 static json_t *describe_interval(const json_t *row)
 {
-	json_t *name = json_sprintf("%s: %s", text_of(row, "name"), text_of(row, "metric"));
+	const char *contender = text_of(row, "contender");
+	json_t *name = json_sprintf("%s%s%s: %s", contender ?: "", contender ? ": " : "",
+				    text_of(row, "name"), text_of(row, "metric"));
 
-	return json_pack("{so sO sO sO si}", "name", name, "value",
-			 json_object_get(row, "change_percent"), "low",
-			 json_object_get(row, "low_percent"), "high",
-			 json_object_get(row, "high_percent"), "verdict",
-			 direction_of(text_of(row, "verdict")));
+	return json_pack(
+		"{so sO sO sO si}", "name", name, "value", json_object_get(row, "change_percent"),
+		"low", json_object_get(row, "low_percent"), "high",
+		json_object_get(row, "high_percent"), "verdict", sign_of(text_of(row, "verdict")));
 }
 
 static void draw(const json_t *rows)
@@ -123,9 +169,21 @@ static void draw(const json_t *rows)
 	json_decref(intervals);
 }
 
-/* @compared is the one criterion of all rows, and @kind their one kind. Otherwise they are NULL. */
-void output_comparisons(json_t *all, const char *compared, const char *kind)
+/* Gives the text that all @rows have under @key, or NULL. */
+static const char *common_text(const json_t *rows, const char *key)
 {
+	const json_t *first = json_array_get(rows, 0), *row;
+	size_t i;
+
+	json_array_foreach(rows, i, row)
+		if (strcmp(text_of(row, key), text_of(first, key)) != 0)
+			return NULL;
+	return text_of(first, key);
+}
+
+static void output_rows(json_t *all)
+{
+	const char *compared = common_text(all, "metric"), *kind = common_text(all, "kind");
 	static const struct column csv[] = {
 		CSV_TEXT("name"),
 		CSV_TEXT("metric"),
@@ -141,11 +199,13 @@ void output_comparisons(json_t *all, const char *compared, const char *kind)
 		CSV_NUMBER("high_percent"),
 		CSV_TEXT("kind"),
 		CSV_TEXT("note"),
+		CSV_TEXT("old_name"),
+		CSV_TEXT("contender"),
 		{ 0 },
 	};
 	char old[300] = "OLD", new[300] = "NEW", name[16];
 	struct column table[] = {
-		{ name, UPMC_COLUMN_TEXT, .key = "name" },
+		{ name, UPMC_COLUMN_TEXT, "name", .show = show_name },
 		{ "METRIC", UPMC_COLUMN_TEXT, .key = "metric" },
 		{ old, UPMC_COLUMN_FIGURE, "old", .show = show_median },
 		{ new, UPMC_COLUMN_FIGURE, "new", .show = show_median },
@@ -178,5 +238,15 @@ void output_comparisons(json_t *all, const char *compared, const char *kind)
 	json_array_foreach(all, i, row)
 		rows_add(&rows, json_incref(row));
 	rows_end(&rows);
-	draw(all);
+}
+
+void output_comparisons(const struct suite *suite)
+{
+	json_t *rows = json_array();
+
+	for (size_t i = 0; i < suite->nr_comparisons; i++)
+		json_array_append_new(rows, describe(suite, &suite->comparisons[i]));
+	output_rows(rows);
+	draw(rows);
+	json_decref(rows);
 }

@@ -4,7 +4,7 @@
 
 #include "output.h"
 #include "report/report.h"
-#include "results/runs.h"
+#include "results/flaws.h"
 #include "text/benchmarks.h"
 #include "text/json.h"
 #include "text/verdicts.h"
@@ -54,6 +54,7 @@ static const struct column columns[] = {
 	CSV_NUMBER("difference"),
 	CSV_NUMBER("resolution"),
 	CSV_TEXT("reason"),
+	CSV_TEXT("flaw"),
 	{ 0 },
 };
 
@@ -84,6 +85,8 @@ static json_t *describe(const char *kind, const struct result_file *file, const 
 		json_object_set_new(common, "file", json_text(file->path));
 		if (rank)
 			json_object_set_new(common, "rank", json_text(rank));
+		if (flaw_of_file(file))
+			json_object_set_new(common, "flaw", json_text(flaw_of_file(file)));
 	}
 	json_object_set_new(common, "name", json_text(name));
 	return common;
@@ -171,6 +174,8 @@ static void emit_benchmark(const struct benchmark_row *row, void *out)
 
 	if (benchmark->size)
 		set_count(common, "size", benchmark->size);
+	if (benchmark->flaw)
+		json_object_set_new(common, "flaw", json_text(benchmark->flaw));
 	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next)
 		emit(out, common, series->name, series_row(benchmark, series, *relative++));
 	emit_derived(out, common, &row->derived, "median");

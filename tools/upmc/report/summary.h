@@ -3,15 +3,17 @@
 #ifndef UPMC_TOOL_REPORT_SUMMARY_H
 #define UPMC_TOOL_REPORT_SUMMARY_H
 
-#include "results/files.h"
+#include "results/subjects.h"
 
 /* It borrows from the results that it was made of. */
 struct summary {
-	/* One benchmark for each name, whose samples are the medians of its runs. */
+	/* One benchmark for each subject, whose samples are the medians of its whole runs. */
 	struct upmc_result *result;
 	/* The files, with @result in place of all those that hold benchmarks. */
 	struct results files;
 	bool repeated; /* some benchmark has several runs */
+	char *mixture; /* in what the runs of some benchmark differ, or NULL if they may be pooled */
+	struct subjects subjects;
 };
 
 struct summary summarise(const struct results *results);

@@ -20,13 +20,19 @@ struct derived_list derive_benchmark(const struct upmc_benchmark *benchmark)
 	return list;
 }
 
-static struct derived_list derive(const struct tree *tree, const double *values)
+struct derived_list derive_counts(const struct upmc_pair *formulas, const char *const *names,
+				  const double *values, size_t n)
 {
 	struct derived_list list = { 0 };
 
-	upmc_derive(tree->file->result->formulas, tree->quantities, values, tree->nr_quantities,
-		    add, &list);
+	upmc_derive(formulas, names, values, n, add, &list);
 	return list;
+}
+
+static struct derived_list derive(const struct tree *tree, const double *values)
+{
+	return derive_counts(tree->file->result->formulas, tree->quantities, values,
+			     tree->nr_quantities);
 }
 
 struct derived_list derive_branch(const struct tree *tree, const struct branch *branch)

@@ -11,6 +11,8 @@ struct derived_list {
 	size_t nr;
 };
 
+struct derived_list derive_counts(const struct upmc_pair *formulas, const char *const *names,
+				  const double *values, size_t n);
 struct derived_list derive_benchmark(const struct upmc_benchmark *benchmark);
 struct derived_list derive_branch(const struct tree *tree, const struct branch *branch);
 

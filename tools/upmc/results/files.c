@@ -108,18 +108,53 @@ bool results_add(struct results *results, const char *path)
 	return add_file(results, path);
 }
 
+static void free_file(struct result_file *file)
+{
+	free(file->path);
+	upmc_result_free(file->result);
+}
+
+void results_drop(struct results *results, const bool *unwanted)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < results->nr; i++) {
+		if (unwanted[i])
+			free_file(&results->files[i]);
+		else
+			results->files[kept++] = results->files[i];
+	}
+	results->nr = kept;
+}
+
 void results_free(struct results *results)
 {
-	for (size_t i = 0; i < results->nr; i++) {
-		free(results->files[i].path);
-		upmc_result_free(results->files[i].result);
-	}
+	for (size_t i = 0; i < results->nr; i++)
+		free_file(&results->files[i]);
 	free(results->files);
+}
+
+bool holds_benchmarks(const struct results *results)
+{
+	for (size_t i = 0; i < results->nr; i++)
+		if (results->files[i].result->benchmarks)
+			return true;
+	return false;
 }
 
 const char *condition(const struct result_file *file, const char *key)
 {
 	return upmc_pair_find(file->result->conditions, key) ?: "unknown";
+}
+
+int64_t condition_number(const struct result_file *file, const char *key)
+{
+	return strtoll(condition(file, key), NULL, 10);
+}
+
+int32_t rank_of(const struct result_file *file)
+{
+	return (int32_t)condition_number(file, "rank");
 }
 
 /* A file that lacks the condition is not one that looked and could not tell. */

@@ -22,10 +22,18 @@ struct results {
 /* Adds a file, standard input for "-", or a folder's *.json. Prints the error if it fails. */
 bool results_add(struct results *results, const char *path);
 void results_take(struct results *results, const char *name, struct upmc_result *result);
+/* Frees the files whose flag in @unwanted is set. */
+void results_drop(struct results *results, const bool *unwanted);
 void results_free(struct results *results);
+
+bool holds_benchmarks(const struct results *results);
 
 /* Gives a condition of @file, or "unknown". */
 const char *condition(const struct result_file *file, const char *key);
+
+/* Gives a condition that is a number, or 0. */
+int64_t condition_number(const struct result_file *file, const char *key);
+int32_t rank_of(const struct result_file *file);
 
 /* Whether it is known on which core types the work of @file ran, and whether on several. */
 bool has_core_type(const struct result_file *file);

@@ -189,11 +189,6 @@ static struct tally *tally_for(struct merged *merged, const struct result_file *
 	return tally;
 }
 
-static int32_t rank_of(const struct result_file *file)
-{
-	return (int32_t)strtol(condition(file, "rank"), NULL, 10);
-}
-
 static int by_rank(const void *first, const void *second)
 {
 	const struct result_file *a = *(const struct result_file *const *)first,
@@ -226,18 +221,31 @@ static void add_file(struct merged *merged, const struct result_file *file)
 	}
 }
 
+static struct merged merge_files(const struct result_file *const *files, size_t nr, bool apart)
+{
+	struct merged merged = { .apart = apart };
+
+	for (size_t i = 0; i < nr; i++)
+		add_file(&merged, files[i]);
+	return merged;
+}
+
+struct merged merge_run(const struct run *run)
+{
+	return merge_files(run->files, run->nr_files, false);
+}
+
 struct merged merge(const struct results *results, bool apart)
 {
 	const struct result_file **files =
 		must(calloc(results->nr + 1, sizeof(const struct result_file *)));
-	struct merged merged = { .apart = apart };
+	struct merged merged;
 
 	for (size_t i = 0; i < results->nr; i++)
 		files[i] = &results->files[i];
 	if (!apart)
 		qsort(files, results->nr, sizeof(const struct result_file *), by_rank);
-	for (size_t i = 0; i < results->nr; i++)
-		add_file(&merged, files[i]);
+	merged = merge_files(files, results->nr, apart);
 	free(files);
 	return merged;
 }

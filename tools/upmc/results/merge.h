@@ -5,7 +5,7 @@
 
 #include <upmc/region.h>
 
-#include "results/files.h"
+#include "results/runs.h"
 
 struct sums {
 	uint64_t total, self, min, max;
@@ -65,8 +65,9 @@ struct merged {
 	void *tree_index, *tally_index;
 };
 
-/* What this returns borrows from @results. */
+/* What these return borrows from the files. */
 struct merged merge(const struct results *results, bool apart);
+struct merged merge_run(const struct run *run);
 void merged_free(struct merged *merged);
 
 /* Gives a path's names from the top down, and returns how many there are. */

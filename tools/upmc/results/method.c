@@ -17,9 +17,9 @@ static bool keeps_loop(const struct upmc_benchmark *run)
 static const struct upmc_benchmark *find_model(const struct subject *subject)
 {
 	for (enum side side = OLD; side < NR_SIDES; side++)
-		for (size_t i = 0; i < subject->nr_runs[side]; i++)
-			if (keeps_loop(subject->runs[side][i].benchmark))
-				return subject->runs[side][i].benchmark;
+		for (size_t i = 0; i < subject->sides[side].nr; i++)
+			if (keeps_loop(subject->sides[side].items[i].benchmark))
+				return subject->sides[side].items[i].benchmark;
 	return NULL;
 }
 
@@ -98,14 +98,14 @@ static void unify(struct subjects *all, struct subject *subject)
 	if (!model)
 		return;
 	for (enum side side = OLD; side < NR_SIDES; side++) {
-		for (size_t i = 0; i < subject->nr_runs[side]; i++) {
-			struct run *run = &subject->runs[side][i];
+		for (size_t i = 0; i < subject->sides[side].nr; i++) {
+			struct record *record = &subject->sides[side].items[i];
 
-			if (keeps_loop(run->benchmark) || !run->benchmark->metrics->overhead)
+			if (keeps_loop(record->benchmark) || !record->benchmark->metrics->overhead)
 				continue;
-			run->benchmark = convert(all, run->benchmark, model);
+			record->benchmark = convert(all, record->benchmark, model);
 			subject->model = model;
-			subject->converted = run->benchmark;
+			subject->converted = record->benchmark;
 		}
 	}
 }

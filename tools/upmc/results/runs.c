@@ -1,161 +1,270 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <math.h>
 #include <string.h>
 
 #include "util.h"
+#include "results/lineage.h"
 #include "results/runs.h"
 
-/* A file, with what decides its run. A list of these ends with one that has no file. */
-struct process {
-	struct result_file *file;
-	const char *program;
-	long rank, pid;
-	long parent; /* 0 unless it is a forked child */
-	bool has_benchmarks;
-	bool latest; /* it belongs to the last run of its program */
-};
-
-static long number(const struct result_file *file, const char *key)
+const char *program_of(const struct run *run)
 {
-	return strtol(condition(file, key), NULL, 10);
+	return condition(run->files[0], "program");
 }
 
-static int by_program(const struct process *a, const struct process *b)
+bool has_benchmarks(const struct run *run)
 {
-	if (a->has_benchmarks != b->has_benchmarks)
-		return a->has_benchmarks ? 1 : -1;
-	return strcmp(a->program, b->program);
+	return run->files[0]->result->benchmarks;
 }
 
-/* Children come last, and within a rank the newest comes first. */
-static int by_place(const void *first, const void *second)
+static int by_program(const struct run *a, const struct run *b)
 {
-	const struct process *a = first, *b = second;
-
-	if (a->parent && !b->parent)
-		return 1;
-	if (b->parent && !a->parent)
-		return -1;
-	if (by_program(a, b))
-		return by_program(a, b);
-	if (a->rank != b->rank)
-		return ORDER(a->rank, b->rank);
-	if (a->file->written != b->file->written)
-		return ORDER(b->file->written, a->file->written);
-	return ORDER(b->pid, a->pid);
+	if (has_benchmarks(a) != has_benchmarks(b))
+		return ORDER(has_benchmarks(a), has_benchmarks(b));
+	return strcmp(program_of(a), program_of(b));
 }
 
-static struct process *list_processes(const struct results *results)
+bool same_program(const struct run *a, const struct run *b)
 {
-	struct process *all = must(calloc(results->nr + 1, sizeof(*all)));
+	return by_program(a, b) == 0;
+}
+
+/* The dates of copied files have whole seconds, within which process IDs tell the order. */
+static int by_age(const struct result_file *a, const struct result_file *b)
+{
+	int64_t first = condition_number(a, "pid"), second = condition_number(b, "pid");
+
+	if (a->written != b->written)
+		return ORDER(a->written, b->written);
+	if (first != second)
+		return ORDER(first, second);
+	return ORDER(a, b);
+}
+
+static int by_place_in_run(const void *first, const void *second)
+{
+	const struct result_file *a = *(const struct result_file *const *)first;
+	const struct result_file *b = *(const struct result_file *const *)second;
+	bool a_is_child = condition_number(a, "parent"), b_is_child = condition_number(b, "parent");
+
+	if (rank_of(a) != rank_of(b))
+		return ORDER(rank_of(a), rank_of(b));
+	if (a_is_child != b_is_child)
+		return ORDER(a_is_child, b_is_child);
+	/* A parent that waits for its children writes last. */
+	return by_age(b, a);
+}
+
+static void add_file(struct run *run, const struct result_file *file)
+{
+	run->files = grow(run->files, run->nr_files, sizeof(const struct result_file *));
+	run->files[run->nr_files++] = file;
+}
+
+static void order_files(struct run *run)
+{
+	qsort(run->files, run->nr_files, sizeof(const struct result_file *), by_place_in_run);
+	run->nr_ranks = 1;
+	for (size_t i = 1; i < run->nr_files; i++)
+		if (rank_of(run->files[i]) != rank_of(run->files[i - 1]))
+			run->nr_ranks++;
+}
+
+static struct runs list_lineages(const struct results *results)
+{
+	size_t *numbers = number_lineages(results);
+	struct runs runs = { 0 };
 
 	for (size_t i = 0; i < results->nr; i++) {
-		struct result_file *file = &results->files[i];
-
-		all[i] = (struct process){
-			.file = file,
-			.program = condition(file, "program"),
-			.rank = number(file, "rank"),
-			.pid = number(file, "pid"),
-			.parent = number(file, "parent"),
-			.has_benchmarks = file->result->benchmarks,
-		};
+		if (numbers[i] == runs.nr) {
+			runs.items = grow(runs.items, runs.nr, sizeof(*runs.items));
+			runs.items[runs.nr++] = (struct run){ 0 };
+		}
+		add_file(&runs.items[numbers[i]], &results->files[i]);
 	}
-	qsort(all, results->nr, sizeof(*all), by_place);
-	return all;
+	for (size_t i = 0; i < runs.nr; i++)
+		order_files(&runs.items[i]);
+	free(numbers);
+	return runs;
 }
 
-/* Whether @b is another run of the same program and rank as @a. */
-static bool same_rank(const struct process *a, const struct process *b)
+static int by_program_and_rank(const struct run *a, const struct run *b)
 {
-	return b->file && !b->parent && !by_program(a, b) && a->rank == b->rank;
+	if (!same_program(a, b))
+		return by_program(a, b);
+	return ORDER(rank_of(a->files[0]), rank_of(b->files[0]));
+}
+
+static int by_rank_and_age(const void *first, const void *second)
+{
+	const struct run *a = *(const struct run *const *)first;
+	const struct run *b = *(const struct run *const *)second;
+
+	if (by_program_and_rank(a, b))
+		return by_program_and_rank(a, b);
+	return by_age(a->files[0], b->files[0]);
+}
+
+/* The runs of one rank of a program, from the oldest on. */
+struct rank {
+	struct run **runs;
+	size_t nr;
+};
+
+static struct run *nearest_in_time(const struct rank *rank, double time)
+{
+	struct run *nearest = rank->runs[0];
+
+	for (size_t i = 1; i < rank->nr; i++) {
+		if (fabs(rank->runs[i]->files[0]->written - time) <
+		    fabs(nearest->files[0]->written - time))
+			nearest = rank->runs[i];
+	}
+	return nearest;
+}
+
+/* Moves the files of each run of @other into a run of @lowest, which takes one of each rank. */
+static void join_rank(const struct rank *lowest, const struct rank *other)
+{
+	for (size_t i = 0; i < other->nr; i++) {
+		struct run *from = other->runs[i], *to;
+
+		if (other->nr == lowest->nr)
+			to = lowest->runs[i];
+		else
+			to = nearest_in_time(lowest, from->files[0]->written);
+		if (rank_of(to->files[to->nr_files - 1]) == rank_of(from->files[0]))
+			continue;
+		for (size_t j = 0; j < from->nr_files; j++)
+			add_file(to, from->files[j]);
+		to->nr_ranks++;
+		free(from->files);
+		from->files = NULL;
+	}
+}
+
+/* Nothing that ranks inherit is particular to their run, so they are matched by their times. */
+static void join_ranks(struct runs *runs)
+{
+	struct run **lone = must(calloc(runs->nr + 1, sizeof(struct run *)));
+	struct rank lowest = { 0 }, rank;
+	size_t nr = 0;
+
+	for (struct run *run = runs->items; run < runs->items + runs->nr; run++)
+		if (run->nr_ranks == 1 && upmc_pair_find(run->files[0]->result->conditions, "rank"))
+			lone[nr++] = run;
+	qsort(lone, nr, sizeof(struct run *), by_rank_and_age);
+	for (size_t start = 0; start < nr; start += rank.nr) {
+		rank = (struct rank){ lone + start, 1 };
+		while (start + rank.nr < nr &&
+		       !by_program_and_rank(rank.runs[0], rank.runs[rank.nr]))
+			rank.nr++;
+		if (lowest.nr && same_program(lowest.runs[0], rank.runs[0]))
+			join_rank(&lowest, &rank);
+		else
+			lowest = rank;
+	}
+	free(lone);
+}
+
+/* What a child takes after it has noted its CPU time, to write its file and to exit, is no work. */
+#define CHILD_EXIT_NS 2e6
+
+static void add_up_cpu_time(struct run *run)
+{
+	double in_files = 0, with_children = 0;
+
+	for (size_t i = 0; i < run->nr_files; i++) {
+		const struct result_file *file = run->files[i];
+		double of_process = (double)condition_number(file, "cpu_ns");
+
+		for (const struct upmc_thread *thread = file->result->threads; thread;
+		     thread = thread->next)
+			run->counted_ns += (double)thread->cpu_ns;
+		in_files += of_process;
+		if (condition_number(file, "parent"))
+			with_children -= CHILD_EXIT_NS;
+		else
+			with_children +=
+				of_process + (double)condition_number(file, "children_cpu_ns");
+	}
+	run->uncounted_ns = fmax(fmax(in_files, with_children) - run->counted_ns, 0);
+}
+
+struct runs list_runs(const struct results *results)
+{
+	struct runs runs = list_lineages(results);
+	size_t kept = 0;
+
+	join_ranks(&runs);
+	for (size_t i = 0; i < runs.nr; i++)
+		if (runs.items[i].files)
+			runs.items[kept++] = runs.items[i];
+	runs.nr = kept;
+	for (size_t i = 0; i < runs.nr; i++)
+		add_up_cpu_time(&runs.items[i]);
+	return runs;
+}
+
+void runs_free(struct runs *runs)
+{
+	for (size_t i = 0; i < runs->nr; i++)
+		free(runs->items[i].files);
+	free(runs->items);
+}
+
+static int by_program_and_age(const void *first, const void *second)
+{
+	const struct run *a = *(const struct run *const *)first;
+	const struct run *b = *(const struct run *const *)second;
+
+	if (!same_program(a, b))
+		return by_program(a, b);
+	return by_age(a->files[0], b->files[0]);
+}
+
+const struct run **runs_in_order(const struct runs *runs)
+{
+	const struct run **ordered = must(calloc(runs->nr + 1, sizeof(const struct run *)));
+
+	for (size_t i = 0; i < runs->nr; i++)
+		ordered[i] = &runs->items[i];
+	qsort(ordered, runs->nr, sizeof(const struct run *), by_program_and_age);
+	return ordered;
 }
 
 size_t count_runs(const struct results *results)
 {
-	struct process *all = list_processes(results);
-	size_t most = 1, runs = 1;
+	struct runs runs = list_runs(results);
+	const struct run **ordered = runs_in_order(&runs);
+	size_t most = 1, nr = 1;
 
-	for (const struct process *process = all; process->file && !process->parent; process++) {
-		runs = same_rank(process, process + 1) ? runs + 1 : 1;
-		if (runs > most && !process->has_benchmarks)
-			most = runs;
+	for (size_t i = 1; i < runs.nr; i++) {
+		if (same_program(ordered[i - 1], ordered[i]))
+			nr++;
+		else
+			nr = 1;
+		if (nr > most && !has_benchmarks(ordered[i]))
+			most = nr;
 	}
-	free(all);
+	free(ordered);
+	runs_free(&runs);
 	return most;
-}
-
-/*
- * An earlier run may have had more ranks than the last, and then the newest file of such a rank is
- * still an old one. So the files of a program count as old up to the time halfway between the last
- * two runs of its first rank.
- */
-static double end_of_old_runs(const struct process *first)
-{
-	if (!same_rank(first, first + 1))
-		return 0;
-	return (first[0].file->written + first[1].file->written) / 2;
-}
-
-static void mark_latest_ranks(struct process *all)
-{
-	const struct process *previous = NULL;
-	double cutoff = 0;
-
-	for (struct process *process = all; process->file && !process->parent; process++) {
-		bool newest_of_its_rank = !previous || !same_rank(previous, process);
-
-		if (!previous || by_program(previous, process))
-			cutoff = end_of_old_runs(process);
-		process->latest = newest_of_its_rank && process->file->written >= cutoff;
-		previous = process;
-	}
-}
-
-static bool has_latest_parent(const struct process *all, const struct process *child)
-{
-	for (const struct process *parent = all; parent->file; parent++)
-		if (parent->latest && parent->pid == child->parent && parent->rank == child->rank)
-			return true;
-	return false;
-}
-
-/* A child may have children of its own, so this goes on until it finds no more. */
-static void mark_latest_children(struct process *all)
-{
-	bool found;
-
-	do {
-		found = false;
-		for (struct process *child = all; child->file; child++) {
-			if (!child->parent || child->latest || !has_latest_parent(all, child))
-				continue;
-			child->latest = true;
-			found = true;
-		}
-	} while (found);
 }
 
 void keep_latest(struct results *results)
 {
-	struct process *all = list_processes(results);
-	size_t kept = 0;
+	bool *unwanted = must(calloc(results->nr + 1, sizeof(*unwanted)));
+	struct runs runs = list_runs(results);
+	const struct run **ordered = runs_in_order(&runs);
 
-	/* If all files are of children, nothing tells their runs apart. */
-	if (all[0].parent)
-		goto out;
-	mark_latest_ranks(all);
-	mark_latest_children(all);
-	for (const struct process *process = all; process->file; process++) {
-		if (process->latest)
+	for (size_t i = 0; i + 1 < runs.nr; i++) {
+		if (!same_program(ordered[i], ordered[i + 1]))
 			continue;
-		free(process->file->path);
-		upmc_result_free(process->file->result);
-		process->file->result = NULL;
+		for (size_t j = 0; j < ordered[i]->nr_files; j++)
+			unwanted[ordered[i]->files[j] - results->files] = true;
 	}
-	for (size_t i = 0; i < results->nr; i++)
-		if (results->files[i].result)
-			results->files[kept++] = results->files[i];
-	results->nr = kept;
-out:
-	free(all);
+	free(ordered);
+	runs_free(&runs);
+	results_drop(results, unwanted);
+	free(unwanted);
 }

@@ -1,135 +1,133 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <inttypes.h>
 #include <search.h>
 #include <string.h>
 
 #include "util.h"
-#include "results/subjects.h"
+#include "results/flaws.h"
+#include "results/pairing.h"
 
-static int by_name(const void *first, const void *second)
+static int by_identity(const void *first, const void *second)
 {
 	const struct subject *a = first, *b = second;
-	int order = strcmp(a->name, b->name);
 
-	if (order)
-		return order;
-	return strcmp(a->kind, b->kind);
+	if (by_kind_and_name(a, b))
+		return by_kind_and_name(a, b);
+	return strcmp(a->program, b->program);
 }
 
-static struct subject *subject_for(struct subjects *all, const char *kind, const char *name)
+static struct subject *subject_for(struct subjects *all, const struct subject *key)
 {
-	const struct subject key = { .name = (char *)name, .kind = kind };
-	struct subject **found = tfind(&key, &all->index, by_name), *item;
+	struct subject **found = tfind(key, &all->index, by_identity), *item;
 
 	if (found)
 		return *found;
-	item = must(calloc(1, sizeof(*item)));
-	item->name = must(strdup(name));
-	item->kind = kind;
-	must(tsearch(item, &all->index, by_name));
+	item = must(malloc(sizeof(*item)));
+	*item = *key;
+	item->name = must(strdup(key->name));
+	must(tsearch(item, &all->index, by_identity));
 	all->items = grow(all->items, all->nr, sizeof(struct subject *));
 	all->items[all->nr++] = item;
 	return item;
 }
 
-static void add_run(struct subjects *all, enum side side, const char *kind, const char *name,
-		    struct run run)
-{
-	struct subject *item = subject_for(all, kind, name);
-
-	item->runs[side] = grow(item->runs[side], item->nr_runs[side], sizeof(run));
-	item->runs[side][item->nr_runs[side]++] = run;
-}
-
-static bool passes(const regex_t *filter, const char *name)
-{
-	return !filter || !regexec(filter, name, 0, NULL, 0);
-}
-
-void add_benchmarks(struct subjects *all, enum side side, const struct results *results,
-		    const regex_t *filter)
-{
-	for (size_t i = 0; i < results->nr; i++)
-		for (const struct upmc_benchmark *item = results->files[i].result->benchmarks; item;
-		     item = item->next)
-			if (passes(filter, item->name))
-				add_run(all, side,
-					item->flags & UPMC_BENCHMARK_RUNS ? "command" : "benchmark",
-					item->name, (struct run){ .benchmark = item });
-}
-
+/* Where the records of one run go. */
 struct adding {
 	struct subjects *all;
 	enum side side;
-	const regex_t *filter;
+	const struct run *run;
 };
 
-/* Ranks and forked children do other work than each other, and so are no runs of one subject. */
-static void add_branch(const struct tree *tree, const struct branch *branch, void *arg)
+/* Frees @name. */
+static void add_record(const struct adding *adding, enum kind kind, char *name,
+		       struct record record)
 {
-	const char *rank = upmc_pair_find(tree->file->result->conditions, "rank");
-	bool child = upmc_pair_find(tree->file->result->conditions, "parent");
-	const struct adding *adding = arg;
-	char *path = branch_path(branch), *name;
+	const struct subject key = { .name = name,
+				     .program = program_of(adding->run),
+				     .kind = kind };
+	const regex_t *filter = adding->all->filter;
 
-	name = text_printf("%s%s%s%s", path, rank ? ", rank " : "", rank ?: "",
-			   child ? ", in a child" : "");
-	if (passes(adding->filter, name))
-		add_run(adding->all, adding->side, "region", name,
-			(struct run){ .tree = tree, .branch = branch });
+	if (!filter || !regexec(filter, name, 0, NULL, 0)) {
+		struct records *records = &subject_for(adding->all, &key)->sides[adding->side];
+
+		record.run = adding->run;
+		records->items = grow(records->items, records->nr, sizeof(record));
+		records->items[records->nr++] = record;
+	}
 	free(name);
-	free(path);
 }
 
-void add_regions(struct subjects *all, enum side side, const struct results *results,
-		 const regex_t *filter)
+/* Medians do not add up, so each rank's benchmark is a subject of its own. */
+static char *name_benchmark(const struct result_file *file, const struct upmc_benchmark *benchmark)
 {
-	struct adding adding = { all, side, filter };
+	if (rank_of(file) > 0)
+		return text_printf("%s, rank %" PRId32, benchmark->name, rank_of(file));
+	return must(strdup(benchmark->name));
+}
 
-	for (size_t i = 0; i < results->nr; i++) {
-		struct merged merged =
-			merge(&(const struct results){ &results->files[i], 1 }, false);
+static void add_benchmarks(const struct adding *adding, const struct result_file *file)
+{
+	for (const struct upmc_benchmark *item = file->result->benchmarks; item;
+	     item = item->next) {
+		enum kind kind = item->flags & UPMC_BENCHMARK_RUNS ? KIND_COMMAND : KIND_BENCHMARK;
 
-		for (size_t tree = 0; tree < merged.nr_trees; tree++)
-			tree_walk(merged.trees[tree], add_branch, &adding);
-		all->merged = grow(all->merged, all->nr_merged, sizeof(merged));
-		all->merged[all->nr_merged++] = merged;
+		add_record(adding, kind, name_benchmark(file, item),
+			   (struct record){ .benchmark = item });
 	}
 }
 
-void pair_commands(struct subjects *all)
+static void add_branch(const struct tree *tree, const struct branch *branch, void *adding)
 {
-	size_t found[NR_SIDES] = { 0 }, nr = 0;
-	struct subject *old, *new;
+	add_record(adding, KIND_REGION, branch_path(branch),
+		   (struct record){ .tree = tree, .branch = branch });
+}
 
-	for (size_t i = 0; i < all->nr; i++) {
-		if (strcmp(all->items[i]->kind, "command") != 0)
-			continue;
-		if (nr == NR_SIDES)
-			return;
-		found[nr++] = i;
+static void add_regions(struct adding *adding)
+{
+	struct merged merged = merge_run(adding->run);
+	struct subjects *all = adding->all;
+
+	for (size_t i = 0; i < merged.nr_trees; i++)
+		tree_walk(merged.trees[i], add_branch, adding);
+	all->merged = grow(all->merged, all->nr_merged, sizeof(merged));
+	all->merged[all->nr_merged++] = merged;
+}
+
+static void add_side(struct subjects *all, enum side side, const struct results *results)
+{
+	struct runs *runs = &all->runs[side];
+
+	*runs = list_runs(results);
+	for (size_t i = 0; i < runs->nr; i++) {
+		struct adding adding = { all, side, &runs->items[i] };
+
+		for (size_t j = 0; j < adding.run->nr_files; j++)
+			add_benchmarks(&adding, adding.run->files[j]);
 	}
-	if (nr != NR_SIDES)
+	if (!all->with_regions)
 		return;
-	old = all->items[found[OLD]];
-	new = all->items[found[NEW]];
-	if (old->nr_runs[NEW] || new->nr_runs[OLD] || !old->nr_runs[OLD])
-		return;
-	new->runs[OLD] = old->runs[OLD];
-	new->nr_runs[OLD] = old->nr_runs[OLD];
-	old->runs[OLD] = NULL;
-	/* The old subject leaves the list. It stays in the index, which frees it. */
-	all->nr--;
-	memmove(all->items + found[OLD], all->items + found[OLD] + 1,
-		(all->nr - found[OLD]) * sizeof(struct subject *));
+	for (size_t i = 0; i < runs->nr; i++)
+		add_regions(&(struct adding){ all, side, &runs->items[i] });
+}
+
+void subjects_gather(struct subjects *all, const struct results *old, const struct results *new)
+{
+	add_side(all, OLD, old);
+	if (new)
+		add_side(all, NEW, new);
+	pair_subjects(all);
+	for (size_t i = 0; i < all->nr; i++)
+		set_flawed_aside(all->items[i]);
 }
 
 static void free_subject(void *arg)
 {
 	struct subject *item = arg;
 
-	free(item->runs[OLD]);
-	free(item->runs[NEW]);
+	free(item->sides[OLD].items);
+	free(item->sides[NEW].items);
 	free(item->name);
+	free(item->old_name);
 	free(item);
 }
 
@@ -140,5 +138,7 @@ void subjects_free(struct subjects *all)
 	while (all->nr_merged)
 		merged_free(&all->merged[--all->nr_merged]);
 	free(all->merged);
+	runs_free(&all->runs[OLD]);
+	runs_free(&all->runs[NEW]);
 	upmc_result_free(all->converted);
 }

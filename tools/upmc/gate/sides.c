@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <string.h>
+#include <unistd.h>
+
+#include "util.h"
+#include "gate/sides.h"
+#include "results/flaws.h"
+#include "results/identity.h"
+
+/* The files that take part, first those of OLD and then those of NEW. */
+struct files {
+	const struct result_file **items;
+	size_t nr;
+};
+
+static void add_files(struct files *files, const struct input *input, bool with_regions)
+{
+	for (size_t i = 0; i < input->results.nr; i++) {
+		const struct result_file *file = &input->results.files[i];
+
+		if (!file->result->benchmarks && !(with_regions && file->result->threads))
+			continue;
+		files->items = grow(files->items, files->nr, sizeof(const struct result_file *));
+		files->items[files->nr++] = file;
+	}
+}
+
+static const struct result_file *find_file(const struct files *files,
+					   bool (*wanted)(const struct result_file *file))
+{
+	for (size_t i = 0; i < files->nr; i++)
+		if (wanted(files->items[i]))
+			return files->items[i];
+	return NULL;
+}
+
+static bool is_one_machine(const struct files *files, struct remarks *remarks)
+{
+	/* An unknown core type matches any other, so the files are held against a known one. */
+	const struct result_file *model = find_file(files, has_core_type) ?: files->items[0];
+
+	for (size_t i = 0; i < files->nr; i++) {
+		const struct result_file *file = files->items[i];
+		const char *key = machine_difference(model, file);
+
+		if (!key)
+			continue;
+		add_doubt(
+			remarks,
+			"cannot compare different machines: %s is \"%s\" in %s and \"%s\" in %s%s",
+			key, condition(model, key), model->path, condition(file, key), file->path,
+			strcmp(key, "core_type") == 0 ? "; run both with the same --cpu" : "");
+		return false;
+	}
+	return true;
+}
+
+static bool may_mix_core_types(const struct result_file *file)
+{
+	return !has_core_type(file) || mixes_core_types(file);
+}
+
+static bool was_busy(const struct result_file *file)
+{
+	return upmc_pair_find(file->result->conditions, "busy");
+}
+
+static void warn_of_conditions(const struct files *files, struct remarks *remarks)
+{
+	static const char *const keys[] = { "host", "kernel",  "governor",
+					    "smt",  "backend", "emulator" };
+	const struct result_file *file = find_file(files, may_mix_core_types);
+
+	/* Work that needs all the cores can never keep to one type, so that is no reason to refuse it. */
+	if (file)
+		add_warning(
+			remarks,
+			"warning: core_type is \"%s\" in %s, so a change may come from where the work ran; pin it with --cpu or taskset",
+			condition(file, "core_type"), file->path);
+	file = find_file(files, was_busy);
+	if (file)
+		add_warning(remarks, "warning: the machine was busy, so times mean little: %s",
+			    condition(file, "busy"));
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		const char *first = condition(files->items[0], keys[i]);
+		const char *last = condition(files->items[files->nr - 1], keys[i]);
+
+		if (strcmp(first, last) != 0)
+			add_warning(remarks, "warning: %s changed from %s to %s", keys[i], first,
+				    last);
+	}
+}
+
+/* A run that broke off may have left no record of any subject that is compared. */
+static void look_for_flaws(const struct input *input, struct remarks *remarks)
+{
+	for (size_t i = 0; i < input->results.nr; i++) {
+		const struct result_file *file = &input->results.files[i];
+
+		if (flaw_of_file(file)) {
+			add_doubt(remarks, "the run in %s %s", file->path, flaw_of_file(file));
+			return;
+		}
+	}
+}
+
+/* A run that is not whole leaves the file that it should have replaced, which is then stale. */
+static void look_for_later_run(const struct input *new, struct remarks *remarks)
+{
+	size_t stem = strlen(new->path);
+	char *part;
+
+	if (stem > 5 && !strcmp(new->path + stem - 5, ".json"))
+		stem -= 5;
+	part = text_printf("%.*s.partial.json", (int)stem, new->path);
+	if (access(part, F_OK) == 0)
+		add_doubt(remarks, "%s is stale: a later run was not whole, and is in %s",
+			  new->path, part);
+	free(part);
+}
+
+bool check_sides(const struct input *old, struct input *new, bool with_regions,
+		 struct remarks *remarks)
+{
+	size_t nr_shared = drop_shared_runs(&new->results, &old->results), nr_old;
+	struct files files = { 0 };
+	bool fit = false;
+
+	if (nr_shared)
+		add_warning(remarks, "note: leaving out the files of %s that are also in %s (%zu)",
+			    new->name, old->name, nr_shared);
+	look_for_flaws(old, remarks);
+	look_for_flaws(new, remarks);
+	look_for_later_run(new, remarks);
+
+	add_files(&files, old, with_regions);
+	nr_old = files.nr;
+	add_files(&files, new, with_regions);
+	if (!nr_old || files.nr == nr_old)
+		add_doubt(remarks, "%s holds no benchmarks%s", nr_old ? new->name : old->name,
+			  with_regions ? " or regions" : "");
+	else
+		fit = is_one_machine(&files, remarks);
+	if (fit)
+		warn_of_conditions(&files, remarks);
+	free(files.items);
+	return fit;
+}

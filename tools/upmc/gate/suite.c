@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <math.h>
+#include <string.h>
+
+#include "util.h"
+#include "gate/suite.h"
+#include "results/method.h"
+
+static void compare_subject(struct suite *suite, size_t contender, const struct subject *subject)
+{
+	for (size_t i = 0; i < gate.nr_criteria; i++) {
+		struct comparison *item;
+
+		if (!applies_to(&gate.criteria[i], subject))
+			continue;
+		respell(&gate.criteria[i], subject);
+		suite->comparisons = grow(suite->comparisons, suite->nr_comparisons, sizeof(*item));
+		item = &suite->comparisons[suite->nr_comparisons++];
+		*item = compare(subject, &gate.criteria[i]);
+		item->contender = contender;
+	}
+}
+
+static void compare_contender(struct suite *suite, size_t contender)
+{
+	struct input *old = &suite->inputs[0], *new = &suite->inputs[1 + contender];
+	struct subjects *all = &suite->subjects[contender];
+
+	all->filter = gate.filter ? &gate.regex : NULL;
+	all->with_regions = gate.regions || !holds_benchmarks(&old->results);
+	if (!check_sides(old, new, all->with_regions, &suite->remarks))
+		return;
+	subjects_gather(all, &old->results, &new->results);
+	if (unify_methods(all))
+		add_warning(
+			&suite->remarks,
+			"note: runs from before upmc 1.2.0 get the runner's loop back in time and cycles, and so differ from their own reports");
+	if (gate.filter && !all->nr)
+		add_doubt(&suite->remarks, "no name matches \"%s\"", gate.filter);
+	for (size_t i = 0; i < all->nr; i++)
+		compare_subject(suite, contender, all->items[i]);
+}
+
+/* The kernel counts these itself, so that 0 is always true. */
+static bool is_software_event(const char *name)
+{
+	static const char *const parts[] = { "faults", "switches", "migrations" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
+		if (strcasestr(name, parts[i]))
+			return true;
+	return !strcasecmp(name, "cs") || !strcasecmp(name, UPMC_TIME);
+}
+
+static bool is_measured(const struct comparison *item, const struct criterion *criterion,
+			size_t contender)
+{
+	return item->criterion == criterion && item->contender == contender && !isnan(item->change);
+}
+
+/* An emulator or a hypervisor may accept an event and count nothing, so that no gate could fail. */
+static void look_for_dead_event(struct suite *suite, const struct criterion *criterion,
+				size_t contender)
+{
+	struct comparison *end = suite->comparisons + suite->nr_comparisons, *item;
+
+	if (is_software_event(criterion->name))
+		return;
+	for (item = suite->comparisons; item < end; item++)
+		if (is_measured(item, criterion, contender) && item->any_count)
+			return;
+	for (item = suite->comparisons; item < end; item++)
+		if (is_measured(item, criterion, contender) && !item->obstacle)
+			item->obstacle = must(strdup("it counted nothing anywhere in NEW"));
+}
+
+/* Changes that can fail the gate are tested together. So are the other rises, and the other falls. */
+enum group {
+	GATED,
+	FREE_RISES,
+	FREE_FALLS,
+	NR_GROUPS
+};
+
+static enum group group_of(const struct comparison *item, enum direction direction)
+{
+	if (isfinite(item->limits.thresholds[direction]))
+		return GATED;
+	return direction == RISE ? FREE_RISES : FREE_FALLS;
+}
+
+static int by_chance(const void *a, const void *b)
+{
+	return ORDER((*(struct comparison *const *)a)->chance,
+		     (*(struct comparison *const *)b)->chance);
+}
+
+/*
+ * Holm's method: of many tests some succeed by chance, so the clearest must pass at @alpha over
+ * their number, the next at @alpha over one fewer, and so on until one does not.
+ */
+static void test_group(struct suite *suite, enum group group, double alpha)
+{
+	struct comparison **items = must(calloc(suite->nr_comparisons + 1, sizeof(void *)));
+	size_t nr_tests = 0, nr = 0;
+
+	for (size_t i = 0; i < suite->nr_comparisons; i++) {
+		struct comparison *item = &suite->comparisons[i];
+
+		if (item->basis != BASIS_RANKS)
+			continue;
+		for (enum direction direction = RISE; direction < NR_DIRECTIONS; direction++)
+			if (group_of(item, direction) == group)
+				nr_tests++;
+		if (group_of(item, direction_of(item)) == group)
+			items[nr++] = item;
+	}
+	qsort(items, nr, sizeof(void *), by_chance);
+	for (size_t i = 0; i < nr && items[i]->chance <= alpha / (double)(nr_tests - i); i++)
+		items[i]->beyond_noise = true;
+	free(items);
+}
+
+static void decide_all(struct suite *suite, double alpha)
+{
+	test_group(suite, GATED, alpha);
+	test_group(suite, FREE_RISES, ALPHA);
+	test_group(suite, FREE_FALLS, ALPHA);
+	for (size_t i = 0; i < suite->nr_comparisons; i++) {
+		struct comparison *item = &suite->comparisons[i];
+
+		if (item->basis != BASIS_RANKS)
+			item->beyond_noise = interval_leaves_out_zero(item);
+		decide(item);
+	}
+}
+
+static bool is_compared(const struct suite *suite, const struct criterion *criterion)
+{
+	for (size_t i = 0; i < suite->nr_comparisons; i++)
+		if (suite->comparisons[i].criterion == criterion &&
+		    suite->comparisons[i].verdict != VERDICT_ADDED)
+			return true;
+	return false;
+}
+
+/* A gate that looked at nothing has not been passed. */
+static void look_for_gaps(struct suite *suite)
+{
+	if (suite->remarks.doubts.nr)
+		return;
+	if (count_verdicts(suite, VERDICT_ADDED) == suite->nr_comparisons) {
+		add_doubt(&suite->remarks, "there is nothing to compare");
+		return;
+	}
+	for (size_t i = 0; i < gate.nr_criteria; i++)
+		if (!gate.criteria[i].by_default && !is_compared(suite, &gate.criteria[i]))
+			add_doubt(&suite->remarks, "nothing in OLD has %s", gate.criteria[i].name);
+}
+
+bool suite_judge(struct suite *suite, const struct input *inputs, size_t nr, double alpha)
+{
+	*suite = (struct suite){ .inputs = must(calloc(nr, sizeof(*suite->inputs))),
+				 .nr_inputs = nr,
+				 .subjects = must(calloc(nr, sizeof(*suite->subjects))) };
+	for (size_t i = 0; i < nr; i++) {
+		suite->inputs[i] = inputs[i];
+		if (!results_add(&suite->inputs[i].results, inputs[i].path))
+			return false;
+	}
+	for (size_t contender = 0; contender + 1 < nr; contender++) {
+		compare_contender(suite, contender);
+		for (size_t i = 0; i < gate.nr_criteria; i++)
+			look_for_dead_event(suite, &gate.criteria[i], contender);
+	}
+	decide_all(suite, alpha);
+	look_for_gaps(suite);
+	return true;
+}
+
+void suite_free(struct suite *suite)
+{
+	for (size_t i = 0; i < suite->nr_comparisons; i++)
+		free(suite->comparisons[i].obstacle);
+	for (size_t i = 0; i < suite->nr_inputs; i++) {
+		subjects_free(&suite->subjects[i]);
+		results_free(&suite->inputs[i].results);
+	}
+	remarks_free(&suite->remarks);
+	free(suite->comparisons);
+	free(suite->subjects);
+	free(suite->inputs);
+}
+
+size_t count_verdicts(const struct suite *suite, enum verdict verdict)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < suite->nr_comparisons; i++)
+		if (suite->comparisons[i].verdict == verdict)
+			nr++;
+	return nr;
+}
+
+int suite_status(const struct suite *suite)
+{
+	/* A regression is certain, so it is not hidden behind what is not. */
+	if (count_verdicts(suite, VERDICT_REGRESSION))
+		return EXIT_FAILED;
+	if (count_verdicts(suite, VERDICT_UNDECIDED) || count_verdicts(suite, VERDICT_INCOMPARABLE))
+		return EXIT_UNDECIDED;
+	if (suite->remarks.doubts.nr)
+		return EXIT_UNDECIDED;
+	return EXIT_SUCCESS;
+}
+
+bool suite_is_open(const struct suite *suite)
+{
+	if (suite_status(suite) == EXIT_FAILED)
+		return false;
+	for (size_t i = 0; i < suite->nr_comparisons; i++) {
+		const struct comparison *item = &suite->comparisons[i];
+
+		if (item->verdict == VERDICT_UNDECIDED)
+			return true;
+		if (item->verdict == VERDICT_SAME && is_past_threshold(item))
+			return true;
+	}
+	return false;
+}
