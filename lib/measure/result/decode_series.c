@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <math.h>
+#include <string.h>
 
 #include "result/decode_series.h"
 #include "result/result.h"
@@ -37,10 +38,28 @@ static const struct upmc_evidence *decode_evidence(struct upmc_decoder *d, const
 	return evidence;
 }
 
+/* upmc_read_benchmark() tells what form they have. */
+static const uint64_t *decode_counts(struct upmc_decoder *d, const json_t *series, size_t *n)
+{
+	const json_t *packed = upmc_field(d, series, "counts", UPMC_REQUIRED);
+	uint64_t *counts;
+
+	if (json_is_true(packed))
+		upmc_decode_fail(d, "counts", "is not an array");
+	if (json_is_false(packed))
+		upmc_decode_count(d, packed, "counts");
+	*n = json_string_length(packed) / sizeof(*counts);
+	counts = upmc_decode_alloc(d, *n, sizeof(*counts));
+	if (counts)
+		memcpy(counts, json_string_value(packed), *n * sizeof(*counts));
+	return counts;
+}
+
 struct upmc_metric *upmc_decode_series(struct upmc_decoder *d, const json_t *json, uint64_t batch)
 {
 	const json_t *positions = upmc_field_array(d, json, "switched", UPMC_OPTIONAL);
-	size_t n = json_array_size(json_object_get(json, "counts"));
+	size_t n;
+	const uint64_t *counts = decode_counts(d, json, &n);
 	struct upmc_metric *series = upmc_decode_alloc(d, 1, sizeof(*series));
 	bool *switched = upmc_decode_alloc(d, n, sizeof(*switched));
 
@@ -57,7 +76,7 @@ struct upmc_metric *upmc_decode_series(struct upmc_decoder *d, const json_t *jso
 		upmc_decode_fail(d, "loop", "is more than the overhead");
 	series->evidence = decode_evidence(d, json);
 	series->nr_samples = n;
-	series->counts = upmc_field_counts(d, json, "counts", n, UPMC_REQUIRED);
+	series->counts = counts;
 	series->switched = switched;
 	for (size_t i = 0; i < json_array_size(positions); i++) {
 		uint64_t sample = upmc_decode_count(d, json_array_get(positions, i), "switched");

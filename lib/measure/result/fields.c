@@ -36,25 +36,34 @@ void *upmc_decode_alloc(struct upmc_decoder *decoder, size_t n, size_t size)
 	return memory;
 }
 
-uint64_t upmc_decode_count(struct upmc_decoder *decoder, const json_t *json, const char *key)
+bool upmc_json_is_count(const json_t *json, uint64_t *count)
 {
 	const char *digits = json_string_value(json);
 	double real = json_real_value(json);
+	char *end;
 
-	if (json_is_integer(json) && json_integer_value(json) >= 0)
-		return json_integer_value(json);
-	/* A tool that keeps numbers as doubles may have rewritten the file. */
-	if (json_is_real(json) && real >= 0 && real <= 0x1p53 && real == floor(real))
-		return (uint64_t)real;
-	if (digits && isdigit((unsigned char)*digits)) {
-		uint64_t value;
-		char *end;
-
-		errno = 0;
-		value = strtoull(digits, &end, 10);
-		if (!errno && !*end)
-			return value;
+	if (json_is_integer(json) && json_integer_value(json) >= 0) {
+		*count = json_integer_value(json);
+		return true;
 	}
+	/* A tool that keeps numbers as doubles may have rewritten the file. */
+	if (json_is_real(json) && real >= 0 && real <= 0x1p53 && real == floor(real)) {
+		*count = (uint64_t)real;
+		return true;
+	}
+	if (!digits || !isdigit((unsigned char)*digits))
+		return false;
+	errno = 0;
+	*count = strtoull(digits, &end, 10);
+	return !errno && !*end;
+}
+
+uint64_t upmc_decode_count(struct upmc_decoder *decoder, const json_t *json, const char *key)
+{
+	uint64_t count;
+
+	if (upmc_json_is_count(json, &count))
+		return count;
 	upmc_decode_fail(decoder, key, "is not an exact count from 0 to 2^64 - 1");
 	return 0;
 }

@@ -26,6 +26,8 @@ enum upmc_need {
 void upmc_decode_fail(struct upmc_decoder *decoder, const char *key, const char *problem);
 void *upmc_decode_alloc(struct upmc_decoder *decoder, size_t n, size_t size);
 
+bool upmc_json_is_count(const json_t *json, uint64_t *count);
+
 /* These take a value, which messages call @key. */
 uint64_t upmc_decode_count(struct upmc_decoder *decoder, const json_t *json, const char *key);
 const char *upmc_decode_text(struct upmc_decoder *decoder, const json_t *json, const char *key);

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/locale.h"
 #include "result/decode.h"
+#include "result/read_benchmark.h"
 #include "result/result.h"
 #include "result/stream.h"
 
@@ -18,8 +19,12 @@ static void read_records(struct upmc_stream *stream, struct upmc_builder *builde
 	if (upmc_stream_take(stream, ']'))
 		return;
 	do {
-		json_t *record = upmc_stream_value(stream);
+		json_t *record;
 
+		if (!strcmp(key, "benchmarks"))
+			record = upmc_read_benchmark(stream);
+		else
+			record = upmc_stream_value(stream);
 		if (!record)
 			return;
 		upmc_builder_add(builder, key, index++, record);
@@ -29,7 +34,7 @@ static void read_records(struct upmc_stream *stream, struct upmc_builder *builde
 }
 
 /* Gives a member's value. For a list that is only a stand-in, since its records are not kept. */
-static json_t *read_value(struct upmc_stream *stream, struct upmc_builder *builder, const char *key)
+static json_t *read_value(struct upmc_stream *stream, const char *key, void *builder)
 {
 	if (!upmc_stream_take(stream, '['))
 		return upmc_stream_value(stream);
@@ -37,46 +42,6 @@ static json_t *read_value(struct upmc_stream *stream, struct upmc_builder *build
 	if (upmc_builder_has_list(key))
 		return json_null();
 	return json_array();
-}
-
-static void read_member(struct upmc_stream *stream, struct upmc_builder *builder, json_t *top)
-{
-	json_t *key = upmc_stream_value(stream), *value;
-	const char *name = json_string_value(key);
-
-	if (!key)
-		return;
-	if (!name || json_object_get(top, name)) {
-		stream->err = upmc_fail(
-			-EBADMSG, "%s is not valid JSON: line %llu: a new member's name expected",
-			stream->name, stream->line + 1);
-		goto out;
-	}
-	upmc_stream_expect(stream, ':');
-	value = read_value(stream, builder, name);
-	if (!value)
-		goto out;
-	if (json_object_set_new(top, name, value))
-		stream->err = upmc_no_memory();
-out:
-	json_decref(key);
-}
-
-/* Gathers the members in @top, which stays empty if the text is no object. */
-static int read_members(struct upmc_stream *stream, struct upmc_builder *builder, json_t *top)
-{
-	if (!upmc_stream_take(stream, '{')) {
-		json_decref(upmc_stream_value(stream));
-		return stream->err;
-	}
-	if (upmc_stream_peek(stream) != '}') {
-		do
-			read_member(stream, builder, top);
-		while (upmc_stream_take(stream, ','));
-	}
-	upmc_stream_expect(stream, '}');
-	upmc_stream_expect(stream, EOF);
-	return stream->err;
 }
 
 static int check_version(const json_t *json, const char *name)
@@ -101,13 +66,14 @@ static int read_into(struct upmc_result *result, FILE *file, const char *name)
 {
 	struct upmc_stream stream = { .file = file, .name = name };
 	struct upmc_builder builder;
-	json_t *top = json_object();
+	json_t *top;
 	int err;
 
-	if (!top)
-		return upmc_no_memory();
 	upmc_builder_open(&builder, result, name);
-	err = read_members(&stream, &builder, top);
+	top = upmc_stream_object(&stream, read_value, &builder);
+	if (json_is_object(top))
+		upmc_stream_expect(&stream, EOF);
+	err = stream.err;
 	if (err)
 		goto out;
 	err = check_version(top, name);

@@ -12,6 +12,17 @@
 /* An error this near to the end of the bytes may be a number, a word or a character that was cut. */
 #define LONGEST_TOKEN 16
 
+static void fail_too_large(struct upmc_stream *stream)
+{
+	stream->err = upmc_fail(-EFBIG, "%s has a record over the limit of 1 GiB", stream->name);
+}
+
+void upmc_stream_limit(struct upmc_stream *stream, unsigned long long bytes)
+{
+	if (!stream->err && stream->bytes - bytes > UPMC_RESULT_MAX_BYTES)
+		fail_too_large(stream);
+}
+
 /* Returns whether there are more bytes than before. */
 static bool fill(struct upmc_stream *stream)
 {
@@ -20,8 +31,7 @@ static bool fill(struct upmc_stream *stream)
 	if (stream->err || feof(stream->file))
 		return false;
 	if (kept >= UPMC_RESULT_MAX_BYTES) {
-		stream->err =
-			upmc_fail(-EFBIG, "%s has a record over the limit of 1 GiB", stream->name);
+		fail_too_large(stream);
 		return false;
 	}
 	if (kept == stream->capacity) {
@@ -166,4 +176,47 @@ json_t *upmc_stream_value(struct upmc_stream *stream)
 	else
 		fail_to_parse(stream, &error);
 	return json;
+}
+
+static void read_member(struct upmc_stream *stream, json_t *object, upmc_member_fn *read_value,
+			void *arg)
+{
+	json_t *key = upmc_stream_value(stream), *value;
+	const char *name = json_string_value(key);
+
+	if (!key)
+		return;
+	if (!name || json_object_get(object, name)) {
+		stream->err = upmc_fail(
+			-EBADMSG, "%s is not valid JSON: line %llu: a new member's name expected",
+			stream->name, stream->line + 1);
+		goto out;
+	}
+	upmc_stream_expect(stream, ':');
+	value = read_value(stream, name, arg);
+	if (json_object_set_new(object, name, value) && !stream->err)
+		stream->err = upmc_no_memory();
+out:
+	json_decref(key);
+}
+
+json_t *upmc_stream_object(struct upmc_stream *stream, upmc_member_fn *read_value, void *arg)
+{
+	json_t *object;
+
+	if (!upmc_stream_take(stream, '{'))
+		return upmc_stream_value(stream);
+	object = json_object();
+	if (upmc_stream_peek(stream) != '}') {
+		do
+			read_member(stream, object, read_value, arg);
+		while (upmc_stream_take(stream, ','));
+	}
+	upmc_stream_expect(stream, '}');
+	if (!object && !stream->err)
+		stream->err = upmc_no_memory();
+	if (!stream->err)
+		return object;
+	json_decref(object);
+	return NULL;
 }

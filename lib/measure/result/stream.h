@@ -33,4 +33,13 @@ void upmc_stream_expect(struct upmc_stream *stream, int c);
 /* Gives the next value, or NULL after an error. */
 json_t *upmc_stream_value(struct upmc_stream *stream);
 
+/* Reads the value of the member @key. */
+typedef json_t *upmc_member_fn(struct upmc_stream *stream, const char *key, void *arg);
+
+/* As upmc_stream_value(), but if that is an object, @read_value reads each of its members. */
+json_t *upmc_stream_object(struct upmc_stream *stream, upmc_member_fn *read_value, void *arg);
+
+/* Fails if more than a record's limit has been taken since @bytes had that value. */
+void upmc_stream_limit(struct upmc_stream *stream, unsigned long long bytes);
+
 #endif /* UPMC_RESULT_STREAM_H */
