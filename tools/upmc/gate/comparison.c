@@ -43,6 +43,7 @@ static void measure_change(struct comparison *item, const struct values values[N
 	item->basis = shift.basis;
 	item->chance = shift.chance;
 	item->change = percent_of(shift.estimate, item->medians[OLD]);
+	item->margin = percent_of(margin, item->medians[OLD]);
 	item->low = percent_of(shift.low, item->medians[OLD]);
 	item->high = percent_of(shift.high, item->medians[OLD]);
 }
@@ -113,6 +114,11 @@ static bool is_own_work(const char *name)
 	return false;
 }
 
+static bool is_large(const struct comparison *item)
+{
+	return fabs(item->change) > LARGE_CHANGE + item->margin;
+}
+
 static void conclude(struct comparison *item, enum verdict verdict, const char *reason)
 {
 	item->verdict = verdict;
@@ -141,7 +147,7 @@ static bool other_runs_may_differ(const struct comparison *item)
 static void decide_by_interval(struct comparison *item)
 {
 	if (!item->beyond_noise) {
-		if (is_past_threshold(item) && fabs(item->change) > LARGE_CHANGE)
+		if (is_past_threshold(item) && is_large(item))
 			conclude(item, VERDICT_UNDECIDED, "too noisy for so few runs");
 		else
 			conclude(item, VERDICT_SAME, NULL);
@@ -163,7 +169,7 @@ static bool fell_the_unknown_way(const struct comparison *item)
 {
 	if (!item->limits.fall_may_be_worse || -item->change <= item->limits.thresholds[RISE])
 		return false;
-	return item->beyond_noise || -item->change > LARGE_CHANGE;
+	return item->beyond_noise || is_large(item);
 }
 
 /* Outliers in a count of the program's own work are not the machine's doing. */

@@ -34,6 +34,7 @@ struct comparison {
 	enum basis basis;
 	/* In percent of the old median, or NAN. From an old median of 0 they can be infinite. */
 	double change, low, high;
+	double margin; /* the part of the interval, each way, that is due to a change of method */
 	double chance; /* as in struct shift */
 	char *obstacle; /* why it cannot be compared, or can only be a regression; or NULL */
 
