@@ -9,9 +9,10 @@
 
 #define NSEC_PER_SEC 1000000000ULL
 
+/* Gives 0 for a clock that does not exist, such as that of a thread which is gone. */
 static inline uint64_t upmc_clock_ns(clockid_t clock)
 {
-	struct timespec now;
+	struct timespec now = { 0 };
 
 	clock_gettime(clock, &now);
 	return (uint64_t)now.tv_sec * NSEC_PER_SEC + (uint64_t)now.tv_nsec;

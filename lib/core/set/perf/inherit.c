@@ -5,7 +5,6 @@
  * would be told. So the groups are flexible, and a read checks that they ran for all the time that
  * they were enabled.
  */
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -17,8 +16,10 @@
 #include "base/shield.h"
 #include "events/pmu.h"
 #include "set/perf/perf.h"
+#include "set/perf/threads.h"
 
-#define MAX_TRIES 16
+#define MIN_TRIES 16
+#define PATIENCE_NS (2 * NSEC_PER_SEC)
 
 struct inherit_source {
 	struct upmc_source source;
@@ -186,18 +187,16 @@ static void inherit_disown(struct upmc_source *source)
 		upmc_perf_group_ops.disown(&inherit->groups[i]->source);
 }
 
-static void close_groups(struct inherit_source *inherit)
+static void close_groups_from(struct inherit_source *inherit, size_t first)
 {
-	for (size_t i = 0; i < inherit->nr_groups; i++)
-		upmc_perf_group_ops.close(&inherit->groups[i]->source);
-	free(inherit->groups);
-	inherit->groups = NULL;
-	inherit->nr_groups = 0;
+	while (inherit->nr_groups > first)
+		upmc_perf_group_ops.close(&inherit->groups[--inherit->nr_groups]->source);
 }
 
 static void inherit_close(struct upmc_source *source)
 {
-	close_groups(to_inherit(source));
+	close_groups_from(to_inherit(source), 0);
+	free(to_inherit(source)->groups);
 	free(source);
 }
 
@@ -240,89 +239,70 @@ static int add_thread(struct inherit_source *inherit, struct upmc_request *reque
 	return 0;
 }
 
-struct threads {
-	pid_t *tids;
-	size_t nr;
-};
-
-/* Appends the threads of this process. The caller frees @threads->tids, also after an error. */
-static int list_threads(struct threads *threads)
+/*
+ * Leaves out a thread that has ended. Perf also refuses a group if its thread starts another one
+ * half-way through, and the errno for either depends on the kernel.
+ */
+static int add_unless_ended(struct inherit_source *inherit, struct upmc_request *request,
+			    const struct perf_place *place, pid_t tid)
 {
-	DIR *folder;
+	size_t nr_groups = inherit->nr_groups;
 	int err = 0;
 
-	folder = opendir("/proc/self/task");
-	if (!folder)
-		return upmc_fail(-errno, "cannot list the threads in /proc/self/task: %m");
-	for (struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-		pid_t *tids;
+	for (int try = 0; try < MIN_TRIES; try++) {
+		int ended;
 
-		if (entry->d_name[0] == '.')
-			continue;
-		tids = reallocarray(threads->tids, threads->nr + 1, sizeof(*tids));
-		if (!tids) {
-			err = upmc_no_memory();
-			break;
-		}
-		tids[threads->nr++] = (pid_t)strtol(entry->d_name, NULL, 10);
-		threads->tids = tids;
+		err = add_thread(inherit, request, place, tid);
+		if (!err)
+			return 0;
+		close_groups_from(inherit, nr_groups);
+		ended = upmc_thread_has_ended(tid);
+		if (ended < 0)
+			return ended;
+		if (ended)
+			return 0;
 	}
-	closedir(folder);
 	return err;
 }
 
-static bool same_threads(const struct threads *a, const struct threads *b)
-{
-	if (a->nr != b->nr)
-		return false;
-	for (size_t i = 0; i < a->nr; i++)
-		if (a->tids[i] != b->tids[i])
-			return false;
-	return true;
-}
-
 /*
- * Fails with -ESRCH if a thread has ended or started meanwhile. One that has started might both
- * inherit a group and be given one, or have neither.
+ * Fails with -ESRCH if a thread has started meanwhile, and lives on. Nothing tells whether it has
+ * inherited a group.
  */
 static int try_add_threads(struct inherit_source *inherit, struct upmc_request *request,
 			   const struct perf_place *place)
 {
-	struct threads before = { 0 }, after = { 0 };
+	struct census census;
 	int err;
 
-	err = list_threads(&before);
+	err = upmc_census_take(&census);
 	if (err)
 		goto out;
-	for (size_t i = 0; i < before.nr; i++) {
-		err = add_thread(inherit, request, place, before.tids[i]);
+	for (size_t i = 0; i < census.nr; i++) {
+		err = add_unless_ended(inherit, request, place, census.threads[i].tid);
 		if (err)
 			goto out;
 	}
-	err = list_threads(&after);
-	if (err)
-		goto out;
-	if (!same_threads(&before, &after))
-		err = -ESRCH;
+	err = upmc_census_confirm(&census);
 out:
-	free(before.tids);
-	free(after.tids);
+	free(census.threads);
 	return err;
 }
 
 static int add_threads(struct inherit_source *inherit, struct upmc_request *request,
 		       const struct perf_place *place)
 {
-	for (int try = 0; try < MAX_TRIES; try++) {
+	uint64_t deadline = upmc_clock_ns(CLOCK_MONOTONIC) + PATIENCE_NS;
+
+	for (int try = 0; try < MIN_TRIES || upmc_clock_ns(CLOCK_MONOTONIC) < deadline; try++) {
 		int err = try_add_threads(inherit, request, place);
 
 		if (err != -ESRCH)
 			return err;
-		close_groups(inherit);
+		close_groups_from(inherit, 0);
 	}
-	return upmc_fail(
-		-EAGAIN,
-		"threads kept starting and ending while the set was opened; open it before they run");
+	return upmc_fail(-EAGAIN,
+			 "threads kept starting while the set was opened; open it before they run");
 }
 
 int upmc_perf_open_inherited(struct upmc_source **source, struct upmc_request *request,

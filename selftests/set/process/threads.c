@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+/*
+ * A set of the whole process, opened while threads start and end. Each live thread then takes a
+ * known number of page faults, so the total shows one that was missed or counted twice.
+ */
+#include <kselftest_harness.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include "machine.h"
+#include "workload.h"
+
+#define PAGES 64
+#define MAX_WORKERS 8
+
+static const struct upmc_opts whole = { .size = sizeof(whole), .flags = UPMC_PROCESS };
+static atomic_bool done;
+static atomic_ulong faults; /* that the threads took in touch(), as getrusage() has them */
+
+static long faults_so_far(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_minflt;
+}
+
+static void touch(void)
+{
+	size_t page = getpagesize();
+	volatile char *memory = mmap(NULL, PAGES * page, PROT_READ | PROT_WRITE,
+				     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	long before = faults_so_far();
+
+	madvise((void *)memory, PAGES * page, MADV_NOHUGEPAGE);
+	for (size_t i = 0; i < PAGES; i++)
+		memory[i * page] = 1;
+	faults += faults_so_far() - before;
+	munmap((void *)memory, PAGES * page);
+}
+
+/* Whether the set has each call of touch() once. It says why not. */
+static bool is_whole(struct upmc_set *set)
+{
+	uint64_t count, expected = atomic_exchange(&faults, 0);
+
+	if (upmc_read(set, &count, 1)) {
+		printf("# %s\n", upmc_errmsg());
+		return false;
+	}
+	if (expected >= PAGES && count + PAGES / 2 > expected && count < expected + PAGES)
+		return true;
+	printf("# %llu page faults for %llu\n", (unsigned long long)count,
+	       (unsigned long long)expected);
+	return false;
+}
+
+static void *end_at_once(void *arg)
+{
+	return NULL;
+}
+
+TEST(it_opens_right_after_a_join)
+{
+	for (int round = 0; round < 50; round++) {
+		struct upmc_set *set;
+		pthread_t thread;
+
+		ASSERT_EQ(0, pthread_create(&thread, NULL, end_at_once, NULL));
+		ASSERT_EQ(0, pthread_join(thread, NULL));
+		ASSERT_OK(upmc_open(&set, "page-faults", &whole));
+		touch();
+		ASSERT_TRUE(is_whole(set));
+		upmc_close(set);
+	}
+}
+
+static void *outlive(void *main_thread)
+{
+	struct upmc_set *set;
+
+	/* A careless reader of /proc would take this thread for a zombie. */
+	prctl(PR_SET_NAME, ") Z 1\n(");
+	pthread_join(*(pthread_t *)main_thread, NULL);
+	if (upmc_open(&set, "page-faults", &whole)) {
+		dprintf(STDOUT_FILENO, "# %s\n", upmc_errmsg());
+		_exit(1);
+	}
+	touch();
+	if (!is_whole(set))
+		_exit(1);
+	_exit(42);
+}
+
+TEST(it_opens_after_the_main_thread_has_exited)
+{
+	static pthread_t main_thread, other;
+	pid_t child = fork();
+	int status;
+
+	if (!child) {
+		main_thread = pthread_self();
+		pthread_create(&other, NULL, outlive, &main_thread);
+		pthread_exit(NULL);
+	}
+	ASSERT_EQ(child, waitpid(child, &status, 0));
+	EXPECT_EQ(W_EXITCODE(42, 0), status);
+}
+
+static void *start_brief_threads(void *arg)
+{
+	pthread_t thread;
+
+	while (!done)
+		if (!pthread_create(&thread, NULL, end_at_once, NULL))
+			pthread_join(thread, NULL);
+	return NULL;
+}
+
+TEST(it_opens_while_brief_threads_come_and_go)
+{
+	pthread_t starters[2];
+
+	for (int i = 0; i < 2; i++)
+		ASSERT_EQ(0, pthread_create(&starters[i], NULL, start_brief_threads, NULL));
+	for (int round = 0; round < 20; round++) {
+		struct upmc_set *set;
+
+		ASSERT_OK(upmc_open(&set, "page-faults,task-clock", &whole));
+		upmc_close(set);
+	}
+	done = true;
+	for (int i = 0; i < 2; i++)
+		pthread_join(starters[i], NULL);
+}
+
+static sem_t go;
+static pthread_t workers[MAX_WORKERS];
+static int nr_workers;
+
+static void *work(void *arg)
+{
+	sem_wait(&go);
+	touch();
+	return NULL;
+}
+
+static void *start_workers(void *arg)
+{
+	const struct sched_param none = { 0 };
+
+	/* The opener may preempt such a thread, and neither it nor its workers preempt the opener. */
+	sched_setscheduler(0, SCHED_BATCH, &none);
+	nice(5);
+	while (nr_workers < MAX_WORKERS)
+		pthread_create(&workers[nr_workers++], NULL, work, NULL);
+	return NULL;
+}
+
+TEST(a_thread_that_starts_meanwhile_is_counted_once)
+{
+	time_t deadline = time(NULL) + 4;
+	unsigned int seed = 1;
+
+	sem_init(&go, 0, 0);
+	ASSERT_EQ(0, pin_thread(0, sched_getcpu()));
+	prctl(PR_SET_TIMERSLACK, 1);
+	do {
+		struct upmc_set *set;
+		pthread_t starter;
+
+		nr_workers = 0;
+		ASSERT_EQ(0, pthread_create(&starter, NULL, start_workers, NULL));
+		usleep(rand_r(&seed) % 200);
+		ASSERT_OK(upmc_open(&set, "page-faults", &whole));
+		pthread_join(starter, NULL);
+		ASSERT_OK(upmc_reset(set));
+		for (int i = 0; i < MAX_WORKERS; i++)
+			sem_post(&go);
+		for (int i = 0; i < MAX_WORKERS; i++)
+			pthread_join(workers[i], NULL);
+		ASSERT_TRUE(is_whole(set));
+		upmc_close(set);
+	} while (time(NULL) < deadline);
+}
+
+TEST_HARNESS_MAIN
