@@ -163,13 +163,12 @@ static void *start_workers(void *arg)
 
 TEST(a_thread_that_starts_meanwhile_is_counted_once)
 {
-	time_t deadline = time(NULL) + 4;
 	unsigned int seed = 1;
 
 	sem_init(&go, 0, 0);
 	ASSERT_EQ(0, pin_thread(0, sched_getcpu()));
 	prctl(PR_SET_TIMERSLACK, 1);
-	do {
+	for (int round = 0; round < 200; round++) {
 		struct upmc_set *set;
 		pthread_t starter;
 
@@ -185,7 +184,7 @@ TEST(a_thread_that_starts_meanwhile_is_counted_once)
 			pthread_join(workers[i], NULL);
 		ASSERT_TRUE(is_whole(set));
 		upmc_close(set);
-	} while (time(NULL) < deadline);
+	}
 }
 
 TEST_HARNESS_MAIN
