@@ -131,6 +131,24 @@ out:
 	return all;
 }
 
+bool upmc_pmu_confines_thread(const struct upmc_pmu_info *pmu)
+{
+	cpu_set_t allowed[UPMC_MAX_CPUS / CPU_SETSIZE];
+	bool confined = true;
+	bool *cpus;
+
+	if (sched_getaffinity(0, sizeof(allowed), allowed))
+		return false;
+	cpus = cpus_of(pmu, 1);
+	if (!cpus)
+		return false;
+	for (unsigned int cpu = 0; cpu < UPMC_MAX_CPUS; cpu++)
+		if (CPU_ISSET_S(cpu, sizeof(allowed), allowed) && !cpus[cpu])
+			confined = false;
+	free(cpus);
+	return confined;
+}
+
 bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name)
 {
 	if (strchr(name, '.'))

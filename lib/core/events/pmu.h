@@ -23,6 +23,9 @@ bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr)
  */
 unsigned int upmc_pmu_of_cpu(struct upmc_pmu_info *pmu, int cpu);
 
+/* Whether the calling thread may run only on the CPUs of @pmu. */
+bool upmc_pmu_confines_thread(const struct upmc_pmu_info *pmu);
+
 /* Returns false if no core PMU has that name. */
 bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name);
 

@@ -14,13 +14,12 @@
 
 #define SYSFS_CPU "/sys/devices/system/cpu/cpu%d"
 
-/* Returns 0 if perf lets this thread count cycles, in user mode alone or in all modes. */
-static int try_cycles(bool user_only)
+int upmc_perf_try_cycles(uint32_t core_type, bool user_only)
 {
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.type = PERF_TYPE_HARDWARE,
-		.config = PERF_COUNT_HW_CPU_CYCLES,
+		.config = PERF_COUNT_HW_CPU_CYCLES | (uint64_t)core_type << PERF_PMU_TYPE_SHIFT,
 		.disabled = 1,
 		.exclude_kernel = user_only,
 		.exclude_hv = user_only,
@@ -40,10 +39,10 @@ static bool lacks_mode_filter(void)
 	int err;
 
 	/* A caller without the privilege for kernel mode must go by the second answer alone. */
-	err = try_cycles(false);
+	err = upmc_perf_try_cycles(0, false);
 	if (err && err != -EACCES)
 		return false;
-	err = try_cycles(true);
+	err = upmc_perf_try_cycles(0, true);
 	return err == -EOPNOTSUPP || err == -EINVAL;
 }
 
@@ -116,7 +115,8 @@ int upmc_perf_explain(const struct upmc_event *event, int cpu, const struct perf
 			event->name);
 	if (hardware && one_mode && lacks_mode_filter())
 		return upmc_fail_no_mode_filter(event);
-	if (hardware && (err == -ENOENT || err == -EOPNOTSUPP || err == -EINVAL))
+	/* Intel's driver gives ENXIO for an event whose extra register a hypervisor withholds. */
+	if (hardware && (err == -ENOENT || err == -EOPNOTSUPP || err == -EINVAL || err == -ENXIO))
 		return upmc_event_absent(event);
 	errno = -err;
 	return upmc_fail(err, "perf cannot open \"%s\": %m", event->name);

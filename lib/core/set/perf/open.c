@@ -51,6 +51,7 @@ static int open_on_core_type(const struct opening *opening, const struct upmc_ev
 			     struct perf_event_attr *attr)
 {
 	const struct upmc_pmu_info *pmu = &opening->place->pmu;
+	int err;
 
 	if (attr->type == PERF_TYPE_RAW) {
 		attr->type = pmu->type;
@@ -58,14 +59,20 @@ static int open_on_core_type(const struct opening *opening, const struct upmc_ev
 	}
 
 	attr->config |= (uint64_t)pmu->type << PERF_PMU_TYPE_SHIFT;
-	if (!open_event(opening, attr))
+	err = open_event(opening, attr);
+	if (!err)
 		return 0;
 
 	/* Before Linux 6.6, Arm's driver takes a core type only with the event's raw number. */
 	attr->config = event->perf.config;
-	if (upmc_event_number(event, pmu, &attr->config))
+	if (upmc_event_number(event, pmu, &attr->config)) {
 		attr->type = pmu->type;
-	else if (opening->group->per_core_type)
+		return open_event(opening, attr);
+	}
+	/* A driver that does take a core type has meant its refusal. */
+	if (!upmc_perf_try_cycles(pmu->type, true))
+		return err;
+	if (opening->group->per_core_type)
 		return -EOPNOTSUPP;
 	return open_event(opening, attr);
 }

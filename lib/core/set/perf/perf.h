@@ -86,6 +86,11 @@ static inline bool upmc_perf_needs_kernel(const struct upmc_event *event)
 /* explain.c: fails with the reason why perf gave @err for @event on its own. */
 int upmc_perf_explain(const struct upmc_event *event, int cpu, const struct perf_place *place,
 		      int err);
+/*
+ * Returns 0 if perf lets this thread count cycles, in user mode alone or in all modes. @core_type is
+ * the type of a PMU, or 0.
+ */
+int upmc_perf_try_cycles(uint32_t core_type, bool user_only);
 
 /* group.c */
 extern const struct upmc_source_ops upmc_perf_group_ops;

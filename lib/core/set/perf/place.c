@@ -2,6 +2,7 @@
 /* Decides on which core types perf counts a set, so that no event counts as another. */
 #include <errno.h>
 #include <sched.h>
+#include <stdio.h>
 
 #include "arch/arch.h"
 #include "base/cpus.h"
@@ -62,13 +63,84 @@ static bool all_types_can_count(const struct upmc_request *request, const struct
 	return true;
 }
 
-/* Other threads run where they like, so each core type should have a group that means the same. */
+/* Returns 0 if the cores of @pmu can count the request, wherever the caller is. */
+static int try_on_type(const struct upmc_request *request, struct perf_place place,
+		       const struct upmc_pmu_info *pmu)
+{
+	struct upmc_request trial = *request; /* a failure must leave the request as it is */
+	struct perf_group *group;
+	int err;
+
+	place.pmu = *pmu;
+	place.per_core_type = true;
+	err = upmc_perf_open_group(&group, &trial, &place);
+	if (err)
+		return err;
+	upmc_perf_group_ops.close(&group->source);
+	return 0;
+}
+
+static int fail_unpinned(const struct upmc_request *request, const struct upmc_pmu_info *pmu)
+{
+	return upmc_fail(
+		-EXDEV,
+		"a set with \"%.200s\" needs one core type; keep the program to the CPUs of %s, as with \"taskset -c %.100s\"",
+		request->events[0]->name, pmu->name, pmu->cpus);
+}
+
+/* The caller's core type has refused the request with @err. This names another that would not. */
+static int suggest_other_type(const struct upmc_request *request, const struct perf_place *place,
+			      int err)
+{
+	struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS];
+	unsigned int nr = upmc_pmu_list(pmus);
+	char reason[UPMC_ERRMSG_SIZE];
+
+	if (err != -EOPNOTSUPP && err != -EXDEV)
+		return err;
+	snprintf(reason, sizeof(reason), "%s", upmc_errmsg());
+	for (unsigned int i = 0; i < nr; i++)
+		if (pmus[i].type != place->pmu.type && !try_on_type(request, *place, &pmus[i]))
+			return fail_unpinned(request, &pmus[i]);
+	return upmc_fail(err, "%s", reason);
+}
+
+/*
+ * New threads run where they like, so each core type should have a group that means the same.
+ * Failing that, one type will do if they inherit a confinement to it. A read shows if one has left.
+ */
+static int open_inherited_on_types(struct upmc_source **source, struct upmc_request *request,
+				   const struct perf_place *place)
+{
+	bool confined = upmc_pmu_confines_thread(&place->pmu);
+	int err;
+
+	if (all_types_can_count(request, &place->pmu)) {
+		err = upmc_perf_open_inherited(source, request, place, true);
+		if (!err)
+			return 0;
+		if (!confined && err != -EOPNOTSUPP && err != -EXDEV)
+			return err;
+	}
+	if (confined) {
+		err = upmc_perf_open_inherited(source, request, place, false);
+	} else {
+		err = try_on_type(request, *place, &place->pmu);
+		if (!err)
+			return fail_unpinned(request, &place->pmu);
+	}
+	if (err)
+		return suggest_other_type(request, place, err);
+	return 0;
+}
+
 static int open_inherited(struct upmc_source **source, struct upmc_request *request,
 			  const struct perf_place *place)
 {
 	const struct upmc_event *specific = NULL;
-	bool all_types;
 
+	if (place->nr_pmus > 1)
+		return open_inherited_on_types(source, request, place);
 	if (place->nr_pmus)
 		specific = first_core_specific(request, &place->pmu);
 	if (specific && hides_core_types(place))
@@ -76,8 +148,7 @@ static int open_inherited(struct upmc_source **source, struct upmc_request *requ
 			-EXDEV,
 			"\"%s\" means another event on each core type, and perf drives them all as one PMU",
 			specific->name);
-	all_types = place->nr_pmus > 1 && all_types_can_count(request, &place->pmu);
-	return upmc_perf_open_inherited(source, request, place, all_types);
+	return upmc_perf_open_inherited(source, request, place, false);
 }
 
 static int open_one_group(struct upmc_source **source, struct upmc_request *request,
