@@ -25,7 +25,7 @@ shows() {
 on_either_type() {
 	for cpu in 0 1; do
 		shows "$1." "$cpu" "$1"
-		fails_saying 'another core type' taskset -c $cpu upmc stat -e "$1" -- taskset -c $((1 - cpu)) true
+		fails_saying 'another core type' taskset -c "$cpu" upmc stat -e "$1" -- taskset -c $((1 - cpu)) true
 	done
 }
 

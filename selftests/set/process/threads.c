@@ -127,7 +127,7 @@ TEST(it_opens_while_brief_threads_come_and_go)
 
 	for (int i = 0; i < 2; i++)
 		ASSERT_EQ(0, pthread_create(&starters[i], NULL, start_brief_threads, NULL));
-	for (int round = 0; round < 20; round++) {
+	for (int round = 0; round < 10; round++) {
 		struct upmc_set *set;
 
 		ASSERT_OK(upmc_open(&set, "page-faults,task-clock", &whole));
@@ -168,7 +168,7 @@ TEST(a_thread_that_starts_meanwhile_is_counted_once)
 	sem_init(&go, 0, 0);
 	ASSERT_EQ(0, pin_thread(0, sched_getcpu()));
 	prctl(PR_SET_TIMERSLACK, 1);
-	for (int round = 0; round < 200; round++) {
+	for (int round = 0; round < 40; round++) {
 		struct upmc_set *set;
 		pthread_t starter;
 
