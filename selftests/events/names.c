@@ -38,6 +38,31 @@ TEST(every_spelling_counts_the_same)
 	}
 }
 
+#if defined(__aarch64__) || defined(__arm__)
+static bool overlaps_on(const char *cpu_id, const char *event)
+{
+	setenv("UPMC_CPUID", cpu_id, 1);
+	return upmc_event_overlaps(event);
+}
+
+/* Event 2 is L1I_TLB_REFILL in Arm's manual, and cycles in Linux's driver for Apple's cores. */
+TEST(a_raw_event_adds_up_only_where_it_has_arms_meaning)
+{
+	struct upmc_encoding encoding = { .size = sizeof(encoding) };
+
+	EXPECT_FALSE(upmc_event_overlaps("r02"));
+	EXPECT_FALSE(overlaps_on("0x410fd034", "r02"));
+	EXPECT_FALSE(overlaps_on("0x410fd034/cpu", "r02"));
+	EXPECT_FALSE(overlaps_on("0x410fd034/armv8_cortex_a53/smt", "r02"));
+	EXPECT_TRUE(overlaps_on("0x410fd034/armv8_cortex_a53", "r11"));
+	EXPECT_TRUE(overlaps_on("0x511f06f0/armv7_krait", "r02"));
+	EXPECT_TRUE(overlaps_on("0x611f0231/apple_firestorm_pmu", "r02"));
+	EXPECT_FALSE(upmc_event_overlaps("instructions"));
+	/* An event that cannot be encoded overlaps too. */
+	EXPECT_EQ(0, upmc_event_encode("r02", &encoding));
+}
+#endif
+
 TEST(kernel_mode_is_counted_only_on_request)
 {
 	uint64_t before[2], after[2];

@@ -270,15 +270,6 @@ static inline const char *upmc_arch_term_format(const char *term)
 	return strcmp(term, "event") ? NULL : "config:0-15";
 }
 
-/* The common events that count no cycles or slots. The later numbers depend on the core. */
-static inline bool upmc_arch_event_adds_up(uint64_t config)
-{
-	/* CPU_CYCLES, BUS_CYCLES, STALL_FRONTEND and STALL_BACKEND. STALL, 0x3c, starts the slots. */
-	static const uint8_t cycles[] = { 0x11, 0x1d, 0x23, 0x24 };
-
-	return config < 0x3c && !memchr(cycles, (int)config, sizeof(cycles));
-}
-
 /* Apple's PMUs, these older ones and Qualcomm's for ARMv7 have event numbers of their own. */
 static inline bool upmc_arch_is_common_event(const char *pmu, uint64_t config)
 {
@@ -288,6 +279,18 @@ static inline bool upmc_arch_is_common_event(const char *pmu, uint64_t config)
 		if (!strncmp(pmu, others[i], strlen(others[i])))
 			return false;
 	return !strncmp(pmu, "armv", 4) && !(config & ~0x403fULL);
+}
+
+/* The common events that count no cycles or slots. The later numbers depend on the core. */
+static inline bool upmc_arch_event_adds_up(const char *pmu, uint64_t config)
+{
+	/* CPU_CYCLES, BUS_CYCLES, STALL_FRONTEND and STALL_BACKEND. STALL, 0x3c, starts the slots. */
+	static const uint8_t cycles[] = { 0x11, 0x1d, 0x23, 0x24 };
+
+	/* Without a perf driver, a core is taken to have the architecture's own PMU. */
+	if (pmu && !upmc_arch_is_common_event(pmu, config))
+		return false;
+	return config < 0x3c && !memchr(cycles, (int)config, sizeof(cycles));
 }
 
 /* ARMv7's driver drops the upper byte of an event number, and lists the same events for all cores. */

@@ -103,9 +103,10 @@ static inline const char *upmc_arch_term_format(const char *term)
 
 /*
  * Whether a raw event is known to count things that a program does, such as instructions or loads.
- * The counts of two pieces of code then add up, which cycles, stalls and slots do not.
+ * The counts of two pieces of code then add up, which cycles, stalls and slots do not. @pmu is
+ * the name of perf's PMU, or NULL if it has none of its own.
  */
-static inline bool upmc_arch_event_adds_up(uint64_t config)
+static inline bool upmc_arch_event_adds_up(const char *pmu, uint64_t config)
 {
 	return false;
 }

@@ -284,7 +284,7 @@ static inline const char *upmc_arch_term_format(const char *term)
 #define X86_CODE_AND_UMASK 0xffffULL
 
 /* With any further field, such as a threshold, an event may count cycles. */
-static inline bool upmc_arch_event_adds_up(uint64_t config)
+static inline bool upmc_arch_event_adds_up(const char *pmu, uint64_t config)
 {
 	/* Retired instructions, branches, mispredictions, loads and stores, and their sources. */
 	static const uint8_t intel[] = { 0xc0, 0xc4, 0xc5, 0xd0, 0xd1 };
