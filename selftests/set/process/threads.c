@@ -66,12 +66,16 @@ static void *end_at_once(void *arg)
 
 TEST(it_opens_right_after_a_join)
 {
+	/* On one CPU, the joiner preempts a thread that is still on its way out. */
+	ASSERT_EQ(0, pin_thread(0, sched_getcpu()));
 	for (int round = 0; round < 50; round++) {
 		struct upmc_set *set;
-		pthread_t thread;
+		pthread_t threads[4];
 
-		ASSERT_EQ(0, pthread_create(&thread, NULL, end_at_once, NULL));
-		ASSERT_EQ(0, pthread_join(thread, NULL));
+		for (int i = 0; i < 4; i++)
+			ASSERT_EQ(0, pthread_create(&threads[i], NULL, end_at_once, NULL));
+		for (int i = 0; i < 4; i++)
+			ASSERT_EQ(0, pthread_join(threads[i], NULL));
 		ASSERT_OK(upmc_open(&set, "page-faults", &whole));
 		touch();
 		ASSERT_TRUE(is_whole(set));
