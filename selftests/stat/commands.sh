@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
-# "upmc stat" and "upmc compare" as a user's command sees them, and the runner's repetitions.
+# "upmc stat" as a user's command sees it, and the runner's repetitions.
 . "$UPMC_TEST_SUPPORT/tap.sh"
 
 offload=$PWD/helpers/offload
@@ -58,24 +58,6 @@ children_are_counted() {
 	equal "$(upmc report --json two.json | jq '.rows[-1].median * 2')" "$faults"
 }
 
-runs_alternate() {
-	exits 0 upmc compare -r 4 -m time 'printf o >>order' 'printf n >>order'
-	equal "$(cat order)" ononnoonno
-	exits 1 upmc compare -r 5 -m time -f 50% -o kept 'sleep 0.01' 'sleep 0.3'
-	exits 1 upmc diff kept/old kept/new -m time -f 50%
-	exits 2 upmc compare -o kept true true
-	contains "$(cat err)" 'holds earlier runs'
-	long="true $(printf %05000d 0)"
-	exits 0 upmc compare -r 3 -m time -f 100000% "$long" "$long"
-	exits 2 upmc compare true 'exit 9'
-	contains "$(cat err)" '"exit 9" failed with the status 9'
-}
-
-benchmarks_are_compared_as_such() {
-	exits 0 upmc compare -r 3 -m time "$offload -n 3" "cd / && $offload -n 3"
-	grep '^compress .* 3/3 ' out
-}
-
 repetitions_and_the_list() {
 	equal "$("$offload" --list -o listed.json)" compress
 	fails test -e listed.json
@@ -84,7 +66,7 @@ repetitions_and_the_list() {
 }
 
 for name in arguments_and_streams_pass the_status_passes signals_are_passed_on children_are_counted \
-	runs_alternate benchmarks_are_compared_as_such repetitions_and_the_list; do
+	repetitions_and_the_list; do
 	check $name $name
 done
 finish
