@@ -89,7 +89,8 @@ $(O)/lib/libupmc.so: $(shared_core) $(shared_measure)
 		'INPUT($(notdir $(shared_core)) AS_NEEDED($(notdir $(shared_measure))))' >$@
 
 # The tool carries its own copy of the library, so that one file can be taken to any board.
+# Binding a call late would add to the time and the peak memory of the commands that it starts.
 $(O)/bin/upmc: $(tool_objects) $(O)/stamp/tool_objects $(O)/lib/libupmc.a
-	$(call step,LD) $(CC) $(ALL_LDFLAGS) -o $@ $(filter %.o %.a,$^) $(DEP_LIBS)
+	$(call step,LD) $(CC) $(ALL_LDFLAGS) -o $@ $(filter %.o %.a,$^) $(DEP_LIBS) -Wl,-z,now
 
 $(O)/obj/lib/measure/metrics/builtin.o: lib/measure/metrics/builtin.txt

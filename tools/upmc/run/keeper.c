@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -123,23 +124,60 @@ static void inspect_remains(pid_t pid, struct ending *ending)
 	ending->first_wait_ns = strtoull(rest, NULL, 10);
 }
 
+static uint64_t growth(uint64_t before, uint64_t after)
+{
+	if (after < before)
+		return 0;
+	return after - before;
+}
+
+/* Adds the kernel's account of @pid, less what it had used @before. */
+static void reap(pid_t pid, const struct rusage *before, struct ending *ending)
+{
+	struct rusage after = { 0 };
+
+	wait4(pid, NULL, __WALL, &after);
+	ending->cpu_ns += growth(usage_cpu_ns(before), usage_cpu_ns(&after));
+	ending->kernel_ns += timeval_ns(after.ru_stime);
+	ending->faults +=
+		growth(before->ru_minflt + before->ru_majflt, after.ru_minflt + after.ru_majflt);
+	ending->max_rss = MAX(ending->max_rss, (uint64_t)after.ru_maxrss * 1024);
+}
+
+static void dismiss_holder(struct start *start)
+{
+	if (!start->holder)
+		return;
+	kill(start->holder, SIGKILL);
+	waitpid(start->holder, NULL, __WALL);
+	start->holder = 0;
+}
+
 static void follow_end(struct keeper *keeper, const siginfo_t *info)
 {
+	struct start *start = &keeper->shared->start;
 	struct ending *ending = keeper->ending;
 
 	keeper->end_ns = clock_ns(CLOCK_MONOTONIC);
-	if (info->si_pid == keeper->command) {
-		keeper->command = 0;
-		keeper->command_end_ns = keeper->end_ns;
-		inspect_remains(info->si_pid, ending);
-		ending->status = info->si_status;
-		if (info->si_code != CLD_EXITED) {
-			ending->signal = info->si_status;
-			ending->status += EXIT_SIGNALLED;
-		}
-		wake_tool(keeper);
+	if (info->si_pid == start->holder) {
+		dismiss_holder(start);
+		return;
 	}
-	waitpid(info->si_pid, NULL, __WALL);
+	if (info->si_pid != keeper->command) {
+		reap(info->si_pid, &(struct rusage){ 0 }, ending);
+		return;
+	}
+	keeper->command = 0;
+	keeper->command_end_ns = keeper->end_ns;
+	ending->status = info->si_status;
+	if (info->si_code != CLD_EXITED) {
+		ending->signal = info->si_status;
+		ending->status += EXIT_SIGNALLED;
+	}
+	inspect_remains(info->si_pid, ending);
+	reap(info->si_pid, &start->usage, ending);
+	dismiss_holder(start);
+	wake_tool(keeper);
 }
 
 static void follow_job_control(struct keeper *keeper, pid_t pid)
@@ -219,25 +257,6 @@ static void watch(struct keeper *keeper)
 	keeper->ending->elapsed_ns = keeper->end_ns - keeper->shared->start.ns;
 }
 
-static uint64_t growth(uint64_t before, uint64_t after)
-{
-	if (after < before)
-		return 0;
-	return after - before;
-}
-
-static void take_account(struct ending *ending, const struct rusage *before)
-{
-	struct rusage after;
-
-	getrusage(RUSAGE_CHILDREN, &after);
-	ending->cpu_ns = growth(usage_cpu_ns(before), usage_cpu_ns(&after));
-	ending->kernel_ns = timeval_ns(after.ru_stime);
-	ending->faults =
-		growth(before->ru_minflt + before->ru_majflt, after.ru_minflt + after.ru_majflt);
-	ending->max_rss = (uint64_t)after.ru_maxrss * 1024;
-}
-
 /* Returns 0 or an errno. */
 static int start_command(struct keeper *keeper, const struct launch *launch)
 {
@@ -273,7 +292,6 @@ void keep(const struct launch *launch, struct keeping *keeping, int socket, pid_
 	keeping->ending.error = start_command(&keeper, launch);
 	if (!keeping->ending.error) {
 		watch(&keeper);
-		take_account(&keeping->ending, &keeping->start.usage);
 		keeping->ending.error = keeping->start.error;
 	}
 	keeping->ended = true;

@@ -17,7 +17,7 @@
 
 /* All that the child reads. It cannot follow a pointer into the heap. */
 static struct {
-	char *stack;
+	char *stack, *holder_stack; /* their upper ends */
 	char **argv, **envp;
 	int input, output;
 	bool moves;
@@ -101,6 +101,14 @@ static char **copy_strings(char *const *strings)
 	return copy;
 }
 
+/* While this shares the child's memory, the exec need not free that, which would be timed. */
+static int hold_memory(void *arg)
+{
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	/* Its signals are blocked. */
+	return pause();
+}
+
 static int become_program(void *arg)
 {
 	struct start *start = arg;
@@ -113,6 +121,9 @@ static int become_program(void *arg)
 		dup2(child.output, STDOUT_FILENO);
 	if (child.moves)
 		sched_setaffinity(0, sizeof(child.cpus), &child.cpus);
+	clone(hold_memory, child.holder_stack,
+	      CLONE_VM | CLONE_PARENT | CLONE_PARENT_SETTID | SIGCHLD, NULL, &start->holder);
+	sched_yield();
 	environ = child.envp;
 	restore_signals();
 	getrusage(RUSAGE_SELF, &start->usage);
@@ -125,7 +136,7 @@ static int become_program(void *arg)
 int launch_prepare(const struct launch *launch)
 {
 	const struct program *program = launch->program;
-	size_t stack_size = SPARE_STACK + program->nr_words * 16;
+	size_t stack_size = 2 * SPARE_STACK + program->nr_words * 16;
 
 	for (size_t i = 0; i < program->nr_variables; i++)
 		if (putenv(program->variables[i]))
@@ -135,6 +146,7 @@ int launch_prepare(const struct launch *launch)
 	child.envp = copy_strings(environ);
 	if (!child.stack || !child.argv || !child.envp)
 		return -1;
+	child.holder_stack = child.stack + SPARE_STACK;
 	child.stack += stack_size;
 	child.input = launch->input;
 	child.output = launch->output;

@@ -19,6 +19,7 @@ struct launch {
 
 /* The child fills this in just before its exec, so it must be in shared memory. */
 struct start {
+	pid_t holder; /* a second child of the caller, or 0; kill it when the program has ended */
 	uint64_t ns;
 	struct rusage usage;
 	int error; /* that of a failed exec */
