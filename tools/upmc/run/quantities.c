@@ -101,7 +101,8 @@ static void copy_formulas(struct quantities *quantities)
 
 static int make_plan(struct quantities *quantities, const char *events)
 {
-	char *text = replace_name(events, MAX_RSS, STAND_IN);
+	/* The blank keeps a minus sign that follows from being read as part of the modifier. */
+	char *text = replace_name(events, MAX_RSS, STAND_IN " ");
 	int err = upmc_plan_open(&quantities->plan, text);
 
 	free(text);
