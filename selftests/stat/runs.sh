@@ -63,6 +63,11 @@ a_pipe_serves_once() {
 	equal "$(head -n 1 <&3)" data
 }
 
+waiting_for_a_named_pipe_can_be_ended() {
+	mkfifo pipe
+	exits 124 timeout --foreground --kill-after 20 0.5 upmc stat --input pipe true
+}
+
 an_idle_or_empty_pipe_is_no_obstacle() {
 	mkfifo pipe
 	exec 3<>pipe
@@ -212,15 +217,15 @@ different_commands_have_different_names() {
 # The oracle is GNU time. The tool itself holds more than the tolerance.
 peak_memory_is_the_commands() {
 	for pages in 0 5000; do
-		/usr/bin/time -o theirs -f %M ../pages $pages
-		upmc stat -e max-rss -o r.json ../pages $pages
+		/usr/bin/time -o theirs -f %M ../pages "$pages"
+		upmc stat -e max-rss -o r.json ../pages "$pages"
 		between $(($(cat theirs) - 600)) $(($(most max-rss r.json) / 1024)) $(($(cat theirs) + 600))
 	done
 }
 
 peak_memory_goes_where_events_go() {
 	UPMC_EVENTS='' upmc stat true 2>&1 | grep max-rss
-	upmc stat -e 'MAX-RSS page-faults, each = (max-rss-0) / page-faults' -o r.json ../pages 50000
+	upmc stat -e 'MAX-RSS page-faults, each = (max-rss-0) / 50000' -o r.json ../pages 50000
 	equal "$(jq -r '[.benchmarks[0].metrics[].name] | join(" ")' r.json)" 'time page-faults max-rss'
 	each=$(upmc report --json r.json | jq '.rows[] | select(.metric == "each") | .median | round')
 	between $(($(getconf PAGESIZE) * 9 / 10)) "$each" $(($(getconf PAGESIZE) * 11 / 10))
@@ -282,8 +287,8 @@ a_quiet_command_ends_whole() {
 		rm -f pids
 		TMPDIR=$PWD upmc compare 'sleep 60 & a=$!; (trap "" TERM HUP USR1; sleep 60 & echo $a $! >pids); wait' true &
 		await pids
-		kill -s $signal $!
-		wait $! || equal "$(kill -l $?)" $signal
+		kill -s "$signal" $!
+		wait $! || equal "$(kill -l $?)" "$signal"
 		read -r child stubborn <pids
 		fails test -e "/proc/$child"
 		fails test -e "/proc/$stubborn"
@@ -317,7 +322,7 @@ in_a_folder() {
 }
 
 for name in a_file_is_rewound_to_where_it_was the_input_is_opened_anew a_pipe_serves_once \
-	an_idle_or_empty_pipe_is_no_obstacle input_that_comes_late_is_noticed \
+	waiting_for_a_named_pipe_can_be_ended an_idle_or_empty_pipe_is_no_obstacle input_that_comes_late_is_noticed \
 	the_status_passes_whatever_becomes_of_the_counts closed_streams_stay_closed failed_runs_are_kept_apart \
 	an_interruption_keeps_the_finished_runs_and_the_baseline an_interruption_between_runs_is_recorded \
 	a_stopped_run_is_not_whole children_that_are_left_are_noticed what_perf_lets_go_of_is_noticed \

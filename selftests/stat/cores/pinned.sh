@@ -11,8 +11,8 @@ described() {
 
 as_with_taskset() {
 	for cpu in 0 1; do
-		expected=$(described taskset -c $cpu upmc stat -o - true)
-		equal "$(described taskset -c $((1 - cpu)) upmc stat --cpu $cpu -o - true)" "$expected"
+		expected=$(described taskset -c "$cpu" upmc stat -o - true)
+		equal "$(described taskset -c $((1 - cpu)) upmc stat --cpu "$cpu" -o - true)" "$expected"
 		lacks "$expected" flaw
 	done
 }

@@ -12,6 +12,7 @@
 
 #include "run/input.h"
 #include "run/options.h"
+#include "run/signals.h"
 #include "util.h"
 
 #define REMEDY "put the data in a file and give it with --input, or give --input /dev/null"
@@ -29,6 +30,13 @@ static struct {
 static bool is_stream(const struct stat *status)
 {
 	return S_ISFIFO(status->st_mode) || S_ISSOCK(status->st_mode);
+}
+
+static bool names_stream(const char *path)
+{
+	struct stat status;
+
+	return !stat(path, &status) && is_stream(&status);
 }
 
 static int bytes_waiting(int fd)
@@ -78,7 +86,7 @@ int input_repeat(void)
 	struct stat status;
 
 	if (run_options.input) {
-		if (!stat(run_options.input, &status) && is_stream(&status))
+		if (names_stream(run_options.input))
 			return fail(
 				"the command must run more than once, but the input %s is a pipe, which can be read only once; put the data in a file",
 				run_options.input);
@@ -99,7 +107,10 @@ int input_open(int *fd)
 	if (!path && run_options.quiet)
 		path = "/dev/null";
 	if (path) {
+		/* A named pipe waits for a writer. It serves one execution, so no run can be lost. */
+		let_signals_end(names_stream(path));
 		*fd = open(path, O_RDONLY | O_CLOEXEC);
+		let_signals_end(false);
 		if (*fd < 0)
 			return cannot_open(path);
 		return 0;

@@ -130,7 +130,7 @@ static int become_program(void *arg)
 	start->ns = clock_ns(CLOCK_MONOTONIC);
 	execvp(child.argv[0], child.argv);
 	start->error = errno;
-	_exit(EXIT_CANNOT_RUN);
+	return EXIT_CANNOT_RUN;
 }
 
 int launch_prepare(const struct launch *launch)

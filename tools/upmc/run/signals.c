@@ -75,6 +75,14 @@ int hold_signals(void)
 	return 0;
 }
 
+void let_signals_end(bool let)
+{
+	if (let)
+		sigprocmask(SIG_UNBLOCK, &ending_signals, NULL);
+	else
+		sigprocmask(SIG_BLOCK, &ending_signals, NULL);
+}
+
 int signals_fd(void)
 {
 	return waiting;

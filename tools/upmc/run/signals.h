@@ -17,6 +17,9 @@ void die_of(int number) __attribute__((noreturn));
 /* Blocks the signals for good, and takes over inherited timers. Returns 0 or an exit status. */
 int hold_signals(void);
 
+/* While @let, a signal that asks the tool to end does so at once. */
+void let_signals_end(bool let);
+
 /* This is readable while a signal waits. */
 int signals_fd(void);
 
