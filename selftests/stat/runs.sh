@@ -161,9 +161,11 @@ what_perf_lets_go_of_is_noticed() {
 	cp ../pages unreadable
 	chmod 111 unreadable
 	as_user ../upmc stat ./unreadable 0 2>&1 | grep 'not wholly counted'
-	as_user ../upmc stat sh -c './unreadable 50000; true' 2>&1 | grep 'not wholly counted'
+	for events in minor-faults page-faults,cpu-clock,task-clock; do
+		as_user ../upmc stat -e "$events" sh -c './unreadable 50000; true' 2>&1 | grep 'not wholly counted'
+		lacks "$(as_user ../upmc stat -e "$events" sh -c '../pages 50000; true' 2>&1)" 'not whole'
+	done
 	lacks "$(as_user ../upmc stat -e max-rss ./unreadable 0 2>&1)" 'not whole'
-	lacks "$(as_user ../upmc stat sh -c '../pages 50000; true' 2>&1)" 'not whole'
 	# The kernel takes these page faults, and frees the pages after perf's last look.
 	lacks "$(upmc stat dd if=/dev/zero of=/dev/null bs=50M count=1 2>&1)" 'not whole'
 }

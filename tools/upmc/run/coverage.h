@@ -6,14 +6,22 @@
 #ifndef UPMC_TOOL_RUN_COVERAGE_H
 #define UPMC_TOOL_RUN_COVERAGE_H
 
-#include <upmc.h>
-
 #include "run/ending.h"
+#include "run/quantities.h"
 
-/* Call it before an execution. Gives NULL if the set cannot be opened. */
-struct upmc_set *coverage_open(void);
+/* Perf's side of the comparison is two events. */
+struct coverage {
+	struct upmc_set *set; /* of those two, or NULL if the pass has them itself */
+	int clock, faults; /* their places among the counts of either; -1 if they are not counted */
+};
 
-/* Closes @set, which may be NULL. Returns false if perf has clearly missed a part. */
-bool coverage_close(struct upmc_set *set, const struct ending *ending);
+/* Call it before an execution that counts the events of @pass. */
+void coverage_open(struct coverage *coverage, const struct quantities *quantities, size_t pass);
+
+/* @counts are those of the pass, from the exec on. Returns false if perf has clearly missed a part. */
+bool coverage_is_whole(const struct coverage *coverage, const uint64_t *counts,
+		       const struct ending *ending);
+
+void coverage_close(struct coverage *coverage);
 
 #endif /* UPMC_TOOL_RUN_COVERAGE_H */

@@ -274,6 +274,8 @@ static int start_command(struct keeper *keeper, const struct launch *launch)
 	/* What has come so far has not reached the command. */
 	while (take_signal(0))
 		continue;
+	/* This also takes the page faults for its code before the clock starts. */
+	take_this_signal(SIGCHLD);
 	keeper->command = launch_program(&keeper->shared->start);
 	if (keeper->command < 0)
 		return errno;

@@ -123,8 +123,11 @@ static int become_program(void *arg)
 		sched_setaffinity(0, sizeof(child.cpus), &child.cpus);
 	clone(hold_memory, child.holder_stack,
 	      CLONE_VM | CLONE_PARENT | CLONE_PARENT_SETTID | SIGCHLD, NULL, &start->holder);
-	sched_yield();
 	environ = child.envp;
+	/* This fails, but takes the page faults for the code of the real call. */
+	execvp("", child.argv);
+	/* The holder and the keeper should be asleep when the clock starts. */
+	sched_yield();
 	restore_signals();
 	getrusage(RUSAGE_SELF, &start->usage);
 	start->ns = clock_ns(CLOCK_MONOTONIC);

@@ -54,7 +54,11 @@ struct run {
 	struct outcome outcome;
 	enum flaw flaw;
 	struct sample sample;
-	struct upmc_set *set; /* of the current pass */
+
+	/* Of the current pass. */
+	struct upmc_set *set;
+	struct coverage coverage;
+	uint64_t shells[UPMC_MAX_EVENTS]; /* the counts of the shell's start */
 	int err; /* of @set */
 };
 
@@ -217,7 +221,7 @@ static void start_anew(void *arg)
 	struct run *run = arg;
 
 	if (run->set)
-		run->err = upmc_reset(run->set);
+		run->err = upmc_read(run->set, run->shells, upmc_num_events(run->set));
 }
 
 /* Returns whether the command was started. */
@@ -291,30 +295,33 @@ static void take_counts(struct run *run, size_t pass, const struct ending *endin
 			run->runner->lost = must(strdup(upmc_errmsg()));
 		return;
 	}
-	for (size_t i = 1; i <= quantities->nr_events; i++)
-		if (quantities->list[i].pass == pass)
-			give(&run->sample, i, values[nr++]);
+	for (size_t i = 1; i <= quantities->nr_events; i++) {
+		if (quantities->list[i].pass != pass)
+			continue;
+		give(&run->sample, i, values[nr] - run->shells[nr]);
+		nr++;
+	}
+	if (!coverage_is_whole(&run->coverage, values, ending))
+		mark(run, NOT_COVERED);
 }
 
 static void count_pass(struct run *run, size_t pass)
 {
 	struct runner *runner = run->runner;
 	const char *events = runner->quantities.passes[pass];
-	struct upmc_set *coverage = NULL;
 	struct ending ending;
 
-	if (events) {
-		coverage = coverage_open();
+	memset(run->shells, 0, sizeof(run->shells));
+	coverage_open(&run->coverage, &runner->quantities, pass);
+	if (events)
 		run->err = open_for_commands(&run->set, events);
-	}
 	place_begin(&runner->place);
 	busy_begin();
 	if (start_command(run, &ending))
 		take_counts(run, pass, &ending);
 	busy_end(&ending);
 	place_end(&runner->place, &ending);
-	if (!coverage_close(coverage, &ending))
-		mark(run, NOT_COVERED);
+	coverage_close(&run->coverage);
 	upmc_close(run->set);
 	run->set = NULL;
 }
