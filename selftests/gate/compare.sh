@@ -6,6 +6,7 @@
 
 job=$PWD/helpers/job
 cd "$tmp" || exit
+umask 022
 mkdir scratch
 export TMPDIR="$tmp/scratch"
 
@@ -27,7 +28,8 @@ each_command_has_its_name() {
 		"$job plain 1000" "$job plain 1001" "$job plain 3000"
 	echo "$out" | grep '^base -> same .* 4/4 '
 	echo "$out" | grep "^base -> $job plain 3000 .* regression"
-	equal "$(ls many | xargs)" 'new new2 old'
+	equal "$(echo many/*)" 'many/new many/new2 many/old'
+	equal "$(stat -c %a many/new/command.json many/new2/command.json | xargs)" '644 600'
 	expect 0 'b: work 100 200' compare -r 3 -m page-faults -n a -n b -n c \
 		"$job bench 400 -n 3 -w 1" "$job bench 800 -n 3 -w 1" "$job bench 40 -n 3 -w 1"
 	contains "$out" 'c: work 100 10'

@@ -6,15 +6,6 @@
 offload=$PWD/helpers/offload
 cd "$tmp" || exit
 
-# exits STATUS COMMAND...
-exits() {
-	wanted=$1 status=0
-	shift
-	"$@" >out 2>err || status=$?
-	cat out err
-	equal "$status" "$wanted"
-}
-
 arguments_and_streams_pass() {
 	printf 'a\0b' | upmc stat sh -c 'cat; printf "[%s]" "$@"; echo oops >&2' sh -e '' 'x  y' --help >out 2>err
 	printf 'a\0b[-e][][x  y][--help]' | cmp - out

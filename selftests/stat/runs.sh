@@ -9,15 +9,6 @@ chmod 755 "$tmp"
 export UPMC_EVENTS=page-faults
 exec </dev/null
 
-# exits STATUS COMMAND...
-exits() {
-	wanted=$1 status=0
-	shift
-	"$@" >out 2>err || status=$?
-	cat out err
-	equal "$status" "$wanted"
-}
-
 # between LEAST VALUE MOST
 between() {
 	echo "expected $2 to be from $1 to $3"

@@ -79,6 +79,15 @@ fails_saying() {
 	contains "$tap_said" "$tap_part"
 }
 
+# exits STATUS COMMAND...: it leaves what it printed in the files "out" and "err".
+exits() {
+	tap_wanted=$1 tap_exit=0
+	shift
+	"$@" >out 2>err || tap_exit=$?
+	cat out err
+	equal "$tap_exit" "$tap_wanted"
+}
+
 finish() {
 	echo "1..$tap_count"
 	exit "$tap_status"

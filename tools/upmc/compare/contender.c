@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "util.h"
@@ -129,6 +130,7 @@ bool contender_run(struct contender *contender)
 bool contender_write(const struct contender *contender)
 {
 	struct upmc_result *result;
+	mode_t usual_mask;
 	char *path;
 	int err;
 
@@ -136,7 +138,11 @@ bool contender_write(const struct contender *contender)
 		return true;
 	path = join_path(contender->folder, "command.json");
 	result = runner_result(contender->runner);
+	/* A command's words may hold a password. */
+	usual_mask = umask(0);
+	umask(contender->name ? usual_mask : usual_mask | S_IRWXG | S_IRWXO);
 	err = upmc_result_write(result, path);
+	umask(usual_mask);
 	if (err)
 		print_error("%s", upmc_errmsg());
 	upmc_result_free(result);

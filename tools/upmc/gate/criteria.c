@@ -7,6 +7,7 @@
 #include "gate/criteria.h"
 #include "results/identity.h"
 #include "results/values.h"
+#include "run/max_rss.h"
 
 #define SPACES " \t\r\n"
 
@@ -55,12 +56,12 @@ static size_t name_length(const char *text)
 			in_terms = !in_terms;
 		if (in_terms)
 			continue;
+		if (*here == ',' || *here == ';')
+			break;
+		if (isspace((unsigned char)*here) && here[strspn(here, SPACES)] != ':')
+			break;
 		if (*here == ':')
 			length += strspn(here + 1, SPACES);
-		else if (*here == ',' || *here == ';')
-			break;
-		else if (isspace((unsigned char)*here) && here[strspn(here, SPACES)] != ':')
-			break;
 	}
 	return length;
 }
@@ -167,7 +168,7 @@ bool has_any_threshold(void)
 
 bool applies_to(const struct criterion *criterion, const struct subject *subject)
 {
-	if (!strcasecmp(criterion->name, "max-rss"))
+	if (!strcasecmp(criterion->name, MAX_RSS))
 		return subject->kind == KIND_COMMAND;
 	if (!criterion->by_default || !strcmp(criterion->name, UPMC_TIME))
 		return true;

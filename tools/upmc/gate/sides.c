@@ -25,19 +25,20 @@ static void add_files(struct files *files, const struct input *input, bool with_
 	}
 }
 
-static const struct result_file *find_file(const struct files *files,
-					   bool (*wanted)(const struct result_file *file))
+/* Gives the first file that is @wanted, or else the first of all. */
+static const struct result_file *prefer(const struct files *files,
+					bool (*wanted)(const struct result_file *file))
 {
 	for (size_t i = 0; i < files->nr; i++)
 		if (wanted(files->items[i]))
 			return files->items[i];
-	return NULL;
+	return files->items[0];
 }
 
 static bool is_one_machine(const struct files *files, struct remarks *remarks)
 {
 	/* An unknown core type matches any other, so the files are held against a known one. */
-	const struct result_file *model = find_file(files, has_core_type) ?: files->items[0];
+	const struct result_file *model = prefer(files, has_core_type);
 
 	for (size_t i = 0; i < files->nr; i++) {
 		const struct result_file *file = files->items[i];
@@ -69,16 +70,16 @@ static void warn_of_conditions(const struct files *files, struct remarks *remark
 {
 	static const char *const keys[] = { "host", "kernel",  "governor",
 					    "smt",  "backend", "emulator" };
-	const struct result_file *file = find_file(files, may_mix_core_types);
+	const struct result_file *file = prefer(files, may_mix_core_types);
 
 	/* Work that needs all the cores can never keep to one type, so that is no reason to refuse it. */
-	if (file)
+	if (may_mix_core_types(file))
 		add_warning(
 			remarks,
 			"warning: core_type is \"%s\" in %s, so a change may come from where the work ran; pin it with --cpu or taskset",
 			condition(file, "core_type"), file->path);
-	file = find_file(files, was_busy);
-	if (file)
+	file = prefer(files, was_busy);
+	if (was_busy(file))
 		add_warning(remarks, "warning: the machine was busy, so times mean little: %s",
 			    condition(file, "busy"));
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {

@@ -27,8 +27,9 @@ static bool is_pooled(const char *key)
 	return false;
 }
 
-/* Gives the key of one of @labels that @others lack or give another value, or NULL. */
-static const char *unshared_label(const struct upmc_pair *labels, const struct upmc_pair *others)
+/* Gives one of @labels that @others lack or give another value, or NULL. */
+static const struct upmc_pair *unshared_label(const struct upmc_pair *labels,
+					      const struct upmc_pair *others)
 {
 	for (const struct upmc_pair *label = labels; label; label = label->next) {
 		const char *other = upmc_pair_find(others, label->key);
@@ -36,7 +37,7 @@ static const char *unshared_label(const struct upmc_pair *labels, const struct u
 		if (is_pooled(label->key))
 			continue;
 		if (!other || strcmp(other, label->value) != 0)
-			return label->key;
+			return label;
 	}
 	return NULL;
 }
@@ -49,14 +50,14 @@ static char *describe(const char *key, const char *a, const char *b)
 char *run_difference(const struct run *a, const struct run *b)
 {
 	const struct upmc_result *x = a->files[0]->result, *y = b->files[0]->result;
-	const char *key = unshared_label(x->labels, y->labels);
+	const struct upmc_pair *label = unshared_label(x->labels, y->labels);
 	const char *one, *other;
 
-	if (!key)
-		key = unshared_label(y->labels, x->labels);
-	if (key)
-		return describe(key, upmc_pair_find(x->labels, key),
-				upmc_pair_find(y->labels, key));
+	if (label)
+		return describe(label->key, label->value, upmc_pair_find(y->labels, label->key));
+	label = unshared_label(y->labels, x->labels);
+	if (label)
+		return describe(label->key, NULL, label->value);
 
 	/* A build that is not known differs from none. */
 	one = upmc_pair_find(x->conditions, "build");

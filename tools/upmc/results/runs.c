@@ -72,13 +72,11 @@ static void order_files(struct run *run)
 static struct runs list_lineages(const struct results *results)
 {
 	size_t *numbers = number_lineages(results);
-	struct runs runs = { 0 };
+	struct runs runs = { .items = must(calloc(results->nr + 1, sizeof(*runs.items))) };
 
 	for (size_t i = 0; i < results->nr; i++) {
-		if (numbers[i] == runs.nr) {
-			runs.items = grow(runs.items, runs.nr, sizeof(*runs.items));
-			runs.items[runs.nr++] = (struct run){ 0 };
-		}
+		if (numbers[i] == runs.nr)
+			runs.nr++;
 		add_file(&runs.items[numbers[i]], &results->files[i]);
 	}
 	for (size_t i = 0; i < runs.nr; i++)
