@@ -26,8 +26,9 @@ waiting_fails_the_default() {
 each_command_has_its_name() {
 	expect 1 'in 1 of 2 commands' compare -r 4 -m page-faults -f 50% -o many -n base -n same \
 		"$job plain 1000" "$job plain 1001" "$job plain 3000"
-	echo "$out" | grep '^base -> same .* 4/4 '
-	echo "$out" | grep "^base -> $job plain 3000 .* regression"
+	contains "$out" 'OLD is base'
+	echo "$out" | grep '^same .* 4/4 '
+	echo "$out" | grep "^$job plain 3000 .* regression"
 	equal "$(echo many/*)" 'many/new many/new2 many/old'
 	equal "$(stat -c %a many/new/command.json many/new2/command.json | xargs)" '644 600'
 	expect 0 'b: work 100 200' compare -r 3 -m page-faults -n a -n b -n c \
@@ -46,7 +47,7 @@ a_failure_ends_it() {
 
 benchmarks_are_compared_as_such() {
 	for warm_up in 0 1; do
-		expect 1 'work 100 200 +100.00% +100.00% to +100.00% 3/3' compare -r 3 --warm-up $warm_up -m page-faults -f 2% \
+		expect 1 'work 100 200 +100.00% +100.00% to +100.00% 3/3' compare -r 3 --warm-up "$warm_up" -m page-faults -f 2% \
 			"$job bench 400 -n 3 -w 1 -o own.json" "cd / && $job bench 800 -n 3 -w 1"
 	done
 	upmc report own.json
@@ -67,7 +68,7 @@ formulas_and_memory_are_judged() {
 # Every other run of the second command does far more, so no number of runs settles it.
 runs_grow_to_their_bound() {
 	uneven="if rm odd 2>/dev/null; then exec $job plain 9000; else touch odd; exec $job plain 100; fi"
-	expect 3 '8 runs do not settle it, so each command gets 10' compare -r 4 --max-repeat 10 -m max-rss,page-faults \
+	expect 3 'each command gets 10 runs' compare -r 4 --max-repeat 10 -m max-rss,page-faults \
 		-f page-faults=2% "$job plain 3000" "$uneven"
 	contains "$out" '10/10 undecided'
 	expect 1 regression compare -r 1 -m page-faults -f 20% "$job plain 1000" "$job plain 2000"

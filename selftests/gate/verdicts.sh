@@ -230,7 +230,7 @@ lists_as_people_type_them() {
 pairings_are_told() {
 	runs here '{}' '.conditions.host = "a"'
 	runs there '{}' '.conditions.host = "b" | .benchmarks[0].name = "d"'
-	expect 0 'c -> d' diff here there
+	expect 0 'OLD is c' diff here there
 	contains "$out" 'warning: host changed from a to b'
 	equal "$(upmc diff --json here there | jq -c '.rows[0] | [.old_name, .name]')" '["c","d"]'
 }

@@ -12,7 +12,7 @@ x86_64) arm=false ;;
 esac
 
 # Prints what a command says, which must fail with this status.
-exits() {
+ends_with() {
 	wanted=$1
 	shift
 	status=0
@@ -24,7 +24,7 @@ exits() {
 refuses() {
 	part=$1
 	shift
-	said=$(exits 1 "$@")
+	said=$(ends_with 1 "$@")
 	contains "$said" "$part"
 }
 
@@ -79,7 +79,7 @@ json_intervals_add_up() {
 }
 
 progress_and_ctrl_c() {
-	exits 130 helpers/terminal 'Ctrl-C stops' upmc collect -C 0 -t 1h -e cycles >"$tmp/out"
+	ends_with 130 helpers/terminal 'Ctrl-C stops' upmc collect -C 0 -t 1h -e cycles >"$tmp/out"
 	contains "$(cat "$tmp/out")" 'collecting: 0.'
 	contains "$(cat "$tmp/out")" 'of 3600.0 s'
 	tail -n 1 "$tmp/out" | awk '{ exit !($1 == 0 && $2 > 0 && $2 < 60000 && $3 + 0 > 0) }'
@@ -107,10 +107,10 @@ offline_in_mid_collection() {
 	contains "$(cat "$tmp/notices")" '"what":"cpu-offline","cpu":1,"version":1}'
 	contains "$(cat "$tmp/notices")" '"what":"cpu-online","cpu":1,"version":1}'
 	if $arm; then
-		exits 130 wait $!
+		ends_with 130 wait $!
 		lacks "$(cat "$tmp/out")" null
 	else
-		exits 1 wait $!
+		ends_with 1 wait $!
 		contains "$(cat "$tmp/err")" 'CPU 1: the counts are lost (the CPU went offline)'
 		contains "$(compact "$tmp/out")" '"values":null,"error":"thecountsarelost'
 		contains "$(compact "$tmp/out")" '"total":null'
@@ -175,7 +175,7 @@ monitor_ends_with_the_module() {
 	upmc monitor >"$tmp/notices" 2>"$tmp/err" &
 	await test -s "$tmp/notices"
 	await rmmod upmc
-	exits 1 wait $!
+	ends_with 1 wait $!
 	contains "$(cat "$tmp/err")" 'was unloaded'
 	equal "$(wc -l <"$tmp/notices")" 1
 }

@@ -25,6 +25,7 @@ ipc_is_judged_run_by_run() {
 regions_keep_their_counters() {
 	said=$(verdict -r 3 -m "$1" 'helpers/job regions 8' 'helpers/job regions 8')
 	contains "$said" "of $2 compared"
+	lacks "$said" 'backend changed'
 	contains "$said" PASS
 }
 

@@ -122,7 +122,7 @@ int hold_contest(const struct contest *contest)
 
 		if (status != NOT_YET)
 			return status;
-		print_error("%u runs do not settle it, so each command gets %u", runs,
+		print_error("this is not settled yet, so each command gets %u runs",
 			    next_stage(contest, runs));
 	}
 }

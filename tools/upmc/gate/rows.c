@@ -68,12 +68,9 @@ static void show_verdict(struct upmc_table *table, const json_t *row, const stru
 
 static void show_name(struct upmc_table *table, const json_t *row, const struct column *column)
 {
-	const char *name = text_of(row, "name"), *old_name = text_of(row, "old_name");
-	const char *contender = text_of(row, "contender");
+	const char *name = text_of(row, "name"), *contender = text_of(row, "contender");
 
-	if (old_name)
-		upmc_table_cell(table, "%s -> %s", old_name, name);
-	else if (contender && strcmp(contender, name) != 0)
+	if (contender && strcmp(contender, name) != 0)
 		upmc_table_cell(table, "%s: %s", contender, name);
 	else
 		upmc_table_cell(table, "%s", name);
@@ -240,12 +237,25 @@ static void output_rows(json_t *all)
 	rows_end(&rows);
 }
 
+/* Two commands with different words make one row, which has no room for both. */
+static void name_old_command(const struct suite *suite)
+{
+	for (size_t i = 0; i < suite->nr_comparisons; i++) {
+		if (suite->comparisons[i].subject->old_name) {
+			output_line("OLD is %s", suite->comparisons[i].subject->old_name);
+			output_gap();
+			return;
+		}
+	}
+}
+
 void output_comparisons(const struct suite *suite)
 {
 	json_t *rows = json_array();
 
 	for (size_t i = 0; i < suite->nr_comparisons; i++)
 		json_array_append_new(rows, describe(suite, &suite->comparisons[i]));
+	name_old_command(suite);
 	output_rows(rows);
 	draw(rows);
 	json_decref(rows);

@@ -68,8 +68,6 @@ static bool was_busy(const struct result_file *file)
 
 static void warn_of_conditions(const struct files *files, struct remarks *remarks)
 {
-	static const char *const keys[] = { "host", "kernel",  "governor",
-					    "smt",  "backend", "emulator" };
 	const struct result_file *file = prefer(files, may_mix_core_types);
 
 	/* Work that needs all the cores can never keep to one type, so that is no reason to refuse it. */
@@ -82,13 +80,31 @@ static void warn_of_conditions(const struct files *files, struct remarks *remark
 	if (was_busy(file))
 		add_warning(remarks, "warning: the machine was busy, so times mean little: %s",
 			    condition(file, "busy"));
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		const char *first = condition(files->items[0], keys[i]);
-		const char *last = condition(files->items[files->nr - 1], keys[i]);
+}
 
-		if (strcmp(first, last) != 0)
-			add_warning(remarks, "warning: %s changed from %s to %s", keys[i], first,
-				    last);
+static const struct result_file *first_of_kind(const struct results *results, bool benchmarks)
+{
+	for (size_t i = 0; i < results->nr; i++)
+		if (!!results->files[i].result->benchmarks == benchmarks)
+			return &results->files[i];
+	return NULL;
+}
+
+/* A command and its regions may have different back ends, so like is held against like. */
+static void warn_of_changes(const struct input *old, const struct input *new, bool benchmarks,
+			    struct remarks *remarks)
+{
+	static const char *const keys[] = { "host", "kernel",  "governor",
+					    "smt",  "backend", "emulator" };
+	const struct result_file *before = first_of_kind(&old->results, benchmarks);
+	const struct result_file *after = first_of_kind(&new->results, benchmarks);
+
+	if (!before || !after)
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		if (strcmp(condition(before, keys[i]), condition(after, keys[i])) != 0)
+			add_warning(remarks, "warning: %s changed from %s to %s", keys[i],
+				    condition(before, keys[i]), condition(after, keys[i]));
 	}
 }
 
@@ -142,8 +158,12 @@ bool check_sides(const struct input *old, struct input *new, bool with_regions,
 			  with_regions ? " or regions" : "");
 	else
 		fit = is_one_machine(&files, remarks);
-	if (fit)
+	if (fit) {
 		warn_of_conditions(&files, remarks);
+		warn_of_changes(old, new, true, remarks);
+		if (with_regions)
+			warn_of_changes(old, new, false, remarks);
+	}
 	free(files.items);
 	return fit;
 }

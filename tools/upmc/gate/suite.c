@@ -58,6 +58,11 @@ static bool is_measured(const struct comparison *item, const struct criterion *c
 	return item->criterion == criterion && item->contender == contender && !isnan(item->change);
 }
 
+static bool has_threshold(const struct comparison *item)
+{
+	return isfinite(item->limits.thresholds[RISE]) || isfinite(item->limits.thresholds[FALL]);
+}
+
 /* An emulator or a hypervisor may accept an event and count nothing, so that no gate could fail. */
 static void look_for_dead_event(struct suite *suite, const struct criterion *criterion,
 				size_t contender)
@@ -70,7 +75,8 @@ static void look_for_dead_event(struct suite *suite, const struct criterion *cri
 		if (is_measured(item, criterion, contender) && item->any_count)
 			return;
 	for (item = suite->comparisons; item < end; item++)
-		if (is_measured(item, criterion, contender) && !item->obstacle)
+		if (is_measured(item, criterion, contender) && has_threshold(item) &&
+		    !item->obstacle)
 			item->obstacle = must(strdup("it counted nothing anywhere in NEW"));
 }
 
