@@ -39,6 +39,14 @@ each_command_has_its_name() {
 	expect 0 3/3 compare -r 3 -m page-faults "$long" "$long"
 }
 
+each_run_gets_the_input() {
+	echo line >input
+	upmc compare -r 3 --input input 'cat >>copies' 'cat >>copies'
+	equal "$(grep -c line copies)" 8
+	mkfifo pipe
+	expect 2 'can be read only once' compare --input pipe cat cat
+}
+
 a_failure_ends_it() {
 	expect 2 '"exit 9" exited with status 9' compare true 'exit 9'
 	expect 0 PASS compare -r 3 --ignore-failure true 'exit 9'
@@ -99,7 +107,7 @@ nothing_is_left_behind() {
 	prints_nothing ls scratch
 }
 
-for name in runs_alternate waiting_fails_the_default each_command_has_its_name a_failure_ends_it \
+for name in runs_alternate waiting_fails_the_default each_command_has_its_name each_run_gets_the_input a_failure_ends_it \
 	benchmarks_are_compared_as_such started_programs_are_parts_of_a_run formulas_and_memory_are_judged \
 	runs_grow_to_their_bound an_interrupt_shows_what_finished nothing_is_left_behind; do
 	check $name $name

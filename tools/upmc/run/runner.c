@@ -345,14 +345,6 @@ struct outcome runner_count(struct runner *runner)
 	return outcome;
 }
 
-void runner_cut_short(struct runner *runner)
-{
-	if (asked_to_end())
-		tally_add(&runner->tally, flaw_words[INTERRUPTED], NULL);
-	else
-		tally_add(&runner->tally, flaw_words[CUT_SHORT], NULL);
-}
-
 bool runner_has_runs(const struct runner *runner)
 {
 	for (size_t i = 0; i < runner->tally.nr; i++)

@@ -21,8 +21,8 @@ struct runner;
 struct outcome {
 	int status; /* as a shell gives it: 126 or 127 if it could not be run, 128 and more for a signal */
 	int signal; /* that killed the command, or that asked the tool to end between executions; or 0 */
-	const char *
-		flaw; /* words that follow "it", or NULL if it was whole. They last until its next run. */
+	/* Words that follow "it", or NULL if it was whole. They last until the next run. */
+	const char *flaw;
 	bool failed; /* the flaw is an exit status or a death by a signal */
 	/*
 	 * No run can follow: the tool was asked to end, or it has printed an error, as when the command
@@ -55,9 +55,6 @@ bool runner_takes_counters(const struct runner *runner); /* of the hardware */
 struct outcome runner_run(struct runner *runner);
 /* One counted run, which is recorded with its flaw. */
 struct outcome runner_count(struct runner *runner);
-
-/* Records that runs which were planned will not take place. runner_count() does so for its own. */
-void runner_cut_short(struct runner *runner);
 
 /* Whether any counted run has taken place, whole or not. */
 bool runner_has_runs(const struct runner *runner);
