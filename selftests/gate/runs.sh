@@ -37,7 +37,7 @@ gate() {
 }
 
 namesakes_go_by_their_programs() {
-	for name in zlib lz4 renamed; do cp "$job" $name; done
+	for name in zlib lz4 renamed; do cp "$job" "$name"; done
 	bench ./zlib old/ 400 -r 3
 	bench ./renamed new/ 400 -r 3
 	gate 0 'work 100 100'
@@ -100,7 +100,7 @@ a_side_holds_one_commit() {
 	regions new 2000 UPMC_LABELS=commit=b
 	gate 3 'NEW mixes runs that differ in commit ('
 	for format in --csv --folded --markdown; do
-		expect 0 'differ in commit (a and b)' report $format new
+		expect 0 'differ in commit (a and b)' report "$format" new
 		contains "$out" 'adds up 6 runs'
 	done
 	regions same 400 UPMC_LABELS=commit=c
@@ -141,7 +141,7 @@ a_failure_is_told_or_ignored() {
 	regions new 400 SPOIL=fail
 	gate 0 PASS --ignore-failure
 	for format in --csv --folded --html; do
-		expect 0 'not whole' report $format new
+		expect 0 'not whole' report "$format" new
 	done
 }
 

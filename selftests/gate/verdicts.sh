@@ -240,7 +240,7 @@ ends_with() {
 	text=$1
 	shift
 	for format in '' --markdown --html; do
-		upmc diff $format "$@" >page || :
+		upmc diff ${format:+"$format"} "$@" >page || :
 		contains "$(grep -v -e '^$' -e '^</' page | tail -n 1)" "$text"
 	done
 }

@@ -60,7 +60,7 @@ the_loop_is_told() {
 	call long.json 400
 	squeezed long.json | grep -x ' cycles 400 400 - - 400 - 200/byte'
 	contains "$(squeezed short.json short.json)" 'cycles <=9.05'
-	for name in short longer long; do jq '.benchmarks += .benchmarks' $name.json >$name-twice.json; done
+	for name in short longer long; do jq '.benchmarks += .benchmarks' "$name.json" >"$name-twice.json"; done
 	contains "$(upmc diff short-twice.json longer-twice.json)" 'worse; judged by an upper bound'
 	upmc diff longer-twice.json long-twice.json | grep 'worse$'
 }
