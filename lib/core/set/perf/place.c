@@ -108,9 +108,11 @@ static int suggest_other_type(const struct upmc_request *request, const struct p
 /*
  * New threads run where they like, so each core type should have a group that means the same.
  * Failing that, one type will do if they inherit a confinement to it. A read shows if one has left.
+ * Inlined, this would add its lists of PMUs to the stack of every open.
  */
-static int open_inherited_on_types(struct upmc_source **source, struct upmc_request *request,
-				   const struct perf_place *place)
+static __attribute__((noinline)) int open_inherited_on_types(struct upmc_source **source,
+							     struct upmc_request *request,
+							     const struct perf_place *place)
 {
 	bool confined = upmc_pmu_confines_thread(&place->pmu);
 	int err;
