@@ -181,4 +181,5 @@ for name in namesakes_go_by_their_programs children_are_parts_of_a_run children_
 	a_killed_program_leaves_the_baseline a_summary_leaves_out_failed_runs; do
 	check $name in_new_folder $name
 done
+check no_spoilt_run_passes python3 "$UPMC_TEST_SOURCE/selftests/gate/data/spoil.py" "$tmp" "$job"
 finish

@@ -22,7 +22,7 @@ the_status_passes() {
 	contains "$(cat err)" 'cannot run ./absent: No such file'
 	exits 126 upmc stat /
 	exits 139 upmc stat -r 5 sh -c 'kill -SEGV $$'
-	grep '1 run$' err
+	grep '1 run: it was killed' err
 	exits 2 upmc stat -r 0 true
 	exits 1 upmc stat -e cycels touch ran
 	exits 1 upmc stat -o /dev/null/x.json touch ran
@@ -36,7 +36,7 @@ signals_are_passed_on() {
 	status=0
 	wait $! || status=$?
 	equal "$status" 42
-	grep '1 run$' err
+	grep '1 run: it was interrupted' err
 }
 
 children_are_counted() {

@@ -85,7 +85,7 @@ in_a_collection() {
 
 listed() {
 	upmc list ipc >"$tmp/out"
-	grep -E '^ipc +instructions,cycles +instructions per cycle$' "$tmp/out"
+	grep -E '^ipc +higher +instructions,cycles +instructions per cycle$' "$tmp/out"
 	[ "$UPMC_TEST_GUEST" != arm64 ] || return 0
 	[ "$UPMC_TEST_GUEST" = intel ] && wanted=r019c,cycles,r010e || wanted='not on this CPU'
 	listing=$(upmc list topdown.frontend)

@@ -7,5 +7,4 @@ for name in unchanged_suites_pass regressions_fail compare_runs_until_it_knows i
 	ties_and_many_runs_keep_the_median few_runs_follow_students_table; do
 	check $name python3 "$UPMC_TEST_SOURCE/selftests/gate/data/rates.py" "$tmp" $name
 done
-check no_spoilt_run_passes python3 "$UPMC_TEST_SOURCE/selftests/gate/data/spoil.py" "$tmp" "$PWD/helpers/job"
 finish
