@@ -67,17 +67,21 @@ static bool has_threshold(const struct comparison *item)
 static void look_for_dead_event(struct suite *suite, const struct criterion *criterion,
 				size_t contender)
 {
-	struct comparison *end = suite->comparisons + suite->nr_comparisons, *item;
-
 	if (is_software_event(criterion->name))
 		return;
-	for (item = suite->comparisons; item < end; item++)
+	for (size_t i = 0; i < suite->nr_comparisons; i++) {
+		const struct comparison *item = &suite->comparisons[i];
+
 		if (is_measured(item, criterion, contender) && item->any_count)
 			return;
-	for (item = suite->comparisons; item < end; item++)
+	}
+	for (size_t i = 0; i < suite->nr_comparisons; i++) {
+		struct comparison *item = &suite->comparisons[i];
+
 		if (is_measured(item, criterion, contender) && has_threshold(item) &&
 		    !item->obstacle)
 			item->obstacle = must(strdup("it counted nothing anywhere in NEW"));
+	}
 }
 
 /* Changes that can fail the gate are tested together. So are the other rises, and the other falls. */
