@@ -25,10 +25,10 @@ waiting_fails_the_default() {
 
 each_command_has_its_name() {
 	expect 1 'in 1 of 2 commands' compare -r 4 -m page-faults -f 50% -o many -n base -n same \
-		"$job plain 1000" "$job plain 1001" "$job plain 3000"
+		"$job plain 1000" "$job plain 1001" "$job plain 9000"
 	contains "$out" 'OLD is base'
 	echo "$out" | grep '^same .* 4/4 '
-	echo "$out" | grep "^$job plain 3000 .* regression"
+	echo "$out" | grep "^$job plain 9000 .* regression"
 	equal "$(echo many/*)" 'many/new many/new2 many/old'
 	equal "$(stat -c %a many/new/command.json many/new2/command.json | xargs)" '644 600'
 	expect 0 'b: work 100 200' compare -r 3 -m page-faults -n a -n b -n c \
