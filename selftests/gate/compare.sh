@@ -69,6 +69,8 @@ started_programs_are_parts_of_a_run() {
 
 formulas_and_memory_are_judged() {
 	expect 1 'kb rose' compare -e 'kb = page-faults * 4' -m kb -f 2% "$job plain 100" "$job plain 1000"
+	expect 1 'speed fell' compare -e 'higher speed = 1000000 / page-faults' -m speed -f 2% \
+		"$job plain 100" "$job plain 9000"
 	expect 1 'max-rss rose by more than 50% in 1 of 1 command' compare -r 4 -f max-rss=50% \
 		"$job regions 100" "$job regions 20000"
 }

@@ -92,7 +92,7 @@ static void copy_formulas(struct quantities *quantities)
 		return;
 	quantities->formulas = must(calloc(UPMC_MAX_FORMULAS, sizeof(*copy)));
 	for (copy = quantities->formulas; formula; formula = formula->next, copy++) {
-		copy->key = formula->key;
+		*copy = *formula;
 		copy->value = replace_name(formula->value, STAND_IN, MAX_RSS);
 		if (formula->next)
 			copy->next = copy + 1;
