@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "util.h"
@@ -76,4 +77,19 @@ void *grow(void *array, size_t nr, size_t size)
 	if (nr & (nr - 1))
 		return array;
 	return must(reallocarray(array, nr ? 2 * nr : 1, size));
+}
+
+size_t length_to_cut_at(const char *text, size_t most)
+{
+	while (most && (text[most] & 0xc0) == 0x80)
+		most--;
+	return most;
+}
+
+mode_t make_files_private(void)
+{
+	mode_t earlier = umask(0);
+
+	umask(earlier | S_IRWXG | S_IRWXO);
+	return earlier;
 }

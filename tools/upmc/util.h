@@ -35,6 +35,12 @@ char *text_printf(const char *format, ...) __attribute__((format(printf, 1, 2)))
 char *text_vprintf(const char *format, va_list args) __attribute__((format(printf, 1, 0)));
 char *join_path(const char *folder, const char *name);
 
+/* Gives the greatest length up to @most at which a longer @text of UTF-8 can be cut. */
+size_t length_to_cut_at(const char *text, size_t most);
+
+/* Makes new files readable by their owner alone, and returns the earlier umask. */
+mode_t make_files_private(void);
+
 /* Makes room for one more in an array of @nr elements, which only this function has allocated. */
 void *grow(void *array, size_t nr, size_t size);
 

@@ -12,16 +12,11 @@
 
 static const struct view plain_view;
 
-/* The cut falls between two characters of UTF-8. */
 static void shorten(char *name)
 {
-	size_t length = UPMC_MAX_NAME - strlen("...");
-
-	if (strlen(name) <= UPMC_MAX_NAME)
-		return;
-	while (length && (name[length] & 0xc0) == 0x80)
-		length--;
-	memcpy(name + length, "...", sizeof("..."));
+	if (strlen(name) > UPMC_MAX_NAME)
+		memcpy(name + length_to_cut_at(name, UPMC_MAX_NAME - strlen("...")), "...",
+		       sizeof("..."));
 }
 
 char *name_from_text(const char *text)

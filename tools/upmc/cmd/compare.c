@@ -8,7 +8,6 @@
 #include "compare/folders.h"
 #include "gate/gate.h"
 #include "results/flaws.h"
-#include "run/input.h"
 #include "values.h"
 
 /* Without --max-repeat, the runs may grow to this multiple of --repeat. */
@@ -147,7 +146,7 @@ static int compare_commands(int nr_operands, char **operands)
 	run_options.quiet = true;
 	run_options.nr_warm_ups = 1;
 	failure_is_no_flaw = run_options.ignore_failure;
-	if (run_setup() || input_repeat())
+	if (run_setup())
 		return EXIT_UNREADABLE;
 	scratch = make_scratch_folder();
 	if (!scratch)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* upmc stat: counts a command, with its threads and children. */
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "command.h"
@@ -100,7 +99,7 @@ static int measure(struct runner *runner, unsigned int runs, const char *path, b
 	if (runner_has_runs(runner)) {
 		/* The name has the command's arguments, and those may hold a password. */
 		if (private)
-			umask(umask(0) | S_IRWXG | S_IRWXO);
+			make_files_private();
 		status = report(runner, path);
 		output_finish();
 		if (runner_tell_flaws(runner))

@@ -139,8 +139,9 @@ bool contender_write(const struct contender *contender)
 	path = join_path(contender->folder, "command.json");
 	result = runner_result(contender->runner);
 	/* A command's words may hold a password. */
-	usual_mask = umask(0);
-	umask(contender->name ? usual_mask : usual_mask | S_IRWXG | S_IRWXO);
+	usual_mask = make_files_private();
+	if (contender->name)
+		umask(usual_mask);
 	err = upmc_result_write(result, path);
 	umask(usual_mask);
 	if (err)

@@ -180,13 +180,16 @@ bool applies_to(const struct criterion *criterion, const struct subject *subject
 void respell(struct criterion *criterion, const struct subject *subject)
 {
 	const struct records *old = &subject->sides[OLD];
-	const char *name = find_quantity(old, criterion->name);
+	const struct upmc_pair *formula;
+	const char *name;
 
 	if (!old->nr)
 		return;
-	for (const struct upmc_pair *pair = formulas_of(old->items); pair; pair = pair->next)
-		if (!strcasecmp(pair->key, criterion->name))
-			name = pair->key;
+	formula = find_formula(old->items, criterion->name);
+	if (formula)
+		name = formula->key;
+	else
+		name = find_quantity(old, criterion->name);
 	if (!name)
 		return;
 	free(criterion->name);

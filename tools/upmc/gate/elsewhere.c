@@ -50,12 +50,12 @@ static bool lost_the_process(const struct subject *subject)
 
 char *why_work_moved(const struct subject *subject, bool fell)
 {
-	struct cpu_time old, new;
+	struct cpu_time before, after;
 	const char *remedy;
 
 	if (subject->kind == KIND_REGION) {
-		old = of_regions(&subject->sides[OLD]);
-		new = of_regions(&subject->sides[NEW]);
+		before = of_regions(&subject->sides[OLD]);
+		after = of_regions(&subject->sides[NEW]);
 		remedy = "give them the region too";
 		/* These times are those of the whole program, and say nothing against a region that kept its count. */
 		if (!fell)
@@ -63,16 +63,16 @@ char *why_work_moved(const struct subject *subject, bool fell)
 	} else if (lost_the_process(subject)) {
 		return must(strdup("only OLD was counted with --process"));
 	} else {
-		old = of_benchmarks(&subject->sides[OLD]);
-		new = of_benchmarks(&subject->sides[NEW]);
+		before = of_benchmarks(&subject->sides[OLD]);
+		after = of_benchmarks(&subject->sides[NEW]);
 		remedy = "run both with --process";
 	}
 
 	/* A file without CPU times cannot clear a gain of the suspicion that its work has moved. */
-	if (old.counted == 0 && !fell)
+	if (before.counted == 0 && !fell)
 		return NULL;
-	if (new.other <= ELSEWHERE_FACTOR * old.other + ELSEWHERE_SLACK *new.counted)
+	if (after.other <= ELSEWHERE_FACTOR * before.other + ELSEWHERE_SLACK * after.counted)
 		return NULL;
 	return text_printf("other threads did %.0f%% of the work in NEW; %s",
-			   100 * new.other / (new.counted + new.other), remedy);
+			   100 * after.other / (after.counted + after.other), remedy);
 }

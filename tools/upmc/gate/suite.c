@@ -89,7 +89,6 @@ enum group {
 	GATED,
 	FREE_RISES,
 	FREE_FALLS,
-	NR_GROUPS
 };
 
 static enum group group_of(const struct comparison *item, enum direction direction)

@@ -131,23 +131,24 @@ const struct upmc_pair *formulas_of(const struct record *record)
 	return record->tree->file->result->formulas;
 }
 
-static const char *find_formula(const struct record *record, const char *name)
+const struct upmc_pair *find_formula(const struct record *record, const char *name)
 {
 	for (const struct upmc_pair *pair = formulas_of(record); pair; pair = pair->next)
 		if (!strcasecmp(pair->key, name))
-			return pair->value;
+			return pair;
 	return NULL;
 }
 
 bool formula_differs(const struct subject *subject, const char *name)
 {
-	const char *known = NULL;
+	const struct upmc_pair *known = NULL;
 
 	for (enum side side = OLD; side < NR_SIDES; side++) {
 		for (size_t i = 0; i < subject->sides[side].nr; i++) {
-			const char *formula = find_formula(&subject->sides[side].items[i], name);
+			const struct upmc_pair *formula =
+				find_formula(&subject->sides[side].items[i], name);
 
-			if (known && formula && strcasecmp(known, formula) != 0)
+			if (known && formula && strcasecmp(known->value, formula->value) != 0)
 				return true;
 			known = known ?: formula;
 		}

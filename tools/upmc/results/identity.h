@@ -29,6 +29,9 @@ bool formula_differs(const struct subject *subject, const char *name);
 
 const struct upmc_pair *formulas_of(const struct record *record);
 
+/* Gives the formula of that name, in any letter case, or NULL. */
+const struct upmc_pair *find_formula(const struct record *record, const char *name);
+
 /* If @new has runs of its own, this drops its copies of those of @old. Returns how many files. */
 size_t drop_shared_runs(struct results *new, const struct results *old);
 

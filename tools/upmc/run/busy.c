@@ -136,7 +136,8 @@ static double delay_ns(void)
 	return MIN(waited_ns, others * elapsed_ns / span) + stolen_share * elapsed_ns;
 }
 
-const char *busy_words(void)
+/* Gives NULL if the runs were not held up. */
+static const char *busy_words(void)
 {
 	static char words[64];
 	double delay;

@@ -5,20 +5,14 @@
 
 #include <upmc/result.h>
 
-/*
- * Gives words such as "other work took about 40% of the time", or NULL if the counted runs so far,
- * of all runners, were not held up. A result has them as its condition "busy".
- */
-const char *busy_words(void);
-
-/* Prints a warning, if there are such words. */
+/* Prints a warning, if the counted runs so far, of all runners, were held up. */
 void warn_if_busy(void);
 
 /* The rest is for this folder. */
 
 struct ending;
 
-/* Adds the condition, if there are such words. */
+/* Likewise adds the condition "busy". */
 void record_if_busy(struct upmc_result *result);
 
 /* These go around each counted execution. */

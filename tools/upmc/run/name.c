@@ -19,21 +19,15 @@ static uint64_t hash(const char *text)
 	return value;
 }
 
-static bool continues_character(char byte)
-{
-	return (byte & 0xc0) == 0x80;
-}
-
 char *name_of_text(const char *text)
 {
-	int length = UPMC_RESULT_MAX_NAME - TAIL_SIZE;
+	int length;
 
 	if (!*text)
 		return must(strdup("''"));
 	if (strlen(text) <= UPMC_RESULT_MAX_NAME)
 		return must(strdup(text));
-	while (length && continues_character(text[length]))
-		length--;
+	length = (int)length_to_cut_at(text, UPMC_RESULT_MAX_NAME - TAIL_SIZE);
 	return text_printf("%.*s... #%016" PRIx64, length, text, hash(text));
 }
 
