@@ -48,6 +48,7 @@ each_run_gets_the_input() {
 }
 
 a_failure_ends_it() {
+	expect 3 'upmc compare: 3 of 3 runs were not whole: it left children' compare -r 3 true 'sleep 5 >/dev/null 2>&1 &'
 	expect 2 '"exit 9" exited with status 9' compare true 'exit 9'
 	expect 0 PASS compare -r 3 --ignore-failure true 'exit 9'
 	expect 2 'killed' compare --ignore-failure true "SPOIL=kill $job plain 1"

@@ -107,6 +107,8 @@ static int hold_stage(const struct contest *contest, unsigned int runs)
 		if (!finished)
 			add_doubt(&suite.remarks, "it was interrupted after %u of %u runs",
 				  rounds_done(contest), runs);
+		for (size_t i = 0; i < contest->nr; i++)
+			runner_tell_flaws(contest->contenders[i].runner);
 		status = show_suite(&suite);
 	}
 	suite_free(&suite);
