@@ -11,6 +11,7 @@
 
 #define PATIENCE_MS 20000
 #define READY 'r'
+#define WAITING 'w' /* from helpers/late */
 
 /* The command: it reports each of these signals as a byte, and ends after SIGRTMAX. */
 static int listen_to_signals(void)
@@ -226,6 +227,42 @@ TEST_F(job, it_stops_and_goes_on)
 		ASSERT_EQ(SIGRTMIN, next_byte(self));
 	}
 	EXPECT_TRUE(nothing_more_came(self));
+}
+
+static void preload_delay(int terminal)
+{
+	char *options;
+
+	if (asprintf(&options, "%s:verify_asan_link_order=0", getenv("ASAN_OPTIONS") ?: "") < 0)
+		abort();
+	setenv("ASAN_OPTIONS", options, 1);
+	setenv("LD_PRELOAD", "helpers/late", 1);
+}
+
+static int next_byte_but_ready(const FIXTURE_DATA(job) * job)
+{
+	int byte = next_byte(job);
+
+	if (byte == READY)
+		return next_byte(job);
+	return byte;
+}
+
+/* The tool starts three processes, and any of them that lived on would keep the output open. */
+TEST(sigkill_ends_processes_that_have_hardly_begun)
+{
+	const char *const processes[] = { "1", "2", "3" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(processes); i++) {
+		FIXTURE_DATA(job) job = { 0 };
+
+		setenv("LATE_PROCESS", processes[i], 1);
+		start(&job, true, preload_delay);
+		EXPECT_EQ(WAITING, next_byte_but_ready(&job));
+		kill(job.pid, SIGKILL);
+		EXPECT_EQ(0, next_byte_but_ready(&job)) TH_LOG("process %s", processes[i]);
+		kill(-job.pid, SIGKILL);
+	}
 }
 
 int main(int argc, char **argv)

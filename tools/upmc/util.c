@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "util.h"
 
@@ -40,6 +43,17 @@ bool has_ended(pid_t pid)
 	siginfo_t info = { 0 };
 
 	return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
+}
+
+void die_with(pid_t parent)
+{
+	pid_t present;
+
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	/* This is 0 if the parent is outside the child's PID namespace. */
+	present = getppid();
+	if (present && present != parent)
+		kill(getpid(), SIGKILL);
 }
 
 char *text_vprintf(const char *format, va_list args)

@@ -30,6 +30,9 @@ bool read_line(char *line, size_t size, const char *path);
 /* Whether the child @pid has ended. It is left to be reaped. */
 bool has_ended(pid_t pid);
 
+/* Makes a new child of @parent end when that does, or at once if that has ended already. */
+void die_with(pid_t parent);
+
 /* These give a new string, for the caller to free. */
 char *text_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
 char *text_vprintf(const char *format, va_list args) __attribute__((format(printf, 1, 0)));

@@ -81,6 +81,7 @@ int drop_privileges(void)
 
 pid_t spawn(int (*fn)(void *arg), void *arg)
 {
+	pid_t parent = getpid();
 	pid_t pid = fork();
 
 	if (pid < 0)
@@ -88,6 +89,8 @@ pid_t spawn(int (*fn)(void *arg), void *arg)
 	if (pid)
 		return pid;
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (getppid() != parent)
+		_exit(EXIT_FAILURE);
 	_exit(fn(arg));
 }
 

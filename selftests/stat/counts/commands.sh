@@ -25,6 +25,11 @@ threads_and_children() {
 	between 10000000 "$start_up" "$(guest_or_board 11000000 13000000)"
 }
 
+# The sleep is the namespace's first process. The tool stays outside, so its child sees no parent.
+children_in_another_pid_namespace() {
+	unshare --pid sh -c 'sleep 5 & exec upmc stat -e instructions helpers/family 1'
+}
+
 too_many_events_run_again() {
 	nr=$(guest_or_board 9 32)
 	many=$(yes instructions | head -n "$nr" | xargs)
@@ -60,7 +65,8 @@ the_whole_process_is_counted() {
 	grep -E "\\+($(guest_or_board 100 '99|100'))\\.[0-9]+% .*regression\$" "$tmp/out"
 }
 
-for name in threads_and_children too_many_events_run_again moved_work_is_no_gain the_whole_process_is_counted; do
+for name in threads_and_children children_in_another_pid_namespace too_many_events_run_again \
+	moved_work_is_no_gain the_whole_process_is_counted; do
 	check $name $name
 done
 [ "$UPMC_TEST_BOOT" != perf-tool ] || check agrees_with_perf agrees_with_perf

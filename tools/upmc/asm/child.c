@@ -55,9 +55,7 @@ static __attribute__((noreturn)) void become(const struct child *child, pid_t pa
 {
 	sigset_t none;
 
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	if (getppid() != parent)
-		_exit(EXIT_FAILURE);
+	die_with(parent);
 	/* With a process group of its own, whatever it starts can be ended with it. */
 	setpgid(0, 0);
 	/* The first does not survive an exec, and the second does not stop a dump into a pipe. */

@@ -290,7 +290,7 @@ void keep(const struct launch *launch, struct keeping *keeping, int socket, pid_
 				 .tool = tool,
 				 .awaits_pause = launch->program->pauses };
 
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	die_with(tool);
 	keeping->ending.error = start_command(&keeper, launch);
 	if (!keeping->ending.error) {
 		watch(&keeper);

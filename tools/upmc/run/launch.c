@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "run/launch.h"
@@ -17,6 +16,7 @@
 
 /* All that the child reads. It cannot follow a pointer into the heap. */
 static struct {
+	pid_t parent;
 	char *stack, *holder_stack; /* their upper ends */
 	char **argv, **envp;
 	int input, output;
@@ -104,7 +104,7 @@ static char **copy_strings(char *const *strings)
 /* While this shares the child's memory, the exec need not free that, which would be timed. */
 static int hold_memory(void *arg)
 {
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	die_with(child.parent);
 	/* Its signals are blocked. */
 	return pause();
 }
@@ -114,7 +114,7 @@ static int become_program(void *arg)
 	struct start *start = arg;
 
 	/* SIGKILL is the one signal that the tool cannot pass on. */
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	die_with(child.parent);
 	if (child.input >= 0)
 		dup2(child.input, STDIN_FILENO);
 	if (child.output >= 0)
@@ -151,6 +151,7 @@ int launch_prepare(const struct launch *launch)
 		return -1;
 	child.holder_stack = child.stack + SPARE_STACK;
 	child.stack += stack_size;
+	child.parent = getpid();
 	child.input = launch->input;
 	child.output = launch->output;
 	if (launch->cpus) {
