@@ -52,7 +52,7 @@ TEST_F(set, beside_three_competing_processes)
 	ASSERT_EQ(0, pin_thread(0, sched_getcpu()));
 	for (i = 0; i < 3; i++)
 		hogs[i] = spawn(hog, NULL);
-	ASSERT_OK(measure_spin(self->set, rounds, &count, 1));
+	ASSERT_OK(measure_preempted_spin(self->set, rounds, &count, 1));
 	EXPECT_COUNT(count, rounds * SPIN_LENGTH);
 	EXPECT_GE(upmc_switches(self->set) - switches, 3);
 	for (i = 0; i < 3; i++)
@@ -102,7 +102,7 @@ TEST_F(set, across_32_bits_while_being_preempted)
 	ASSERT_EQ(0, pin_thread(0, sched_getcpu()));
 	rival = spawn(hog, NULL);
 	ASSERT_NE(-1, nice(-10));
-	ASSERT_OK(measure_spin(self->set, ROUNDS_PER_WRAP, &count, 1));
+	ASSERT_OK(measure_preempted_spin(self->set, ROUNDS_PER_WRAP, &count, 1));
 	EXPECT_COUNT(count, ROUNDS_PER_WRAP * SPIN_LENGTH);
 	kill_and_reap(rival);
 }

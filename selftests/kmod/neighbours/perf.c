@@ -37,7 +37,7 @@ static FIXTURE_TEARDOWN(beside)
 static int judge(struct upmc_set *set, unsigned long rounds)
 {
 	uint64_t counts[2];
-	int err = measure_spin(set, rounds, counts, 2);
+	int err = measure_preempted_spin(set, rounds, counts, 2);
 
 	if (err == -ESTALE) {
 		upmc_reset(set);

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
+#include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "arch/arch.h"
@@ -90,6 +92,39 @@ static int measure(struct upmc_set *set, void (*work)(unsigned long), unsigned l
 int measure_spin(struct upmc_set *set, unsigned long rounds, uint64_t *counts, unsigned int n)
 {
 	return measure(set, spin, rounds, counts, n);
+}
+
+static long switches(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
+static _Thread_local long switches_in_spins;
+
+static void spin_counting_switches(unsigned long rounds)
+{
+	long before = switches();
+
+	spin(rounds);
+	switches_in_spins += switches() - before;
+}
+
+int measure_preempted_spin(struct upmc_set *set, unsigned long rounds, uint64_t *counts,
+			   unsigned int n)
+{
+	long elsewhere;
+	int err;
+
+	if (strcmp(upmc_backend(set), "perf") != 0)
+		return measure_spin(set, rounds, counts, n);
+	do {
+		elsewhere = switches() - switches_in_spins;
+		err = measure(set, spin_counting_switches, rounds, counts, n);
+	} while (!err && switches() - switches_in_spins != elsewhere);
+	return err;
 }
 
 int measure_oracle(struct upmc_set *set, unsigned long rounds, uint64_t *counts, unsigned int n)

@@ -28,6 +28,14 @@ unsigned long rounds_lasting(uint64_t ns);
 int measure_spin(struct upmc_set *set, unsigned long rounds, uint64_t *counts, unsigned int n);
 
 /*
+ * As measure_spin(), for a thread that shares its CPU. A switch inside a read of perf's page makes
+ * that read start again, and those instructions rightly count. So a perf set is measured again
+ * until every switch has fallen inside the loop.
+ */
+int measure_preempted_spin(struct upmc_set *set, unsigned long rounds, uint64_t *counts,
+			   unsigned int n);
+
+/*
  * An event that is exact on every guest and any number of CPUs: the software increment on Arm,
  * which only a module set may use, and instructions on x86.
  */
