@@ -296,14 +296,10 @@ void upmc_threads_copy(struct upmc_snapshot *snapshot)
 
 static uint64_t cpu_ns_of(const struct upmc_live_thread *thread)
 {
-	struct timespec now;
-
 	if (thread->final_cpu_ns)
 		return thread->final_cpu_ns;
-	/* It may have ended unseen, while the process was ending too. */
-	if (clock_gettime(thread->cpu_clock, &now))
-		return 0;
-	return (uint64_t)now.tv_sec * NSEC_PER_SEC + (uint64_t)now.tv_nsec;
+	/* This is 0 if it has ended unseen, while the process was ending too. */
+	return upmc_clock_ns(thread->cpu_clock);
 }
 
 void upmc_threads_copy_cpu_times(struct upmc_snapshot *snapshot)

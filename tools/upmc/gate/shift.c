@@ -52,13 +52,15 @@ static struct split split_at(const struct values *old, const struct values *new,
 	size_t j = 0;
 
 	for (size_t i = 0; i < new->nr; i++) {
-		while (j<old->nr &&new->sorted[i] - old->sorted[j]> limit)
+		double value = new->sorted[i];
+
+		while (j < old->nr && value - old->sorted[j] > limit)
 			j++;
 		split.nr_below += (double)(old->nr - j);
-		if (j<old->nr &&new->sorted[i] - old->sorted[j]> split.next_below)
-			split.next_below = new->sorted[i] - old->sorted[j];
-		if (j > 0 && new->sorted[i] - old->sorted[j - 1] < split.next_above)
-			split.next_above = new->sorted[i] - old->sorted[j - 1];
+		if (j < old->nr && value - old->sorted[j] > split.next_below)
+			split.next_below = value - old->sorted[j];
+		if (j > 0 && value - old->sorted[j - 1] < split.next_above)
+			split.next_above = value - old->sorted[j - 1];
 	}
 	return split;
 }
