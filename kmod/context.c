@@ -286,6 +286,21 @@ int upmc_context_remove(struct upmc_set *set, void *unused)
 	return 0;
 }
 
+static void sample_sets(struct upmc_context *ctx)
+{
+	struct upmc_set *set;
+
+	list_for_each_entry(set, &ctx->hw.sets, hw.node)
+		upmc_context_sample(set);
+}
+
+void upmc_cpu_check_sets(void)
+{
+	/* Before that, the CPU's context may not even have been set up. */
+	if (upmc_cpu_is_up())
+		upmc_cpu_for_contexts(sample_sets);
+}
+
 void upmc_cpu_lose_thread(enum upmc_loss loss)
 {
 	struct upmc_context *ctx = __this_cpu_read(upmc_cpus.thread);

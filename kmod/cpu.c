@@ -4,6 +4,21 @@
 
 DEFINE_PER_CPU(struct upmc_cpu, upmc_cpus);
 
+/* Calls @fn for this CPU's context and its thread's, each under its lock. Interrupts are off. */
+void upmc_cpu_for_contexts(void (*fn)(struct upmc_context *ctx))
+{
+	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
+
+	raw_spin_lock(&cpu->ctx.lock);
+	fn(&cpu->ctx);
+	raw_spin_unlock(&cpu->ctx.lock);
+	if (cpu->thread) {
+		raw_spin_lock(&cpu->thread->lock);
+		fn(cpu->thread);
+		raw_spin_unlock(&cpu->thread->lock);
+	}
+}
+
 /* The timer outlives a switch, so that a switch seldom has to arm it. */
 void upmc_cpu_arm_refresh(struct upmc_cpu *cpu)
 {

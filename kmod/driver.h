@@ -148,7 +148,21 @@ bool upmc_cpu_is_up(void);
 void upmc_cpu_unload_sets(void);
 void upmc_cpu_load_sets(void);
 
+/* With interrupts off: samples the sets that are on this CPU, and so loses any that is unsound. */
+void upmc_cpu_check_sets(void);
+
 /* With interrupts off: loses the sets of the thread that runs on this CPU, if it has any. */
 void upmc_cpu_lose_thread(enum upmc_loss loss);
+
+/* A probe for one of the kernel's tracepoints. An entry without a name ends an array of these. */
+struct upmc_trace {
+	const char *name;
+	void *probe;
+	struct tracepoint *tracepoint; /* while the probe is attached */
+};
+
+/* These may sleep. The module works without a probe that cannot be attached, and logs that. */
+void upmc_trace_attach(struct upmc_trace *traces);
+void upmc_trace_detach(struct upmc_trace *traces);
 
 #endif /* UPMC_DRIVER_H */

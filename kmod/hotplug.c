@@ -11,21 +11,6 @@
 
 static enum cpuhp_state hotplug_state; /* 0 until the CPUs that are online have been set up */
 
-/* Calls @fn for this CPU's context and its thread's, each under its lock. Interrupts are off. */
-static void for_local_contexts(void (*fn)(struct upmc_context *ctx))
-{
-	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
-
-	raw_spin_lock(&cpu->ctx.lock);
-	fn(&cpu->ctx);
-	raw_spin_unlock(&cpu->ctx.lock);
-	if (cpu->thread) {
-		raw_spin_lock(&cpu->thread->lock);
-		fn(cpu->thread);
-		raw_spin_unlock(&cpu->thread->lock);
-	}
-}
-
 static enum hrtimer_restart refresh(struct hrtimer *timer)
 {
 	struct upmc_cpu *cpu = this_cpu_ptr(&upmc_cpus);
@@ -33,7 +18,7 @@ static enum hrtimer_restart refresh(struct hrtimer *timer)
 	/* Ignore the timer of an offline CPU that hotplug moved here. Coming online resets it. */
 	if (timer == &cpu->refresh) {
 		cpu->refreshing = false;
-		for_local_contexts(upmc_context_refresh);
+		upmc_cpu_for_contexts(upmc_context_refresh);
 	}
 	return HRTIMER_NORESTART;
 }
@@ -42,19 +27,19 @@ static void kicked(void *unused)
 {
 	/* Orders the clearing before the scan. So while the flag is set, a scan is to come. */
 	atomic_xchg(this_cpu_ptr(&upmc_cpus.kicked), 0);
-	for_local_contexts(upmc_context_end_overdue);
+	upmc_cpu_for_contexts(upmc_context_end_overdue);
 }
 
 static void power_up(void)
 {
 	if (upmc_pmu.power_up)
 		upmc_pmu.power_up();
-	for_local_contexts(upmc_context_load);
+	upmc_cpu_for_contexts(upmc_context_load);
 }
 
 static void power_down(void)
 {
-	for_local_contexts(upmc_context_unload);
+	upmc_cpu_for_contexts(upmc_context_unload);
 	if (upmc_pmu.power_down)
 		upmc_pmu.power_down();
 }

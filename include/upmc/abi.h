@@ -40,7 +40,7 @@ enum upmc_protocol {
 /**
  * enum upmc_loss - why a set's counts are lost, which they stay until UPMC_IOC_RESET succeeds
  * @UPMC_LOSS_NONE: they are not lost
- * @UPMC_LOSS_TAKEN: perf took or wiped a counter
+ * @UPMC_LOSS_TAKEN: perf or another tool took, stopped or disturbed a counter
  * @UPMC_LOSS_CROWDED: the set came to a CPU on which perf had taken one of its counters
  * @UPMC_LOSS_CORE_TYPE: the thread ran on a core type that its events were not chosen for
  * @UPMC_LOSS_OFFLINE: the CPU of a CPU set went offline
