@@ -3,9 +3,6 @@
  * Counting and overflow. QEMU runs its CPUs in turn, each for a slice of a known number of
  * instructions. The counters catch up lazily: before a register access, before a change of
  * privilege level and at the end of a slice.
- *
- * Every instruction takes one cycle, and events other than instructions, cycles and branches never
- * happen.
  */
 #include "qemu/osdep.h"
 #include "qemu/main-loop.h"
@@ -20,19 +17,8 @@
 #define MAX_SLICE 50000
 #define PAUSE_NS 1000
 
-#define SELECT_USR BIT_ULL(16)
-#define SELECT_OS BIT_ULL(17)
-#define SELECT_INT BIT_ULL(20)
-#define SELECT_ENABLE BIT_ULL(22)
-#define SELECT_INVERT BIT_ULL(23)
-#define SELECT_EVENT 0xf0000ffffULL /* with the unit mask and AMD's high bits */
-
-#define EVENT_INSTRUCTIONS 0x00c0
-#define INTEL_CYCLES 0x003c
-#define INTEL_REF_CYCLES 0x013c
-#define INTEL_BRANCHES 0x00c4
-#define AMD_CYCLES 0x0076
-#define AMD_BRANCHES 0x00c2
+/* A reload sets the bits of a counter that its 32-bit value does not reach. */
+#define RELOAD_HIGH_BITS MAKE_64BIT_MASK(32, COUNTER_WIDTH - 32)
 
 /* The machine is reset when it wakes from suspend to RAM. Firmware need not open the global enable. */
 static void lose_power(void *opaque)
@@ -41,6 +27,8 @@ static void lose_power(void *opaque)
 
 	memset(pmu->count, 0, sizeof(pmu->count));
 	memset(pmu->select, 0, sizeof(pmu->select));
+	memset(pmu->reload_causes, 0, sizeof(pmu->reload_causes));
+	memset(pmu->reload_value, 0, sizeof(pmu->reload_value));
 	pmu->fixed_ctrl = 0;
 	pmu->global_status = 0;
 	if (pmu_has_global_enable(pmu))
@@ -67,57 +55,69 @@ struct pmu *pmu_of(CPUX86State *env)
 			       MAKE_64BIT_MASK(FIXED_BASE, BIG_CORE_FIXED);
 	else
 		pmu->present = MAKE_64BIT_MASK(0, MIN(cpu->pmu_counters, MAX_GENERAL)) |
-			       MAKE_64BIT_MASK(FIXED_BASE, INTEL_FIXED);
+			       MAKE_64BIT_MASK(FIXED_BASE, MIN(cpu->pmu_fixed, MAX_FIXED));
 	pmu->global_ctrl = (uint32_t)pmu->present;
 	cpu->pmu = pmu;
 	qemu_register_reset(lose_power, pmu);
 	return pmu;
 }
 
-/* Fixed counters are described by the selector that would make a general counter do the same. */
-static uint64_t selector(const struct pmu *pmu, int i)
-{
-	static const uint64_t events[MAX_FIXED] = { EVENT_INSTRUCTIONS, INTEL_CYCLES,
-						    INTEL_REF_CYCLES };
-	uint64_t ctrl;
-
-	if (i < FIXED_BASE)
-		return pmu->select[i];
-
-	ctrl = pmu->fixed_ctrl >> 4 * (i - FIXED_BASE);
-	return events[i - FIXED_BASE] | SELECT_ENABLE | (ctrl & 1 ? SELECT_OS : 0) |
-	       (ctrl & 2 ? SELECT_USR : 0) | (ctrl & 8 ? SELECT_INT : 0);
-}
-
-/* What a selector counts while @instructions run in @ring, @branches of them being branches. */
-static uint64_t increment(const struct pmu *pmu, uint64_t select, int ring, uint64_t instructions,
-			  uint64_t branches)
-{
-	uint64_t event = select & SELECT_EVENT;
-	uint64_t threshold = extract64(select, 24, 8);
-	uint64_t count = 0;
-
-	if (!(select & SELECT_ENABLE) || !(select & (ring ? SELECT_USR : SELECT_OS)))
-		return 0;
-
-	if (event == EVENT_INSTRUCTIONS || event == (pmu->amd ? AMD_CYCLES : INTEL_CYCLES) ||
-	    (!pmu->amd && event == INTEL_REF_CYCLES))
-		count = instructions;
-	else if (event == (pmu->amd ? AMD_BRANCHES : INTEL_BRANCHES))
-		count = branches;
-
-	/* Nothing happens twice in a cycle, so no threshold above one is ever reached. */
-	if (threshold > 1)
-		count = 0;
-	if (threshold && (select & SELECT_INVERT))
-		count = instructions - MIN(count, instructions);
-	return count;
-}
-
-/* A frozen counter keeps what is written to it, as one does that KVM's host has no room for. */
 static uint64_t running_counters(const struct pmu *pmu)
 {
-	return pmu->global_ctrl & pmu->present & ~(uint64_t)pmu->cpu->pmu_frozen;
+	return pmu->global_ctrl & pmu->present;
+}
+
+/* Returns the mask of the counters that an overflow of counter @cause reloads. */
+static uint64_t reloaded_by(const struct pmu *pmu, int cause)
+{
+	uint64_t counters = 0, left;
+
+	for (left = pmu->cpu->pmu_reload; left; left &= left - 1)
+		if (pmu->reload_causes[ctz64(left)] & BIT_ULL(cause))
+			counters |= BIT_ULL(ctz64(left));
+	return counters;
+}
+
+/* Returns the mask of the counters that are now due for a reload. */
+static uint64_t advance(struct pmu *pmu, int i, uint64_t events)
+{
+	uint64_t due;
+
+	pmu->count[i] += events;
+	if (pmu->count[i] <= COUNTER_MASK)
+		return 0;
+
+	pmu->count[i] &= COUNTER_MASK;
+	if (pmu_selector(pmu, i) & SELECT_INT)
+		pmu->interrupt = true;
+	due = reloaded_by(pmu, i);
+	/* A counter that reloads itself leaves no trace of its overflow. */
+	if (!(due & BIT_ULL(i)))
+		pmu->global_status |= BIT_ULL(i);
+	return due;
+}
+
+static void reload(struct pmu *pmu, uint64_t counters)
+{
+	for (; counters; counters &= counters - 1) {
+		int i = ctz64(counters);
+
+		pmu->count[i] = RELOAD_HIGH_BITS | pmu->reload_value[i];
+	}
+}
+
+/* The sibling's counter need only be enabled. Its own event and privilege levels do not matter. */
+static void leak_to_sibling(const struct pmu *pmu, int i, uint64_t events)
+{
+	CPUState *cpu = CPU(pmu->cpu);
+	struct pmu *sibling;
+
+	if (cpu->nr_threads != 2)
+		return;
+
+	sibling = pmu_of(qemu_get_cpu(cpu->cpu_index ^ 1)->env_ptr);
+	if ((running_counters(sibling) & BIT_ULL(i)) && (sibling->select[i] & SELECT_ENABLE))
+		reload(sibling, advance(sibling, i, events));
 }
 
 static int64_t slice_left(CPUState *cpu)
@@ -130,7 +130,7 @@ void pmu_update(struct pmu *pmu)
 	CPUState *cpu = CPU(pmu->cpu);
 	CPUX86State *env = &pmu->cpu->env;
 	int ring = env->hflags & HF_CPL_MASK;
-	uint64_t left;
+	uint64_t left, due = 0;
 	int64_t now;
 
 	if (!pmu->running)
@@ -141,42 +141,47 @@ void pmu_update(struct pmu *pmu)
 
 	for (left = running_counters(pmu); left; left &= left - 1) {
 		int i = ctz64(left);
-		uint64_t select = selector(pmu, i);
+		uint64_t select = pmu_selector(pmu, i);
+		uint64_t events;
 
-		pmu->count[i] += increment(pmu, select, ring, now - pmu->instructions,
-					   env->branches - pmu->branches);
-		if (pmu->count[i] > COUNTER_MASK) {
-			pmu->count[i] &= COUNTER_MASK;
-			pmu->global_status |= BIT_ULL(i);
-			pmu->interrupt |= !!(select & SELECT_INT);
-		}
+		if (!(select & SELECT_ENABLE) || pmu_is_frozen(pmu, i))
+			continue;
+		events = pmu_increment(pmu, select, ring, now - pmu->instructions,
+				       env->branches - pmu->branches);
+		due |= advance(pmu, i, events);
+		if (pmu_leaks(pmu, select))
+			leak_to_sibling(pmu, i, events);
 	}
+	reload(pmu, due);
 	pmu->instructions = now;
 	pmu->branches = env->branches;
 }
 
-/* The fewest instructions in @ring after which an interrupt can be due. */
-static int64_t until_interrupt(const struct pmu *pmu, int ring)
+/* The fewest instructions in @ring after which an interrupt or a reload can be due. */
+static int64_t until_overflow(const struct pmu *pmu, int ring)
 {
 	int64_t soonest = INT64_MAX;
 	uint64_t left;
 
 	for (left = running_counters(pmu); left; left &= left - 1) {
 		int i = ctz64(left);
-		uint64_t select = selector(pmu, i);
+		uint64_t select = pmu_selector(pmu, i);
 
-		if ((select & SELECT_INT) && increment(pmu, select & ~SELECT_INVERT, ring, 1, 1))
+		if (!(select & SELECT_INT) && !reloaded_by(pmu, i))
+			continue;
+		if (!pmu_is_frozen(pmu, i) &&
+		    pmu_increment(pmu, select & ~SELECT_INVERT, ring, 1, 1))
 			soonest = MIN(soonest, COUNTER_MASK + 1 - pmu->count[i]);
 	}
 	return soonest;
 }
 
-/* Cuts the slice short if it would now run past an interrupt. */
+/* Cuts the slice short if it would now run past an interrupt or a reload. */
 void pmu_replan(struct pmu *pmu, int ring)
 {
 	CPUState *cpu = CPU(pmu->cpu);
 
-	if (pmu->running && (pmu->interrupt || until_interrupt(pmu, ring) < slice_left(cpu)))
+	if (pmu->running && (pmu->interrupt || until_overflow(pmu, ring) < slice_left(cpu)))
 		cpu_exit(cpu);
 }
 
@@ -216,7 +221,7 @@ int64_t pmu_slice_begin(CPUState *cpu, int64_t budget)
 
 	pmu->running = true;
 	pmu->instructions = timers_state.qemu_icount;
-	return MIN(budget, until_interrupt(pmu, env->hflags & HF_CPL_MASK));
+	return MIN(budget, until_overflow(pmu, env->hflags & HF_CPL_MASK));
 }
 
 /* The interrupt is raised here because QEMU aborts on one raised inside a translated block. */

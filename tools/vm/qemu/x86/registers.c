@@ -1,18 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/*
- * The PMU as software sees it: CPUID, the MSRs and RDPMC. The CPU's vendor picks the flavour.
- *
- * Intel: architectural perfmon of version "pmu-version" (2 or later; 4 by default), with
- * "pmu-counters" general counters (4 by default, and at most 8), and with
- * full-width writes unless "pmu-full-width=off". "pmu-tsx-force-abort=on" advertises that erratum's
- * workaround. "pmu-hybrid=on" makes the even CPUs big cores, with more counters than CPUID admits
- * to, as on Alder Lake.
- * AMD: the core counter extension, and PerfMonV2 if "xlevel" reaches its CPUID leaf.
- * Both: "pmu-frozen" is a mask of general counters that never count.
- */
+/* The MSRs of the PMU, and RDPMC. */
 #include "qemu/osdep.h"
 #include "cpu.h"
-#include "guest.h"
 #include "state.h"
 
 #define INTEL_PMC0 0xc1
@@ -26,17 +15,16 @@
 #define INTEL_WIDE_PMC0 0x4c1
 #define INTEL_V6_PMC0 0x1900
 #define INTEL_V6_SELECT0 0x1901
+#define INTEL_V6_RELOAD_CAUSES0 0x1902
+#define INTEL_V6_RELOAD_VALUE0 0x1903
 #define INTEL_V6_FIXED0 0x1980
+#define INTEL_V6_FIXED_RELOAD_CAUSES0 0x1982
+#define INTEL_V6_FIXED_RELOAD_VALUE0 0x1983
 #define INTEL_FULL_WIDTH BIT_ULL(13)
 #define INTEL_METRICS BIT_ULL(48)
 #define INTEL_STATUS_FLAGS MAKE_64BIT_MASK(55, 9)
 #define INTEL_SELECT_BITS 0xffffffffULL
 #define INTEL_RDPMC_FIXED BIT(30)
-#define INTEL_TSX_FORCE_ABORT BIT(13) /* these two in EDX of leaf 7 */
-#define INTEL_HYBRID BIT(15)
-#define INTEL_CORE_TYPE_LEAF 0x1a
-#define INTEL_BIG_CORE 0x40000000
-#define INTEL_SMALL_CORE 0x20000000
 
 #define AMD_GLOBAL_STATUS 0xc0000300
 #define AMD_GLOBAL_CTRL 0xc0000301
@@ -47,7 +35,6 @@
 #define AMD_SELECT0 0xc0010200
 #define AMD_PMC0 0xc0010201
 #define AMD_SELECT_BITS 0x30fffd7ffffULL
-#define AMD_PERFMON_LEAF 0x80000022
 
 enum kind {
 	ABSENT, /* an MSR of the PMU that this flavour lacks */
@@ -55,6 +42,8 @@ enum kind {
 	NARROW_COUNT, /* a write sign-extends the low 32 bits */
 	FIXED_COUNT,
 	SELECT,
+	RELOAD_CAUSES,
+	RELOAD_VALUE,
 	FIXED_CTRL,
 	GLOBAL_CTRL,
 	GLOBAL_STATUS,
@@ -81,16 +70,6 @@ static bool has_perfmon_v6(const X86CPU *cpu)
 	return cpu->pmu_version >= 6;
 }
 
-static bool has_perfmon_v2(const X86CPU *cpu)
-{
-	return cpu->env.cpuid_xlevel >= AMD_PERFMON_LEAF;
-}
-
-bool pmu_has_global_enable(const struct pmu *pmu)
-{
-	return !pmu->amd || has_perfmon_v2(pmu->cpu);
-}
-
 static const struct bank intel_banks[] = {
 	{ INTEL_PMC0, MAX_GENERAL, 1, NARROW_COUNT },
 	{ INTEL_WIDE_PMC0, MAX_GENERAL, 1, COUNT, has_full_width },
@@ -98,7 +77,11 @@ static const struct bank intel_banks[] = {
 	{ INTEL_FIXED0, MAX_FIXED, 1, FIXED_COUNT },
 	{ INTEL_V6_PMC0, MAX_GENERAL, 4, COUNT, has_perfmon_v6 },
 	{ INTEL_V6_SELECT0, MAX_GENERAL, 4, SELECT, has_perfmon_v6 },
+	{ INTEL_V6_RELOAD_CAUSES0, MAX_GENERAL, 4, RELOAD_CAUSES },
+	{ INTEL_V6_RELOAD_VALUE0, MAX_GENERAL, 4, RELOAD_VALUE },
 	{ INTEL_V6_FIXED0, MAX_FIXED, 4, FIXED_COUNT, has_perfmon_v6 },
+	{ INTEL_V6_FIXED_RELOAD_CAUSES0, MAX_FIXED, 4, ABSENT },
+	{ INTEL_V6_FIXED_RELOAD_VALUE0, MAX_FIXED, 4, ABSENT },
 	{ INTEL_FIXED_CTRL, 1, 1, FIXED_CTRL },
 	{ INTEL_GLOBAL_CTRL, 1, 1, GLOBAL_CTRL },
 	{ INTEL_GLOBAL_STATUS, 1, 1, GLOBAL_STATUS },
@@ -112,11 +95,20 @@ static const struct bank amd_banks[] = {
 	{ AMD_SELECT0, AMD_GENERAL, 2, SELECT },
 	{ AMD_K7_PMC0, AMD_K7_GENERAL, 1, COUNT },
 	{ AMD_K7_SELECT0, AMD_K7_GENERAL, 1, SELECT },
-	{ AMD_GLOBAL_CTRL, 1, 1, GLOBAL_CTRL, has_perfmon_v2 },
-	{ AMD_GLOBAL_STATUS, 1, 1, GLOBAL_STATUS, has_perfmon_v2 },
-	{ AMD_GLOBAL_CLEAR, 1, 1, GLOBAL_CLEAR, has_perfmon_v2 },
+	{ AMD_GLOBAL_CTRL, 1, 1, GLOBAL_CTRL, pmu_has_perfmon_v2 },
+	{ AMD_GLOBAL_STATUS, 1, 1, GLOBAL_STATUS, pmu_has_perfmon_v2 },
+	{ AMD_GLOBAL_CLEAR, 1, 1, GLOBAL_CLEAR, pmu_has_perfmon_v2 },
 	{},
 };
+
+static bool exists(const struct pmu *pmu, const struct bank *bank, unsigned int index)
+{
+	if (!(pmu->present & BIT_ULL(index)))
+		return false;
+	if (bank->kind == RELOAD_CAUSES || bank->kind == RELOAD_VALUE)
+		return pmu->cpu->pmu_reload & BIT(index);
+	return !bank->exists || bank->exists(pmu->cpu);
+}
 
 static bool decode(const struct pmu *pmu, uint32_t msr, enum kind *kind, unsigned int *index)
 {
@@ -129,7 +121,7 @@ static bool decode(const struct pmu *pmu, uint32_t msr, enum kind *kind, unsigne
 			continue;
 		*index = offset / bank->stride + (bank->kind == FIXED_COUNT ? FIXED_BASE : 0);
 		*kind = bank->kind;
-		if (!(pmu->present & BIT_ULL(*index)) || (bank->exists && !bank->exists(pmu->cpu)))
+		if (!exists(pmu, bank, *index))
 			*kind = ABSENT;
 		return true;
 	}
@@ -159,6 +151,12 @@ enum pmu_access pmu_rdmsr(CPUX86State *env, uint32_t msr, uint64_t *value)
 	case SELECT:
 		*value = pmu->select[index];
 		break;
+	case RELOAD_CAUSES:
+		*value = pmu->reload_causes[index];
+		break;
+	case RELOAD_VALUE:
+		*value = pmu->reload_value[index];
+		break;
 	case FIXED_CTRL:
 		*value = pmu->fixed_ctrl;
 		break;
@@ -186,6 +184,28 @@ static enum pmu_access store(uint64_t *reg, uint64_t value, uint64_t valid)
 	return PMU_ACCESS_DONE;
 }
 
+static uint64_t select_bits(const struct pmu *pmu)
+{
+	if (pmu->amd)
+		return AMD_SELECT_BITS;
+	if (pmu->cpu->pmu_rdpmc_user_disable)
+		return INTEL_SELECT_BITS | SELECT_RDPMC_USER_DISABLE;
+	return INTEL_SELECT_BITS;
+}
+
+static uint64_t fixed_ctrl_bits(const struct pmu *pmu)
+{
+	uint64_t each = FIXED_OS | FIXED_USR | FIXED_ANY_THREAD | FIXED_INT;
+	uint64_t bits = 0;
+	int i;
+
+	if (pmu->cpu->pmu_rdpmc_user_disable)
+		each |= FIXED_RDPMC_USER_DISABLE;
+	for (i = 0; i < ctpop64(pmu->present >> FIXED_BASE); i++)
+		bits |= each << FIXED_STRIDE * i;
+	return bits;
+}
+
 static enum pmu_access write_register(struct pmu *pmu, enum kind kind, unsigned int index,
 				      uint64_t value)
 {
@@ -198,11 +218,13 @@ static enum pmu_access write_register(struct pmu *pmu, enum kind kind, unsigned 
 	case NARROW_COUNT:
 		return store(&pmu->count[index], (int32_t)value & COUNTER_MASK, COUNTER_MASK);
 	case SELECT:
-		return store(&pmu->select[index], value,
-			     pmu->amd ? AMD_SELECT_BITS : INTEL_SELECT_BITS);
+		return store(&pmu->select[index], value, select_bits(pmu));
+	case RELOAD_CAUSES:
+		return store(&pmu->reload_causes[index], value, pmu->present);
+	case RELOAD_VALUE:
+		return store(&pmu->reload_value[index], value, UINT32_MAX);
 	case FIXED_CTRL:
-		return store(&pmu->fixed_ctrl, value,
-			     MAKE_64BIT_MASK(0, 4 * ctpop64(pmu->present >> FIXED_BASE)));
+		return store(&pmu->fixed_ctrl, value, fixed_ctrl_bits(pmu));
 	case GLOBAL_CTRL:
 		return store(&pmu->global_ctrl, value,
 			     pmu->present | (pmu->big_core ? INTEL_METRICS : 0));
@@ -243,41 +265,9 @@ enum pmu_access pmu_rdpmc(CPUX86State *env, uint32_t index, uint64_t *value)
 		return PMU_ACCESS_FAULT;
 
 	pmu_update(pmu);
-	*value = pmu->count[counter];
+	if ((env->hflags & HF_CPL_MASK) && (pmu_selector(pmu, counter) & SELECT_RDPMC_USER_DISABLE))
+		*value = 0;
+	else
+		*value = pmu->count[counter];
 	return PMU_ACCESS_DONE;
-}
-
-/* Amends QEMU's answer, from which software emulation has removed every PMU feature. */
-void pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t *eax, uint32_t *ebx, uint32_t *ecx,
-	       uint32_t *edx)
-{
-	struct pmu *pmu = pmu_of(env);
-
-	if (!pmu)
-		return;
-
-	if (leaf == PMU_MODEL_LEAF) {
-		*eax = pmu->msr_reads;
-		*ebx = pmu->msr_writes;
-		*ecx = PMU_MODEL_SIGNATURE;
-	} else if (!pmu->amd && leaf == 1) {
-		*ecx |= CPUID_EXT_PDCM;
-	} else if (leaf == 7 && !(uint32_t)env->regs[R_ECX]) {
-		*edx |= (pmu->cpu->pmu_hybrid ? INTEL_HYBRID : 0) |
-			(pmu->cpu->pmu_tsx_force_abort ? INTEL_TSX_FORCE_ABORT : 0);
-	} else if (pmu->cpu->pmu_hybrid && leaf == INTEL_CORE_TYPE_LEAF) {
-		*eax = pmu->big_core ? INTEL_BIG_CORE : INTEL_SMALL_CORE;
-	} else if (!pmu->amd && leaf == 0xa) {
-		/* All seven architectural events exist. */
-		*eax = 7 << 24 | COUNTER_WIDTH << 16 | pmu->cpu->pmu_counters << 8 |
-		       pmu->cpu->pmu_version;
-		*ebx = 0;
-		*ecx = pmu->cpu->pmu_version >= 5 ? MAKE_64BIT_MASK(0, INTEL_FIXED) : 0;
-		*edx = COUNTER_WIDTH << 5 | INTEL_FIXED;
-	} else if (pmu->amd && leaf == 0x80000001) {
-		*ecx |= CPUID_EXT3_PERFCORE;
-	} else if (pmu->amd && leaf == AMD_PERFMON_LEAF && has_perfmon_v2(pmu->cpu)) {
-		*eax = 1;
-		*ebx = AMD_GENERAL;
-	}
 }
