@@ -127,22 +127,33 @@ static inline unsigned int upmc_arm_pmu_bit(unsigned int index)
 #define upmc_x86_is_hybrid() (boot_cpu_data.cpuid_level >= 7 && cpuid_edx(7) & BIT(15))
 #endif
 
-/* These two features matter only under a kernel that knows of them. */
-#ifdef X86_FEATURE_PERFMON_V2
-#define upmc_amd_uses_perfmon_v2() boot_cpu_has(X86_FEATURE_PERFMON_V2)
-#else
-#define upmc_amd_uses_perfmon_v2() false
-#endif
-
+/* This feature matters only under a kernel that knows of it. */
 #ifdef X86_FEATURE_RTM_ALWAYS_ABORT
 #define upmc_intel_always_aborts() boot_cpu_has(X86_FEATURE_RTM_ALWAYS_ABORT)
 #else
 #define upmc_intel_always_aborts() false
 #endif
 
-#ifndef HAVE_WRMSRQ
-#define rdmsrq rdmsrl
-#define wrmsrq wrmsrl
+/* The bare instructions, as a paravirtual machine has no PMU. */
+#define upmc_rdmsr(msr) __rdmsr(msr)
+#ifdef HAVE_WRMSRQ
+#define upmc_wrmsr(msr, value) native_wrmsrq(msr, value)
+#else
+#define upmc_wrmsr(msr, value) native_wrmsrl(msr, value)
+#endif
+
+/* From Panther Cove on, perf can hide a single counter from user mode, which then reads 0. */
+#include <asm/perf_event.h>
+#ifndef ARCH_PERFMON_EVENTSEL_RDPMC_USER_DISABLE
+#define ARCH_PERFMON_EVENTSEL_RDPMC_USER_DISABLE 0ULL
+#endif
+
+/* The arguments of the sched_switch tracepoint, which a probe must match. */
+#ifdef HAVE_SCHED_SWITCH_STATE
+#define UPMC_SCHED_SWITCH_ARGS \
+	bool preempt, struct task_struct *prev, struct task_struct *next, unsigned int prev_state
+#else
+#define UPMC_SCHED_SWITCH_ARGS bool preempt, struct task_struct *prev, struct task_struct *next
 #endif
 
 #ifdef HAVE_LEAVE_MM_CPU

@@ -27,7 +27,7 @@ void upmc_cpu_arm_refresh(struct upmc_cpu *cpu)
 		      HRTIMER_MODE_REL_PINNED_HARD);
 }
 
-/* Has another CPU end its overdue collections, from a context that cannot wait for it. */
+/* That CPU also ends its overdue collections. */
 void upmc_cpu_kick(unsigned int nr)
 {
 	struct upmc_cpu *cpu = per_cpu_ptr(&upmc_cpus, nr);

@@ -25,6 +25,5 @@ DECLARE_PER_CPU(struct upmc_cpu, upmc_cpus);
 
 void upmc_cpu_for_contexts(void (*fn)(struct upmc_context *ctx));
 void upmc_cpu_arm_refresh(struct upmc_cpu *cpu);
-void upmc_cpu_kick(unsigned int nr);
 
 #endif /* UPMC_CPU_H */

@@ -141,6 +141,9 @@ void upmc_counters_unclaim(unsigned int index);
 /* Only for &upmc_pmu.open_cycles: whether any CPU set exists. */
 bool upmc_has_cpu_sets(void);
 
+/* Switches open cycles off, from a worker of the driver's. This takes the core's lock. */
+void upmc_end_open_cycles(void);
+
 /* With interrupts off: whether this CPU is online, as far as the module has been told. */
 bool upmc_cpu_is_up(void);
 
@@ -150,6 +153,9 @@ void upmc_cpu_load_sets(void);
 
 /* With interrupts off: samples the sets that are on this CPU, and so loses any that is unsound. */
 void upmc_cpu_check_sets(void);
+
+/* With interrupts off: has an online CPU check its sets soon, and does not wait for it. */
+void upmc_cpu_kick(unsigned int nr);
 
 /* With interrupts off: loses the sets of the thread that runs on this CPU, if it has any. */
 void upmc_cpu_lose_thread(enum upmc_loss loss);

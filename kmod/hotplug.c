@@ -28,6 +28,7 @@ static void kicked(void *unused)
 	/* Orders the clearing before the scan. So while the flag is set, a scan is to come. */
 	atomic_xchg(this_cpu_ptr(&upmc_cpus.kicked), 0);
 	upmc_cpu_for_contexts(upmc_context_end_overdue);
+	upmc_cpu_check_sets();
 }
 
 static void power_up(void)

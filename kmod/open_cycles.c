@@ -9,9 +9,10 @@
 /* upmc_lock guards both once the module is loaded. */
 static bool open_cycles, open_cycles_writable;
 module_param(open_cycles, bool, 0444);
-MODULE_PARM_DESC(open_cycles, "Let every process read a running PMCCNTR (Arm only)");
+MODULE_PARM_DESC(open_cycles, "Let every process read PMCCNTR, or Intel's fixed counters");
 module_param(open_cycles_writable, bool, 0444);
-MODULE_PARM_DESC(open_cycles_writable, "As open_cycles, and let every process write the PMU too");
+MODULE_PARM_DESC(open_cycles_writable,
+		 "As open_cycles, and let every process write the PMU too (Arm)");
 
 int upmc_open_cycles(u32 mode)
 {
@@ -30,6 +31,11 @@ int upmc_open_cycles(u32 mode)
 	return err;
 }
 
+void upmc_end_open_cycles(void)
+{
+	upmc_open_cycles(0);
+}
+
 /* Switches to the mode that the parameters ask for. */
 int upmc_open_cycles_init(void)
 {
@@ -43,10 +49,12 @@ int upmc_open_cycles_init(void)
 
 	err = upmc_open_cycles(mode);
 	if (err == -EBUSY)
-		pr_err("open_cycles: a pinned perf event holds PMCCNTR\n");
+		pr_err("open_cycles: the NMI watchdog or a pinned perf event holds the counter; set kernel.nmi_watchdog=0\n");
+	else if (err == -EOPNOTSUPP && open_cycles_writable)
+		pr_err("open_cycles_writable: only Arm lets a program write the PMU\n");
 	else if (err == -EOPNOTSUPP)
-		pr_err("open_cycles: this CPU has no PMCCNTR; use RDTSC or a set with cycles\n");
+		pr_err("open_cycles: this CPU lacks Intel's fixed counters; use RDTSC or a set with cycles\n");
 	else if (err)
-		pr_err("open_cycles: cannot watch the context switches: error %d\n", err);
+		pr_err("open_cycles: cannot create a perf event: error %d\n", err);
 	return err;
 }

@@ -24,9 +24,11 @@ void upmc_trace_detach(struct upmc_trace *traces)
 {
 	struct upmc_trace *trace;
 
-	for (trace = traces; trace->name; trace++)
+	for (trace = traces; trace->name; trace++) {
 		if (trace->tracepoint)
 			tracepoint_probe_unregister(trace->tracepoint, trace->probe, NULL);
+		trace->tracepoint = NULL;
+	}
 	tracepoint_synchronize_unregister();
 }
 #else
@@ -46,7 +48,7 @@ void upmc_trace_attach(struct upmc_trace *traces)
 	for (trace = traces; trace->name; trace++) {
 		attach(trace);
 		if (!trace->tracepoint)
-			pr_warn("no tracepoint %s: sets notice other tools' writes only late\n",
+			pr_warn("no tracepoint %s: other tools' writes to the PMU are noticed late\n",
 				trace->name);
 	}
 }

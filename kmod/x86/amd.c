@@ -4,10 +4,25 @@
 
 #define FIRST_ZEN_FAMILY 0x17
 #define PERFMON_LEAF 0x80000022
+#define PERFMON_V2 BIT(0) /* in EAX of that leaf */
+#define GLOBAL_ENABLE_MSR 0xc0000301
 
 /* FLOPS can rise by more than 15 in a cycle, so it needs MERGE on the next counter. */
 #define EVENT_FLOPS 0x03ULL
 #define EVENT_MERGE AMD64_EVENTSEL_EVENT
+
+/* Another tool can close the global enable even if the kernel does not know of it. */
+static void amd_adapt(struct upmc_x86_vendor *vendor)
+{
+	if (boot_cpu_data.extended_cpuid_level >= PERFMON_LEAF &&
+	    cpuid_eax(PERFMON_LEAF) & PERFMON_V2)
+		vendor->enable_msr = GLOBAL_ENABLE_MSR;
+}
+
+static bool has_perfmon_v2(void)
+{
+	return upmc_x86_vendor.enable_msr;
+}
 
 static int amd_describe(struct upmc_core_type *type)
 {
@@ -18,7 +33,7 @@ static int amd_describe(struct upmc_core_type *type)
 		pr_err("this CPU lacks the core counters of AMD's Zen\n");
 		return -ENODEV;
 	}
-	if (upmc_amd_uses_perfmon_v2())
+	if (has_perfmon_v2())
 		nr = min(nr, cpuid_ebx(PERFMON_LEAF) & 0xf);
 
 	type->counters = BIT(nr) - 1;
@@ -34,7 +49,7 @@ bool upmc_amd_needs_pair(u64 config)
 	       (config & AMD64_EVENTSEL_EVENT) == EVENT_FLOPS;
 }
 
-static int amd_candidates(u64 config, u32 *counters)
+static int amd_candidates(const struct upmc_core_type *type, u64 config, u32 *counters)
 {
 	if (upmc_amd_needs_pair(config) || (config & AMD64_EVENTSEL_EVENT) == EVENT_MERGE)
 		*counters = 0;
@@ -48,9 +63,14 @@ static struct upmc_x86_needs amd_needs(const struct perf_event *event)
 	return (struct upmc_x86_needs){ .general = upmc_amd_needs_pair(event->hw.config) ? 2 : 1 };
 }
 
+static unsigned int amd_lowest(const struct perf_event *event)
+{
+	return 0;
+}
+
 static void amd_name(char *name, size_t size)
 {
-	strscpy(name, upmc_amd_uses_perfmon_v2() ? "AMD PerfMonV2" : "AMD core counters", size);
+	strscpy(name, has_perfmon_v2() ? "AMD PerfMonV2" : "AMD core counters", size);
 }
 
 const struct upmc_x86_vendor upmc_amd = {
@@ -63,8 +83,10 @@ const struct upmc_x86_vendor upmc_amd = {
 	.generic[UPMC_GENERIC_CACHE_MISSES] = 0x0964,
 	.generic[UPMC_GENERIC_BRANCHES] = 0x00c2,
 	.generic[UPMC_GENERIC_BRANCH_MISSES] = 0x00c3,
+	.adapt = amd_adapt,
 	.describe = amd_describe,
 	.candidates = amd_candidates,
 	.needs = amd_needs,
+	.lowest = amd_lowest,
 	.name = amd_name,
 };

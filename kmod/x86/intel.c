@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * The general counters of Intel's architectural perfmon, version 2 and later. The fixed ones are
- * of no use: they share one control register, which perf rewrites whole.
+ * The general counters of Intel's architectural perfmon, version 2 and later. Sets do not use the
+ * fixed ones, which could have no tag.
  */
+#include "constraints.h"
 #include "perf/perf.h"
 
 #define PERFMON_LEAF 0xa
 #define CORE_TYPE_LEAF 0x1a
+#define SMALL_CORE 0x20 /* in the top byte of that leaf's EAX */
 #define CAPABILITY_FULL_WIDTH BIT_ULL(13)
 
-/* Where there are more counters, about half of all events still need one of the first four. */
-#define LOW_COUNTERS 0xf
 /* With the TSX_FORCE_ABORT microcode, a transaction corrupts this counter. */
 #define TSX_COUNTER BIT(3)
-/* AnyThread, and the TSX filters and all else in a selector's upper half. */
-#define PERF_ONLY_CONFIG (ARCH_PERFMON_EVENTSEL_ANY | GENMASK_ULL(63, 32))
+/* Only this counter can count without the aborted transactions. */
+#define CHECKPOINTED_COUNTER 2
+/* The fields that perf compares to find an event's fixed counter. */
+#define FIXED_CONFIG (SELECTOR_CONFIG | HSW_IN_TX | HSW_IN_TX_CHECKPOINTED)
+
+#define EVENT_SLOTS 0x0400
+#define FIRST_SHARE_OF_SLOTS 0x8000
 
 /* The bit of CPUID that says that a generic event is missing. */
 static const u8 missing_bits[UPMC_NR_GENERIC] = {
@@ -25,34 +30,47 @@ static const u8 missing_bits[UPMC_NR_GENERIC] = {
 
 /* These are kept because CPUID is slow, above all in a virtual machine. */
 static u8 version; /* the same on all cores */
-static u8 nr_fixed = U8_MAX; /* the fewest that any core has */
+static u8 nr_fixed;
+static DEFINE_PER_CPU(enum upmc_intel_core, cpu_core);
+
+/* @id is that of a core type. */
+static enum upmc_intel_core core_of(u32 id)
+{
+	return upmc_intel_core_of(boot_cpu_data.x86, boot_cpu_data.x86_model,
+				  id >> 24 == SMALL_CORE);
+}
+
+/* On a hybrid CPU, this leaf tells of the counters that all cores have. */
+static void intel_adapt(struct upmc_x86_vendor *vendor)
+{
+	enum upmc_intel_core core = core_of(0);
+	union cpuid10_edx edx = {};
+
+	if (boot_cpu_has(X86_FEATURE_ARCH_PERFMON))
+		edx.full = cpuid_edx(PERFMON_LEAF);
+	nr_fixed = edx.split.num_counters_fixed;
+	vendor->leaks = core >= UPMC_INTEL_SANDY_BRIDGE && core <= UPMC_INTEL_HASWELL;
+}
+
+/* Is 0 on AMD. */
+unsigned int upmc_intel_nr_fixed(void)
+{
+	return nr_fixed;
+}
 
 static bool has_full_width_writes(void)
 {
-	u64 capabilities;
-
 	if (!boot_cpu_has(X86_FEATURE_PDCM))
 		return false;
-	rdmsrq(MSR_IA32_PERF_CAPABILITIES, capabilities);
-	return capabilities & CAPABILITY_FULL_WIDTH;
-}
-
-/* Broadwell has counters 4 to 7 with Hyper-Threading off, but they cannot count user mode alone. */
-static bool is_broadwell(void)
-{
-	u8 model = boot_cpu_data.x86_model;
-
-	return boot_cpu_data.x86 == 6 &&
-	       (model == 0x3d || model == 0x47 || model == 0x4f || model == 0x56);
+	return upmc_rdmsr(MSR_IA32_PERF_CAPABILITIES) & CAPABILITY_FULL_WIDTH;
 }
 
 static int intel_describe(struct upmc_core_type *type)
 {
 	u32 missing, unused, i;
 	union cpuid10_eax eax;
-	union cpuid10_edx edx;
 
-	cpuid(PERFMON_LEAF, &eax.full, &missing, &unused, &edx.full);
+	cpuid(PERFMON_LEAF, &eax.full, &missing, &unused, &unused);
 	if (!boot_cpu_has(X86_FEATURE_ARCH_PERFMON) || eax.split.version_id < 2) {
 		pr_err("this CPU lacks version 2 of Intel's architectural perfmon\n");
 		return -ENODEV;
@@ -62,15 +80,16 @@ static int intel_describe(struct upmc_core_type *type)
 		return -ENODEV;
 	}
 	version = eax.split.version_id;
-	nr_fixed = min_t(u8, nr_fixed, edx.split.num_counters_fixed);
 
 	if (upmc_x86_is_hybrid())
 		type->id = cpuid_eax(CORE_TYPE_LEAF);
+	__this_cpu_write(cpu_core, core_of(type->id));
 	type->counters = BIT(min_t(u32, eax.split.num_counters, MAX_COUNTERS)) - 1;
 	if (boot_cpu_has(X86_FEATURE_TSX_FORCE_ABORT) && !upmc_intel_always_aborts())
 		type->counters &= ~TSX_COUNTER;
-	if (is_broadwell())
-		type->counters &= LOW_COUNTERS;
+	/* With Hyper-Threading off it has counters 4 to 7, but they cannot count user mode alone. */
+	if (core_of(type->id) == UPMC_INTEL_BROADWELL)
+		type->counters &= GENMASK(3, 0);
 	type->config = SELECTOR_CONFIG;
 	for (i = 0; i < UPMC_NR_GENERIC; i++)
 		if (missing_bits[i] < eax.split.mask_length && !(missing & BIT(missing_bits[i])))
@@ -78,10 +97,12 @@ static int intel_describe(struct upmc_core_type *type)
 	return 0;
 }
 
-/* From Sandy Bridge to Haswell, these events also count into the sibling thread's counter. */
-static bool leaks_to_sibling(u8 event)
+/* Whether the event also counts into the same counter of the sibling thread. */
+bool upmc_intel_leaks(u64 config)
 {
-	return version == 3 && event >= 0xd0 && event <= 0xd3;
+	u8 event = config & ARCH_PERFMON_EVENTSEL_EVENT;
+
+	return upmc_x86_vendor.leaks && event >= 0xd0 && event <= 0xd3;
 }
 
 static bool is_generic(u16 event_and_umask)
@@ -94,10 +115,8 @@ static bool is_generic(u16 event_and_umask)
 	return false;
 }
 
-/* A few events need one particular counter. The program names that one when it creates the set. */
-static int intel_candidates(u64 config, u32 *counters)
+static int intel_candidates(const struct upmc_core_type *type, u64 config, u32 *counters)
 {
-	u8 event = config & ARCH_PERFMON_EVENTSEL_EVENT;
 	int err;
 
 	if (is_generic(config)) {
@@ -107,67 +126,46 @@ static int intel_candidates(u64 config, u32 *counters)
 
 	*counters = 0;
 	/* Event 0 is perf's name for the fixed counters. */
-	if (!event || leaks_to_sibling(event))
+	if (!(config & ARCH_PERFMON_EVENTSEL_EVENT) || upmc_intel_leaks(config))
 		return 0;
 	err = upmc_perf_check_selector(config);
 	if (err == -ENOMEM)
 		return err;
 	if (!err)
-		*counters = LOW_COUNTERS;
+		*counters = upmc_intel_counters_for(core_of(type->id), config, false);
 	return 0;
+}
+
+/* Perf reads these top-down events from a register that goes with the fixed counter of slots. */
+static bool is_share_of_slots(const struct perf_event *event, u64 config)
+{
+	if (config & ARCH_PERFMON_EVENTSEL_EVENT || config < FIRST_SHARE_OF_SLOTS)
+		return false;
+	return upmc_perf_fixed_for(event->pmu, EVENT_SLOTS);
 }
 
 /*
- * The events that perf does not put on counter 0. Perf's own tables are private and differ between
- * models, so @lowest is the highest such bound of any model. In perfmon versions 4 and 5, Skylake
- * to Meteor Lake, only the entries with @in_every_version apply.
+ * An event that only a fixed counter counts needs a general one too if that is taken, namely for
+ * the event that it pushes off.
  */
-static const struct tied_event {
-	u8 event;
-	u8 umask; /* the rule holds if one of these bits is set */
-	u8 lowest;
-	bool in_every_version;
-} tied_events[] = {
-	{ 0xc0, 0x01, 1, true }, /* precise instructions, which also stand in for precise cycles */
-	{ 0xcd, 0x03, 3, true }, /* memory latency */
-	{ 0x48, 0x01, 2 }, /* pending L1D misses */
-	{ 0x75, 0x03, 2 }, /* decoders in use */
-	{ 0xa3, 0x0a, 2 }, /* cycles with a pending L1D miss */
-	{ 0xa4, 0x10, 3 }, /* slots lost to memory */
-	{ 0xb1, 0x01, 3 }, /* micro-operations executed */
-	{ 0xb7, 0x0e, 3 }, /* off-core responses */
-};
-
-static u8 lowest_counter(u8 event, u8 umask)
-{
-	const struct tied_event *tied;
-
-	for (tied = tied_events; tied < tied_events + ARRAY_SIZE(tied_events); tied++) {
-		if (tied->event != event || !(tied->umask & umask))
-			continue;
-		if (tied->in_every_version || version < 4 || version > 5)
-			return tied->lowest;
-	}
-	return 0;
-}
-
 static struct upmc_x86_needs intel_needs(const struct perf_event *event)
 {
-	u64 config = event->hw.config & (SELECTOR_CONFIG | PERF_ONLY_CONFIG);
-	struct upmc_x86_needs needs = {};
+	u64 config = event->hw.config & FIXED_CONFIG;
+	struct upmc_x86_needs needs = { .general = 1 };
 
-	/* Event 0 names a fixed counter or a top-down event, which need no general counter. */
-	if (!(config & ARCH_PERFMON_EVENTSEL_EVENT))
-		return needs;
-	needs.general = 1;
-	needs.lowest = lowest_counter(config, config >> 8);
-	if (event->attr.precise_ip)
-		return needs;
-	if (config == upmc_intel.generic[UPMC_GENERIC_INSTRUCTIONS] && nr_fixed > 0)
-		needs.fixed = BIT(0);
-	else if (config == upmc_intel.generic[UPMC_GENERIC_CYCLES] && nr_fixed > 1)
-		needs.fixed = BIT(1);
+	if (is_share_of_slots(event, config))
+		needs.general = 0;
+	else if (!event->attr.precise_ip || !(config & ARCH_PERFMON_EVENTSEL_EVENT))
+		needs.fixed = upmc_perf_fixed_for(event->pmu, config);
 	return needs;
+}
+
+static unsigned int intel_lowest(const struct perf_event *event)
+{
+	if (event->hw.config & HSW_IN_TX_CHECKPOINTED)
+		return CHECKPOINTED_COUNTER;
+	return __ffs(upmc_intel_counters_for(__this_cpu_read(cpu_core), event->hw.config,
+					     event->attr.precise_ip));
 }
 
 static void intel_name(char *name, size_t size)
@@ -179,14 +177,17 @@ const struct upmc_x86_vendor upmc_intel = {
 	.selector_msr = MSR_ARCH_PERFMON_EVENTSEL0,
 	.counter_msr = MSR_IA32_PMC0,
 	.stride = 1,
+	.enable_msr = MSR_CORE_PERF_GLOBAL_CTRL,
 	.generic[UPMC_GENERIC_CYCLES] = 0x003c,
 	.generic[UPMC_GENERIC_INSTRUCTIONS] = 0x00c0,
 	.generic[UPMC_GENERIC_CACHE_REFERENCES] = 0x4f2e,
 	.generic[UPMC_GENERIC_CACHE_MISSES] = 0x412e,
 	.generic[UPMC_GENERIC_BRANCHES] = 0x00c4,
 	.generic[UPMC_GENERIC_BRANCH_MISSES] = 0x00c5,
+	.adapt = intel_adapt,
 	.describe = intel_describe,
 	.candidates = intel_candidates,
 	.needs = intel_needs,
+	.lowest = intel_lowest,
 	.name = intel_name,
 };

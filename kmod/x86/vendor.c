@@ -18,5 +18,6 @@ int upmc_x86_choose_vendor(void)
 		pr_err("this CPU is neither Intel's nor AMD's\n");
 		return -ENODEV;
 	}
+	upmc_x86_vendor.adapt(&upmc_x86_vendor);
 	return 0;
 }

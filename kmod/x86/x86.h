@@ -22,12 +22,10 @@
  * struct upmc_x86_needs - where perf will put one of its events
  * @fixed: the mask of a fixed counter that it uses if that is free, or 0
  * @general: how many general counters it uses otherwise
- * @lowest: the lowest of those that it may be given
  */
 struct upmc_x86_needs {
 	u16 fixed;
 	u8 general;
-	u8 lowest;
 };
 
 /**
@@ -35,22 +33,30 @@ struct upmc_x86_needs {
  * @selector_msr: the first general counter's selector
  * @counter_msr: the first general counter, writable in its full width
  * @stride: the distance from one counter's MSRs to the next one's
+ * @enable_msr: the global enable, or 0 if the CPU has none
+ * @leaks: some events also count into the sibling thread's counter
  * @generic: the selector of each &enum upmc_generic
+ * @adapt: fits a copy of this structure to the machine
  * @describe: as in &struct upmc_pmu; bit N of events[0] says that generic event N exists
- * @candidates: stores the counters that count a raw event correctly, which may be none. Returns 0
- *	or -ENOMEM, and may sleep.
+ * @candidates: stores the counters of a core type that count a raw event correctly, which may be
+ *	none. Returns 0 or -ENOMEM, and may sleep.
  * @needs: estimates what a perf event needs. If that is too much, perf has a counter less to use.
  *	If it is too little, perf takes a counter of a set.
+ * @lowest: the lowest general counter that perf may give an event on this CPU
  * @name: writes the PMU's name
  */
 struct upmc_x86_vendor {
 	u32 selector_msr;
 	u32 counter_msr;
 	u32 stride;
+	u32 enable_msr;
+	bool leaks;
 	u16 generic[UPMC_NR_GENERIC];
+	void (*adapt)(struct upmc_x86_vendor *vendor);
 	int (*describe)(struct upmc_core_type *type);
-	int (*candidates)(u64 config, u32 *counters);
+	int (*candidates)(const struct upmc_core_type *type, u64 config, u32 *counters);
 	struct upmc_x86_needs (*needs)(const struct perf_event *event);
+	unsigned int (*lowest)(const struct perf_event *event);
 	void (*name)(char *name, size_t size);
 };
 
@@ -71,9 +77,23 @@ static inline u32 counter_msr(unsigned int index)
 int upmc_x86_choose_vendor(void);
 
 /* frozen.c */
-u32 upmc_x86_find_frozen(u32 counters);
+u32 upmc_x86_find_frozen(const struct upmc_core_type *type);
 
 /* amd.c */
 bool upmc_amd_needs_pair(u64 config);
+
+/* intel.c */
+unsigned int upmc_intel_nr_fixed(void);
+bool upmc_intel_leaks(u64 config);
+
+/* open_cycles.c */
+void upmc_x86_open_cycles_init(void);
+void upmc_x86_open_cycles_exit(void);
+bool upmc_x86_has_open_cycles(void);
+bool upmc_x86_open_cycles_is_on(void);
+int upmc_x86_open_cycles(u32 mode);
+void upmc_x86_open_cycles_online(unsigned int cpu);
+void upmc_x86_open_cycles_verify(void);
+void upmc_x86_open_cycles_repair(void);
 
 #endif /* UPMC_X86_H */

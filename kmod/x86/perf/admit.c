@@ -23,21 +23,7 @@ static bool fits(const struct upmc_perf_view *view, bool (*chosen)(const struct 
 	upmc_perf_demand_add(&demand, event);
 	if (demand.general == before)
 		return true;
-	return demand.general <= limit && upmc_x86_vendor.needs(event).lowest < limit;
-}
-
-/* Whether @event leaves the headroom free, or need not. Only a CPU's flexible events must. */
-static bool leaves_headroom(const struct upmc_perf_view *view, const struct perf_event *event,
-			    unsigned int limit)
-{
-	unsigned int kept = atomic_read(&upmc_perf_headroom);
-	struct upmc_perf_demand demand;
-
-	if (!kept || !is_for_cpu(event) || is_pinned(event))
-		return true;
-	demand = upmc_perf_demand_of(view, is_any);
-	upmc_perf_demand_add(&demand, event);
-	return demand.general + kept <= limit;
+	return demand.general <= limit && upmc_x86_vendor.lowest(event) < limit;
 }
 
 /*
@@ -50,13 +36,17 @@ static bool leaves_headroom(const struct upmc_perf_view *view, const struct perf
 static bool may_wait(const struct upmc_perf_view *view, const struct perf_event *event,
 		     unsigned int limit)
 {
+	struct upmc_perf_demand own;
+
 	if (is_pinned(event))
 		return false;
 	if (!is_own(event))
 		return true;
 	if (!fits(view, is_pinned_or_own, event, limit))
 		return false;
-	if (upmc_perf_grow_headroom(view, upmc_x86_vendor.needs(event).general))
+	own = upmc_perf_demand_of(view, is_own_flexible);
+	upmc_perf_demand_add(&own, event);
+	if (upmc_perf_grow_headroom(own))
 		upmc_perf_make_room_later();
 	return !upmc_perf_event_is_mapped(event);
 }
@@ -68,7 +58,7 @@ bool upmc_perf_admit(const struct upmc_perf_view *view, struct perf_event *event
 	u32 previous = counters_of(event);
 	struct perf_event *const *other;
 
-	if (!leaves_headroom(view, event, limit))
+	if (!upmc_perf_leaves_headroom(view, event, limit))
 		return false;
 	if (may_wait(view, event, limit) && !fits(view, is_any, event, limit))
 		return false;

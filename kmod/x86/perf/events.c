@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Perf's core PMUs, and the perf events of the driver's own. None of those ever counts. */
+/* Perf's core PMUs, and the perf events of the driver's own. */
 #include "perf/perf.h"
 
 /* A hybrid CPU has one PMU for each core type. One is added when its first CPU comes. */
 struct pmu *upmc_perf_pmus[UPMC_MAX_CORE_TYPES];
 unsigned int upmc_perf_nr_pmus;
+
+static DEFINE_PER_CPU(struct pmu *, cpu_pmu);
 
 /*
  * A disabled event that lives as long as the module. RDPMC is granted through it. It also keeps
@@ -13,17 +15,24 @@ unsigned int upmc_perf_nr_pmus;
 struct perf_event *upmc_perf_anchor;
 
 /* A @cpu of -1 means the calling thread. */
-static struct perf_event *create_event(struct perf_event_attr attr, int cpu,
-				       perf_overflow_handler_t handler)
+static struct perf_event *create_counting_event(struct perf_event_attr attr, int cpu,
+						perf_overflow_handler_t handler)
 {
 	struct task_struct *task = cpu < 0 ? current : NULL;
 
 	attr.size = sizeof(attr);
-	attr.exclude_user = 1;
-	attr.exclude_kernel = 1;
 	/* A host that has passed the PMU through to a guest refuses events without this. */
 	attr.exclude_guest = 1;
 	return perf_event_create_kernel_counter(&attr, cpu, task, handler, NULL);
+}
+
+/* As that, but for an event that counts in no mode. */
+static struct perf_event *create_event(struct perf_event_attr attr, int cpu,
+				       perf_overflow_handler_t handler)
+{
+	attr.exclude_user = 1;
+	attr.exclude_kernel = 1;
+	return create_counting_event(attr, cpu, handler);
 }
 
 /*
@@ -38,17 +47,33 @@ static int error_unless_away(unsigned int cpu, int err)
 	return err;
 }
 
-static void note_pmu(struct pmu *pmu)
+/* Returns the place of @pmu in upmc_perf_pmus, or -1. */
+int upmc_perf_index_of(const struct pmu *pmu)
 {
 	unsigned int i;
 
-	for (i = 0; i < upmc_perf_nr_pmus; i++)
+	/* Orders the number of PMUs before their entries. Pairs with the release in note_pmu(). */
+	for (i = 0; i < smp_load_acquire(&upmc_perf_nr_pmus); i++)
 		if (upmc_perf_pmus[i] == pmu)
-			return;
-	if (i == ARRAY_SIZE(upmc_perf_pmus))
+			return i;
+	return -1;
+}
+
+/* Only on a hybrid is the PMU looked for when a CPU comes online. */
+struct pmu *upmc_perf_pmu_on(unsigned int cpu)
+{
+	return per_cpu(cpu_pmu, cpu) ?: upmc_perf_pmus[0];
+}
+
+static void note_pmu(unsigned int cpu, struct pmu *pmu)
+{
+	unsigned int i = upmc_perf_nr_pmus;
+
+	per_cpu(cpu_pmu, cpu) = pmu;
+	if (upmc_perf_index_of(pmu) >= 0 || WARN_ON(i == ARRAY_SIZE(upmc_perf_pmus)))
 		return;
 	upmc_perf_pmus[i] = pmu;
-	/* Orders the entry before the number. Pairs with upmc_perf_check_selector(). */
+	/* Orders the entry before the number. Pairs with the readers' acquire. */
 	smp_store_release(&upmc_perf_nr_pmus, i + 1);
 }
 
@@ -61,7 +86,7 @@ int upmc_perf_find_pmu(unsigned int cpu)
 	event = create_event(attr, cpu, NULL);
 	if (IS_ERR(event))
 		return error_unless_away(cpu, PTR_ERR(event));
-	note_pmu(event->pmu);
+	note_pmu(cpu, event->pmu);
 	if (upmc_perf_anchor)
 		perf_event_release_kernel(event);
 	else
@@ -101,6 +126,42 @@ err_release:
 void upmc_perf_events_exit(void)
 {
 	perf_event_release_kernel(upmc_perf_anchor);
+}
+
+static struct perf_event_attr pinned_raw_attr(unsigned int cpu, u64 config)
+{
+	return (struct perf_event_attr){ .type = upmc_perf_pmu_on(cpu)->type,
+					 .config = config,
+					 .pinned = 1 };
+}
+
+/* Returns the index of the counter that perf gives a pinned raw event on @cpu, or -1. */
+int upmc_perf_try_event(unsigned int cpu, u64 config)
+{
+	struct perf_event *event = create_event(pinned_raw_attr(cpu, config), cpu, NULL);
+	int index = -1;
+
+	if (IS_ERR(event))
+		return -1;
+	if (READ_ONCE(event->state) == PERF_EVENT_STATE_ACTIVE)
+		index = READ_ONCE(event->hw.idx);
+	perf_event_release_kernel(event);
+	return index;
+}
+
+/* Starts a pinned raw event on @cpu, which counts both modes and which user mode can read. */
+struct perf_event *upmc_perf_start_event(unsigned int cpu, u64 config)
+{
+	struct perf_event_attr attr = pinned_raw_attr(cpu, config);
+	struct perf_event *event;
+
+	attr.disabled = 1;
+	event = create_counting_event(attr, cpu, NULL);
+	if (IS_ERR(event))
+		return event;
+	event->hw.config &= ~ARCH_PERFMON_EVENTSEL_RDPMC_USER_DISABLE;
+	perf_event_enable(event);
+	return event;
 }
 
 /* Fails if perf refuses a raw event, or says that it needs an MSR besides its selector. */
@@ -147,7 +208,7 @@ int upmc_perf_check_numbering(void)
 		return 0;
 	local_irq_disable();
 	if (event->state == PERF_EVENT_STATE_ACTIVE && event->hw.idx < MAX_COUNTERS) {
-		rdmsrq(selector_msr(event->hw.idx), selector);
+		selector = upmc_rdmsr(selector_msr(event->hw.idx));
 		agree = (u16)selector == (u16)event->hw.config &&
 			__this_cpu_read(upmc_perf_held) & BIT(event->hw.idx);
 	}

@@ -10,6 +10,7 @@ struct upmc_perf_view {
 	struct perf_event *events[X86_PMC_IDX_MAX];
 	unsigned int nr;
 	bool changing; /* events have come or gone since perf last programmed the counters */
+	bool has_flexible; /* one of the events is a flexible one of the CPU's */
 	u32 held_for_cpu; /* the part of upmc_perf_held that does not leave with a thread */
 	u32 wipe_pending; /* counters that perf has stopped using, and may still wipe */
 };
@@ -48,6 +49,11 @@ static inline bool is_pinned_or_own(const struct perf_event *event)
 static inline bool is_pinned_for_cpu(const struct perf_event *event)
 {
 	return is_pinned(event) && is_for_cpu(event);
+}
+
+static inline bool is_flexible_for_cpu(const struct perf_event *event)
+{
+	return !is_pinned(event) && is_for_cpu(event);
 }
 
 static inline bool is_any(const struct perf_event *event)

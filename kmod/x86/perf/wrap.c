@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Wraps the add, del and pmu_enable of perf's x86 driver, for as long as the module is loaded. */
+/* Wraps four operations of perf's x86 driver, for as long as the module is loaded. */
 #include "perf/perf.h"
 #include "perf/view.h"
+#include "watch.h"
 
 /* The driver's own operations, which are the same for every core type. */
 static struct {
 	int (*add)(struct perf_event *event, int flags);
 	void (*del)(struct perf_event *event, int flags);
+	void (*disable)(struct pmu *pmu);
 	void (*enable)(struct pmu *pmu);
 } original __ro_after_init;
 
@@ -66,40 +68,54 @@ static void wrapped_del(struct perf_event *event, int flags)
 	original.del(event, flags);
 }
 
-/* This is where perf gives its events their counters. */
-static void wrapped_enable(struct pmu *pmu)
+/* Perf is about to close the global enable, and so to hide that another tool has done so. */
+static void wrapped_disable(struct pmu *pmu)
 {
-	struct upmc_perf_view *view = this_cpu_ptr(&upmc_perf_views);
+	struct upmc_x86_watch *watch = this_cpu_ptr(&upmc_x86_watches);
+
+	/* Perf's own NMI handler closes it too. */
+	if (watch->running && !in_nmi())
+		upmc_x86_check_enable(watch, 0);
+	watch->paused = true;
+	original.disable(pmu);
+}
+
+static void note_counters(struct upmc_perf_view *view)
+{
 	u32 held = 0, held_for_cpu = 0;
+	bool has_flexible = false;
 	struct perf_event **event;
 
-	original.enable(pmu);
-	if (!view->changing)
-		return;
 	for_each_event(event, view) {
 		held |= counters_of(*event);
 		if (is_for_cpu(*event))
 			held_for_cpu |= counters_of(*event);
+		has_flexible |= is_flexible_for_cpu(*event);
 	}
 	__this_cpu_write(upmc_perf_held, held);
 	WRITE_ONCE(view->held_for_cpu, held_for_cpu);
-	/* Orders the masks before @changing. Pairs with the acquire in is_in_the_way(). */
+	WRITE_ONCE(view->has_flexible, has_flexible);
+	upmc_perf_note_reloads(view);
+	if (upmc_x86_vendor.leaks)
+		upmc_perf_note_leaks(view);
+	/* Orders all that before @changing. Pairs with the acquire in may_differ(). */
 	smp_store_release(&view->changing, false);
 }
 
-/*
- * A CPU that comes online or wakes up may have its global enable closed, and perf opens it only
- * when it next changes its events. Interrupts are off.
- */
-void upmc_perf_open_global_enable(void)
+/* This is where perf gives its events their counters. */
+static void wrapped_enable(struct pmu *pmu)
 {
-	struct pmu *pmu = upmc_perf_pmus[0];
+	struct upmc_perf_view *view = this_cpu_ptr(&upmc_perf_views);
 
-	pmu->pmu_disable(pmu);
 	original.enable(pmu);
+	__this_cpu_write(upmc_x86_watches.paused, false);
+	if (!view->changing)
+		return;
+	note_counters(view);
+	upmc_x86_open_cycles_verify();
 }
 
-/* Calls @fn with the global enable open, and perf's events on general counters stopped. */
+/* Calls @fn with perf's events on general counters stopped. Interrupts are off. */
 void upmc_perf_run_alone(void (*fn)(void *arg), void *arg)
 {
 	struct upmc_perf_view *view = this_cpu_ptr(&upmc_perf_views);
@@ -116,20 +132,22 @@ void upmc_perf_run_alone(void (*fn)(void *arg), void *arg)
 		pmu->stop(event, PERF_EF_UPDATE);
 		__set_bit(i, &stopped);
 	}
-	original.enable(pmu);
+	pmu->pmu_enable(pmu);
 
 	fn(arg);
 
 	pmu->pmu_disable(pmu);
 	for_each_set_bit(i, &stopped, X86_PMC_IDX_MAX)
 		pmu->start(view->events[i], PERF_EF_RELOAD);
-	original.enable(pmu);
+	pmu->pmu_enable(pmu);
 }
 
 static void wrap(struct pmu *pmu)
 {
 	/* Orders the saving of the originals before the wrappers that call them. */
 	smp_store_release(&pmu->pmu_enable, wrapped_enable);
+	/* Orders enable before disable, so that each pause that is noted also ends. */
+	smp_store_release(&pmu->pmu_disable, wrapped_disable);
 	WRITE_ONCE(pmu->del, wrapped_del);
 	/* Orders del before add, so that each event that enters a view also leaves it. */
 	smp_store_release(&pmu->add, wrapped_add);
@@ -160,6 +178,7 @@ int upmc_perf_wrap_init(void)
 
 	original.add = pmu->add;
 	original.del = pmu->del;
+	original.disable = pmu->pmu_disable;
 	original.enable = pmu->pmu_enable;
 	/* Perf may have used any counter before the module was loaded. */
 	for_each_possible_cpu(cpu)
@@ -184,17 +203,18 @@ void upmc_perf_wrap_exit(void)
 	unsigned int i;
 
 	/* A worker that is under way needs the wrappers. A later one finds nothing reserved. */
-	upmc_perf_cancel_room_work();
+	upmc_perf_cancel_work();
 
 	for (i = 0; i < upmc_perf_nr_pmus; i++) {
 		struct pmu *pmu = upmc_perf_pmus[i];
 
 		WRITE_ONCE(pmu->add, original.add);
+		WRITE_ONCE(pmu->pmu_disable, original.disable);
 		WRITE_ONCE(pmu->pmu_enable, original.enable);
 		/* Orders del last: without its wrapper, a view keeps events that are gone. */
 		smp_store_release(&pmu->del, original.del);
 	}
 	/* The wrappers run with interrupts off, so this waits for the last of them. */
 	synchronize_rcu();
-	upmc_perf_cancel_room_work();
+	upmc_perf_cancel_work();
 }
