@@ -40,7 +40,7 @@ enum upmc_protocol {
 /**
  * enum upmc_loss - why a set's counts are lost, which they stay until UPMC_IOC_RESET succeeds
  * @UPMC_LOSS_NONE: they are not lost
- * @UPMC_LOSS_TAKEN: perf or another tool took, stopped or disturbed a counter
+ * @UPMC_LOSS_TAKEN: perf or another tool took, stopped, wiped or falsified a counter
  * @UPMC_LOSS_CROWDED: the set came to a CPU on which perf had taken one of its counters
  * @UPMC_LOSS_CORE_TYPE: the thread ran on a core type that its events were not chosen for
  * @UPMC_LOSS_OFFLINE: the CPU of a CPU set went offline
@@ -260,7 +260,7 @@ struct upmc_abi_info {
 };
 
 /* The argument of UPMC_IOC_OPEN_CYCLES is 0 to end that mode, or these. */
-#define UPMC_OPEN_CYCLES_ON (1U << 0) /* every process may read a running PMCCNTR */
+#define UPMC_OPEN_CYCLES_ON (1U << 0) /* every process may read PMCCNTR, or the fixed counters */
 #define UPMC_OPEN_CYCLES_WRITABLE (1U << 1) /* with ON: a thread without a set may write the PMU */
 
 /* The numbers hold no size, so that they stay the same when an argument grows. */
@@ -279,7 +279,8 @@ struct upmc_abi_info {
 #define UPMC_IOC_COLLECT _IO(UPMC_IOC_TYPE, 0x47) /* struct upmc_abi_collect * */
 /*
  * Takes UPMC_OPEN_CYCLES_*, and needs CAP_SYS_ADMIN. EBUSY while a set or a pinned perf event holds
- * PMCCNTR, or if the PMU would become writable beside a CPU set; EOPNOTSUPP on x86.
+ * such a counter, or if the PMU would become writable beside a CPU set. EOPNOTSUPP without Intel's
+ * three fixed counters on x86, and there always for WRITABLE.
  */
 #define UPMC_IOC_OPEN_CYCLES _IO(UPMC_IOC_TYPE, 0x48)
 

@@ -21,11 +21,11 @@ extern "C" {
 int upmc_module_info(struct upmc_abi_info *info);
 
 /**
- * upmc_open_cycles() - let every process read a running PMCCNTR, or end that
+ * upmc_open_cycles() - let every process read PMCCNTR or Intel's fixed counters, or end that
  * @on: the new state, which outlasts the caller
  *
- * Return: 0, -EPERM without CAP_SYS_ADMIN, -EBUSY while a set or a pinned perf event holds the
- * counter, -EOPNOTSUPP on x86, or an error of upmc_module_info().
+ * Return: 0, -EPERM without CAP_SYS_ADMIN, -EBUSY while a set, the NMI watchdog or a pinned perf
+ * event holds such a counter, -EOPNOTSUPP if the CPU has none, or an error of upmc_module_info().
  */
 int upmc_open_cycles(bool on);
 
@@ -37,7 +37,8 @@ int upmc_open_cycles(bool on);
  * read may always write too. Any process can then falsify perf's CPU-wide counts, and CPU sets are
  * refused.
  *
- * Return: as upmc_open_cycles(), -EBUSY if a CPU set is open, or -EINVAL.
+ * Return: as upmc_open_cycles(), -EBUSY if a CPU set is open, -EOPNOTSUPP for writing on x86, or
+ * -EINVAL.
  */
 int upmc_open_cycles_mode(unsigned int mode);
 

@@ -9,6 +9,9 @@
 #include "base/sysfs.h"
 
 #define UPMC_ARCH_HAS_OPEN_CYCLES true
+#define UPMC_ARCH_OPEN_CYCLES_BUSY \
+	"a set or a pinned perf event holds PMCCNTR, or a CPU set forbids a writable PMU; close it (see \"upmc ps\") or set kernel.nmi_watchdog=0"
+#define UPMC_ARCH_GUESSED_COUNTERS 0
 #define UPMC_ARCH_NEEDS_PERF_DRIVER false
 #define UPMC_ARCH_PERF_DISPLACES_SETS false
 #define UPMC_ARCH_TICKS_RESEMBLE_CYCLES false

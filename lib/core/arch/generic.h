@@ -3,8 +3,12 @@
 #ifndef UPMC_ARCH_GENERIC_RULES_H
 #define UPMC_ARCH_GENERIC_RULES_H
 
-/* The module has the open-cycles mode. */
+/* The module has the open-cycles mode on this CPU. */
 #define UPMC_ARCH_HAS_OPEN_CYCLES false
+/* What keeps that mode from its counters, and what to do about it. */
+#define UPMC_ARCH_OPEN_CYCLES_BUSY "its counter is taken"
+/* A mask of counters that is only a guess, so that the module, which knows the core, decides. */
+#define UPMC_ARCH_GUESSED_COUNTERS 0
 /* The module loads only where perf has a driver for the PMU. */
 #define UPMC_ARCH_NEEDS_PERF_DRIVER true
 /* A pinned perf event can take a counter that a module set holds. */

@@ -6,7 +6,11 @@
 #include <cpuid.h>
 #include <stdio.h>
 
-#define UPMC_ARCH_HAS_OPEN_CYCLES false
+#define UPMC_ARCH_HAS_OPEN_CYCLES x86_is_intel()
+#define UPMC_ARCH_OPEN_CYCLES_BUSY \
+	"the NMI watchdog or a pinned perf event holds a fixed counter; run \"sysctl kernel.nmi_watchdog=0\", or end that event"
+/* Before Ice Lake, Intel's tables too name only these four, as there are no more with SMT. */
+#define UPMC_ARCH_GUESSED_COUNTERS 0xf
 #define UPMC_ARCH_NEEDS_PERF_DRIVER true
 #define UPMC_ARCH_PERF_DISPLACES_SETS true
 #define UPMC_ARCH_TICKS_RESEMBLE_CYCLES true
@@ -215,7 +219,7 @@ static inline int check_intel_selector(struct upmc_selector *selector)
 	/* The architectural events for cycles, instructions and branches may go anywhere. */
 	if (!umask && (code == 0x3c || code == 0xc0 || code == 0xc4 || code == 0xc5))
 		return 0;
-	selector->counters = 0xf;
+	selector->counters = UPMC_ARCH_GUESSED_COUNTERS;
 	for (size_t i = 0; i < ARRAY_SIZE(intel_rules); i++) {
 		const struct intel_rule *rule = &intel_rules[i];
 

@@ -39,7 +39,7 @@ int upmc_module_info(struct upmc_abi_info *info)
 	return err;
 }
 
-static int fail_open_cycles(int cause)
+static int fail_open_cycles(int cause, unsigned int mode)
 {
 	switch (cause) {
 	case EPERM:
@@ -50,13 +50,15 @@ static int fail_open_cycles(int cause)
 			"switching open cycles needs CAP_SYS_ADMIN and access to %s; run as root",
 			UPMC_DEVICE);
 	case EBUSY:
-		return upmc_fail(
-			-EBUSY,
-			"a set or a pinned perf event holds PMCCNTR, or a CPU set forbids a writable PMU; close it (see \"upmc ps\") or set kernel.nmi_watchdog=0");
+		return upmc_fail(-EBUSY, UPMC_ARCH_OPEN_CYCLES_BUSY);
 	case EOPNOTSUPP:
+		if (mode & UPMC_OPEN_CYCLES_WRITABLE)
+			return upmc_fail(
+				-EOPNOTSUPP,
+				"only Arm lets a program write the PMU; ask for open cycles without that");
 		return upmc_fail(
 			-EOPNOTSUPP,
-			"only Arm has open cycles; here use RDTSC for time, or upmc_cycles_raw() for core cycles");
+			"open cycles needs Arm's PMCCNTR or Intel's three fixed counters, which this CPU lacks or does not run; use RDTSC for time, or upmc_cycles_raw() for core cycles");
 	default:
 		return upmc_fail_ioctl("switch open cycles");
 	}
@@ -70,14 +72,14 @@ int upmc_open_cycles_mode(unsigned int mode)
 		return upmc_fail(-EINVAL, "%#x is no mode of open cycles", mode);
 	fd = upmc_device_open();
 	if (fd == -EACCES)
-		return fail_open_cycles(EACCES);
-	/* On this architecture the advice to load the module would not help. */
+		return fail_open_cycles(EACCES, mode);
+	/* On this CPU the advice to load the module would not help. */
 	if (fd == -ENODEV && mode && !UPMC_ARCH_HAS_OPEN_CYCLES)
-		return fail_open_cycles(EOPNOTSUPP);
+		return fail_open_cycles(EOPNOTSUPP, mode);
 	if (fd < 0)
 		return fd;
 	if (ioctl(fd, UPMC_IOC_OPEN_CYCLES, (unsigned long)mode))
-		err = fail_open_cycles(errno);
+		err = fail_open_cycles(errno, mode);
 	close(fd);
 	return err;
 }

@@ -11,6 +11,7 @@
 
 #include <upmc.h>
 
+#include "arch/arch.h"
 #include "base/environment.h"
 #include "base/error.h"
 #include "set/module.h"
@@ -201,8 +202,11 @@ static int create(struct module_source *module, struct upmc_request *request,
 		args.flags = UPMC_CREATE_CPU;
 		args.cpu = request->cpu;
 	}
-	for (i = 0; i < request->nr; i++)
+	for (i = 0; i < request->nr; i++) {
 		events[i] = request->events[i]->abi;
+		if (events[i].counters == UPMC_ARCH_GUESSED_COUNTERS)
+			events[i].counters = 0;
+	}
 	if (!ioctl(module->fd, UPMC_IOC_CREATE, &args)) {
 		module->cookie = args.cookie;
 		return 0;

@@ -98,7 +98,7 @@ int upmc_fail_refusal(int err, const struct upmc_abi_create *create, struct upmc
 int upmc_fail_loss(enum upmc_loss loss)
 {
 	static const char *const causes[] = {
-		[UPMC_LOSS_TAKEN] = "perf or another tool took or disturbed a counter",
+		[UPMC_LOSS_TAKEN] = "perf or another tool took, stopped or wiped a counter",
 		[UPMC_LOSS_CROWDED] = "perf events that cannot wait kept the set off a CPU",
 		[UPMC_LOSS_CORE_TYPE] = "the thread ran on another core type; pin it",
 		[UPMC_LOSS_OFFLINE] = "the CPU went offline",

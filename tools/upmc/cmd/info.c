@@ -89,7 +89,9 @@ static void add_holders(struct facts *facts)
 	if (facts->module_error)
 		return;
 	if (module->flags & UPMC_INFO_OPEN_CYCLES)
-		add_fact(facts, NULL, NULL, "held by", "the open-cycles mode: the cycle counter%s",
+		add_fact(facts, NULL, NULL, "held by", "the open-cycles mode: %s%s",
+			 module->protocol == UPMC_PROTOCOL_X86 ? "three fixed counters" :
+								 "the cycle counter",
 			 module->flags & UPMC_INFO_WRITABLE ? "; every process may write the PMU" :
 							      "");
 	json_object_set_new(facts->json, "sets", json_array());
@@ -101,6 +103,15 @@ static void add_holders(struct facts *facts)
 		 __builtin_popcount(module->cpu_counters));
 	if (upmc_list_sets(add_set, facts) < 0)
 		add_fact(facts, "sets", json_null(), "", "%s", upmc_errmsg());
+}
+
+static void add_perf_share(struct facts *facts)
+{
+	int nr = counters_left_to_perf(facts);
+
+	if (nr >= 0)
+		add_fact(facts, "left_to_perf", json_integer(nr), "left to perf",
+			 "%d general counter%s", nr, nr == 1 ? "" : "s");
 }
 
 static void output_obstacles(const json_t *obstacles)
@@ -127,6 +138,7 @@ static int info(int nr_operands, char **operands)
 	gather_facts(&facts);
 	add_holders(&facts);
 	add_backend(&facts);
+	add_perf_share(&facts);
 	obstacles = find_obstacles(&facts);
 	json_object_set(facts.json, "obstacles", obstacles);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* upmc open-cycles: switches the mode in which every process may read PMCCNTR, or shows it. */
+/* upmc open-cycles: switches the mode in which every process may read cycles, or shows it. */
 #include <upmc.h>
 #include <upmc/module.h>
 
@@ -52,13 +52,14 @@ COMMAND(open_cycles) = {
 	.name = "open-cycles",
 	.operands = "[on|off]",
 	.max_operands = 1,
-	.summary = "Let every process read the Arm cycle counter, or show whether it may",
+	.summary = "Let every process read the cycle counter, or show whether it may",
 	.details =
-		"This is for programs that read PMCCNTR themselves. Switching needs CAP_SYS_ADMIN,\n"
-		"and lasts until the module is unloaded. On x86, use RDTSC or upmc_cycles_raw().",
+		"This is for programs that read Arm's PMCCNTR themselves, or Intel's three fixed\n"
+		"counters with RDPMC. Switching needs CAP_SYS_ADMIN, and lasts until the module is\n"
+		"unloaded. On AMD, use RDTSC or upmc_cycles_raw().",
 	.options = {
 		{ .name = "writable", .letter = 'w', .flag = &writable,
-		  .help = "also let every process write the PMU; CPU sets are then refused" },
+		  .help = "Arm: also let every process write the PMU; CPU sets are then refused" },
 	},
 	.run = open_cycles,
 };

@@ -41,6 +41,15 @@ bool lacks_mode_filter(void)
 	return strchr(upmc_default_events(1), ':');
 }
 
+int counters_left_to_perf(const struct facts *facts)
+{
+	uint32_t held = facts->module.thread_counters | facts->module.cpu_counters;
+
+	if (facts->module_error || facts->module.protocol != UPMC_PROTOCOL_X86 || !held)
+		return -1;
+	return __builtin_ctz(held);
+}
+
 /* Joins what /proc/cpuinfo says of the first CPU: enough to tell the silicon and its errata. */
 static void describe_cpu(FILE *out)
 {

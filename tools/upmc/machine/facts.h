@@ -39,6 +39,12 @@ void output_facts(struct facts *facts);
 /* Whether the PMU can count user and kernel mode only together, as a Cortex-A9's does. */
 bool lacks_mode_filter(void);
 
+/*
+ * On x86, perf can use only the general counters below the lowest that a set holds. Returns their
+ * number, or -1 if no set limits perf in that way.
+ */
+int counters_left_to_perf(const struct facts *facts);
+
 /* Returns an array of objects with "id", "problem" and "remedy". */
 json_t *find_obstacles(const struct facts *facts);
 

@@ -77,6 +77,10 @@ static void check_module(json_t *obstacles, const struct facts *facts)
 		    "Run \"sudo usermod -aG upmc $USER\" and log in again. Without the installed udev rule, only root may open it.");
 	if (facts->module_error == -ENODEV && module_could_load(facts))
 		check_loading(obstacles);
+	if (counters_left_to_perf(facts) == 0)
+		add(obstacles, "perf-starved",
+		    "A set holds the lowest counter, so perf has no general counter for events that are not pinned.",
+		    "Close a set; \"sudo upmc ps\" lists them. One that is opened again takes the highest free counters.");
 	if (!facts->module_error && facts->module.flags & UPMC_INFO_SYSCTL_FAULTS)
 		add(obstacles, "sysctl-faults",
 		    "The module could not guard against writes to kernel.perf_user_access.",
