@@ -2,7 +2,7 @@
 /* Suspend to RAM clears the PMU, and in the guests it leaves the global enable closed. */
 #include <fcntl.h>
 
-#include "kmod/x86/pmu.h"
+#include "collect/fixed-counters/fixed.h"
 
 #define ALARM "/sys/class/rtc/rtc0/wakealarm"
 
@@ -46,6 +46,20 @@ TEST_F(x86, sets_count_after_resume)
 	EXPECT_LOST(cpu, "upmc_reset");
 	ASSERT_OK(upmc_reset(cpu));
 	EXPECT_EXACT(cpu);
+}
+
+/* AMD has no fixed counters. */
+TEST_F(x86, open_cycles_outlasts_a_suspend_or_is_refused)
+{
+	ASSERT_EQ(0, write_setting(SYSCTL_WATCHDOG, 0));
+	if (is_amd()) {
+		EXPECT_ERROR(upmc_open_cycles(true), EOPNOTSUPP, "RDTSC");
+		return;
+	}
+	ASSERT_OK(upmc_open_cycles(true));
+	ASSERT_EQ(0, reap(spawn(suspend, NULL)));
+	EXPECT_OPEN();
+	ASSERT_OK(upmc_open_cycles(false));
 }
 
 TEST_HARNESS_MAIN
