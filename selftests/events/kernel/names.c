@@ -6,6 +6,7 @@
 
 #include <upmc/events.h>
 
+#include "../../../kmod/x86/constraints.h"
 #include "workload.h"
 
 struct known {
@@ -173,6 +174,45 @@ static uint32_t counters_of(const char *name)
 	struct upmc_encoding ours = { .size = sizeof(ours) };
 
 	return upmc_event_encode(name, &ours) ? UINT32_MAX : ours.counters;
+}
+
+/* The library leaves an event to the module's rules if all that it knows is "the first four". */
+static bool by_the_modules_rules(void)
+{
+	unsigned int family, model, wrong = 0;
+	enum upmc_intel_core core;
+
+	/* NOLINTNEXTLINE(cert-err34-c) */
+	if (sscanf(table.cpuid, "GenuineIntel-%u-%x", &family, &model) != 2)
+		return true;
+	core = upmc_intel_core_of(family, model,
+				  strstr(table.cpuid, "cpu_atom") ||
+					  strstr(table.cpuid, "cpu_lowpower"));
+	if (core == UPMC_INTEL_UNKNOWN) {
+		printf("# the module keeps to four counters on %s %s\n", table.name, table.cpuid);
+		return true;
+	}
+	for (struct known *event = table.events; event < table.events + table.nr; event++) {
+		uint32_t ours =
+			upmc_intel_counters_for(core, event->config, false) & table.counters;
+		char name[32];
+
+		snprintf(name, sizeof(name), "r%" PRIx64, event->config);
+		if (!event->counters || event->config1 ||
+		    (event->counters != 0xf && counters_of(name) != 0xf))
+			continue;
+		if (ours && !(ours & ~event->counters))
+			continue;
+		printf("# %s: %s (%s) is on %#x, not %#x\n", table.cpuid, event->name, name, ours,
+		       event->counters);
+		wrong++;
+	}
+	return !wrong;
+}
+
+TEST_F_TIMEOUT(kernel, the_module_keeps_to_its_counters, 200)
+{
+	for_each_table(_metadata, by_the_modules_rules);
 }
 
 TEST(a_name_gets_all_the_counters_of_its_model)

@@ -2,6 +2,7 @@
 # The tables are derived as a user would, and the oracle is what perf's own generator makes of them.
 files += $(out)/oracle $(out)/tables/index
 $(out)/drivers: LIBUPMC = $(LIBUPMC_STATIC)
+$(out)/names: kmod/x86/constraints.c
 $(out)/oracle: $(src)/oracle.py
 	$(call step,GEN) $< "$$(tools/vm/fetch pmu-events)" \
 		$$($(CC) -dumpmachine | sed 's/^aarch64.*/arm64/; s/^x86.*/x86/') $@

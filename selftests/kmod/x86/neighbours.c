@@ -205,4 +205,35 @@ TEST_F(x86, a_set_adds_no_misreads_of_a_moved_throttled_event)
 	EXPECT_EXACT(self->set);
 }
 
+/* How often other CPUs have had CPU 1 run a function. */
+static long calls_to_cpu_1(void)
+{
+	FILE *interrupts = fopen("/proc/interrupts", "re");
+	char line[256], *rest;
+	long calls = -1;
+
+	while (fgets(line, sizeof(line), interrupts)) {
+		rest = strstr(line, "CAL:");
+		if (rest && strtol(rest + strlen("CAL:"), &rest, 10) >= 0)
+			calls = strtol(rest, NULL, 10);
+	}
+	fclose(interrupts);
+	return calls;
+}
+
+TEST_F(x86, a_reset_interrupts_no_other_cpu)
+{
+	long before;
+
+	ASSERT_LE(0, start_agent());
+	ASSERT_OK(upmc_open(&self->set, "instructions", MODULE_OPTS()));
+	ASSERT_LE(0, neighbour_open(0, 0, -1));
+	usleep(20000);
+	before = calls_to_cpu_1();
+	ASSERT_LT(0, before);
+	for (int i = 0; i < 500; i++)
+		ASSERT_OK(upmc_reset(self->set));
+	EXPECT_GT(50, calls_to_cpu_1() - before);
+}
+
 TEST_HARNESS_MAIN
