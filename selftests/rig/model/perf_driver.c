@@ -5,86 +5,13 @@
  */
 #include <cpuid.h>
 #include <fcntl.h>
-#include <linux/perf_event.h>
-#include <sched.h>
-#include <stdint.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 #include <x86intrin.h>
 
 #include <kselftest_harness.h>
 
+#include "events.h"
 #include "qemu/x86/guest.h"
-
-#define TURNS 1000000ULL
-#define PAGE 4096
-
-struct reading {
-	uint64_t value, enabled, running;
-};
-
-/* Two instructions a turn, one of them a branch. */
-static void loop(uint64_t turns)
-{
-	asm volatile("1: dec %0; jnz 1b" : "+r"(turns) : : "cc", "memory");
-}
-
-static struct perf_event_attr user_event(uint64_t config)
-{
-	return (struct perf_event_attr){
-		.size = sizeof(struct perf_event_attr),
-		.config = config,
-		.exclude_kernel = 1,
-		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-	};
-}
-
-static int open_event(struct perf_event_attr attr)
-{
-	return (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
-}
-
-static struct reading read_event(int fd)
-{
-	struct reading reading;
-
-	if (read(fd, &reading, sizeof(reading)) != sizeof(reading))
-		abort();
-	return reading;
-}
-
-static void move_to(int cpu)
-{
-	cpu_set_t mask;
-
-	CPU_ZERO(&mask);
-	CPU_SET(cpu, &mask);
-	if (sched_setaffinity(0, sizeof(mask), &mask))
-		abort();
-}
-
-/* Runs the loop on each CPU in turn. */
-static __attribute__((noinline)) uint64_t count_tour(int fd, int cpus, uint64_t turns)
-{
-	uint64_t before = read_event(fd).value;
-
-	for (int cpu = 0; cpu < cpus; cpu++) {
-		move_to(cpu);
-		loop(turns);
-	}
-	return read_event(fd).value - before;
-}
-
-/* What TURNS turns add to an event, on average over the CPUs. */
-static uint64_t count_turns(int fd)
-{
-	int cpus = (int)sysconf(_SC_NPROCESSORS_ONLN);
-
-	count_tour(fd, cpus, 1); /* binds the library calls */
-	return (count_tour(fd, cpus, TURNS + 1) - count_tour(fd, cpus, 1)) / cpus;
-}
 
 TEST(user_counts_are_exact_on_every_cpu)
 {
@@ -193,7 +120,7 @@ TEST(the_nmi_watchdog_holds_a_running_counter)
 
 	/* Intel's fixed cycle counter, or AMD's first. */
 	__cpuid(0, eax, ebx, ecx, edx);
-	counter = ebx == signature_INTEL_ebx ? 1 << 30 | 1 : 0;
+	counter = ebx == signature_INTEL_ebx ? FIXED_COUNTER(1) : 0;
 	move_to(0);
 	before = __rdpmc(counter);
 	loop(TURNS);
