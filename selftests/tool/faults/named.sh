@@ -17,10 +17,12 @@ frozen() {
 	grep -q '^idle: *ok' "$tmp/report"
 }
 
+# A set opens the enable for itself, which perf does not get to keep.
 closed() {
 	insmod closed.ko
 	trap 'rmmod closed' EXIT
-	names 'that upmc gives moves: the PMU.s global enable is closed'
+	names 'that perf gives moves: the PMU.s global enable is closed'
+	grep -q '^idle: *ok' "$tmp/report"
 }
 
 faulting_reads() {

@@ -26,6 +26,7 @@ struct reader {
 	int (*read)(struct reader *reader, uint64_t *counts);
 	unsigned int nr;
 	struct upmc_set *set;
+	enum upmc_generic event; /* that perf counts in place of instructions */
 	int fds[MAX_COUNTERS];
 	struct perf_event_mmap_page *page; /* of the first event, if it can be read through that */
 	uint64_t value; /* where timed reads go */
@@ -66,6 +67,7 @@ void read_upmc_relaxed(struct reader *reader, unsigned int n);
 
 /* perf.c, which shares no code with the library's perf back end. */
 int open_perf_reader(struct reader *reader, unsigned int nr); /* as open_upmc_reader() */
+int open_perf_reader_of(struct reader *reader, unsigned int nr, enum upmc_generic event);
 void close_perf_reader(struct reader *reader);
 void read_perf_page(struct reader *reader, unsigned int n);
 void read_perf_syscall(struct reader *reader, unsigned int n);

@@ -16,6 +16,15 @@ static void name_counter(char *name, size_t size, const struct reader *reader, u
 			 reader->set ? "upmc" : "perf");
 }
 
+static void report_frozen(struct trial *trial, const struct reader *reader, unsigned int i)
+{
+	char name[64];
+
+	name_counter(name, sizeof(name), reader, i);
+	remark(trial->failures,
+	       "%s is frozen; in a virtual machine, the host may have none left for it", name);
+}
+
 /* Returns 0 or the error of a read. */
 static int judge_counters(struct trial *trial, struct reader *reader)
 {
@@ -41,37 +50,52 @@ static int judge_counters(struct trial *trial, struct reader *reader)
 		if (results[i].least)
 			judge_loop(trial, name, &loop, results[i].worst_error);
 		else
-			remark(trial->failures,
-			       "%s is frozen; in a virtual machine, the host may have none left for it",
-			       name);
+			report_frozen(trial, reader, i);
 	}
 	return 0;
 }
 
-static unsigned int count_perf_counters(void)
+/* Opens as many counts of @event as perf has counters for. Returns false if that is none. */
+static bool fill_with_perf(struct reader *reader, enum upmc_generic event)
 {
-	struct reader reader;
 	unsigned int nr;
 
 	for (nr = 0; nr < MAX_COUNTERS; nr++) {
-		if (open_perf_reader(&reader, nr + 1))
+		if (open_perf_reader_of(reader, nr + 1, event))
 			break;
-		close_perf_reader(&reader);
+		close_perf_reader(reader);
 	}
-	return nr;
+	return nr && !open_perf_reader_of(reader, nr, event);
 }
 
 /* The module leaves out a counter that stood still when it was loaded, but perf uses it. */
 static void try_perf_together(struct trial *trial)
 {
-	unsigned int nr = count_perf_counters();
 	struct reader reader;
 
-	if (!nr)
-		return;
-	if (open_perf_reader(&reader, nr))
+	if (!fill_with_perf(&reader, UPMC_GENERIC_INSTRUCTIONS))
 		return;
 	judge_counters(trial, &reader);
+	close_perf_reader(&reader);
+}
+
+/* A host can count instructions on a fixed counter of its own, which hides that it lacks another. */
+static void try_perf_with_branches(struct trial *trial)
+{
+	struct loop_result results[MAX_COUNTERS];
+	struct reader reader;
+	bool any_moves = false;
+	int err;
+
+	if (!fill_with_perf(&reader, UPMC_GENERIC_BRANCHES))
+		return;
+	err = run_loop(&reader, &loop, results);
+	for (unsigned int i = 0; !err && i < reader.nr; i++)
+		any_moves |= results[i].least > 0;
+	/* If none moves, the CPU lacks the event. */
+	for (unsigned int i = 0; any_moves && i < reader.nr; i++)
+		if (!results[i].least)
+			report_frozen(trial, &reader, i);
 	close_perf_reader(&reader);
 }
 
@@ -124,4 +148,6 @@ void try_counters(struct trial *trial)
 		try_module(trial);
 	/* Perf chooses its counters itself, so they can only be tried together. */
 	try_perf_together(trial);
+	if (!json_array_size(trial->failures))
+		try_perf_with_branches(trial);
 }

@@ -137,8 +137,7 @@ static int open_events(struct reader *reader, unsigned int nr, enum route route,
 	for (unsigned int i = 0; i < wanted; i++) {
 		bool cycles = !nr && i == CYCLES;
 
-		err = open_event(reader, cycles ? UPMC_GENERIC_CYCLES : UPMC_GENERIC_INSTRUCTIONS,
-				 route, pmu);
+		err = open_event(reader, cycles ? UPMC_GENERIC_CYCLES : reader->event, route, pmu);
 		if (err)
 			goto close;
 	}
@@ -182,11 +181,11 @@ static void map_page(struct reader *reader)
 		munmap(page, getpagesize());
 }
 
-int open_perf_reader(struct reader *reader, unsigned int nr)
+int open_perf_reader_of(struct reader *reader, unsigned int nr, enum upmc_generic event)
 {
 	int err;
 
-	*reader = (struct reader){ .read = read_events };
+	*reader = (struct reader){ .read = read_events, .event = event };
 	err = open_events(reader, nr, FIRST_PMU, NULL);
 	if (err == -EBUSY)
 		err = open_on_any_pmu(reader, nr);
@@ -195,6 +194,11 @@ int open_perf_reader(struct reader *reader, unsigned int nr)
 	if (!nr)
 		map_page(reader);
 	return 0;
+}
+
+int open_perf_reader(struct reader *reader, unsigned int nr)
+{
+	return open_perf_reader_of(reader, nr, UPMC_GENERIC_INSTRUCTIONS);
 }
 
 void close_perf_reader(struct reader *reader)
