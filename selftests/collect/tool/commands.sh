@@ -6,9 +6,10 @@
 . "$UPMC_TEST_SUPPORT/board.sh"
 
 cpu1=/sys/devices/system/cpu/cpu1/online
+watchdog=/proc/sys/kernel/nmi_watchdog
 case $(uname -m) in
-x86_64) arm=false ;;
-*) arm=true ;;
+x86_64) arm=false fault=SEGV ;;
+*) arm=true fault=ILL ;;
 esac
 
 # Prints what a command says, which must fail with this status.
@@ -148,27 +149,41 @@ unprivileged() {
 	refuses CAP_SYS_ADMIN helpers/as_nobody upmc open-cycles on
 }
 
-pmccntr_faults() {
+bare_read_faults() {
 	status=0
-	helpers/pmccntr || status=$?
-	equal "$(kill -l "$status")" ILL
+	helpers/bare || status=$?
+	equal "$(kill -l "$status")" $fault
+}
+
+is_amd() {
+	grep -q -e AuthenticAMD -e HygonGenuine /proc/cpuinfo
+}
+
+# On Intel the NMI watchdog has the cycle counter. It comes back when the calling test ends.
+free_the_cycle_counter() {
+	$arm && return
+	before=$(cat $watchdog)
+	trap 'echo "$before" >$watchdog' EXIT
+	echo 0 >$watchdog
 }
 
 open_cycles() {
 	state=$(upmc open-cycles)
 	equal "$state" off
-	if ! $arm; then
+	if is_amd; then
 		refuses RDTSC upmc open-cycles on
 		return
 	fi
-	pmccntr_faults
+	free_the_cycle_counter
+	bare_read_faults
 	state=$(upmc open-cycles ON)
 	equal "$state" on
-	helpers/as_nobody helpers/pmccntr
+	helpers/as_nobody helpers/bare
 	equal "$(cat /sys/module/upmc/parameters/open_cycles)" Y
+	contains "$(upmc info)" 'the open-cycles mode'
 	upmc open-cycles off --json >"$tmp/out"
 	contains "$(compact "$tmp/out")" '{"open_cycles":false,"supported":true'
-	pmccntr_faults
+	bare_read_faults
 }
 
 monitor_ends_with_the_module() {
@@ -181,16 +196,17 @@ monitor_ends_with_the_module() {
 }
 
 module_parameter() {
-	if $arm; then
-		insmod "$UPMC_TEST_MODULE" open_cycles=1
-		taskset 1 helpers/pmccntr
-		taskset 2 helpers/pmccntr
-		rmmod upmc
-		pmccntr_faults
-	else
+	if is_amd; then
 		fails insmod "$UPMC_TEST_MODULE" open_cycles=1
 		contains "$(dmesg)" RDTSC
+		return
 	fi
+	free_the_cycle_counter
+	insmod "$UPMC_TEST_MODULE" open_cycles=1
+	taskset 1 helpers/bare
+	taskset 2 helpers/bare
+	rmmod upmc
+	bare_read_faults
 }
 
 for test in table intervals_leave_no_gaps json_intervals_add_up progress_and_ctrl_c \

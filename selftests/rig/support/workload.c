@@ -152,6 +152,8 @@ uint64_t bare_read(void)
 	uint32_t value;
 
 	asm volatile("mrc p15, 0, %0, c9, c13, 0" : "=r"(value));
+#elif defined(__x86_64__)
+	uint64_t value = __builtin_ia32_rdpmc(__builtin_cpu_is("intel") ? (1 << 30) + 1 : 0);
 #else
 	uint64_t value;
 

@@ -70,7 +70,7 @@ bool count_matches(uint64_t counted, uint64_t expected);
 		EXPECT_TRUE(strstr(upmc_errmsg(), part)) TH_LOG("%s", upmc_errmsg()); \
 	} while (0)
 
-/* Reads a counter with no set: PMCCNTR on Arm, and else counter 0. It faults without access. */
+/* Reads the counter of open cycles with no set, or else counter 0. It faults without access. */
 uint64_t bare_read(void);
 
 #endif /* UPMC_TEST_WORKLOAD_H */
