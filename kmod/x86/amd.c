@@ -7,8 +7,7 @@
 #define PERFMON_V2 BIT(0) /* in EAX of that leaf */
 #define GLOBAL_ENABLE_MSR 0xc0000301
 
-/* FLOPS can rise by more than 15 in a cycle, so it needs MERGE on the next counter. */
-#define EVENT_FLOPS 0x03ULL
+/* What the second counter of a pair is programmed with. */
 #define EVENT_MERGE AMD64_EVENTSEL_EVENT
 
 /* Another tool can close the global enable even if the kernel does not know of it. */
@@ -40,13 +39,6 @@ static int amd_describe(struct upmc_core_type *type)
 	type->config = SELECTOR_CONFIG | AMD64_EVENTSEL_EVENT;
 	type->events[0] = BIT(UPMC_NR_GENERIC) - 1;
 	return 0;
-}
-
-/* Whether perf gives the event the next counter as well. */
-bool upmc_amd_needs_pair(u64 config)
-{
-	return boot_cpu_data.x86_vendor != X86_VENDOR_INTEL &&
-	       (config & AMD64_EVENTSEL_EVENT) == EVENT_FLOPS;
 }
 
 static int amd_candidates(const struct upmc_core_type *type, u64 config, u32 *counters)

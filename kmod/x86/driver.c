@@ -253,7 +253,7 @@ static void x86_info(struct upmc_abi_info *info)
 	upmc_x86_vendor.name(info->name, sizeof(info->name));
 	if (upmc_x86_has_open_cycles())
 		info->flags |= UPMC_INFO_HAS_OPEN_CYCLES;
-	if (upmc_x86_open_cycles_is_on())
+	if (upmc_x86_cycles_are_open)
 		info->flags |= UPMC_INFO_OPEN_CYCLES;
 }
 

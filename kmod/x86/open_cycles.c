@@ -30,16 +30,11 @@ struct cycles {
 	bool running; /* written only by its own CPU, with interrupts off */
 };
 
-/* The hotplug lock guards each CPU's events and @is_on. The core serialises changes of the mode. */
+/* The hotplug lock guards the events and the flag. The core serialises changes of the mode. */
 static DEFINE_PER_CPU(struct cycles, cpu_cycles);
-static bool is_on;
+bool upmc_x86_cycles_are_open;
 
 static struct upmc_later ending, warning;
-
-bool upmc_x86_open_cycles_is_on(void)
-{
-	return READ_ONCE(is_on);
-}
 
 /* A CPU's events end when it goes offline, and it gets new ones before it is up again. */
 static struct cycles *running_here(void)
@@ -203,7 +198,7 @@ void upmc_x86_open_cycles_online(unsigned int cpu)
 {
 	int err;
 
-	if (!is_on)
+	if (!upmc_x86_cycles_are_open)
 		return;
 	close_cpu(cpu);
 	err = open_cpu(cpu);
@@ -219,7 +214,7 @@ static void close_cpus(void)
 	unsigned int cpu;
 
 	cpus_read_lock();
-	WRITE_ONCE(is_on, false);
+	WRITE_ONCE(upmc_x86_cycles_are_open, false);
 	for_each_possible_cpu(cpu)
 		close_cpu(cpu);
 	cpus_read_unlock();
@@ -231,7 +226,7 @@ static int open_cpus(void)
 	int err = 0;
 
 	cpus_read_lock();
-	WRITE_ONCE(is_on, true);
+	WRITE_ONCE(upmc_x86_cycles_are_open, true);
 	for_each_online_cpu(cpu) {
 		err = open_cpu(cpu);
 		if (err)
@@ -270,7 +265,7 @@ static void switch_off(void)
 int upmc_x86_open_cycles(u32 mode)
 {
 	if (!mode) {
-		if (is_on)
+		if (upmc_x86_cycles_are_open)
 			switch_off();
 		return 0;
 	}
@@ -278,7 +273,7 @@ int upmc_x86_open_cycles(u32 mode)
 	if (mode & UPMC_OPEN_CYCLES_WRITABLE || !upmc_x86_has_open_cycles())
 		return -EOPNOTSUPP;
 	/* Someone may have turned the knob since. */
-	if (is_on)
+	if (upmc_x86_cycles_are_open)
 		return upmc_perf_knob_open();
 	return switch_on();
 }

@@ -73,24 +73,31 @@ static inline u32 counter_msr(unsigned int index)
 	return upmc_x86_vendor.counter_msr + index * upmc_x86_vendor.stride;
 }
 
+/* AMD's FLOPS can rise by more than 15 in a cycle, so perf gives it the next counter as well. */
+#define AMD_EVENT_FLOPS 0x03
+
+static inline bool upmc_amd_needs_pair(u64 config)
+{
+	return (config & AMD64_EVENTSEL_EVENT) == AMD_EVENT_FLOPS &&
+	       boot_cpu_data.x86_vendor != X86_VENDOR_INTEL;
+}
+
 /* vendor.c */
 int upmc_x86_choose_vendor(void);
 
 /* frozen.c */
 u32 upmc_x86_find_frozen(const struct upmc_core_type *type);
 
-/* amd.c */
-bool upmc_amd_needs_pair(u64 config);
-
 /* intel.c */
 unsigned int upmc_intel_nr_fixed(void);
 bool upmc_intel_leaks(u64 config);
 
 /* open_cycles.c */
+extern bool upmc_x86_cycles_are_open;
+
 void upmc_x86_open_cycles_init(void);
 void upmc_x86_open_cycles_exit(void);
 bool upmc_x86_has_open_cycles(void);
-bool upmc_x86_open_cycles_is_on(void);
 int upmc_x86_open_cycles(u32 mode);
 void upmc_x86_open_cycles_online(unsigned int cpu);
 void upmc_x86_open_cycles_verify(void);

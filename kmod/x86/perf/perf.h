@@ -94,7 +94,8 @@ void upmc_perf_note_leaks(const struct upmc_perf_view *view);
 u32 upmc_perf_leaked_into(void);
 
 /* reload.c */
-DECLARE_PER_CPU(u32, upmc_perf_reloading); /* the general counters that another may reload */
+DECLARE_PER_CPU(u32, upmc_perf_reloadable); /* the general counters that can be reloaded */
+DECLARE_PER_CPU(u32, upmc_perf_reloading); /* those of them that are set up for it */
 
 void upmc_perf_find_reloads(void);
 void upmc_perf_note_reloads(const struct upmc_perf_view *view);

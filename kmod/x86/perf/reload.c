@@ -16,7 +16,7 @@
 #define CAUSES_MSR(index) (0x1902 + 4 * (index))
 
 DEFINE_PER_CPU(u32, upmc_perf_reloading);
-static DEFINE_PER_CPU(u32, reloadable);
+DEFINE_PER_CPU(u32, upmc_perf_reloadable);
 
 static u32 find_reloadable(void)
 {
@@ -47,7 +47,7 @@ void upmc_perf_find_reloads(void)
 {
 	u32 counters = find_reloadable();
 
-	__this_cpu_write(reloadable, counters);
+	__this_cpu_write(upmc_perf_reloadable, counters);
 	read_again(counters);
 }
 
@@ -57,10 +57,8 @@ void upmc_perf_note_reloads(const struct upmc_perf_view *view)
 	u32 changed = __this_cpu_read(upmc_perf_held) & __this_cpu_read(upmc_perf_reloading);
 	struct perf_event *const *event;
 
-	if (likely(!__this_cpu_read(reloadable)))
-		return;
 	for_each_event(event, view)
 		if ((*event)->attr.config2)
 			changed |= counters_of(*event);
-	read_again(changed & __this_cpu_read(reloadable));
+	read_again(changed & __this_cpu_read(upmc_perf_reloadable));
 }

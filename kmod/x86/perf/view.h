@@ -68,7 +68,7 @@ static inline u32 counters_of(const struct perf_event *event)
 
 	if (index < 0 || index >= INTEL_PMC_IDX_FIXED)
 		return 0;
-	if (upmc_amd_needs_pair(event->hw.config))
+	if (unlikely(upmc_amd_needs_pair(event->hw.config)))
 		return 3U << index;
 	return 1U << index;
 }

@@ -71,12 +71,10 @@ static void wrapped_del(struct perf_event *event, int flags)
 /* Perf is about to close the global enable, and so to hide that another tool has done so. */
 static void wrapped_disable(struct pmu *pmu)
 {
-	struct upmc_x86_watch *watch = this_cpu_ptr(&upmc_x86_watches);
-
 	/* Perf's own NMI handler closes it too. */
-	if (watch->running && !in_nmi())
-		upmc_x86_check_enable(watch, 0);
-	watch->paused = true;
+	if (unlikely(__this_cpu_read(upmc_x86_watches.running)) && !in_nmi())
+		upmc_x86_check_enable(this_cpu_ptr(&upmc_x86_watches), 0);
+	__this_cpu_write(upmc_x86_watches.paused, true);
 	original.disable(pmu);
 }
 
@@ -88,15 +86,17 @@ static void note_counters(struct upmc_perf_view *view)
 
 	for_each_event(event, view) {
 		held |= counters_of(*event);
-		if (is_for_cpu(*event))
-			held_for_cpu |= counters_of(*event);
-		has_flexible |= is_flexible_for_cpu(*event);
+		if (!is_for_cpu(*event))
+			continue;
+		held_for_cpu |= counters_of(*event);
+		has_flexible |= !is_pinned(*event);
 	}
 	__this_cpu_write(upmc_perf_held, held);
 	WRITE_ONCE(view->held_for_cpu, held_for_cpu);
 	WRITE_ONCE(view->has_flexible, has_flexible);
-	upmc_perf_note_reloads(view);
-	if (upmc_x86_vendor.leaks)
+	if (unlikely(__this_cpu_read(upmc_perf_reloadable)))
+		upmc_perf_note_reloads(view);
+	if (unlikely(upmc_x86_vendor.leaks))
 		upmc_perf_note_leaks(view);
 	/* Orders all that before @changing. Pairs with the acquire in may_differ(). */
 	smp_store_release(&view->changing, false);
@@ -112,7 +112,8 @@ static void wrapped_enable(struct pmu *pmu)
 	if (!view->changing)
 		return;
 	note_counters(view);
-	upmc_x86_open_cycles_verify();
+	if (unlikely(READ_ONCE(upmc_x86_cycles_are_open)))
+		upmc_x86_open_cycles_verify();
 }
 
 /* Calls @fn with perf's events on general counters stopped. Interrupts are off. */
