@@ -37,6 +37,12 @@ static inline int upmc_fail_unknown_bits(const struct upmc_selector *selector, u
 			 selector->name, (unsigned long long)bits);
 }
 
+/* How many counters of each kind, from the first one on. Only Intel numbers fixed ones apart. */
+struct upmc_counter_range {
+	uint32_t general;
+	uint32_t fixed;
+};
+
 /* This variable makes the library assume another CPU. It has the form of upmc_arch_cpu_id(). */
 #define UPMC_CPUID_VARIABLE "UPMC_CPUID"
 

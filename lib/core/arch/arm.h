@@ -156,6 +156,12 @@ static const struct upmc_cache_equivalent upmc_arch_cache_equivalents[] = { { 0 
 
 #endif /* __arm__ */
 
+/* Perf grants access as it starts a CPU's PMU, which it does not do if no event is to run there. */
+static inline struct upmc_counter_range upmc_arch_readable_anywhere(void)
+{
+	return (struct upmc_counter_range){ 0 };
+}
+
 static inline const char *upmc_arch_core_type(void)
 {
 	return NULL;

@@ -56,6 +56,15 @@ static inline bool upmc_arch_may_read_perf_counter(void)
 	return false;
 }
 
+/*
+ * The counters that user mode can read without a fault on every CPU, even on one where none of the
+ * thread's perf events runs.
+ */
+static inline struct upmc_counter_range upmc_arch_readable_anywhere(void)
+{
+	return (struct upmc_counter_range){ 0 };
+}
+
 /* Names the caller's core type if /proc/cpuinfo cannot tell the types apart, else gives NULL. */
 static inline const char *upmc_arch_core_type(void)
 {

@@ -49,6 +49,25 @@ static inline bool upmc_arch_may_read_perf_counter(void)
 	return true;
 }
 
+#define INTEL_PERFMON_LEAF 0xa
+
+/*
+ * The right to use RDPMC goes with the process, so only a counter that the core lacks can fault.
+ * On a hybrid this leaf gives the counters that all types have. The answer is cached, because CPUID
+ * is very slow in a virtual machine.
+ */
+static inline struct upmc_counter_range upmc_arch_readable_anywhere(void)
+{
+	static _Atomic uint32_t general, fixed;
+	unsigned int eax, edx, unused;
+
+	if (!general && __get_cpuid(INTEL_PERFMON_LEAF, &eax, &unused, &unused, &edx)) {
+		fixed = edx & 0x1f;
+		general = eax >> 8 & 0xff;
+	}
+	return (struct upmc_counter_range){ .general = general, .fixed = fixed };
+}
+
 /* An Intel hybrid has one model name for both of its core types. */
 static inline const char *upmc_arch_core_type(void)
 {

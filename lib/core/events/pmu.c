@@ -114,6 +114,7 @@ bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr)
 {
 	char text[sizeof(pmus->cpus)];
 	bool *present, *covered;
+	const bool *end;
 	bool all = false;
 
 	if (!upmc_read_line(text, sizeof(text), "/sys/devices/system/cpu/present"))
@@ -124,7 +125,9 @@ bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr)
 		goto out;
 	if (upmc_parse_cpus(text, present))
 		goto out;
-	all = !memcmp(present, covered, UPMC_MAX_CPUS);
+	/* A PMU may also list CPUs that are possible but not present, and those come last. */
+	end = (const bool *)memrchr(present, true, UPMC_MAX_CPUS) + 1;
+	all = !memcmp(present, covered, end - present);
 out:
 	free(present);
 	free(covered);

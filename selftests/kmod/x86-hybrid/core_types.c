@@ -88,4 +88,20 @@ TEST(the_perf_back_end_never_gives_a_silent_zero)
 		EXPECT_GT(1000, many - few - 4 * 10000 * SPIN_LENGTH + 500);
 }
 
+TEST(the_perf_back_end_reads_common_counters_without_a_system_call)
+{
+	struct upmc_opts opts = { sizeof(opts), .backend = UPMC_BACKEND_PERF };
+	struct upmc_set *set;
+
+	for (int cpu = 0; cpu < 2; cpu++) {
+		ASSERT_EQ(0, pin_thread(0, cpu));
+		ASSERT_OK(upmc_open(&set, "instructions,r00c4", &opts));
+		/* The mappings keep the events alive, and read(2) has nothing left to read. */
+		for (int fd = 3; fd < 64; fd++)
+			close(fd);
+		EXPECT_EXACT(set);
+		upmc_close(set);
+	}
+}
+
 TEST_HARNESS_MAIN

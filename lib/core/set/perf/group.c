@@ -255,8 +255,8 @@ static int group_reset(struct upmc_source *source)
 }
 
 /* If this were inlined, its large stack frame would slow down the user read. */
-__attribute__((noinline)) int upmc_perf_read_group(struct perf_group *group, uint64_t *values,
-						   bool owner, unsigned long *missed_ns)
+static __attribute__((noinline)) int read_by_syscall(struct perf_group *group, uint64_t *values,
+						     bool owner)
 {
 	enum perf_loss loss = group->loss;
 	struct perf_reading reading;
@@ -273,8 +273,6 @@ __attribute__((noinline)) int upmc_perf_read_group(struct perf_group *group, uin
 	if (loss)
 		return report(group, loss);
 	memcpy(values, reading.values, group->nr * sizeof(*values));
-	if (missed_ns)
-		*missed_ns = missed(&reading);
 	return 0;
 }
 
@@ -283,10 +281,10 @@ static int group_read(struct upmc_source *source, uint64_t *values, bool owner)
 	struct perf_group *group = to_group(source);
 
 	if (owner && group->nr_pages && !group->loss) {
-		if (upmc_perf_user_read(group, group->missed_ns, values))
+		if (upmc_perf_user_read(group, values))
 			return 0;
 	}
-	return upmc_perf_read_group(group, values, owner, NULL);
+	return read_by_syscall(group, values, owner);
 }
 
 /* The leader goes last: without it, each member would count as a group of its own. */

@@ -256,7 +256,7 @@ int upmc_perf_open_group(struct perf_group **result, struct upmc_request *reques
 		goto close_group;
 
 	if (opening.hardware && group->cpu < 0 && !place->inherit_from)
-		upmc_perf_map(group);
+		upmc_perf_map(group, place);
 	*result = group;
 	return 0;
 

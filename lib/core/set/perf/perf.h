@@ -12,6 +12,7 @@
 
 #include <upmc/events.h>
 
+#include "arch/arch.h"
 #include "set/source.h"
 
 /* On some boards perf's clock moves only with the timer's tick. */
@@ -42,6 +43,7 @@ struct perf_group {
 	uint64_t ids[UPMC_MAX_EVENTS + 1]; /* which tell whether a descriptor is still ours */
 	unsigned int nr_pages; /* @nr_fds where the owner may read the registers, else 0 */
 	struct perf_event_mmap_page *pages[UPMC_MAX_EVENTS + 1];
+	struct upmc_counter_range readable; /* the registers that the owner may read */
 	/* The sequence number of the sentinel's page, when the sentinel was last seen at zero. */
 	_Atomic uint32_t sentinel_sequence;
 
@@ -104,12 +106,6 @@ void upmc_perf_close_fds(struct perf_group *group);
 enum perf_loss upmc_perf_trial_run(struct perf_group *group);
 /* Makes the system call, and checks only that the reading is of the whole group. */
 enum perf_loss upmc_perf_get_reading(const struct perf_group *group, struct perf_reading *reading);
-/*
- * Reads the totals through the kernel, with every check. Unless it is NULL, @missed_ns gets the
- * time for which the group has been enabled but not running.
- */
-int upmc_perf_read_group(struct perf_group *group, uint64_t *values, bool owner,
-			 unsigned long *missed_ns);
 
 /*
  * inherit.c: with @all_types each thread gets a group for each core type, and else one at @place.
@@ -128,12 +124,12 @@ int upmc_perf_open_in_order(struct upmc_source **source, struct upmc_request *re
 int upmc_perf_open_sum(struct upmc_source **source, struct upmc_request *request);
 
 /* user.c */
-void upmc_perf_map(struct perf_group *group);
+void upmc_perf_map(struct perf_group *group, const struct perf_place *place);
 void upmc_perf_unmap(struct perf_group *group);
 /*
  * Reads the registers, for the owner of a mapped group. Returns false if the group is off the PMU,
- * has missed another time than @missed_ns, or changed meanwhile.
+ * is on a counter that is not safe to read, has missed time, or changed meanwhile.
  */
-bool upmc_perf_user_read(const struct perf_group *group, unsigned long missed_ns, uint64_t *values);
+bool upmc_perf_user_read(const struct perf_group *group, uint64_t *values);
 
 #endif /* UPMC_SET_PERF_H */

@@ -2,7 +2,8 @@
 /*
  * A thread set across core types. Perf counts a group on one PMU, so this has a group on each and
  * adds them up. The groups are pinned and cover every CPU: whenever the thread runs, one of them
- * counts or says that it could not.
+ * counts or says that it could not. Only Arm has such sets, and there it is not safe to read the
+ * registers of a group that some CPUs cannot run, so each read goes through the kernel.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -18,19 +19,6 @@ struct sum_source {
 	struct upmc_source source;
 	unsigned int nr_groups;
 	struct perf_group *groups[UPMC_MAX_CORE_PMUS];
-	_Atomic unsigned int changes; /* rises before and after each start, stop and reset */
-
-	/*
-	 * What the owner saw at its last read through the kernel, which spares it system calls. As
-	 * long as @group has missed no more time, the thread has not run on another core type, and
-	 * the other groups still add up to @others.
-	 */
-	struct {
-		const struct perf_group *group;
-		unsigned long missed_ns;
-		unsigned int changes;
-		uint64_t others[UPMC_MAX_EVENTS];
-	} last;
 };
 
 static struct sum_source *to_sum(struct upmc_source *source)
@@ -44,14 +32,12 @@ static int for_each_group(struct upmc_source *source, int (*op)(struct upmc_sour
 	struct sum_source *sum = to_sum(source);
 	int err = 0;
 
-	sum->changes++;
 	for (unsigned int i = 0; i < sum->nr_groups; i++) {
 		int group_err = op(&sum->groups[i]->source);
 
 		if (group_err)
 			err = group_err;
 	}
-	sum->changes++;
 	return err;
 }
 
@@ -70,85 +56,22 @@ static int sum_reset(struct upmc_source *source)
 	return for_each_group(source, upmc_perf_group_ops.reset);
 }
 
-static void add(uint64_t *sums, const uint64_t *values, unsigned int nr)
-{
-	for (unsigned int i = 0; i < nr; i++)
-		sums[i] += values[i];
-}
-
-static unsigned int running_group(const struct sum_source *sum)
-{
-	for (unsigned int i = 0; i < sum->nr_groups; i++)
-		if (sum->groups[i]->nr_pages && sum->groups[i]->pages[0]->index)
-			return i;
-	return 0;
-}
-
-/*
- * The running group is read first. If the thread moves during the other reads, that group then has
- * missed more time than @sum->last says, and so the next read does not rely on that.
- */
-static int read_all(struct sum_source *sum, uint64_t *values, bool owner)
-{
-	unsigned int first = running_group(sum), nr = sum->groups[0]->nr, changes = sum->changes;
-	uint64_t others[UPMC_MAX_EVENTS] = { 0 }, part[UPMC_MAX_EVENTS];
-	unsigned long missed_ns;
-	int err;
-
-	/* After an error, the next read must come here too. */
-	if (owner)
-		sum->last.group = NULL;
-	err = upmc_perf_read_group(sum->groups[first], values, owner, &missed_ns);
-	if (err)
-		return err;
-	for (unsigned int i = 0; i < sum->nr_groups; i++) {
-		if (i == first)
-			continue;
-		err = upmc_perf_read_group(sum->groups[i], part, owner, NULL);
-		if (err)
-			return err;
-		add(others, part, nr);
-	}
-	add(values, others, nr);
-	if (!owner || !sum->groups[first]->nr_pages)
-		return 0;
-
-	/*
-	 * A signal handler may read the set at any point. The barriers make it find @group NULL for
-	 * as long as the rest is half written.
-	 */
-	sum->last.group = NULL;
-	upmc_barrier();
-	memcpy(sum->last.others, others, nr * sizeof(*others));
-	sum->last.missed_ns = missed_ns;
-	sum->last.changes = changes;
-	upmc_barrier();
-	sum->last.group = sum->groups[first];
-	return 0;
-}
-
-/* Reads the registers of the group that ran last time. Returns false if that is not enough. */
-static bool read_last_group(const struct sum_source *sum, uint64_t *values)
-{
-	const struct perf_group *group = sum->last.group;
-
-	if (!group || sum->last.changes != sum->changes)
-		return false;
-	if (!upmc_perf_user_read(group, sum->last.missed_ns, values))
-		return false;
-	add(values, sum->last.others, group->nr);
-	/* A signal handler may have replaced @others, so @group is checked after they are used. */
-	upmc_barrier();
-	return sum->last.group == group;
-}
-
 static int sum_read(struct upmc_source *source, uint64_t *values, bool owner)
 {
 	struct sum_source *sum = to_sum(source);
+	uint64_t totals[UPMC_MAX_EVENTS] = { 0 }, part[UPMC_MAX_EVENTS];
+	unsigned int nr = sum->groups[0]->nr;
 
-	if (owner && read_last_group(sum, values))
-		return 0;
-	return read_all(sum, values, owner);
+	for (unsigned int i = 0; i < sum->nr_groups; i++) {
+		int err = upmc_perf_group_ops.read(&sum->groups[i]->source, part, owner);
+
+		if (err)
+			return err;
+		for (unsigned int event = 0; event < nr; event++)
+			totals[event] += part[event];
+	}
+	memcpy(values, totals, nr * sizeof(*values));
+	return 0;
 }
 
 static void sum_disown(struct upmc_source *source)
