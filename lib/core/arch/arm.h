@@ -173,7 +173,7 @@ static inline bool upmc_arch_is_hybrid(void)
 }
 
 /* An RK3588's device tree has one PMU for both clusters, so only MIDR tells them apart. */
-static inline bool upmc_arch_cores_differ(void)
+static inline bool upmc_arch_models_differ(void)
 {
 	static const char *const keys[] = { "CPU implementer", "CPU part" };
 	char line[128], first[ARRAY_SIZE(keys)][sizeof(line)] = { "" };

@@ -77,8 +77,8 @@ static inline bool upmc_arch_is_hybrid(void)
 	return false;
 }
 
-/* Whether the online cores are of several types, which perf may drive as one PMU. */
-static inline bool upmc_arch_cores_differ(void)
+/* Whether /proc/cpuinfo shows cores of several types, which perf may drive as one PMU. */
+static inline bool upmc_arch_models_differ(void)
 {
 	return false;
 }

@@ -91,8 +91,7 @@ static inline bool upmc_arch_is_hybrid(void)
 	return edx & X86_CPUID_HYBRID;
 }
 
-/* Linux has a PMU for each type of a hybrid. */
-static inline bool upmc_arch_cores_differ(void)
+static inline bool upmc_arch_models_differ(void)
 {
 	return false;
 }

@@ -7,6 +7,7 @@
 
 #include "arch/arch.h"
 #include "events/catalog.h"
+#include "events/core_types.h"
 #include "events/pmu.h"
 #include "events/resolve.h"
 #include "base/locale.h"
@@ -100,7 +101,7 @@ static bool libpfm_applies(unsigned int nr_pmus)
 {
 	if (getenv("LIBPFM_FORCE_PMU"))
 		return true;
-	return nr_pmus < 2 && !upmc_arch_cores_differ() && !getenv(UPMC_CPUID_VARIABLE);
+	return nr_pmus < 2 && !upmc_cores_differ() && !getenv(UPMC_CPUID_VARIABLE);
 }
 
 static void build(void)

@@ -7,6 +7,7 @@
 
 #include "arch/arch.h"
 #include "base/error.h"
+#include "events/core_types.h"
 #include "events/pmu.h"
 #include "events/resolve.h"
 #include "events/terms.h"
@@ -79,7 +80,7 @@ static int resolve(struct upmc_event *event, const char *pmu_name, const char *t
 	/* Without a perf driver, an Arm core is taken to have the architecture's own PMU. */
 	common = upmc_arch_is_common_event(nr_pmus ? pmu.name : "armv", event->perf.config);
 	if (selection.table_event) {
-		if (nr_pmus < 2 && !common && upmc_arch_cores_differ())
+		if (nr_pmus < 2 && !common && upmc_cores_differ())
 			return upmc_fail(
 				-EOPNOTSUPP,
 				"\"%.200s\" belongs to one of this machine's core types, which the kernel does not tell apart; pin the thread, and use its raw code",

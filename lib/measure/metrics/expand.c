@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch/arch.h"
 #include "base/error.h"
 #include "base/locale.h"
+#include "events/core_types.h"
 #include "metrics/builtin.h"
 #include "metrics/direction.h"
 #include "metrics/expand.h"
@@ -71,7 +71,7 @@ static int qualify_event(struct expander *expander, const char *name)
 	if (needs_pmu(expander, name, &encoding)) {
 		if (*pmu)
 			snprintf(qualified, sizeof(qualified), "%s/%s/%s", pmu, name, levels);
-		else if (upmc_arch_cores_differ())
+		else if (upmc_cores_differ())
 			return upmc_fail(
 				-EOPNOTSUPP,
 				"it is for one core type, and the kernel does not tell this machine's apart");

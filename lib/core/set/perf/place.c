@@ -7,6 +7,7 @@
 #include "arch/arch.h"
 #include "base/cpus.h"
 #include "base/error.h"
+#include "events/core_types.h"
 #include "events/pmu.h"
 #include "set/perf/perf.h"
 
@@ -21,19 +22,35 @@ static bool is_architectural(const struct upmc_event *event, const struct upmc_p
 	return upmc_arch_is_common_event(pmu->name, event->abi.config);
 }
 
-static const struct upmc_event *first_core_specific(const struct upmc_request *request,
-						    const struct upmc_pmu_info *pmu)
+static bool all_are_architectural(const struct upmc_request *request,
+				  const struct upmc_pmu_info *pmu)
 {
 	for (unsigned int i = 0; i < request->nr; i++)
 		if (!is_architectural(request->events[i], pmu))
-			return request->events[i];
-	return NULL;
+			return false;
+	return true;
 }
 
-/* Whether perf drives cores of several types as one PMU, and so cannot tell them apart. */
-static bool hides_core_types(const struct perf_place *place)
+/*
+ * If perf drives cores of several types as one PMU, it cannot tell them apart. This then gives the
+ * first event that means something else on each, and otherwise NULL.
+ */
+static const struct upmc_event *first_ambiguous(const struct upmc_request *request,
+						const struct perf_place *place)
 {
-	return place->nr_pmus == 1 && upmc_arch_cores_differ();
+	if (place->nr_pmus != 1)
+		return NULL;
+	for (unsigned int i = 0; i < request->nr; i++) {
+		const struct upmc_event *event = request->events[i];
+
+		/* A driver that knows of no types gives a generic event the architecture's code. */
+		if (event->perf.type == PERF_TYPE_HARDWARE || is_architectural(event, &place->pmu))
+			continue;
+		if (!upmc_cores_differ())
+			return NULL;
+		return event;
+	}
+	return NULL;
 }
 
 /* Perf can still keep a group to one CPU, and its times then show whether the thread has left. */
@@ -139,17 +156,15 @@ static __attribute__((noinline)) int open_inherited_on_types(struct upmc_source 
 static int open_inherited(struct upmc_source **source, struct upmc_request *request,
 			  const struct perf_place *place)
 {
-	const struct upmc_event *specific = NULL;
+	const struct upmc_event *ambiguous = first_ambiguous(request, place);
 
 	if (place->nr_pmus > 1)
 		return open_inherited_on_types(source, request, place);
-	if (place->nr_pmus)
-		specific = first_core_specific(request, &place->pmu);
-	if (specific && hides_core_types(place))
+	if (ambiguous)
 		return upmc_fail(
 			-EXDEV,
 			"\"%s\" means another event on each core type, and perf drives them all as one PMU",
-			specific->name);
+			ambiguous->name);
 	return upmc_perf_open_inherited(source, request, place, false);
 }
 
@@ -170,15 +185,15 @@ static int open_one_group(struct upmc_source **source, struct upmc_request *requ
 static int open_for_thread(struct upmc_source **source, struct upmc_request *request,
 			   struct perf_place *place)
 {
-	const struct upmc_event *specific = first_core_specific(request, &place->pmu);
+	const struct upmc_event *ambiguous = first_ambiguous(request, place);
 	int err;
 
-	if (!specific && place->nr_pmus > 1) {
+	if (place->nr_pmus > 1 && all_are_architectural(request, &place->pmu)) {
 		/* If another type cannot count the set, the caller's own still may. */
 		if (!upmc_perf_open_sum(source, request))
 			return 0;
-	} else if (specific && hides_core_types(place)) {
-		err = keep_to_one_cpu(place, specific);
+	} else if (ambiguous) {
+		err = keep_to_one_cpu(place, ambiguous);
 		if (err)
 			return err;
 	}
