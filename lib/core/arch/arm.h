@@ -30,6 +30,7 @@
 #endif
 #define UPMC_ARCH_PERF_USER_CONFIG1 (1U << 1) /* the term "rdpmc" */
 
+#define ARM64_CYCLE_COUNTER 31 /* the last that user mode is given */
 #define ARM64_PMUSERENR_READS 0xcU /* CR and ER */
 
 static inline bool upmc_arch_has_ticks(void)
@@ -53,11 +54,15 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 	return hz;
 }
 
-/* Clearing kernel.perf_user_access takes the access away at once, but changes no page. */
-static inline bool upmc_arch_may_read_perf_counter(void)
+/* Here a group may read all counters or is not mapped, so @readable adds nothing. */
+static inline bool upmc_arch_may_read_perf_counter(uint32_t counter,
+						   const struct upmc_counter_range *readable)
 {
 	uint64_t enabled;
 
+	if (counter > ARM64_CYCLE_COUNTER)
+		return false;
+	/* Clearing kernel.perf_user_access takes the access away at once, but changes no page. */
 	__asm__ __volatile__("mrs %0, pmuserenr_el0" : "=r"(enabled));
 	return (enabled & ARM64_PMUSERENR_READS) == ARM64_PMUSERENR_READS;
 }
@@ -147,7 +152,8 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 }
 #endif
 
-static inline bool upmc_arch_may_read_perf_counter(void)
+static inline bool upmc_arch_may_read_perf_counter(uint32_t counter,
+						   const struct upmc_counter_range *readable)
 {
 	return false;
 }

@@ -50,8 +50,9 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 	return 0;
 }
 
-/* Whether a read that perf's mapped page allows would succeed now. */
-static inline bool upmc_arch_may_read_perf_counter(void)
+/* Whether @counter, from perf's mapped page, is among @readable, and a read would succeed now. */
+static inline bool upmc_arch_may_read_perf_counter(uint32_t counter,
+						   const struct upmc_counter_range *readable)
 {
 	return false;
 }

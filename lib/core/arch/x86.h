@@ -44,9 +44,16 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 	return 0;
 }
 
-static inline bool upmc_arch_may_read_perf_counter(void)
+#define INTEL_FIRST_FIXED_COUNTER (1U << 30)
+
+/*
+ * The register of Intel's top-down events is of neither kind, and rightly so: it holds fractions,
+ * which only the kernel turns into counts.
+ */
+static inline bool upmc_arch_may_read_perf_counter(uint32_t counter,
+						   const struct upmc_counter_range *readable)
 {
-	return true;
+	return counter < readable->general || counter - INTEL_FIRST_FIXED_COUNTER < readable->fixed;
 }
 
 #define INTEL_PERFMON_LEAF 0xa

@@ -10,11 +10,6 @@
 #include "events/pmu.h"
 #include "set/perf/perf.h"
 
-/*
- * Intel numbers its fixed counters from here. The register of its top-down events is in neither
- * range, and rightly so: it holds fractions, which only the kernel turns into counts.
- */
-#define FIRST_FIXED_COUNTER (1U << 30)
 #define MAX_COUNTERS 32 /* of one kind */
 
 static bool runs_on_every_cpu(const struct perf_place *place)
@@ -73,11 +68,6 @@ void upmc_perf_unmap(struct perf_group *group)
 		munmap(group->pages[--group->nr_pages], getpagesize());
 }
 
-static bool in_range(const struct upmc_counter_range *range, uint32_t counter)
-{
-	return counter < range->general || counter - FIRST_FIXED_COUNTER < range->fixed;
-}
-
 /*
  * Perf changes a page's sequence number, @lock, whenever it writes to the page. Here and below, the
  * barriers keep all other loads between the two loads of that number.
@@ -92,7 +82,7 @@ static bool read_event(const struct perf_event_mmap_page *page,
 	upmc_barrier();
 	/* An event that is off the PMU has the index 0, which makes this too large for any range. */
 	counter = page->index - 1;
-	if (!in_range(readable, counter) || !upmc_arch_may_read_perf_counter())
+	if (!upmc_arch_may_read_perf_counter(counter, readable))
 		return false;
 	upmc_arch_read(upmc_arch_reader(counter), &count);
 	/* A counter runs from a negative start up to its overflow, which refreshes the offset. */
