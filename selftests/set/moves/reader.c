@@ -33,7 +33,8 @@
 #define MOVES 1000 /* enough for several to come between the index and the register */
 #define LEAST_PER_READ 10 /* no read has fewer instructions */
 #define MOST_PER_NS 2 /* the emulator runs one instruction, or one cycle, in that time */
-#define TIME_LIMIT 150
+#define PLENTY 10 /* more than a small core has counters */
+#define TIME_LIMIT 600 /* the suite's own, which grows with the load, should come first */
 
 static const struct upmc_opts perf = { .backend = UPMC_BACKEND_PERF };
 
@@ -73,13 +74,14 @@ FIXTURE(reader)
 
 static FIXTURE_SETUP(reader)
 {
+	const struct sigaction action = { .sa_handler = move };
 	struct sigevent event = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
 
 	if (!access(SYSCTL_USER_ACCESS, F_OK))
 		ASSERT_EQ(0, write_setting(SYSCTL_USER_ACCESS, 1));
 	ASSERT_EQ(0, set_cpu_online(1, true));
 	ASSERT_EQ(0, pin_thread(0, 0));
-	ASSERT_NE(SIG_ERR, signal(SIGUSR1, move));
+	ASSERT_EQ(0, sigaction(SIGUSR1, &action, NULL));
 	ASSERT_EQ(0, timer_create(CLOCK_MONOTONIC, &event, &self->timer));
 	self->zero_ns = now_ns();
 }
@@ -155,6 +157,16 @@ TEST_F_TIMEOUT(reader, of_a_counter_that_the_other_type_lacks, TIME_LIMIT)
 	ASSERT_OK(upmc_open(&self->set, "instructions", &perf));
 	read_across_moves(_metadata, self, MOVES);
 	EXPECT_EQ(counts_on_both ? 0 : MOVES / 2, self->losses);
+}
+
+TEST_F_TIMEOUT(reader, that_finds_no_counter_on_the_other_cpu, TIME_LIMIT)
+{
+	/* These fail where perf has no PMU for that CPU, which has the same effect. */
+	for (int i = 0; i < PLENTY; i++)
+		neighbour_open(NEIGHBOUR_PINNED, -1, 1);
+	ASSERT_OK(upmc_open(&self->set, "instructions", &perf));
+	read_across_moves(_metadata, self, MOVES);
+	EXPECT_EQ(MOVES / 2, self->losses);
 }
 
 TEST_F_TIMEOUT(reader, whose_other_type_was_offline_at_open, TIME_LIMIT)
