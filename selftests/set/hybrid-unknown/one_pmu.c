@@ -47,14 +47,28 @@ TEST(a_cores_own_event_is_lost_on_the_other_type)
 	}
 }
 
-TEST(a_cores_own_event_needs_a_pinned_thread)
+TEST(an_unpinned_thread_loses_such_a_set_too)
+{
+	cpu_set_t both = {};
+	struct upmc_set *set;
+	uint64_t count;
+
+	CPU_SET(0, &both);
+	CPU_SET(1, &both);
+	ASSERT_EQ(0, pin_thread(0, 0));
+	ASSERT_EQ(0, sched_setaffinity(0, sizeof(both), &both));
+	ASSERT_OK(upmc_open(&set, OWN_EVENT, NULL));
+	for (int cpu = 0; cpu < 2; cpu++)
+		ASSERT_EQ(0, pin_thread(0, cpu));
+	EXPECT_ERROR(upmc_read(set, &count, 1), ESTALE, "left CPU");
+}
+
+TEST(a_process_cannot_count_a_cores_own_event)
 {
 	struct upmc_set *set;
 
-	EXPECT_ERROR(upmc_open(&set, OWN_EVENT, NULL), EXDEV, "pin");
-	EXPECT_ERROR(upmc_open(&set, OWN_EVENT, &perf), EXDEV, "pin the thread to one CPU");
-	EXPECT_ERROR(upmc_open(&set, "cycles,cpu/event=0xc0/", &perf), EXDEV, "cpu/event=0xc0/");
 	EXPECT_ERROR(upmc_open(&set, OWN_EVENT, &process), EXDEV, "one PMU");
+	EXPECT_ERROR(upmc_open(&set, "cycles,cpu/event=0xc0/", &process), EXDEV, "cpu/event=0xc0/");
 }
 
 TEST(generic_events_count_on_both_types)

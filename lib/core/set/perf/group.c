@@ -151,6 +151,11 @@ static int report(const struct perf_group *group, enum perf_loss loss)
 			-ESTALE,
 			"the counts are lost: a pinned perf event or another set took the counters; call upmc_reset() once they are free");
 	case PERF_LOSS_CORE_TYPE:
+		if (group->only_cpu >= 0)
+			return upmc_fail(
+				-ESTALE,
+				"the counts are lost: the thread left CPU %d, and perf does not tell this machine's core types apart; pin it there and call upmc_reset()",
+				group->only_cpu);
 		return upmc_fail(
 			-ESTALE,
 			"the counts are lost: the thread ran on a core type that perf does not count this set on; pin it to one type and call upmc_reset()");

@@ -238,6 +238,7 @@ int upmc_perf_open_group(struct perf_group **result, struct upmc_request *reques
 	group->cpu = request->cpu;
 	group->tid = gettid();
 	group->per_core_type = place->per_core_type;
+	group->only_cpu = place->only_cpu;
 	pthread_mutex_init(&group->lock, NULL);
 	opening.group = group;
 

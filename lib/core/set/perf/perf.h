@@ -36,7 +36,8 @@ struct perf_group {
 	struct upmc_source source;
 	int cpu; /* of a CPU set, or -1 */
 	pid_t tid; /* of the thread that opened it */
-	bool per_core_type; /* as in struct perf_place */
+	bool per_core_type; /* as in struct perf_place, and so is the next */
+	int only_cpu;
 	unsigned int nr; /* of events, and so the position of the sentinel */
 	unsigned int nr_fds;
 	int fds[UPMC_MAX_EVENTS + 1];

@@ -53,12 +53,20 @@ static const struct upmc_event *first_ambiguous(const struct upmc_request *reque
 	return NULL;
 }
 
-/* Perf can still keep a group to one CPU, and its times then show whether the thread has left. */
-static int keep_to_one_cpu(struct perf_place *place, const struct upmc_event *event)
+static bool is_on_one_cpu(void)
 {
 	cpu_set_t cpus[UPMC_MAX_CPUS / CPU_SETSIZE];
 
-	if (sched_getaffinity(0, sizeof(cpus), cpus) || CPU_COUNT_S(sizeof(cpus), cpus) != 1)
+	return !sched_getaffinity(0, sizeof(cpus), cpus) && CPU_COUNT_S(sizeof(cpus), cpus) == 1;
+}
+
+/*
+ * Perf can still keep a group to one CPU, and its times then show whether the thread has left. On
+ * an Intel hybrid any thread may open such a set, as it may under a kernel that knows the types.
+ */
+static int keep_to_one_cpu(struct perf_place *place, const struct upmc_event *event)
+{
+	if (!is_on_one_cpu() && !upmc_arch_is_hybrid())
 		return upmc_fail(
 			-EXDEV,
 			"\"%s\" means another event on each core type, and perf drives them all as one PMU; pin the thread to one CPU first",
