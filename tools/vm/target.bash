@@ -8,7 +8,7 @@ kernel_names() {
 	local scripts=(tools/vm/*/build-kernel)
 
 	scripts=("${scripts[@]%/*}")
-	echo 5.10 6.1 6.12 latest "${scripts[@]##*/}"
+	echo 5.10 6.1 6.12 latest rt "${scripts[@]##*/}"
 }
 
 boot_folders=(tools/vm/boots)
@@ -82,6 +82,8 @@ select_guest() {
 		((!patched)) || mapfile -tO "${#host_packages[@]}" host_packages < <(packages tools/vm/qemu/packages)
 		# shellcheck disable=SC2046
 		one_of kernel "$kernel" $(kernel_names)
+		[[ $kernel != rt || " $kernels " == *' rt '* ]] ||
+			die "The guest $guest has no real-time kernel. Use GUEST=arm64 with KERNEL=rt."
 	fi
 	out=build/$arch${variant:+-$variant}
 	module_out=$out/linux-$kernel
@@ -107,6 +109,7 @@ fetch_kernel() {
 	5.10) tools/vm/fetch kernel bullseye "$arch" "$flavour" ;;
 	6.1) tools/vm/fetch kernel bookworm "$arch" "$flavour" ;;
 	6.12) tools/vm/fetch kernel bookworm "$arch" "6.12-$flavour" ;;
+	rt) tools/vm/fetch kernel bookworm "$arch" "6.12-rt-$flavour" ;;
 	latest) tools/vm/fetch kernel trixie-backports "$arch" "$flavour" ;;
 	*) "tools/vm/$kernel/build-kernel" "$arch" ;;
 	esac
