@@ -106,7 +106,6 @@ int upmc_arm_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type, u32
 int upmc_arm_open_cycles(u32 mode);
 u32 upmc_arm_open_cycles_flags(void);
 void upmc_arm_open_cycles_online(void);
-void upmc_arm_open_cycles_exit(void);
 void upmc_arm_power_up(void);
 void upmc_arm_power_down(void);
 
@@ -121,5 +120,11 @@ void upmc_arm_unreserve(unsigned int index);
 void upmc_arm_probes_init(void);
 void upmc_arm_probes_exit(void);
 bool upmc_arm_sysctl_faults(void);
+
+/* workers.c */
+int upmc_arm_workers_init(void);
+void upmc_arm_workers_exit(void);
+void upmc_arm_queue_work(struct work_struct *work);
+void upmc_arm_discard_event(struct perf_event *event);
 
 #endif /* UPMC_ARM_H */

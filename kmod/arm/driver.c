@@ -125,13 +125,16 @@ static int arm_init(void)
 	err = upmc_arm_check_version();
 	if (err)
 		return err;
+	err = upmc_arm_workers_init();
+	if (err)
+		return err;
 	upmc_arm_probes_init();
 	return 0;
 }
 
 static void arm_exit(void)
 {
-	upmc_arm_open_cycles_exit();
+	upmc_arm_workers_exit();
 	upmc_arm_perf_exit();
 	upmc_arm_probes_exit();
 }

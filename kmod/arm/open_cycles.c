@@ -98,7 +98,7 @@ static void unwatch_switches(unsigned int cpu)
 	struct cycles *cycles = per_cpu_ptr(&cpu_cycles, cpu);
 
 	if (cycles->switches)
-		perf_event_release_kernel(cycles->switches);
+		upmc_arm_discard_event(cycles->switches);
 	cycles->switches = NULL;
 }
 
@@ -154,12 +154,7 @@ static DECLARE_WORK(watch_work, watch_anew);
  */
 void upmc_arm_open_cycles_online(void)
 {
-	schedule_work(&watch_work);
-}
-
-void upmc_arm_open_cycles_exit(void)
-{
-	cancel_work_sync(&watch_work);
+	upmc_arm_queue_work(&watch_work);
 }
 
 static void apply_mode(void *unused)

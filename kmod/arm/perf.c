@@ -23,6 +23,8 @@ static struct instance {
 	void (*start)(struct arm_pmu *pmu);
 	irqreturn_t (*handle_irq)(struct arm_pmu *pmu);
 	int pmuver;
+	/* And of the one that evict_and_mark() replaces for a moment. */
+	void (*clear_event_idx)(struct pmu_hw_events *events, struct perf_event *event);
 	u32 marked; /* the counters that we have marked as used */
 } instances[UPMC_MAX_CORE_TYPES];
 
@@ -70,14 +72,20 @@ static irqreturn_t wrapped_handle_irq(struct arm_pmu *pmu)
 	return result;
 }
 
-static struct perf_event *open_event(unsigned int cpu, bool cycles, bool enabled)
+enum event_kind {
+	DISABLED,
+	FLEXIBLE,
+	PINNED,
+};
+
+static struct perf_event *open_event(unsigned int cpu, enum event_kind kind)
 {
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
-		.type = cycles ? PERF_TYPE_HARDWARE : PERF_TYPE_RAW,
-		.config = cycles ? PERF_COUNT_HW_CPU_CYCLES : EVENT_SW_INCR,
-		.pinned = 1,
-		.disabled = !enabled,
+		.type = PERF_TYPE_RAW,
+		.config = EVENT_SW_INCR,
+		.pinned = kind == PINNED,
+		.disabled = kind == DISABLED,
 	};
 
 	return perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
@@ -100,6 +108,7 @@ static void wrap(struct arm_pmu *pmu)
 	instance->start = pmu->start;
 	instance->handle_irq = pmu->handle_irq;
 	instance->pmuver = pmu->pmuver;
+	instance->clear_event_idx = pmu->clear_event_idx;
 	WRITE_ONCE(nr_instances, nr_instances + 1);
 	/* Every CPU sees the table before it can meet a wrapper. */
 	kick_all_cpus_sync();
@@ -128,7 +137,7 @@ static int check_numbering(const struct arm_pmu *pmu, unsigned int cpu)
 	unsigned int index;
 	bool agree = true;
 
-	event = open_event(cpu, false, true);
+	event = open_event(cpu, PINNED);
 	if (IS_ERR(event)) {
 		pr_err("cannot run a perf event on CPU %u: error %ld\n", cpu, PTR_ERR(event));
 		return PTR_ERR(event);
@@ -156,7 +165,7 @@ static int find_instance(unsigned int cpu)
 	struct arm_pmu *pmu;
 	int err;
 
-	event = open_event(cpu, false, false);
+	event = open_event(cpu, DISABLED);
 	/* No driver is bound to this CPU's PMU. */
 	if (event == ERR_PTR(-ENOENT))
 		return 0;
@@ -201,58 +210,55 @@ void upmc_arm_perf_exit(void)
 /* One counter on one CPU, to be marked as used in the driver's mask. */
 struct mark {
 	unsigned long *used;
-	unsigned int cpu, index;
+	unsigned int bit;
+	bool made;
 };
 
-static bool try_mark(const struct mark *mark)
+/* The mark that is to be made when a flexible event next leaves its counter on this CPU. */
+static DEFINE_PER_CPU(struct mark *, awaited);
+
+static bool try_mark(struct mark *mark)
 {
-	return !test_and_set_bit(upmc_arm_pmu_bit(mark->index), mark->used);
+	if (!test_and_set_bit(mark->bit, mark->used))
+		mark->made = true;
+	return mark->made;
+}
+
+static void await(void *mark)
+{
+	__this_cpu_write(awaited, mark);
+}
+
+/* Runs with interrupts off, so no other event can get the counter before it is marked. */
+static void wrapped_clear_event_idx(struct pmu_hw_events *events, struct perf_event *event)
+{
+	struct mark *mark = __this_cpu_read(awaited);
+	bool was_used = mark && test_bit(mark->bit, mark->used);
+
+	instance_of(to_arm_pmu(event->pmu))->clear_event_idx(events, event);
+	if (was_used && !event->group_leader->attr.pinned)
+		try_mark(mark);
 }
 
 /*
- * A CPU's flexible events make way for pinned ones. So this opens pinned events until one lands on
- * the counter, and marks the counter as soon as it has closed that event again. Perf brings the
- * flexible events back at its next rotation.
+ * When a CPU gets a new flexible event, perf takes all flexible events there off their counters and
+ * places them anew, those of the running thread too. This marks the counter in between. Pinned
+ * events stay where they are. All of it is done by IPIs, so no task on that CPU can hold it up.
  */
-static bool displace_and_mark(const struct mark *mark)
+static bool evict_and_mark(const struct instance *instance, unsigned int cpu, struct mark *mark)
 {
-	struct perf_event *pinned[CYCLE_COUNTER];
-	bool cycles = mark->index == CYCLE_COUNTER;
-	unsigned int most = cycles ? 1 : ARRAY_SIZE(pinned);
-	unsigned int nr = 0;
-	bool marked = false;
+	struct perf_event *event;
 
-	while (nr < most) {
-		struct perf_event *event = open_event(mark->cpu, cycles, true);
-
-		if (IS_ERR(event))
-			break;
-		pinned[nr++] = event;
-		if (READ_ONCE(event->state) != PERF_EVENT_STATE_ACTIVE ||
-		    READ_ONCE(event->hw.idx) == upmc_arm_pmu_bit(mark->index))
-			break;
-	}
-	while (nr) {
-		perf_event_release_kernel(pinned[--nr]);
-		if (!marked)
-			marked = try_mark(mark);
-	}
-	return marked;
-}
-
-/* Runs as a worker on the CPU concerned, which has thereby switched out any thread's events. */
-static int mark_there(void *mark)
-{
-	unsigned int attempt;
-
-	/* A rotation can put an event back on the counter before it is marked, so try again. */
-	for (attempt = 0; attempt < 3; attempt++) {
-		if (try_mark(mark))
-			return 0;
-		if (displace_and_mark(mark))
-			return 0;
-	}
-	return -EBUSY;
+	if (smp_call_function_single(cpu, await, mark, true))
+		return false;
+	WRITE_ONCE(instance->pmu->clear_event_idx, wrapped_clear_event_idx);
+	event = open_event(cpu, FLEXIBLE);
+	WRITE_ONCE(instance->pmu->clear_event_idx, instance->clear_event_idx);
+	/* The caller holds the hotplug lock, so this cannot fail either. */
+	smp_call_function_single(cpu, await, NULL, true);
+	if (!IS_ERR(event))
+		upmc_arm_discard_event(event);
+	return try_mark(mark);
 }
 
 /* Gives the counter back to one instance, on the CPUs below @end. */
@@ -269,15 +275,11 @@ static void unmark(const struct instance *instance, unsigned int index, unsigned
 static int mark_everywhere(struct instance *instance, unsigned int index)
 {
 	unsigned int cpu;
-	int err;
 
 	for_each_possible_cpu(cpu) {
-		struct mark mark = { used_mask(instance->pmu, cpu), cpu, index };
+		struct mark mark = { used_mask(instance->pmu, cpu), upmc_arm_pmu_bit(index) };
 
-		if (try_mark(&mark))
-			continue;
-		err = smp_call_on_cpu(cpu, mark_there, &mark, false);
-		if (err) {
+		if (!try_mark(&mark) && !evict_and_mark(instance, cpu, &mark)) {
 			unmark(instance, index, cpu);
 			return -EBUSY;
 		}
