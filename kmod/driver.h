@@ -20,11 +20,15 @@ struct upmc_pmc {
 	struct upmc_abi_event event;
 	u64 selector;
 	u64 raw; /* the register, when last saved */
+	u64 offset; /* for the driver: what the register holds on top of @raw */
 	u32 candidates; /* the counters that can count the event */
 	u32 index;
 };
 
-/* The driver's part of a set. It may change only the selectors, candidates and raw values. */
+/*
+ * The driver's part of a set. It may change only the selectors, candidates, raw values and
+ * offsets.
+ */
 struct upmc_hw_set {
 	struct list_head node; /* in its context's sets */
 	bool counting;
