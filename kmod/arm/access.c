@@ -14,17 +14,28 @@ struct access {
 
 static DEFINE_PER_CPU(struct access, accesses);
 
+/*
+ * A thread with sets does not get the bits of the open-cycles mode. It can read PMCCNTR anyway, and
+ * should not get to write the counters of its sets.
+ */
+static u32 our_bits(const struct access *access)
+{
+	return access->wanted[UPMC_FOR_THREAD] ?: access->wanted[UPMC_FOR_ALL];
+}
+
 static void write_union(const struct access *access)
 {
-	u32 ours = access->wanted[UPMC_FOR_THREAD];
+	pmu_write(pmuserenr, access->wanted[UPMC_FOR_PERF] | our_bits(access));
+}
 
-	/*
-	 * A thread with sets does not get the bits of the open-cycles mode. It can read PMCCNTR
-	 * anyway, and should not get to write the counters of its sets.
-	 */
-	if (!ours)
-		ours = access->wanted[UPMC_FOR_ALL];
-	pmu_write(pmuserenr, access->wanted[UPMC_FOR_PERF] | ours);
+/* Another tool may have cleared our bits. Those that it has set stay, for its own readers' sake. */
+void upmc_access_repair(void)
+{
+	const struct access *access = this_cpu_ptr(&accesses);
+	u32 ours = our_bits(access);
+
+	if (ours && !access->suspended)
+		pmu_write(pmuserenr, (pmu_read(pmuserenr) & ~PMUSERENR_UEN) | ours);
 }
 
 void upmc_access_set(enum upmc_grantee grantee, u32 bits)

@@ -45,23 +45,17 @@ enum {
 	EVENTS_SUBSTITUTED, /* generic events for which an ARMv7 core has one of its own */
 };
 
+/* What a counter's two registers hold. */
+struct pmu_counter {
+	u64 value;
+	unsigned long selector;
+};
+
 #ifdef CONFIG_ARM64
 #include "regs_arm64.h"
 #else
 #include "regs_armv7.h"
 #endif
-
-/*
- * Perf turns the PMU off when it has no events. This turns it on, and clears the divider and the
- * freeze on overflow, which a reset or a program may have set.
- */
-static inline void pmu_switch_on(void)
-{
-	u32 pmcr = pmu_read(pmcr);
-
-	if (unlikely((pmcr & (PMCR_WANTED | PMCR_D | PMCR_FZO)) != PMCR_WANTED))
-		pmu_write(pmcr, (pmcr & ~(PMCR_D | PMCR_FZO)) | PMCR_WANTED);
-}
 
 /* The selector's bits that make it count in @modes, which are UPMC_EVENT_USER and _KERNEL. */
 static inline u32 pmu_filter(u32 modes)
@@ -88,6 +82,7 @@ enum upmc_grantee {
 void upmc_access_set(enum upmc_grantee grantee, u32 bits);
 bool upmc_access_suspend(void);
 void upmc_access_resume(void);
+void upmc_access_repair(void);
 
 /* armv7.c */
 void upmc_armv7_find_events(struct upmc_core_type *type);
@@ -102,10 +97,15 @@ u32 upmc_arm_maybe_absent(unsigned int cpu);
 bool upmc_arm_is_common(u64 config);
 int upmc_arm_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type, u32 *refusal);
 
+/* ipi.c */
+void upmc_arm_ipi_init(void);
+void upmc_arm_ipi_exit(void);
+
 /* open_cycles.c */
 int upmc_arm_open_cycles(u32 mode);
 u32 upmc_arm_open_cycles_flags(void);
 void upmc_arm_open_cycles_online(void);
+void upmc_arm_open_cycles_repair(bool after_program);
 void upmc_arm_power_up(void);
 void upmc_arm_power_down(void);
 

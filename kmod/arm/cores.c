@@ -54,11 +54,7 @@ int upmc_arm_describe(struct upmc_core_type *type)
 		return -ENODEV;
 	}
 
-	if (IS_ENABLED(CONFIG_ARM64)) {
-		if (version >= UPMC_PMU_V3P5)
-			type->wide = type->counters;
-		type->wide |= BIT(CYCLE_COUNTER);
-	}
+	type->wide = pmu_wide_counters() & (type->counters | BIT(CYCLE_COUNTER));
 	if (sets_may_use_pmccntr())
 		type->counters |= BIT(CYCLE_COUNTER);
 	return 0;

@@ -2,8 +2,35 @@
 /*
  * Puts sets on the Arm PMU. Their counters are reserved, so perf never takes one, and their
  * overflow interrupts stay off, because the interrupt line is perf's.
+ *
+ * Another tool may write the registers all the same. So a set is lost if its counters have been
+ * stopped, started or reprogrammed, or have gone backwards.
  */
-#include "arm.h"
+#include "control.h"
+
+/*
+ * A tool that runs on a CPU set's own CPU sends no IPI, and a counter that it zeroes may pass its
+ * last known value before we look again. So the counters of a CPU set start this high, which they
+ * cannot reach again in between. Those of a thread set cannot, because it reads them bare.
+ */
+#define NARROW_OFFSET BIT_ULL(30)
+#define WIDE_OFFSET BIT_ULL(62)
+
+static void set_offsets(struct upmc_hw_context *ctx)
+{
+	u32 wide = pmu_wide_counters();
+	struct upmc_hw_set *set;
+	struct upmc_pmc *pmc;
+
+	list_for_each_entry(set, &ctx->sets, node) {
+		for_each_pmc(pmc, set) {
+			if (wide & BIT(pmc->index))
+				pmc->offset = WIDE_OFFSET;
+			else
+				pmc->offset = NARROW_OFFSET;
+		}
+	}
+}
 
 static u32 access_for(const struct upmc_hw_context *ctx)
 {
@@ -19,8 +46,10 @@ static u32 access_for(const struct upmc_hw_context *ctx)
 
 static void arm_enter(struct upmc_hw_context *ctx)
 {
-	if (!ctx->task)
+	if (!ctx->task) {
+		set_offsets(ctx);
 		return;
+	}
 	upmc_access_set(UPMC_FOR_THREAD, access_for(ctx));
 	/* An ARMv7 reader may have been preempted between selecting a counter and reading it. */
 	if (IS_ENABLED(CONFIG_ARM) && ctx->arch.selection_saved) {
@@ -40,30 +69,62 @@ static void arm_leave(struct upmc_hw_context *ctx)
 	}
 }
 
+/* This checks only what it is about to overwrite. The rest keeps until the set is next sampled. */
 static enum upmc_loss arm_run(struct upmc_hw_set *set)
 {
+	struct upmc_control *control = this_cpu_ptr(&upmc_controls);
+
+	pmu_switch_on();
+	if (unlikely(!control_is_ours(control, set->mask)))
+		return UPMC_LOSS_TAKEN;
 	if (set->counting)
-		pmu_write(pmcntenset, set->mask);
+		control_start(control, set->mask);
 	else
-		pmu_write(pmcntenclr, set->mask);
+		control_stop(control, set->mask);
 	isb(); /* the change takes effect before the caller reads a counter or the time */
 	return UPMC_LOSS_NONE;
 }
 
 static enum upmc_loss arm_load(struct upmc_hw_set *set)
 {
+	struct upmc_control *control = this_cpu_ptr(&upmc_controls);
 	struct upmc_pmc *pmc;
 
 	/* Without perf's driver, nobody has brought these out of their unknown reset state. */
 	pmu_write(pmcntenclr, set->mask);
 	pmu_mask_interrupts(set->mask);
 	pmu_switch_on();
+	control->spoilt &= ~set->mask;
 	for_each_pmc(pmc, set)
-		pmu_program(pmc->index, pmc->selector, pmc->raw);
+		pmu_program(pmc->index, pmc->selector, pmc->raw + pmc->offset);
 	isb(); /* the selectors take effect before the counters start */
 	if (set->counting)
-		pmu_write(pmcntenset, set->mask);
+		control_start(control, set->mask);
 	return UPMC_LOSS_NONE;
+}
+
+/* As control_is_ours(), with a look at PMCR that leaves it as it is: perf may have paused. */
+static __always_inline bool has_run_as_told(const struct upmc_control *control, u32 counters)
+{
+	if (unlikely(!pmcr_is_as_wanted()))
+		upmc_control_note_pmcr();
+	return control_is_ours(control, counters);
+}
+
+/* Saves the raw values. Returns false if a counter has been reprogrammed, or has gone backwards. */
+static __always_inline bool save(struct upmc_hw_set *set, bool zero)
+{
+	struct upmc_pmc *pmc;
+	bool sound = true;
+
+	for_each_pmc(pmc, set) {
+		struct pmu_counter counter = pmu_fetch(pmc->index, zero);
+
+		if (counter.selector != pmc->selector || counter.value < pmc->raw + pmc->offset)
+			sound = false;
+		pmc->raw = counter.value - pmc->offset;
+	}
+	return sound;
 }
 
 /*
@@ -72,21 +133,20 @@ static enum upmc_loss arm_load(struct upmc_hw_set *set)
  */
 static enum upmc_loss arm_unload(struct upmc_hw_set *set)
 {
-	struct upmc_pmc *pmc;
+	struct upmc_control *control = this_cpu_ptr(&upmc_controls);
+	bool as_told = has_run_as_told(control, set->mask);
 
-	pmu_write(pmcntenclr, set->mask);
+	control_stop(control, set->mask);
 	isb(); /* the counters stop before they are read */
-	for_each_pmc(pmc, set)
-		pmc->raw = pmu_fetch(pmc->index, true);
+	if (unlikely(!save(set, true) || !as_told))
+		return UPMC_LOSS_TAKEN;
 	return UPMC_LOSS_NONE;
 }
 
 static enum upmc_loss arm_sample(struct upmc_hw_set *set)
 {
-	struct upmc_pmc *pmc;
-
-	for_each_pmc(pmc, set)
-		pmc->raw = pmu_fetch(pmc->index, false);
+	if (!has_run_as_told(this_cpu_ptr(&upmc_controls), set->mask) || !save(set, false))
+		return UPMC_LOSS_TAKEN;
 	return UPMC_LOSS_NONE;
 }
 
@@ -129,11 +189,13 @@ static int arm_init(void)
 	if (err)
 		return err;
 	upmc_arm_probes_init();
+	upmc_arm_ipi_init();
 	return 0;
 }
 
 static void arm_exit(void)
 {
+	upmc_arm_ipi_exit();
 	upmc_arm_workers_exit();
 	upmc_arm_perf_exit();
 	upmc_arm_probes_exit();
@@ -141,7 +203,7 @@ static void arm_exit(void)
 
 const struct upmc_pmu upmc_pmu = {
 	.protocol = UPMC_ARM_PROTOCOL,
-	/* A wrap is 3 * 2^30 events further, enough for 160 a nanosecond until the next refresh. */
+	/* A wrap is at least 2^31 events further: 100 a nanosecond until the next refresh. */
 	.span = BIT(30),
 	.refresh_ns = 20 * NSEC_PER_MSEC,
 

@@ -2,16 +2,16 @@
 /*
  * The open-cycles mode: PMCCNTR runs on every CPU, and every process may read it.
  *
- * If processes may write the PMU too, one can stop that counter for all the others. So each context
- * switch then starts it again. Sets need no such care, because loading one rewrites all that it
- * uses.
+ * Another tool can stop that counter for everyone, and so can any process if they may write the
+ * PMU. So each context switch and each IPI starts it again. Thread sets need no such care, because
+ * loading one rewrites all that it uses.
  */
 #include <linux/cpu.h>
 #include <linux/mutex.h>
 #include <linux/smp.h>
 #include <linux/workqueue.h>
 
-#include "arm.h"
+#include "control.h"
 
 #define BOTH_MODES (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
 
@@ -27,7 +27,7 @@ static u32 open_mode;
 struct cycles {
 	bool running;
 	u64 saved; /* while the PMU is powered down */
-	struct perf_event *switches; /* calls repair() */
+	struct perf_event *switches; /* calls switching() */
 	pid_t divider_owner; /* the process that set PMCR.D, or 0 */
 };
 
@@ -63,34 +63,44 @@ static void stop(struct cycles *cycles)
 {
 	pmu_write(pmcntenclr, BIT(CYCLE_COUNTER));
 	isb(); /* the counter stops before it is read */
-	cycles->saved = pmu_fetch(CYCLE_COUNTER, true);
+	cycles->saved = pmu_fetch(CYCLE_COUNTER, true).value;
 	cycles->running = false;
 }
 
 /*
- * Runs as a thread is switched out. A program that has set the divider scales what it reads, so
- * that bit stays until the program ends.
+ * Starts PMCCNTR again. A program that has set the divider scales what it reads, so that bit stays
+ * until the program ends. @after_program says that the current one has run since the last repair.
  */
-static void repair(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+void upmc_arm_open_cycles_repair(bool after_program)
 {
 	struct cycles *cycles = this_cpu_ptr(&cpu_cycles);
-	u32 pmcr = pmu_read(pmcr);
+	u32 pmcr;
 
 	if (!cycles->running)
 		return;
+	pmcr = pmu_read(pmcr);
 	if (!(pmcr & PMCR_D))
 		cycles->divider_owner = 0;
-	else if (!cycles->divider_owner)
+	else if (!cycles->divider_owner && after_program && is_writable(READ_ONCE(open_mode)))
 		cycles->divider_owner = current->tgid;
 	if (cycles->divider_owner == current->pid && current->flags & PF_EXITING)
 		cycles->divider_owner = 0;
 
-	if (!cycles->divider_owner)
+	if (!cycles->divider_owner) {
 		pmu_switch_on();
-	else if (!(pmcr & PMCR_E) || pmcr & PMCR_FZO)
+	} else if (!(pmcr & PMCR_E) || pmcr & PMCR_FZO) {
+		upmc_control_note_pmcr();
 		pmu_write(pmcr, (pmcr | PMCR_E) & ~PMCR_FZO);
+	}
 	pmu_filter_cycles(pmu_filter(BOTH_MODES));
 	pmu_write(pmcntenset, BIT(CYCLE_COUNTER));
+}
+
+/* Runs as a thread is switched out. */
+static void switching(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+{
+	upmc_arm_open_cycles_repair(true);
+	upmc_access_repair();
 }
 
 static void unwatch_switches(unsigned int cpu)
@@ -112,7 +122,7 @@ static int watch_switches(unsigned int cpu)
 	};
 	struct perf_event *event;
 
-	event = perf_event_create_kernel_counter(&attr, cpu, NULL, repair, NULL);
+	event = perf_event_create_kernel_counter(&attr, cpu, NULL, switching, NULL);
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 	unwatch_switches(cpu);
@@ -139,11 +149,11 @@ static void watch_anew(struct work_struct *work)
 	int err = 0;
 
 	mutex_lock(&watch_lock);
-	if (is_writable(open_mode))
+	if (open_mode)
 		err = watch_online_cpus();
 	mutex_unlock(&watch_lock);
 	if (err)
-		pr_warn("programs can now leave PMCCNTR stopped on a new CPU: error %d\n", err);
+		pr_warn("PMCCNTR will not be restarted at switches on a new CPU: error %d\n", err);
 }
 
 static DECLARE_WORK(watch_work, watch_anew);
@@ -199,7 +209,7 @@ static int switch_mode(u32 mode)
 	int err = 0;
 
 	mutex_lock(&watch_lock);
-	if (is_writable(mode)) {
+	if (mode) {
 		err = watch_online_cpus();
 		if (err)
 			goto out;
@@ -209,7 +219,7 @@ static int switch_mode(u32 mode)
 	on_each_cpu(apply_mode, NULL, true);
 	cpus_read_unlock();
 out:
-	if (!is_writable(open_mode))
+	if (!open_mode)
 		for_each_possible_cpu(cpu)
 			unwatch_switches(cpu);
 	mutex_unlock(&watch_lock);

@@ -4,14 +4,14 @@
  * driver's insides is here.
  *
  * We reserve a counter by setting its bit in the driver's mask of used ones, on every CPU, so perf
- * schedules around it. And while the module is loaded we wrap the two operations in which the
- * driver overwrites PMUSERENR.
+ * schedules around it. And while the module is loaded we wrap the operations in which the driver
+ * overwrites PMUSERENR, or switches the PMU off and on.
  */
 #include <linux/cpu.h>
 #include <linux/perf/arm_pmu.h>
 #include <linux/smp.h>
 
-#include "arm.h"
+#include "control.h"
 
 /*
  * big.LITTLE has a driver instance for each core type, which we meet when its first CPU is online.
@@ -19,8 +19,9 @@
  */
 static struct instance {
 	struct arm_pmu *pmu;
-	/* The driver's own values of the three members that wrap() replaces. */
+	/* The driver's own values of the four members that wrap() replaces. */
 	void (*start)(struct arm_pmu *pmu);
+	void (*stop)(struct arm_pmu *pmu);
 	irqreturn_t (*handle_irq)(struct arm_pmu *pmu);
 	int pmuver;
 	/* And of the one that evict_and_mark() replaces for a moment. */
@@ -56,9 +57,16 @@ static void wrapped_start(struct arm_pmu *pmu)
 	bool suspended = upmc_access_suspend();
 
 	instance_of(pmu)->start(pmu);
+	upmc_control_resume();
 	pmu_deselect_cycles();
 	if (suspended)
 		upmc_access_resume();
+}
+
+static void wrapped_stop(struct arm_pmu *pmu)
+{
+	upmc_control_pause();
+	instance_of(pmu)->stop(pmu);
 }
 
 static irqreturn_t wrapped_handle_irq(struct arm_pmu *pmu)
@@ -106,6 +114,7 @@ static void wrap(struct arm_pmu *pmu)
 
 	instance->pmu = pmu;
 	instance->start = pmu->start;
+	instance->stop = pmu->stop;
 	instance->handle_irq = pmu->handle_irq;
 	instance->pmuver = pmu->pmuver;
 	instance->clear_event_idx = pmu->clear_event_idx;
@@ -114,6 +123,7 @@ static void wrap(struct arm_pmu *pmu)
 	kick_all_cpus_sync();
 
 	WRITE_ONCE(pmu->start, wrapped_start);
+	WRITE_ONCE(pmu->stop, wrapped_stop);
 	WRITE_ONCE(pmu->handle_irq, wrapped_handle_irq);
 	/*
 	 * For PMUv3p9 the driver looks at the event behind each used counter, and ours have none.
@@ -201,6 +211,7 @@ void upmc_arm_perf_exit(void)
 	for (instance = instances; instance < instances + nr_instances; instance++) {
 		WRITE_ONCE(instance->pmu->pmuver, instance->pmuver);
 		WRITE_ONCE(instance->pmu->start, instance->start);
+		WRITE_ONCE(instance->pmu->stop, instance->stop);
 		WRITE_ONCE(instance->pmu->handle_irq, instance->handle_irq);
 	}
 	/* The wrappers run with interrupts off, so this waits for the last of them. */

@@ -26,6 +26,14 @@ static inline enum upmc_arm_version pmu_version(void)
 	return upmc_arm_version_of_aa64dfr0(read_sysreg(id_aa64dfr0_el1));
 }
 
+/* The counters that have 64 bits, if they exist. */
+static inline u32 pmu_wide_counters(void)
+{
+	if (pmu_version() >= UPMC_PMU_V3P5)
+		return U32_MAX;
+	return BIT(CYCLE_COUNTER);
+}
+
 /* The common events from 0 in @events[0], and those from 0x4000 in @events[1]. */
 static inline void pmu_read_events(u64 *events)
 {
@@ -79,25 +87,27 @@ static inline void pmu_program(unsigned int index, u32 selector, u64 value)
 	}
 }
 
-#define FETCH_CASE(n)                              \
-	case n:                                    \
-		value = pmu_read(pmevcntr##n);     \
-		if (zero)                          \
-			pmu_write(pmevcntr##n, 0); \
+#define FETCH_CASE(n)                                      \
+	case n:                                            \
+		counter.selector = pmu_read(pmevtyper##n); \
+		counter.value = pmu_read(pmevcntr##n);     \
+		if (zero)                                  \
+			pmu_write(pmevcntr##n, 0);         \
 		break;
 
-static inline u64 pmu_fetch(unsigned int index, bool zero)
+static __always_inline struct pmu_counter pmu_fetch(unsigned int index, bool zero)
 {
-	u64 value;
+	struct pmu_counter counter;
 
 	switch (index) {
 		FOR_EVENT_COUNTERS(FETCH_CASE)
 	default:
-		value = pmu_read(pmccntr);
+		counter.selector = pmu_read(pmccfiltr) | EVENT_CPU_CYCLES;
+		counter.value = pmu_read(pmccntr);
 		if (zero)
 			pmu_write(pmccntr, 0);
 	}
-	return value;
+	return counter;
 }
 
 #endif /* UPMC_ARM_REGS_ARM64_H */

@@ -55,6 +55,11 @@ static inline enum upmc_arm_version pmu_version(void)
 	}
 }
 
+static inline u32 pmu_wide_counters(void)
+{
+	return 0;
+}
+
 static inline bool pmu_has_filter(void)
 {
 	return pmu_version() != UPMC_PMU_V1;
@@ -117,22 +122,25 @@ static inline void pmu_program(unsigned int index, u32 selector, u64 value)
 	pmu_write(pmselr, before);
 }
 
-static inline u64 pmu_fetch(unsigned int index, bool zero)
+/* Sets never have PMCCNTR here, so its selector is left out. */
+static inline struct pmu_counter pmu_fetch(unsigned int index, bool zero)
 {
-	u32 before, value;
+	struct pmu_counter counter = {};
+	u32 before;
 
 	if (index == CYCLE_COUNTER) {
-		value = pmu_read(pmccntr);
+		counter.value = pmu_read(pmccntr);
 		if (zero)
 			pmu_write(pmccntr, 0);
-		return value;
+		return counter;
 	}
 	before = pmu_select(index);
-	value = pmu_read(pmxevcntr);
+	counter.selector = pmu_read(pmxevtyper);
+	counter.value = pmu_read(pmxevcntr);
 	if (zero)
 		pmu_write(pmxevcntr, 0);
 	pmu_write(pmselr, before);
-	return value;
+	return counter;
 }
 
 #endif /* UPMC_ARM_REGS_ARMV7_H */
