@@ -121,6 +121,9 @@ void upmc_arm_probes_init(void);
 void upmc_arm_probes_exit(void);
 bool upmc_arm_sysctl_faults(void);
 
+/* trial.c */
+u32 upmc_arm_try_counters(u32 counters, u32 event);
+
 /* workers.c */
 int upmc_arm_workers_init(void);
 void upmc_arm_workers_exit(void);

@@ -33,34 +33,9 @@ u32 upmc_armv7_substitute(enum upmc_generic generic)
 	return substitutes[generic];
 }
 
-/* Borrows counter 0, perhaps from perf, to see whether an event counts a little work. */
 static bool does_count(u32 event)
 {
-	u32 selection, pmcr, enabled, selector, value, i, seen;
-
-	selection = pmu_select(0);
-	pmcr = pmu_read(pmcr);
-	enabled = pmu_read(pmcntenset);
-	pmu_write(pmcntenclr, enabled);
-	isb(); /* perf's counters stop before one of them is saved */
-	selector = pmu_read(pmxevtyper);
-	value = pmu_read(pmxevcntr);
-
-	pmu_program(0, event, 0);
-	pmu_write(pmcr, pmcr | PMCR_E);
-	pmu_write(pmcntenset, BIT(0));
-	isb(); /* our counter starts before the work */
-	for (i = 0; i < 1000; i++)
-		READ_ONCE(substitutes[0]);
-	pmu_write(pmcntenclr, BIT(0));
-	isb(); /* our counter stops before it is read */
-	seen = pmu_read(pmxevcntr);
-
-	pmu_program(0, selector, value);
-	pmu_write(pmcr, pmcr);
-	pmu_write(pmcntenset, enabled);
-	pmu_write(pmselr, selection);
-	return seen;
+	return upmc_arm_try_counters(BIT(0), event);
 }
 
 /* Firmware can silence the counters, and an emulator has few events. So the main ones are tried. */

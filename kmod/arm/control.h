@@ -13,6 +13,7 @@
 struct upmc_control {
 	u32 running; /* the sets' counters that we have started */
 	u32 spoilt; /* those that PMCR has held back since they were loaded */
+	u32 frozen; /* the counters that stood still when this CPU came online */
 	bool paused; /* perf's driver has switched the PMU off, and will switch it on again */
 };
 

@@ -6,7 +6,7 @@
 
 #include <asm/cputype.h>
 
-#include "arm.h"
+#include "control.h"
 
 /* In MIDR: the implementer and the part, without the revision. */
 #define MIDR_CORE_TYPE (GENMASK(31, 24) | GENMASK(15, 4))
@@ -33,6 +33,26 @@ static bool sets_may_use_pmccntr(void)
 	return !upmc_arm_perf_avoids_pmccntr();
 }
 
+/*
+ * KVM backs each counter of a guest with one of the host's, and if the host has none left, the
+ * guest's keeps its value. That shows only when all run at once, and on an event other than cycles,
+ * for which the host has one counter more.
+ */
+static void leave_out_frozen(struct upmc_core_type *type)
+{
+	u32 event = EVENT_CPU_CYCLES;
+	u32 frozen;
+
+	if (type->events[EVENTS_COMMON] & BIT(EVENT_INST_RETIRED))
+		event = EVENT_INST_RETIRED;
+	frozen = type->counters & ~upmc_arm_try_counters(type->counters, event);
+	__this_cpu_write(upmc_controls.frozen, frozen);
+	if (frozen)
+		pr_warn("CPU %d: leaving out the counters %#x, which do not count\n",
+			smp_processor_id(), frozen);
+	type->counters &= ~frozen;
+}
+
 int upmc_arm_describe(struct upmc_core_type *type)
 {
 	enum upmc_arm_version version = pmu_version();
@@ -57,6 +77,7 @@ int upmc_arm_describe(struct upmc_core_type *type)
 	type->wide = pmu_wide_counters() & (type->counters | BIT(CYCLE_COUNTER));
 	if (sets_may_use_pmccntr())
 		type->counters |= BIT(CYCLE_COUNTER);
+	leave_out_frozen(type);
 	return 0;
 }
 

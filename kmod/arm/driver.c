@@ -90,6 +90,8 @@ static enum upmc_loss arm_load(struct upmc_hw_set *set)
 	struct upmc_control *control = this_cpu_ptr(&upmc_controls);
 	struct upmc_pmc *pmc;
 
+	if (unlikely(set->mask & control->frozen))
+		return UPMC_LOSS_CORE_TYPE;
 	/* Without perf's driver, nobody has brought these out of their unknown reset state. */
 	pmu_write(pmcntenclr, set->mask);
 	pmu_mask_interrupts(set->mask);

@@ -21,6 +21,16 @@ static inline void pmu_mask_interrupts(u32 counters)
 	write_sysreg(counters, pmintenclr_el1);
 }
 
+static inline void pmu_unmask_interrupts(u32 counters)
+{
+	write_sysreg(counters, pmintenset_el1);
+}
+
+static inline u32 pmu_unmasked_interrupts(void)
+{
+	return read_sysreg(pmintenset_el1);
+}
+
 static inline enum upmc_arm_version pmu_version(void)
 {
 	return upmc_arm_version_of_aa64dfr0(read_sysreg(id_aa64dfr0_el1));
@@ -77,7 +87,7 @@ static inline void pmu_filter_cycles(u32 filter)
 	pmu_write(pmccfiltr, filter);
 }
 
-static inline void pmu_program(unsigned int index, u32 selector, u64 value)
+static inline void pmu_program(unsigned int index, u64 selector, u64 value)
 {
 	switch (index) {
 		FOR_EVENT_COUNTERS(PROGRAM_CASE)

@@ -23,6 +23,7 @@
 #define CP15_pmxevtyper "c13, 1"
 #define CP15_pmxevcntr "c13, 2"
 #define CP15_pmuserenr "c14, 0"
+#define CP15_pmintenset "c14, 1"
 #define CP15_pmintenclr "c14, 2"
 #define CP15_pmceid2 "c14, 4"
 #define CP15_pmceid3 "c14, 5"
@@ -38,6 +39,16 @@
 static inline void pmu_mask_interrupts(u32 counters)
 {
 	pmu_write(pmintenclr, counters);
+}
+
+static inline void pmu_unmask_interrupts(u32 counters)
+{
+	pmu_write(pmintenset, counters);
+}
+
+static inline u32 pmu_unmasked_interrupts(void)
+{
+	return pmu_read(pmintenset);
 }
 
 static inline enum upmc_arm_version pmu_version(void)
