@@ -9,6 +9,7 @@
 #define CYCLE_COUNTER 31
 
 #define PMCR_E BIT(0)
+#define PMCR_RESETS GENMASK(2, 1) /* these read as zero */
 #define PMCR_D BIT(3) /* PMCCNTR counts every 64th cycle */
 #define PMCR_LC BIT(6)
 #define PMCR_FZO BIT(9) /* an overflow freezes the event counters */

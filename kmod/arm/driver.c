@@ -69,18 +69,23 @@ static void arm_leave(struct upmc_hw_context *ctx)
 	}
 }
 
-/* This checks only what it is about to overwrite. The rest keeps until the set is next sampled. */
+/* This checks only what it overwrites. The rest is still there when the set is next sampled. */
 static enum upmc_loss arm_run(struct upmc_hw_set *set)
 {
 	struct upmc_control *control = this_cpu_ptr(&upmc_controls);
+	unsigned long counters = set->mask;
 
-	pmu_switch_on();
-	if (unlikely(!control_is_ours(control, set->mask)))
+	if (unlikely(!pmcr_is_on_and_undivided())) {
+		control_mend_pmcr(control);
+		if (control->spoilt & counters)
+			return UPMC_LOSS_TAKEN;
+	}
+	if (unlikely(!control_enables_are_ours(control, counters)))
 		return UPMC_LOSS_TAKEN;
 	if (set->counting)
-		control_start(control, set->mask);
+		control_start(control, counters);
 	else
-		control_stop(control, set->mask);
+		control_stop(control, counters);
 	isb(); /* the change takes effect before the caller reads a counter or the time */
 	return UPMC_LOSS_NONE;
 }
@@ -103,14 +108,6 @@ static enum upmc_loss arm_load(struct upmc_hw_set *set)
 	if (set->counting)
 		control_start(control, set->mask);
 	return UPMC_LOSS_NONE;
-}
-
-/* As control_is_ours(), with a look at PMCR that leaves it as it is: perf may have paused. */
-static __always_inline bool has_run_as_told(const struct upmc_control *control, u32 counters)
-{
-	if (unlikely(!pmcr_is_as_wanted()))
-		upmc_control_note_pmcr();
-	return control_is_ours(control, counters);
 }
 
 /* Saves the raw values. Returns false if a counter has been reprogrammed, or has gone backwards. */
@@ -136,18 +133,18 @@ static __always_inline bool save(struct upmc_hw_set *set, bool zero)
 static enum upmc_loss arm_unload(struct upmc_hw_set *set)
 {
 	struct upmc_control *control = this_cpu_ptr(&upmc_controls);
-	bool as_told = has_run_as_told(control, set->mask);
+	bool obeyed = control_was_obeyed(control, set->mask);
 
 	control_stop(control, set->mask);
 	isb(); /* the counters stop before they are read */
-	if (unlikely(!save(set, true) || !as_told))
+	if (unlikely(!save(set, true) || !obeyed))
 		return UPMC_LOSS_TAKEN;
 	return UPMC_LOSS_NONE;
 }
 
 static enum upmc_loss arm_sample(struct upmc_hw_set *set)
 {
-	if (!has_run_as_told(this_cpu_ptr(&upmc_controls), set->mask) || !save(set, false))
+	if (!control_was_obeyed(this_cpu_ptr(&upmc_controls), set->mask) || !save(set, false))
 		return UPMC_LOSS_TAKEN;
 	return UPMC_LOSS_NONE;
 }

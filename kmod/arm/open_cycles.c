@@ -89,7 +89,7 @@ void upmc_arm_open_cycles_repair(bool after_program)
 	if (!cycles->divider_owner) {
 		pmu_switch_on();
 	} else if (!(pmcr & PMCR_E) || pmcr & PMCR_FZO) {
-		upmc_control_note_pmcr();
+		control_note_pmcr(this_cpu_ptr(&upmc_controls));
 		pmu_write(pmcr, (pmcr | PMCR_E) & ~PMCR_FZO);
 	}
 	pmu_filter_cycles(pmu_filter(BOTH_MODES));
