@@ -13,7 +13,9 @@
 
 #define EVENTS ORACLE_EVENT ",cycles"
 #define ROUNDS 400
-#define LONG_ROUNDS 8000
+#define LONG_ROUNDS 4000
+/* The tool spins for a third of these before its misdeed, and for the rest after it. */
+#define TOOL_ROUNDS (3UL * LONG_ROUNDS)
 
 enum {
 	ORACLE,
@@ -48,7 +50,7 @@ static uint64_t least_cycles(unsigned long rounds)
 	if (on_board())
 		return rounds * SPIN_LENGTH / MOST_INSTRUCTIONS_PER_CYCLE;
 	if (exact && !strcmp(exact, "1"))
-		return rounds * SPIN_LENGTH / 2;
+		return rounds * SPIN_LENGTH / 10 * 9;
 	return 1;
 }
 
@@ -110,9 +112,10 @@ static int be_tool(void *arg)
 {
 	const struct tool *tool = arg;
 
+	spin(TOOL_ROUNDS / 3);
 	if (commit(tool->where, tool->misdeed))
 		return 1;
-	spin(LONG_ROUNDS);
+	spin(TOOL_ROUNDS - TOOL_ROUNDS / 3);
 	return tool->then_perf && neighbour_open(NEIGHBOUR_CYCLES, 0, -1) < 0;
 }
 
@@ -121,6 +124,7 @@ static int be_tool(void *arg)
 /* What a test shares with a reader that never sleeps, and has a CPU of its own if there are two. */
 struct stage {
 	_Atomic bool reading, over;
+	bool resets; /* the reader keeps resetting its set */
 };
 
 static int last_cpu(void)
@@ -161,7 +165,10 @@ static int read_set(void *arg)
 		return FAILED;
 	do {
 		over = stage->over;
-		verdict = judge(set, totals);
+		if (stage->resets)
+			verdict = judge_after_reset(set);
+		else
+			verdict = judge(set, totals);
 		stage->reading = true;
 	} while (!over && verdict <= LOST);
 	if (verdict == LOST && judge_after_reset(set) != RIGHT)
@@ -264,6 +271,18 @@ TEST_F(stranger, while_the_thread_reads_inline)
 	}
 }
 
+/* The last count that the module has seen is then zero, so a zeroed counter is no lower. */
+TEST_F(stranger, just_after_a_reset)
+{
+	self->stage->resets = true;
+	for (int i = 0; i < 8; i++) {
+		pid_t reader = start_reader(read_set, self->stage);
+
+		ASSERT_EQ(0, commit(ALL_CPUS, "zero-counters"));
+		EXPECT_RIGHT_OR_LOST(end_reader(reader, self->stage), "zero-counters");
+	}
+}
+
 /* What a stopped set says must not change, and it must count again once it is started. */
 static enum verdict judge_stopped(struct upmc_set *set, uint64_t *last)
 {
@@ -317,19 +336,15 @@ TEST_F(stranger, on_the_cpu_of_a_cpu_set)
 		NR_ENDINGS
 	};
 	struct upmc_set *set, *access;
-	uint64_t counted;
 
 	ASSERT_OK(upmc_open(&access, ORACLE_EVENT, &on_module));
 	for (int ending = READ; ending < NR_ENDINGS; ending++) {
 		for (char **misdeed = self->misdeeds; *misdeed; misdeed++) {
-			uint64_t least[NR_EVENTS] = { ROUNDS * ORACLE_STEP,
-						      least_cycles(LONG_ROUNDS) };
+			uint64_t least[NR_EVENTS] = { [CYCLES] = least_cycles(TOOL_ROUNDS) };
 
 			if (!ON_ARM)
-				least[ORACLE] += LONG_ROUNDS * SPIN_LENGTH;
-			ASSERT_OK(upmc_reset(access));
+				least[ORACLE] = TOOL_ROUNDS * SPIN_LENGTH;
 			ASSERT_OK(open_cpu_set(&set, EVENTS, 0, 0));
-			ASSERT_OK(measure_oracle(access, ROUNDS, &counted, 1));
 			RUN_TOOL(THIS_CPU, *misdeed, ending == PERF);
 			if (ending == STOP) {
 				upmc_stop(set);
