@@ -44,6 +44,11 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 }
 #endif
 
+/* The workqueue that is bound to no CPU, so that no real-time task can hold its work up. */
+#ifndef HAVE_SYSTEM_DFL_WQ
+#define system_dfl_wq system_unbound_wq
+#endif
+
 /* Early 5.10 kernels cannot keep a multicast group from unprivileged users, so they get none. */
 #if defined(GENL_MCAST_CAP_NET_ADMIN)
 #define UPMC_GENL_ADMIN_ONLY .flags = GENL_MCAST_CAP_NET_ADMIN

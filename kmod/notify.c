@@ -2,7 +2,7 @@
 /*
  * Tells pollers and netlink listeners what has happened to a set. A set is lost, or its
  * collection ends, under scheduler locks. So an irq_work wakes the pollers, and a worker sends the
- * message.
+ * message. Closing the set waits for that worker, which is therefore bound to no CPU.
  */
 #include <linux/poll.h>
 
@@ -34,7 +34,7 @@ static void wake(struct irq_work *work)
 
 	wake_up_interruptible_poll(&set->waiters, EPOLLIN | EPOLLRDNORM);
 	if (atomic_read(&set->notify.losses) || atomic_read(&set->notify.collections))
-		schedule_work(&set->notify.report);
+		queue_work(system_dfl_wq, &set->notify.report);
 }
 
 void upmc_notify_init(struct upmc_set *set)

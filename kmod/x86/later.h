@@ -9,15 +9,20 @@
 struct upmc_later {
 	struct irq_work wakeup;
 	struct work_struct work;
+	struct workqueue_struct *queue;
 };
 
 static inline void upmc_later_wake(struct irq_work *wakeup)
 {
-	queue_work(system_highpri_wq, &container_of(wakeup, struct upmc_later, wakeup)->work);
+	struct upmc_later *later = container_of(wakeup, struct upmc_later, wakeup);
+
+	queue_work(later->queue, &later->work);
 }
 
-static inline void upmc_later_init(struct upmc_later *later, work_func_t fn)
+static inline void upmc_later_init(struct upmc_later *later, struct workqueue_struct *queue,
+				   work_func_t fn)
 {
+	later->queue = queue;
 	init_irq_work(&later->wakeup, upmc_later_wake);
 	INIT_WORK(&later->work, fn);
 }

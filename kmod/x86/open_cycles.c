@@ -122,7 +122,10 @@ static void switching(void *unused, UPMC_SCHED_SWITCH_ARGS)
 	upmc_x86_open_cycles_repair();
 }
 
-static struct upmc_trace traces[] = { { .name = "sched_switch", .probe = switching }, {} };
+static struct upmc_trace traces[] = {
+	{ .name = "sched_switch", .probe = switching },
+	{},
+};
 
 /* A hypervisor may offer a counter that it cannot back. */
 static bool all_count(void)
@@ -285,8 +288,8 @@ bool upmc_x86_has_open_cycles(void)
 
 void upmc_x86_open_cycles_init(void)
 {
-	upmc_later_init(&ending, end);
-	upmc_later_init(&warning, warn);
+	upmc_later_init(&ending, system_dfl_wq, end);
+	upmc_later_init(&warning, system_dfl_wq, warn);
 }
 
 void upmc_x86_open_cycles_exit(void)

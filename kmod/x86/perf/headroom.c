@@ -146,7 +146,7 @@ static void shrink(struct work_struct *work)
 
 void upmc_perf_headroom_init(void)
 {
-	upmc_later_init(&review, shrink);
+	upmc_later_init(&review, system_highpri_wq, shrink);
 }
 
 void upmc_perf_cancel_review(void)

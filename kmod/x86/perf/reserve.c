@@ -90,7 +90,7 @@ void upmc_perf_make_room_later(void)
 
 void upmc_perf_reserve_init(void)
 {
-	upmc_later_init(&room, make_room_in_worker);
+	upmc_later_init(&room, system_highpri_wq, make_room_in_worker);
 	upmc_perf_headroom_init();
 }
 
