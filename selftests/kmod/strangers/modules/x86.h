@@ -4,6 +4,9 @@
 #define STRANGER_X86_H
 
 #include <asm/processor.h>
+#if __has_include(<asm/cpuid/api.h>)
+#include <asm/cpuid/api.h>
+#endif
 
 #define INTEL_COUNTER 0xc1
 #define INTEL_SELECTOR 0x186
