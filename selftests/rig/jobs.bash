@@ -4,11 +4,13 @@
 
 # module_folders SUITE...: those of their test-only modules, on one line.
 module_folders() {
-	local suite
+	local suite owner
 
 	for suite; do
-		[[ ! -f selftests/$suite/modules/Kbuild ]] || echo "selftests/$suite/modules"
-	done | xargs
+		for owner in "$suite" ${suite_settings[$suite.borrows]:-}; do
+			[[ ! -f selftests/$owner/modules/Kbuild ]] || echo "selftests/$owner/modules"
+		done
+	done | sort -u | xargs
 }
 
 # build_suites SUITE...: their programs.
@@ -25,14 +27,19 @@ build_suites() {
 
 # copy_suites FOLDER SUITE...: what was built for them, with their modules.
 copy_suites() {
-	local to=$1 suite file
+	local to=$1 suite file folder
 	shift
 
 	for suite in rig/support "$@"; do
 		mkdir -p "$to/$suite"
-		for file in "$out/selftests/$suite"/* "$module_out/selftests/$suite"/modules/*.ko; do
+		for file in "$out/selftests/$suite"/*; do
 			# A variant is a suite of its own.
 			[[ -f selftests/$suite/${file##*/}/settings ]] || cp -r "$file" "$to/$suite"
+		done
+		for folder in $(module_folders "$suite"); do
+			for file in "$module_out/$folder"/*.ko; do
+				cp "$file" "$to/$suite"
+			done
 		done
 	done
 }

@@ -41,6 +41,7 @@ read_settings() {
 			kernels) choices=$kernels ;;
 			run) choices='matrix full' ;;
 			board) choices='0 1' ;;
+			borrows) choices=$(suite_names) ;;
 			timeout) [[ $value == [1-9]*([0-9]) ]] && choices=$value || choices= ;;
 			*) die "$file: there is no setting '$key'." ;;
 			esac

@@ -15,6 +15,7 @@
 #include <upmc/module.h>
 
 #include "../parts/fuzz.h"
+#include "../parts/outsiders.h"
 #include "machine.h"
 #include "watch.h"
 #include "workload.h"
@@ -109,7 +110,10 @@ static int run_batch(void *unused)
 	return pthread_join(thread, NULL);
 }
 
-/* Measures until the batch ends, and returns how often. Only on x86 can root displace a set. */
+/*
+ * Measures until the batch ends, and returns how often. Only on x86 can root displace a set. Now and
+ * then a stranger writes the PMU, which may cost the next measurement anywhere.
+ */
 static unsigned long stand_by(struct upmc_set *set, pid_t batch)
 {
 	unsigned long checked = 0;
@@ -117,12 +121,17 @@ static unsigned long stand_by(struct upmc_set *set, pid_t batch)
 	int status;
 
 	while (!waitpid(batch, &status, WNOHANG)) {
+		bool disturbed = has_stranger() && one_in(8);
+
+		if (disturbed)
+			commit_misdeed();
 		if (!measure_oracle(set, 100, &count, 1)) {
 			REQUIRE(count_matches(count, 100 * ORACLE_STEP),
 				"a bystander counted %" PRId64, count);
 			checked++;
 		} else {
-			REQUIRE(privileged && UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_X86,
+			REQUIRE(disturbed ||
+					(privileged && UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_X86),
 				"a bystander's read failed: %s", upmc_errmsg());
 			upmc_reset(set);
 		}
@@ -153,10 +162,13 @@ int main(int argc, char **argv)
 	static const struct upmc_opts opts = { sizeof(opts), .backend = UPMC_BACKEND_MODULE };
 	unsigned long done, checked = 0, count = begin_run(argc, argv);
 	struct upmc_set *set;
+	bool watchdog;
 
 	outcomes = shared_memory(NR_ENTRANCES * sizeof(*outcomes));
 	calls_per_thread = ((count < 2 * BATCH ? count / 2 : BATCH) + 1) / 2;
 	REQUIRE(!chmod(UPMC_DEVICE, 0666), "chmod: %m");
+	invite_stranger();
+	watchdog = suspend_watchdog();
 
 	for (done = 0; done < count; done += 2 * calls_per_thread) {
 		privileged = !privileged;
@@ -168,6 +180,7 @@ int main(int argc, char **argv)
 		require_idle();
 	}
 
+	restore_watchdog(watchdog);
 	/* That also gives the device its mode back. */
 	unload_module();
 	load_module();

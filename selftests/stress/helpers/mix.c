@@ -3,7 +3,8 @@
  * mix COUNT [SEED]: the stress test. It ends after COUNT measurements that agreed with the oracle.
  *
  * The seed decides what each process does. How they interleave is up to the scheduler, so a race
- * may need several replays. The run is cut into epochs, each with a freshly loaded module.
+ * may need several replays. The run is cut into epochs, each with a freshly loaded module. A
+ * stranger writes the PMU in the second half of each, so that the first may have no loss on Arm.
  */
 #include <signal.h>
 #include <stdio.h>
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 #include "../parts/mix.h"
+#include "../parts/outsiders.h"
 #include "machine.h"
 
 #define EPOCH 100000UL
@@ -85,14 +87,19 @@ int main(int argc, char **argv)
 	}
 
 	count = begin_run(argc, argv);
+	invite_stranger();
 	while (board->checked < count) {
 		board->goal = board->checked + EPOCH < count ? board->checked + EPOCH : count;
+		board->peace = (board->checked + board->goal) / 2;
+		board->misdeeds = 0;
 		REQUIRE(run_epoch(), "failed after %lu measurements", board->checked);
 		unload_module();
 		load_module();
 	}
 	printf("%lu measurements right, %lu losses reported, %lu opens refused, %lu of perf's counts right\n",
 	       board->checked, board->lost, board->refused, board->perf_checked);
+	printf("%lu misdeeds in the last epoch, %lu bare reads right\n", board->misdeeds / 2,
+	       board->bare_checked);
 	print_tally(work, board->worked);
 	print_tally(disturbances, board->disturbed);
 	return 0;

@@ -9,6 +9,7 @@
 #include <upmc/collect.h>
 #include <upmc/module.h>
 
+#include "../parts/outsiders.h"
 #include "../parts/run.h"
 #include "machine.h"
 #include "neighbour.h"
@@ -53,7 +54,7 @@ static int use(void *unused)
 	uint64_t count;
 
 	pin_thread(0, (int)draw(nr_cpus()));
-	if (one_in(4) && UPMC_ARCH_PROTOCOL != UPMC_PROTOCOL_X86)
+	if (one_in(4) && has_open_cycles())
 		REQUIRE_OK(upmc_open_cycles(true));
 	REQUIRE_OK(upmc_open(&set, ORACLE_EVENT ",cycles", &opts));
 	REQUIRE_OK(measure_oracle(set, 100, &count, 1));
@@ -123,6 +124,7 @@ static void require_counting(int fd)
 int main(int argc, char **argv)
 {
 	unsigned long cycle, count = begin_run(argc, argv);
+	bool watchdog = suspend_watchdog();
 	int before, after, witness;
 	pid_t churner;
 
@@ -152,6 +154,7 @@ int main(int argc, char **argv)
 	REQUIRE(after == before, "perf had %d counters, and now has %d", before, after);
 	REQUIRE(reap(spawn(read_counter, NULL)) < 0, "any process can still read the counters");
 	load_module();
+	restore_watchdog(watchdog);
 	printf("%lu cycles; perf has its %d counters as before\n", count, after);
 	return 0;
 }

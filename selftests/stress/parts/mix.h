@@ -20,8 +20,11 @@ struct board {
 	atomic_ulong lost; /* reads that reported a loss */
 	atomic_ulong refused; /* opens that found the counters or the module gone */
 	atomic_ulong perf_checked; /* perf's own counts that agreed with the oracle */
+	atomic_ulong bare_checked; /* reads under open cycles that found the counter running */
 	atomic_ulong worked[MAX_ACTIONS], disturbed[MAX_ACTIONS];
 	atomic_ulong goal; /* everyone stops when @checked gets there */
+	atomic_ulong peace; /* the stranger comes when @checked gets there */
+	atomic_ulong misdeeds; /* of this epoch, counted as each begins and as it ends */
 	_Atomic pid_t workers[NR_WORKERS];
 };
 
@@ -30,6 +33,12 @@ extern struct board *board;
 static inline bool goal_reached(void)
 {
 	return board->checked >= board->goal;
+}
+
+/* Whether the stranger has been at work since @misdeeds was taken from the board. */
+static inline bool was_disturbed(unsigned long misdeeds)
+{
+	return misdeeds % 2 || board->misdeeds != misdeeds;
 }
 
 /* A table of these ends with an empty one. */

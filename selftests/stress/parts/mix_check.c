@@ -11,9 +11,11 @@
 
 bool sound(int result)
 {
-	/* Only x86 cannot reserve its counters. */
-	REQUIRE(!result || (result == -ESTALE && UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_X86), "%s: %s",
-		strerror(-result), upmc_errmsg());
+	/* Only x86 cannot reserve its counters, but no architecture can keep a stranger off them. */
+	bool may_lose = UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_X86 || board->misdeeds;
+
+	REQUIRE(!result || (result == -ESTALE && may_lose), "%s: %s", strerror(-result),
+		upmc_errmsg());
 	board->lost += !!result;
 	return !result;
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@
 #include "watch.h"
 #include "mix.h"
 #include "neighbour.h"
+#include "outsiders.h"
 #include "workload.h"
 
 #define MAX_NEIGHBOURS 8
@@ -27,16 +29,6 @@ static bool several_cpus(void)
 static bool can_unplug(void)
 {
 	return several_cpus() && has_hotplug();
-}
-
-static bool is_x86(void)
-{
-	return UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_X86;
-}
-
-static bool is_arm(void)
-{
-	return !is_x86();
 }
 
 /* With several Arm CPUs, QEMU has no instruction event, and sampling corrupts every counter. */
@@ -137,6 +129,7 @@ static __attribute__((noinline)) uint64_t perf_count(int fd, unsigned long round
 
 static void perf_checked(void)
 {
+	unsigned long misdeeds = board->misdeeds;
 	int fd = neighbour_open(0, 0, -1);
 	unsigned long rounds = 1 + draw(4000);
 	uint64_t constant, count;
@@ -145,7 +138,8 @@ static void perf_checked(void)
 	constant = perf_count(fd, 1);
 	count = perf_count(fd, 1 + rounds);
 	close(fd);
-	if (!constant || !count)
+	/* Perf does not notice a stranger. */
+	if (!constant || !count || was_disturbed(misdeeds))
 		return;
 	REQUIRE(count_matches(count - constant, rounds * SPIN_LENGTH),
 		"perf counted %" PRId64 ", not %llu", count - constant, rounds * SPIN_LENGTH);
@@ -182,25 +176,61 @@ static void cpu_set(void)
 	upmc_close(set);
 }
 
+/* A stranger can set the counter back, but it must be running again at once. */
+static int read_bare(void *unused)
+{
+	for (int i = 0; i < 5; i++) {
+		unsigned long misdeeds = board->misdeeds, last = bare_read(), now;
+
+		nap(4000);
+		spin(10);
+		now = bare_read();
+		if (was_disturbed(misdeeds))
+			continue;
+		REQUIRE((long)(now - last) > 0 && now - last < 1ULL << 40,
+			"the cycle counter went from %lu to %lu", last, now);
+		board->bare_checked++;
+	}
+	return 0;
+}
+
+static bool cycles_are_open(void)
+{
+	struct upmc_abi_info info = { .size = sizeof(info) };
+
+	REQUIRE_OK(upmc_module_info(&info));
+	return info.flags & UPMC_INFO_OPEN_CYCLES;
+}
+
 static void open_cycles(void)
 {
 	/* Unloading would end the mode under the reader. */
-	int i, module = open(UPMC_DEVICE, O_RDONLY | O_CLOEXEC);
-	unsigned long last, now;
+	int status, module = open(UPMC_DEVICE, O_RDONLY | O_CLOEXEC);
+	bool watchdog;
 
 	if (module < 0)
 		return;
 	/* Each CPU has its own counter, and this one stays online. */
 	pin_thread(0, 0);
+	watchdog = suspend_watchdog();
 	if (opened(upmc_open_cycles(true))) {
-		for (i = 0, last = bare_read(); i < 5; i++, last = now) {
-			nap(4000);
-			now = bare_read();
-			REQUIRE((long)(now - last) > 0, "PMCCNTR went from %lu to %lu", last, now);
-		}
+		status = reap(spawn(read_bare, NULL));
+		/* On Intel the mode ends if a pinned event is first on a CPU that comes online. */
+		REQUIRE(!status || (status == -SIGSEGV && !ON_ARM && !cycles_are_open()),
+			"a bare reader ended with %d", status);
 		REQUIRE_OK(upmc_open_cycles(false));
 	}
+	restore_watchdog(watchdog);
 	close(module);
+}
+
+static void stranger(void)
+{
+	if (board->checked < board->peace)
+		return;
+	board->misdeeds++;
+	commit_misdeed();
+	board->misdeeds++;
 }
 
 /* It mostly meets a user, and now and then slips in between two. */
@@ -222,7 +252,8 @@ const struct action disturbances[] = {
 	{ "user-read perf", perf_user_read, NULL, 300 },
 	{ "perf with an oracle", perf_checked, counts_instructions, 100 },
 	{ "CPU set", cpu_set, NULL, 300 },
-	{ "open cycles", open_cycles, is_arm, 200 },
+	{ "open cycles", open_cycles, has_open_cycles, 200 },
+	{ "stranger", stranger, has_stranger, 40 },
 	{ "rmmod", rmmod, NULL, 20 },
 	{},
 };
