@@ -17,24 +17,21 @@ int upmc_set_start(struct upmc_set *set)
 	return upmc_call(set, start, NULL);
 }
 
-static int stop(struct upmc_set *set, void *arg)
+static int stop(struct upmc_set *set, void *unused)
 {
-	bool *was_collecting = arg;
-
-	if (unlikely(set->state == UPMC_STATE_COLLECTING)) {
+	if (unlikely(set->state == UPMC_STATE_COLLECTING))
 		upmc_context_end_collection(set, UPMC_STATE_STOPPED);
-		*was_collecting = true;
-	} else {
+	else
 		upmc_set_state(set, UPMC_STATE_STOPPED);
-	}
 	return 0;
 }
 
 void upmc_set_stop(struct upmc_set *set)
 {
-	bool was_collecting = false;
+	/* A collection may end meanwhile, but only the holder of the mutex can begin one. */
+	bool was_collecting = READ_ONCE(set->state) == UPMC_STATE_COLLECTING;
 
-	upmc_call(set, stop, &was_collecting);
+	upmc_call(set, stop, NULL);
 	if (was_collecting)
 		hrtimer_cancel(&set->collection.timer);
 }
