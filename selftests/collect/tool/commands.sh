@@ -152,7 +152,7 @@ unprivileged() {
 bare_read_faults() {
 	status=0
 	helpers/bare || status=$?
-	equal "$(kill -l "$status")" $fault
+	equal "$(kill -l "$status")" "$fault"
 }
 
 is_amd() {
@@ -162,9 +162,9 @@ is_amd() {
 # On Intel the NMI watchdog has the cycle counter. It comes back when the calling test ends.
 free_the_cycle_counter() {
 	$arm && return
-	before=$(cat $watchdog)
-	trap 'echo "$before" >$watchdog' EXIT
-	echo 0 >$watchdog
+	before=$(cat "$watchdog")
+	trap 'echo "$before" >"$watchdog"' EXIT
+	echo 0 >"$watchdog"
 }
 
 open_cycles() {

@@ -25,8 +25,8 @@ enum {
 struct reader {
 	int (*read)(struct reader *reader, uint64_t *counts);
 	unsigned int nr;
-	struct upmc_set *set;
 	enum upmc_generic event; /* that perf counts in place of instructions */
+	struct upmc_set *set;
 	int fds[MAX_COUNTERS];
 	struct perf_event_mmap_page *page; /* of the first event, if it can be read through that */
 	uint64_t value; /* where timed reads go */

@@ -4,9 +4,6 @@
 #define STRANGER_X86_H
 
 #include <asm/processor.h>
-#if __has_include(<asm/cpuid/api.h>)
-#include <asm/cpuid/api.h>
-#endif
 
 #define INTEL_COUNTER 0xc1
 #define INTEL_SELECTOR 0x186
@@ -27,6 +24,15 @@ static bool is_intel(void)
 	return boot_cpu_data.x86_vendor == X86_VENDOR_INTEL;
 }
 
+/* The kernel's own helper has moved between headers. */
+static u32 eax_of_leaf(u32 leaf)
+{
+	u32 eax = leaf, ecx = 0;
+
+	asm volatile("cpuid" : "+a"(eax), "+c"(ecx) : : "ebx", "edx");
+	return eax;
+}
+
 static void write_msr(u32 msr, u32 value)
 {
 	asm volatile("wrmsr" : : "c"(msr), "a"(value), "d"(0));
@@ -38,7 +44,7 @@ static void write_each(u32 intel_msr, u32 amd_msr, u32 value)
 	unsigned int i;
 
 	if (is_intel()) {
-		for (i = 0; i < (cpuid_eax(0xa) >> 8 & 0xff); i++)
+		for (i = 0; i < (eax_of_leaf(0xa) >> 8 & 0xff); i++)
 			write_msr(intel_msr + i, value);
 	} else {
 		for (i = 0; i < AMD_NR_COUNTERS; i++)
@@ -49,13 +55,13 @@ static void write_each(u32 intel_msr, u32 amd_msr, u32 value)
 /* Intel's PMU has a global enable and fixed counters from its second version on. */
 static bool is_intel_v2(void)
 {
-	return is_intel() && (cpuid_eax(0xa) & 0xff) >= 2;
+	return is_intel() && (eax_of_leaf(0xa) & 0xff) >= 2;
 }
 
 static bool is_amd_v2(void)
 {
-	return !is_intel() && cpuid_eax(0x80000000) >= AMD_PERFMON_LEAF &&
-	       cpuid_eax(AMD_PERFMON_LEAF) & 1;
+	return !is_intel() && eax_of_leaf(0x80000000) >= AMD_PERFMON_LEAF &&
+	       eax_of_leaf(AMD_PERFMON_LEAF) & 1;
 }
 
 static void close_global(void *unused)
