@@ -33,7 +33,9 @@ static int check_request(struct upmc_abi_create *request)
 		return request->cpu ? -EINVAL : 0;
 	if (!perfmon_capable())
 		return upmc_refuse(&request->refusal, UPMC_REFUSAL_PRIVILEGE);
-	if (request->cpu >= nr_cpu_ids || !cpu_online(request->cpu))
+	/* A CPU shows as online before the module knows its type. */
+	if (request->cpu >= nr_cpu_ids || !cpu_possible(request->cpu) ||
+	    !READ_ONCE(per_cpu(upmc_cpus, request->cpu).up))
 		return upmc_refuse(&request->refusal, UPMC_REFUSAL_OFFLINE);
 	return 0;
 }

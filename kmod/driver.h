@@ -15,6 +15,9 @@
 
 #define UPMC_MAX_COUNTERS 32
 
+/* How often a driver tries how perf numbers the counters. Another tool can spoil a try. */
+#define UPMC_NUMBERING_ATTEMPTS 5
+
 /* One event of a set, on its hardware counter. */
 struct upmc_pmc {
 	struct upmc_abi_event event;

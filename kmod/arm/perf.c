@@ -139,9 +139,10 @@ static unsigned long *used_mask(const struct arm_pmu *pmu, unsigned int cpu)
 
 /*
  * No header says how the driver numbers its counters. So this runs an event, and checks that it is
- * in the mask of used counters, and on the counter that upmc_arm_pmu_bit() says.
+ * in the mask of used counters, and on the counter that upmc_arm_pmu_bit() says. Returns -EAGAIN
+ * if it is not.
  */
-static int check_numbering(const struct arm_pmu *pmu, unsigned int cpu)
+static int try_numbering(const struct arm_pmu *pmu, unsigned int cpu)
 {
 	struct perf_event *event;
 	unsigned int index;
@@ -162,8 +163,21 @@ static int check_numbering(const struct arm_pmu *pmu, unsigned int cpu)
 	}
 	local_irq_enable();
 	perf_event_release_kernel(event);
-	if (agree)
-		return 0;
+	if (!agree)
+		return -EAGAIN;
+	return 0;
+}
+
+static int check_numbering(const struct arm_pmu *pmu, unsigned int cpu)
+{
+	unsigned int attempt;
+	int err;
+
+	for (attempt = 0; attempt < UPMC_NUMBERING_ATTEMPTS; attempt++) {
+		err = try_numbering(pmu, cpu);
+		if (err != -EAGAIN)
+			return err;
+	}
 	pr_err("this kernel's perf driver does not number the counters as upmc expects\n");
 	return -ENODEV;
 }

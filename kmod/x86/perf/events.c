@@ -189,8 +189,9 @@ int upmc_perf_check_selector(u64 config)
 /*
  * No header says that an event's index is the number of its counter, nor that perf programs the
  * counter from the operations that wrap.c wraps. So this runs an event here, and looks.
+ * Returns -EAGAIN if the registers are not as expected.
  */
-int upmc_perf_check_numbering(void)
+static int try_numbering(void)
 {
 	const struct perf_event_attr attr = { .config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
 					      .pinned = 1 };
@@ -214,8 +215,21 @@ int upmc_perf_check_numbering(void)
 	}
 	local_irq_enable();
 	perf_event_release_kernel(event);
-	if (agree)
-		return 0;
+	if (!agree)
+		return -EAGAIN;
+	return 0;
+}
+
+int upmc_perf_check_numbering(void)
+{
+	unsigned int attempt;
+	int err;
+
+	for (attempt = 0; attempt < UPMC_NUMBERING_ATTEMPTS; attempt++) {
+		err = try_numbering();
+		if (err != -EAGAIN)
+			return err;
+	}
 	pr_err("this kernel's perf driver does not program the counters as upmc expects\n");
 	return -ENODEV;
 }
