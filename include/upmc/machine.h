@@ -26,6 +26,7 @@ int upmc_cpu_list_parse(const char *text, bool *cpus);
 #define UPMC_MACHINE_VIRTUAL (1U << 0)
 #define UPMC_MACHINE_NEEDS_PERF_DRIVER (1U << 1)
 #define UPMC_MACHINE_PERF_USER_READ (1U << 2)
+#define UPMC_MACHINE_PERF_STAYS_BELOW (1U << 3)
 
 /**
  * struct upmc_machine_info - what the library knows of this machine and its architecture
@@ -33,6 +34,7 @@ int upmc_cpu_list_parse(const char *text, bool *cpus);
  * @flags: UPMC_MACHINE_VIRTUAL if there is a sign of a hypervisor. UPMC_MACHINE_NEEDS_PERF_DRIVER
  *	if the module loads only where perf drives the PMU. UPMC_MACHINE_PERF_USER_READ if a program
  *	of this kind can read perf's counters from user mode, where the kernel allows it.
+ *	UPMC_MACHINE_PERF_STAYS_BELOW if perf can use only the counters below those of sets.
  * @perf_config1: the bits of a perf event's config1 that ask the kernel for such reads
  * @hypervisor: with UPMC_MACHINE_VIRTUAL, what the hypervisor calls itself or the machine; else ""
  */

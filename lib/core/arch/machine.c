@@ -17,6 +17,8 @@ int upmc_machine_info(struct upmc_machine_info *info)
 		own.flags |= UPMC_MACHINE_NEEDS_PERF_DRIVER;
 	if (UPMC_ARCH_PERF_USER_READ)
 		own.flags |= UPMC_MACHINE_PERF_USER_READ;
+	if (UPMC_ARCH_PERF_DISPLACES_SETS)
+		own.flags |= UPMC_MACHINE_PERF_STAYS_BELOW;
 	return upmc_sized_out(info, &own, sizeof(own), "upmc_machine_info");
 }
 

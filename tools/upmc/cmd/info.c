@@ -89,9 +89,8 @@ static void add_holders(struct facts *facts)
 	if (facts->module_error)
 		return;
 	if (module->flags & UPMC_INFO_OPEN_CYCLES)
-		add_fact(facts, NULL, NULL, "held by", "the open-cycles mode: %s%s",
-			 module->protocol == UPMC_PROTOCOL_X86 ? "three fixed counters" :
-								 "the cycle counter",
+		add_fact(facts, NULL, NULL, "held by",
+			 "the open-cycles mode: the counters that it opens%s",
 			 module->flags & UPMC_INFO_WRITABLE ? "; every process may write the PMU" :
 							      "");
 	json_object_set_new(facts->json, "sets", json_array());

@@ -45,7 +45,7 @@ int counters_left_to_perf(const struct facts *facts)
 {
 	uint32_t held = facts->module.thread_counters | facts->module.cpu_counters;
 
-	if (facts->module_error || facts->module.protocol != UPMC_PROTOCOL_X86 || !held)
+	if (facts->module_error || !held || !(facts->machine.flags & UPMC_MACHINE_PERF_STAYS_BELOW))
 		return -1;
 	return __builtin_ctz(held);
 }
