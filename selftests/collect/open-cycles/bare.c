@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <sys/sysinfo.h>
 
 #include <kselftest_harness.h>
@@ -335,10 +334,10 @@ TEST(a_set_on_pmccntr_keeps_the_mode_off)
 
 int main(int argc, char **argv)
 {
-	int status, fd = open("deep_idle.ko", O_RDONLY | O_CLOEXEC);
+	int status, err = insert_module("deep_idle.ko");
 
-	if (syscall(SYS_finit_module, fd, "", 0))
-		ksft_exit_fail_msg("cannot load deep_idle.ko: %s\n", strerror(errno));
+	if (err)
+		ksft_exit_fail_msg("cannot load deep_idle.ko: %s\n", strerror(-err));
 	status = test_harness_run(argc, argv);
-	return syscall(SYS_delete_module, "deep_idle", 0) ? KSFT_FAIL : status;
+	return remove_module("deep_idle") ? KSFT_FAIL : status;
 }

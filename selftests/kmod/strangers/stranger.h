@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "machine.h"
@@ -20,17 +19,13 @@
 /* Fills @misdeeds, which has room for MAX_MISDEEDS, with their names and a NULL. */
 static inline int load_stranger(const char *path, char **misdeeds)
 {
-	int err, fd = open(path, O_RDONLY | O_CLOEXEC);
+	int err = insert_module(path);
 	unsigned int nr = 0;
 	FILE *file;
 
-	if (fd < 0)
-		return -errno;
-	err = syscall(SYS_finit_module, fd, "", 0) ? errno : 0;
-	close(fd);
 	/* A test that was killed has left it loaded. */
-	if (err && err != EEXIST)
-		return -err;
+	if (err && err != -EEXIST)
+		return err;
 
 	file = fopen(ALL_CPUS, "re");
 	if (!file)
@@ -51,7 +46,7 @@ static inline int unload_stranger(void)
 		write_setting(SYSCTL_WATCHDOG, 0);
 		write_setting(SYSCTL_WATCHDOG, watchdog);
 	}
-	return syscall(SYS_delete_module, "stranger", O_NONBLOCK) ? -errno : 0;
+	return remove_module("stranger");
 }
 
 /* @where is ALL_CPUS or THIS_CPU. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* A tool such as LIKWID writes single MSRs, also from the very thread that is counting. */
 #include <fcntl.h>
-#include <sys/syscall.h>
 
 #include "collect/fixed-counters/fixed.h"
 
@@ -118,8 +117,8 @@ int main(int argc, char **argv)
 {
 	int status;
 
-	syscall(SYS_finit_module, open("write_msr.ko", O_RDONLY | O_CLOEXEC), "", 0);
+	insert_module("write_msr.ko");
 	status = test_harness_run(argc, argv);
-	syscall(SYS_delete_module, "write_msr", 0);
+	remove_module("write_msr");
 	return status;
 }

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/ptrace.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "pmu.h"
@@ -185,8 +184,8 @@ int main(int argc, char **argv)
 {
 	int status;
 
-	syscall(SYS_finit_module, open("tamper.ko", O_RDONLY | O_CLOEXEC), "", 0);
+	insert_module("tamper.ko");
 	status = test_harness_run(argc, argv);
-	syscall(SYS_delete_module, "tamper", 0);
+	remove_module("tamper");
 	return status;
 }

@@ -116,9 +116,9 @@ int hog(void *unused)
 	return 0;
 }
 
-int try_load_module(void)
+int insert_module(const char *path)
 {
-	int result, fd = open(getenv("UPMC_TEST_MODULE") ?: "/upmc.ko", O_RDONLY | O_CLOEXEC);
+	int result, fd = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (fd < 0)
 		return -errno;
@@ -127,7 +127,17 @@ int try_load_module(void)
 	return result;
 }
 
+int remove_module(const char *name)
+{
+	return syscall(SYS_delete_module, name, O_NONBLOCK) ? -errno : 0;
+}
+
+int try_load_module(void)
+{
+	return insert_module(getenv("UPMC_TEST_MODULE") ?: "/upmc.ko");
+}
+
 int try_unload_module(void)
 {
-	return syscall(SYS_delete_module, "upmc", O_NONBLOCK) ? -errno : 0;
+	return remove_module("upmc");
 }

@@ -28,6 +28,9 @@ bool has_hotplug(void);
 /* Puts the calling thread, but not its children, before all ordinary tasks, where that is allowed. */
 int run_first(void);
 
+int insert_module(const char *path);
+int remove_module(const char *name);
+/* The same for upmc itself. */
 int try_load_module(void);
 int try_unload_module(void);
 
