@@ -13,10 +13,8 @@
 DEFINE_PER_CPU(struct upmc_x86_watch, upmc_x86_watches);
 
 /* @open is the global enable, which lacks a counter that is running or @wanted. */
-void upmc_x86_open_closed(u64 wanted, u64 open)
+void upmc_x86_mend_enable(struct upmc_x86_watch *watch, u64 wanted, u64 open)
 {
-	struct upmc_x86_watch *watch = this_cpu_ptr(&upmc_x86_watches);
-
 	atomic_or(watch->running & ~open, &watch->spoilt);
 	if (wanted & ~open)
 		upmc_wrmsr(upmc_x86_vendor.enable_msr, open | wanted);

@@ -20,7 +20,7 @@ DECLARE_PER_CPU(struct upmc_x86_watch, upmc_x86_watches);
 
 void upmc_x86_watch_init(void);
 void upmc_x86_watch_exit(void);
-void upmc_x86_open_closed(u64 wanted, u64 open);
+void upmc_x86_mend_enable(struct upmc_x86_watch *watch, u64 wanted, u64 open);
 
 /*
  * Notes the running counters that the global enable has stopped, and opens it for those in
@@ -35,7 +35,7 @@ static inline void upmc_x86_check_enable(struct upmc_x86_watch *watch, u64 start
 		return;
 	open = upmc_rdmsr(upmc_x86_vendor.enable_msr);
 	if (unlikely(needed & ~open))
-		upmc_x86_open_closed(starting, open);
+		upmc_x86_mend_enable(watch, starting, open);
 }
 
 #endif /* UPMC_X86_WATCH_H */
