@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
 # C++ programs count what they run.
 . "$UPMC_TEST_SUPPORT/tap.sh"
+. "$UPMC_TEST_SUPPORT/board.sh"
 
 export UPMC_OUTPUT="$tmp/results"
 
@@ -50,19 +51,43 @@ google_benchmark_gets_counters() {
 	counter paused/1/ instructions | grep -x '10[234]'
 }
 
+# set_user_reads 0|1: for the perf back end, until the test ends.
+set_user_reads() {
+	knob=$(user_reads_file)
+	was=$(cat "$knob")
+	trap 'echo "$was" >"$knob"' EXIT
+	echo "$1" >"$knob"
+}
+
+footing() {
+	counter footing/iterations:100/repeats:21_median "$1"
+}
+
 # The calls around a pause stay in the cycles and the time, and so in a formula's instructions.
+counts_have_one_footing() {
+	echo "$(footing cycles) cycles, $(footing ns) ns of $(footing real_time)"
+	footing instructions | grep -x '10[234]'
+	[ "$(footing cycles)" -gt "$(footing instructions)" ]
+	equal "$(footing same)" 1000
+}
+
 google_benchmark_takes_only_the_reads_off_time() {
-	# Another task can only add to the time.
-	for _ in 1 2 3 4; do
-		google
-		[ "$(counter footing ns)" -gt 130 ] || break
-	done
-	echo "$(counter footing cycles) cycles, $(counter footing ns) ns"
-	counter footing instructions | grep -x '10[234]'
-	[ "$(counter footing cycles)" -gt "$(counter footing instructions)" ]
-	[ "$(counter footing ns)" -gt "$(counter footing instructions)" ]
-	[ "$(counter footing ns)" -le 130 ]
-	equal "$(counter footing same)" 1000
+	if [ "$UPMC_TEST_BOOT" = perf ]; then
+		set_user_reads 1
+	fi
+	google
+	counts_have_one_footing
+	[ "$(footing ns)" -gt "$(footing instructions)" ]
+	[ "$(footing ns)" -le 130 ]
+}
+
+# Their time varies by more than the body takes: on arm64 some refill the kernel's random numbers,
+# in 2,800 instructions. So the oracle is Google Benchmark's own time, which is mostly the reads.
+google_benchmark_takes_system_calls_off_time() {
+	set_user_reads 0
+	google
+	counts_have_one_footing
+	[ "$(footing ns)" -lt $(($(footing real_time) / 4)) ]
 }
 
 google_benchmark_marks_nothing_that_is_right() {
@@ -112,7 +137,7 @@ else
 		google_benchmark_takes_only_the_reads_off_time google_benchmark_marks_nothing_that_is_right
 fi
 if [ "$UPMC_TEST_BOOT" = perf ]; then
-	set -- "$@" google_benchmark_runs_where_perf_is_forbidden
+	set -- "$@" google_benchmark_takes_system_calls_off_time google_benchmark_runs_where_perf_is_forbidden
 fi
 if [ "$UPMC_TEST_BOOT" = exact ]; then
 	set -- "$@" inline_calls_count

@@ -35,7 +35,8 @@ static void footing(benchmark::State &state)
 		NOPS(100);
 	}
 }
-BENCHMARK(footing)->Iterations(5000); // so many that a tick of the kernel is lost among them
+// Each repetition is so short that most meet neither a tick nor another task.
+BENCHMARK(footing)->Iterations(100)->Repetitions(21)->ReportAggregatesOnly();
 
 static void usual(benchmark::State &state)
 {

@@ -23,3 +23,12 @@ rdpmc_file() {
 	done
 	echo "/sys/bus/event_source/devices/$rdpmc_pmu/rdpmc"
 }
+
+# Prints the file that lets user mode read perf's counters, on either architecture.
+user_reads_file() {
+	if [ -e "$(rdpmc_file)" ]; then
+		rdpmc_file
+	else
+		echo /proc/sys/kernel/perf_user_access
+	fi
+}

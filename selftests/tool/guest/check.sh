@@ -4,8 +4,7 @@
 . "$UPMC_TEST_SUPPORT/tap.sh"
 . "$UPMC_TEST_SUPPORT/board.sh"
 
-user_reads=$(rdpmc_file)
-[ -e "$user_reads" ] || user_reads=/proc/sys/kernel/perf_user_access
+user_reads=$(user_reads_file)
 
 passes() {
 	upmc check --quick >"$tmp/report"
