@@ -51,14 +51,6 @@ google_benchmark_gets_counters() {
 	counter paused/1/ instructions | grep -x '10[234]'
 }
 
-# set_user_reads 0|1: for the perf back end, until the test ends.
-set_user_reads() {
-	knob=$(user_reads_file)
-	was=$(cat "$knob")
-	trap 'echo "$was" >"$knob"' EXIT
-	echo "$1" >"$knob"
-}
-
 footing() {
 	counter footing/iterations:100/repeats:21_median "$1"
 }
@@ -73,7 +65,7 @@ counts_have_one_footing() {
 
 google_benchmark_takes_only_the_reads_off_time() {
 	if [ "$UPMC_TEST_BOOT" = perf ]; then
-		set_user_reads 1
+		set_for_test "$(user_reads_file)" 1
 	fi
 	google
 	counts_have_one_footing
@@ -81,10 +73,10 @@ google_benchmark_takes_only_the_reads_off_time() {
 	[ "$(footing ns)" -le 130 ]
 }
 
-# Their time varies by more than the body takes: on arm64 some refill the kernel's random numbers,
-# in 2,800 instructions. So the oracle is Google Benchmark's own time, which is mostly the reads.
+# Their time varies by more than the body takes, on arm64 by 2,800 ns. So the oracle is Google
+# Benchmark's own time, which is mostly the reads.
 google_benchmark_takes_system_calls_off_time() {
-	set_user_reads 0
+	set_for_test "$(user_reads_file)" 0
 	google
 	counts_have_one_footing
 	[ "$(footing ns)" -lt $(($(footing real_time) / 4)) ]

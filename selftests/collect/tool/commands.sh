@@ -162,9 +162,7 @@ is_amd() {
 # On Intel the NMI watchdog has the cycle counter. It comes back when the calling test ends.
 free_the_cycle_counter() {
 	$arm && return
-	before=$(cat "$watchdog")
-	trap 'echo "$before" >"$watchdog"' EXIT
-	echo 0 >"$watchdog"
+	set_for_test "$watchdog" 0
 }
 
 open_cycles() {

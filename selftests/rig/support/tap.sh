@@ -35,6 +35,14 @@ skip() {
 	echo "ok $tap_count $1 # SKIP $2"
 }
 
+# set_for_test FILE VALUE: changes one setting until the test ends. It takes the test's EXIT trap.
+set_for_test() {
+	tap_setting=$1
+	tap_was=$(cat "$1")
+	trap 'echo "$tap_was" >"$tap_setting"' EXIT
+	echo "$2" >"$1"
+}
+
 # equal ACTUAL EXPECTED
 equal() {
 	[ "$1" = "$2" ] && return
