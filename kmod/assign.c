@@ -4,7 +4,7 @@
  *
  * A thread can run beside any CPU set, so thread sets and CPU sets never share an index. Different
  * threads do share them, as do different CPUs. Perf uses the lowest counters first, and so we
- * use the highest.
+ * use the highest, after those that programs name in their instructions.
  */
 #include <linux/bitops.h>
 
@@ -57,13 +57,20 @@ void upmc_counters_return(struct upmc_set *set)
 	}
 }
 
+static unsigned int best_counter(const struct upmc_set *set, u32 candidates)
+{
+	if (set->ctx->hw.task && candidates & upmc_pmu.named)
+		return __fls(candidates & upmc_pmu.named);
+	return __fls(candidates);
+}
+
 /* Removes each counter that it tries from @untried. Returns -EBUSY if it could have none. */
 static int assign(struct upmc_set *set, struct upmc_pmc *pmc, u32 *untried)
 {
 	struct holders *holders = holders_of(set);
 
 	while (*untried & pmc->candidates) {
-		unsigned int index = __fls(*untried & pmc->candidates);
+		unsigned int index = best_counter(set, *untried & pmc->candidates);
 		int err;
 
 		*untried &= ~BIT(index);
@@ -82,14 +89,19 @@ static int assign(struct upmc_set *set, struct upmc_pmc *pmc, u32 *untried)
 	return -EBUSY;
 }
 
-/* Of the events in @waiting, returns the first with the fewest candidates. */
+/* A dedicated counter is one that no other kind of event could want. */
+static unsigned int nr_choices(const struct upmc_pmc *pmc)
+{
+	return hweight32(pmc->candidates & ~upmc_pmu.dedicated);
+}
+
+/* Of the events in @waiting, returns the first with the fewest choices. */
 static unsigned int most_constrained(const struct upmc_set *set, unsigned long waiting)
 {
 	unsigned int i, best = __ffs(waiting);
 
 	for_each_set_bit(i, &waiting, UPMC_MAX_COUNTERS)
-		if (hweight32(set->hw.pmcs[i].candidates) <
-		    hweight32(set->hw.pmcs[best].candidates))
+		if (nr_choices(&set->hw.pmcs[i]) < nr_choices(&set->hw.pmcs[best]))
 			best = i;
 	return best;
 }

@@ -55,6 +55,8 @@ struct upmc_hw_context {
  * struct upmc_pmu - an architecture's driver
  *
  * @protocol: how user space reads the counters
+ * @named: the counters that programs name in their instructions; threads get these first
+ * @dedicated: the counters that can count only one event, and are the highest
  * @origin: the value that a counter starts from
  * @span: a counter of less than 64 bits is moved back to @origin once it is this far past it
  * @refresh_ns: how often that is checked; a counter must not wrap in this time
@@ -101,6 +103,8 @@ struct upmc_hw_context {
  */
 struct upmc_pmu {
 	enum upmc_protocol protocol;
+	u32 named;
+	u32 dedicated;
 	u64 origin;
 	u64 span;
 	u64 refresh_ns;

@@ -37,6 +37,12 @@ enum upmc_protocol {
 	UPMC_PROTOCOL_X86 = 3,
 };
 
+/*
+ * On arm64, a thread's first set gets the event counters below this one if they are free, from the
+ * top and in the order of its events. Its first "cycles" gets PMCCNTR_EL0 instead.
+ */
+#define UPMC_ARM64_NAMED_COUNTERS 6
+
 /**
  * enum upmc_loss - why a set's counts are lost, which they stay until UPMC_IOC_RESET succeeds
  * @UPMC_LOSS_NONE: they are not lost

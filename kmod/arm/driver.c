@@ -202,6 +202,10 @@ static void arm_exit(void)
 
 const struct upmc_pmu upmc_pmu = {
 	.protocol = UPMC_ARM_PROTOCOL,
+#ifdef CONFIG_ARM64
+	.named = BIT(CYCLE_COUNTER) | GENMASK(UPMC_ARM64_NAMED_COUNTERS - 1, 0),
+	.dedicated = BIT(CYCLE_COUNTER),
+#endif
 	/* A wrap is at least 2^31 events further: 100 a nanosecond until the next refresh. */
 	.span = BIT(30),
 	.refresh_ns = 20 * NSEC_PER_MSEC,
