@@ -6,7 +6,6 @@
  * about 1.5 KiB of that for the libraries that it loads with dlopen(). So the message has a page of
  * its own. Unlike malloc(), mmap() may be called from a signal handler whose read has failed.
  */
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -16,14 +15,14 @@
 #include <upmc.h>
 
 #include "base/error.h"
+#include "base/exit_key.h"
 #include "base/macros.h"
 
 static __thread char *page;
 static __thread const char *message;
 
-/* Its destructor unmaps a thread's page. Without the key, the page outlives the thread. */
-static pthread_key_t exit_key;
-static _Atomic bool has_exit_key;
+static void unmap_page(void *address);
+DEFINE_EXIT_KEY(unmap_page)
 
 static void unmap_page(void *address)
 {
@@ -32,26 +31,12 @@ static void unmap_page(void *address)
 	/* The program's own destructors may still want the message, so wait for their next round. */
 	if (!put_off) {
 		put_off = true;
-		pthread_setspecific(exit_key, address);
+		run_at_thread_exit(address);
 		return;
 	}
 	message = NULL;
 	page = NULL;
 	munmap(address, UPMC_ERRMSG_SIZE);
-}
-
-static __attribute__((constructor(101))) void create_exit_key(void)
-{
-	has_exit_key = !pthread_key_create(&exit_key, unmap_page);
-}
-
-/* A plugin that holds the static library takes unmap_page() with it when it is unloaded. */
-static __attribute__((destructor(101))) void delete_exit_key(void)
-{
-	if (!has_exit_key)
-		return;
-	has_exit_key = false;
-	pthread_key_delete(exit_key);
 }
 
 void upmc_errmsg_reserve(void)
@@ -65,9 +50,8 @@ void upmc_errmsg_reserve(void)
 	if (address == MAP_FAILED)
 		return;
 	page = address;
-	/* Glibc allocates memory for this only if the process had 32 keys before ours. */
-	if (has_exit_key)
-		pthread_setspecific(exit_key, address);
+	/* If this fails, the page outlives the thread. */
+	run_at_thread_exit(address);
 }
 
 UPMC_PRIVATE void upmc_set_errmsg(const char *format, ...)
