@@ -113,8 +113,12 @@ int upmc_reset(struct upmc_set *set);
  */
 UPMC_INLINE int upmc_read_relaxed(struct upmc_set *set, uint64_t *values, unsigned int n)
 {
-	if (__builtin_expect(upmc_read_inline(set, values, n), 1))
+	uint64_t way;
+
+	if (__builtin_expect(upmc_read_routed(set, values, n, &way), 1))
 		return 0;
+	if (upmc_may_call(set, n, way))
+		return upmc_read_by_call(set, values, n);
 	return upmc_read_slow(set, values, n);
 }
 
@@ -148,8 +152,12 @@ UPMC_INLINE int upmc_read(struct upmc_set *set, uint64_t *values, unsigned int n
  */
 UPMC_INLINE int upmc_begin(struct upmc_set *set, struct upmc_mark *mark, unsigned int n)
 {
-	if (__builtin_expect(upmc_begin_inline(set, mark, n), 1))
+	uint64_t way;
+
+	if (__builtin_expect(upmc_begin_routed(set, mark, n, &way), 1))
 		return 0;
+	if (upmc_may_call(set, n, way))
+		return upmc_begin_by_call(set, mark, n);
 	return upmc_begin_slow(set, mark, n);
 }
 
@@ -169,13 +177,14 @@ UPMC_INLINE int upmc_begin(struct upmc_set *set, struct upmc_mark *mark, unsigne
 UPMC_INLINE int upmc_end(struct upmc_set *set, struct upmc_mark *mark, uint64_t *sums,
 			 unsigned int n)
 {
-	uintptr_t first;
 	unsigned int i;
+	uint64_t way;
 
-	if (__builtin_expect(!upmc_may_capture(set, &first, n), 0))
+	if (__builtin_expect(!upmc_capture_routed(set, mark->end, n, &way), 0)) {
+		if (upmc_may_call(set, n, way))
+			return upmc_end_by_call(set, mark, sums, n);
 		return upmc_end_slow(set, mark, sums, n, false);
-	if (__builtin_expect(!upmc_capture(set, first, mark->end, n), 0))
-		return upmc_end_slow(set, mark, sums, n, false);
+	}
 	upmc_arch_fence();
 	if (__builtin_expect(!upmc_mark_holds(set, mark, n), 0))
 		return upmc_end_slow(set, mark, sums, n, true);

@@ -40,7 +40,7 @@ struct upmc_set {
 	 */
 	uint64_t mode[UPMC_MAX_EVENTS];
 
-	/* A copy of mode[0] and reader[0], side by side so that one instruction can load both. */
+	/* A copy of mode[0] and reader[0], which programs built with 1.0 and 1.1 load together. */
 	struct {
 		uint64_t mode;
 		uintptr_t reader;
@@ -52,9 +52,14 @@ struct upmc_set {
 	uintptr_t epoch;
 };
 
+#define UPMC_STAMP_TOTALS 128
+
 /* Where an interval began. The caller provides it, and upmc_begin() fills it in. */
 struct upmc_mark {
-	/* The set's epoch plus the number of events, if they were read inline. */
+	/*
+	 * The set's epoch plus the number of events. With UPMC_STAMP_TOTALS added, @base holds whole
+	 * totals and @begin is not used.
+	 */
 	uintptr_t stamp;
 	uint32_t head; /* the page's, when the bases were copied */
 	/* @begin and @end are the counters as they were read. Each total was @base plus @begin. */
@@ -171,24 +176,17 @@ UPMC_ALWAYS_INLINE bool upmc_arch_is_sound(const uint64_t *count)
 #endif
 
 #ifndef upmc_capture
-/*
- * Whether this thread may read @n events inline. If an architecture gets the first event's reader
- * with the same load, it hands that to upmc_capture() in @first.
- */
-UPMC_ALWAYS_INLINE bool upmc_may_capture(const struct upmc_set *set, uintptr_t *first,
-					 unsigned int n)
+/* Whether this thread may read @n events inline. */
+UPMC_ALWAYS_INLINE bool upmc_may_capture(const struct upmc_set *set, unsigned int n)
 {
-	*first = 0;
 	return n - 1 < UPMC_MAX_EVENTS &&
 	       __builtin_expect(set->mode[n - 1] == upmc_arch_owner(), 1);
 }
 
-UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uintptr_t first, uint64_t *counts,
-				     unsigned int n)
+UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uint64_t *counts, unsigned int n)
 {
 	unsigned int i;
 
-	(void)first;
 	upmc_arch_fence();
 #pragma GCC unroll 8
 	for (i = 0; i < n; i++)
@@ -199,31 +197,43 @@ UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uintptr_t first
 #endif
 
 /*
- * If the module changes a base meanwhile, this tries again. Going to the library at once would put
- * the library's instructions into that one interval.
+ * If the module changes a base as an interval begins, the inline code tries again. Going to the
+ * library at once would put the library's instructions into that one interval.
  */
+#define UPMC_BEGIN_ATTEMPTS 4
+
+/* Fills in all of a mark but the counters, and returns the head that the bases belong to. */
+UPMC_ALWAYS_INLINE uint32_t upmc_prepare_mark(const struct upmc_set *set,
+					      const struct upmc_abi_page *page,
+					      struct upmc_mark *mark, unsigned int n)
+{
+	uint32_t head = page->head;
+	unsigned int i;
+
+	/* As in upmc_read_page(), barriers keep the rest between the head and the tail. */
+	upmc_barrier();
+	mark->head = head;
+	mark->stamp = set->epoch + n;
+#pragma GCC unroll 8
+	for (i = 0; i < n; i++)
+		mark->base[i] = page->base[i];
+	return head;
+}
+
 UPMC_ALWAYS_INLINE bool upmc_begin_inline(const struct upmc_set *set, struct upmc_mark *mark,
 					  unsigned int n)
 {
 	const struct upmc_abi_page *page = set->page;
-	unsigned int i, attempts = 4;
-	uintptr_t first;
+	unsigned int attempts = UPMC_BEGIN_ATTEMPTS;
 	uint32_t head;
 	bool sound;
 
-	if (__builtin_expect(!upmc_may_capture(set, &first, n), 0))
+	if (__builtin_expect(!upmc_may_capture(set, n), 0))
 		return false;
 #pragma GCC unroll 1
 	do {
-		head = page->head;
-		/* As in upmc_read_page(), the barriers keep the rest between head and tail. */
-		upmc_barrier();
-		mark->head = head;
-		mark->stamp = set->epoch + n;
-#pragma GCC unroll 8
-		for (i = 0; i < n; i++)
-			mark->base[i] = page->base[i];
-		sound = upmc_capture(set, first, mark->begin, n);
+		head = upmc_prepare_mark(set, page, mark, n);
+		sound = upmc_capture(set, mark->begin, n);
 		upmc_barrier();
 		if (__builtin_expect(sound && page->tail == head, 1)) {
 			upmc_arch_fence();
@@ -249,5 +259,7 @@ UPMC_ALWAYS_INLINE bool upmc_mark_holds(const struct upmc_set *set, const struct
 			return false;
 	return true;
 }
+
+#include <upmc/route.h>
 
 #endif /* UPMC_INLINE_H */

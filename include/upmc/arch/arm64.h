@@ -4,6 +4,8 @@
 #define UPMC_ARCH_ARM64_H
 
 #define UPMC_ARCH_PROTOCOL ((__u32)UPMC_PROTOCOL_ARM64)
+#define UPMC_ARCH_ROUTES <upmc/arch/arm64-routes.h>
+#define UPMC_CYCLE_COUNTER 31 /* the index of PMCCNTR_EL0 */
 
 UPMC_ALWAYS_INLINE void upmc_arch_fence(void)
 {
@@ -43,6 +45,13 @@ UPMC_ALWAYS_INLINE uint64_t upmc_owner_at(uint64_t offset)
 #define UPMC_STUB_SIZE 8
 #endif
 
+/* Assembles a stub for each counter, in the order of their indices, that ends with @leave. */
+#define UPMC_STUBS(leave)                                                \
+	".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,"                  \
+	"16,17,18,19,20,21,22,23,24,25,26,27,28,29,30\n" UPMC_STUB_ENTRY \
+	"mrs x17, pmevcntr\\n\\()_el0\n" leave "\n"                      \
+	".endr\n" UPMC_STUB_ENTRY "mrs x17, pmccntr_el0\n" leave "\n"
+
 /*
  * An MRS instruction names its counter, and selecting one through PMSELR_EL0 would flush the
  * pipeline. So a reader is the address of a stub that leaves one counter in x17. Only the library
@@ -54,14 +63,7 @@ static inline uintptr_t upmc_arch_reader(uint32_t index)
 
 	__asm__("adr %0, 1f\n"
 		"b 2f\n"
-		"1:\n"
-		".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,"
-		"16,17,18,19,20,21,22,23,24,25,26,27,28,29,30\n" UPMC_STUB_ENTRY
-		"mrs x17, pmevcntr\\n\\()_el0\n"
-		"ret\n"
-		".endr\n" UPMC_STUB_ENTRY "mrs x17, pmccntr_el0\n"
-		"ret\n"
-		"2:"
+		"1:\n" UPMC_STUBS("ret") "2:"
 		: "=r"(stubs));
 	return stubs + (uintptr_t)index * UPMC_STUB_SIZE;
 }
@@ -136,27 +138,18 @@ static __attribute__((__const__, __noinline__, __unused__)) uint64_t upmc_kept_o
 }
 
 #define upmc_capture upmc_capture
-UPMC_ALWAYS_INLINE bool upmc_may_capture(const struct upmc_set *set, uintptr_t *first,
-					 unsigned int n)
+UPMC_ALWAYS_INLINE bool upmc_may_capture(const struct upmc_set *set, unsigned int n)
 {
 	uint64_t owner = upmc_owner_at(upmc_kept_owner_offset());
-	uint64_t mode;
 
-	*first = 0;
-	if (!__builtin_constant_p(n) || n != 1)
-		return n - 1 < UPMC_MAX_EVENTS && __builtin_expect(set->mode[n - 1] == owner, 1);
-	__asm__ __volatile__("ldp %0, %1, [%2]" : "=r"(mode), "=r"(*first) : "r"(&set->first));
-	return mode == owner;
+	return n - 1 < UPMC_MAX_EVENTS && __builtin_expect(set->mode[n - 1] == owner, 1);
 }
 
-UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uintptr_t first, uint64_t *counts,
-				     unsigned int n)
+UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uint64_t *counts, unsigned int n)
 {
 	unsigned int i;
 
 	upmc_arch_fence();
-	if (__builtin_constant_p(n) && n == 1)
-		return upmc_arch_read(first, counts);
 #pragma GCC unroll 4
 	for (i = 0; i + 1 < n; i += 2) {
 		uintptr_t even = set->reader[i], odd = set->reader[i + 1];
@@ -174,10 +167,10 @@ UPMC_ALWAYS_INLINE bool upmc_capture(const struct upmc_set *set, uintptr_t first
 	return true;
 }
 
-/* Index 31 is PMCCNTR_EL0, which upmc_arch_cycles() reads without a stub. */
+/* upmc_arch_cycles() reads PMCCNTR_EL0, without a stub. */
 static inline bool upmc_arch_has_cycles(uint32_t index)
 {
-	return index == 31;
+	return index == UPMC_CYCLE_COUNTER;
 }
 
 UPMC_ALWAYS_INLINE bool upmc_arch_cycles(const struct upmc_set *set, uint64_t *cycles)

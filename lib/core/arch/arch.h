@@ -37,6 +37,8 @@ static inline int upmc_fail_unknown_bits(const struct upmc_selector *selector, u
 			 selector->name, (unsigned long long)bits);
 }
 
+#define UPMC_MAX_COUNTERS 32 /* of one kind */
+
 /* How many counters of each kind, from the first one on. Only Intel numbers fixed ones apart. */
 struct upmc_counter_range {
 	uint32_t general;

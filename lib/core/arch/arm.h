@@ -19,6 +19,7 @@
 /* FEAT_PMUv3_TH: add one in each cycle with at least that many events. */
 #define UPMC_ARCH_THRESHOLD_TERMS "threshold=%u,threshold_compare=2,threshold_count"
 #define UPMC_ARCH_MAX_THRESHOLD 4095
+#define UPMC_ARCH_PERF_USUAL_WIDTH 32
 #define UPMC_ARCH_COUNT_DOWN "subs %0, %0, #1\nbne 1b"
 
 #if defined(__aarch64__)
@@ -30,8 +31,7 @@
 #endif
 #define UPMC_ARCH_PERF_USER_CONFIG1 (1U << 1) /* the term "rdpmc" */
 
-#define ARM64_CYCLE_COUNTER 31 /* the last that user mode is given */
-#define ARM64_PMUSERENR_READS 0xcU /* CR and ER */
+#define ARM64_PMUSERENR_ER 0x8U /* perf sets and clears it together with the cycle counter's bit */
 
 static inline bool upmc_arch_has_ticks(void)
 {
@@ -55,16 +55,37 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 }
 
 /* Here a group may read all counters or is not mapped, so @readable adds nothing. */
-static inline bool upmc_arch_may_read_perf_counter(uint32_t counter,
-						   const struct upmc_counter_range *readable)
+UPMC_ALWAYS_INLINE bool upmc_arch_read_perf_counter(uint32_t counter,
+						    const struct upmc_counter_range *readable,
+						    unsigned int width, int64_t *count)
 {
+#if UPMC_ARCH_PERF_USER_READ
+	register uint64_t x17 __asm__("x17");
 	uint64_t enabled;
 
-	if (counter > ARM64_CYCLE_COUNTER)
+	/* The cycle counter is the last that user mode is given. */
+	if (unlikely(counter > UPMC_CYCLE_COUNTER))
 		return false;
 	/* Clearing kernel.perf_user_access takes the access away at once, but changes no page. */
 	__asm__ __volatile__("mrs %0, pmuserenr_el0" : "=r"(enabled));
-	return (enabled & ARM64_PMUSERENR_READS) == ARM64_PMUSERENR_READS;
+	if (unlikely(!(enabled & ARM64_PMUSERENR_ER)))
+		return false;
+	/* A jump to stubs of its own leaves the caller without a call, and so without a frame. */
+	__asm__ __volatile__("adr x16, 1f\n"
+			     "add x16, x16, %w1, uxtw #3\n"
+			     ".if %c2 == 12\n"
+			     "add x16, x16, %w1, uxtw #2\n"
+			     ".endif\n"
+			     "br x16\n"
+			     "1:\n" UPMC_STUBS("b 2f") "2:"
+			     : "=r"(x17)
+			     : "r"(counter), "i"(UPMC_STUB_SIZE)
+			     : "x16");
+	*count = (int64_t)(x17 << (64 - width)) >> (64 - width);
+	return true;
+#else
+	return false;
+#endif
 }
 
 static const struct upmc_cache_equivalent upmc_arch_cache_equivalents[] = {
@@ -152,8 +173,9 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 }
 #endif
 
-static inline bool upmc_arch_may_read_perf_counter(uint32_t counter,
-						   const struct upmc_counter_range *readable)
+static inline bool upmc_arch_read_perf_counter(uint32_t counter,
+					       const struct upmc_counter_range *readable,
+					       unsigned int width, int64_t *count)
 {
 	return false;
 }

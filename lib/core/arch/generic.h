@@ -19,6 +19,8 @@
 /* A thread can read its perf events from user mode, if it opens them with these bits of config1. */
 #define UPMC_ARCH_PERF_USER_READ false
 #define UPMC_ARCH_PERF_USER_CONFIG1 0
+/* The width in bits that most such counters have. Others take a few more instructions. */
+#define UPMC_ARCH_PERF_USUAL_WIDTH 64
 
 /* The bit of a raw event that makes it count all the threads of a core. */
 #define UPMC_ARCH_ANY_THREAD 0
@@ -50,9 +52,13 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 	return 0;
 }
 
-/* Whether @counter, from perf's mapped page, is among @readable, and a read would succeed now. */
-static inline bool upmc_arch_may_read_perf_counter(uint32_t counter,
-						   const struct upmc_counter_range *readable)
+/*
+ * Reads @counter, from perf's mapped page, if it is among @readable and the read cannot fault. NULL
+ * stands for all counters. The @count is sign-extended from @width bits.
+ */
+static inline bool upmc_arch_read_perf_counter(uint32_t counter,
+					       const struct upmc_counter_range *readable,
+					       unsigned int width, int64_t *count)
 {
 	return false;
 }

@@ -15,6 +15,7 @@
 #define UPMC_ARCH_PERF_DISPLACES_SETS true
 #define UPMC_ARCH_TICKS_RESEMBLE_CYCLES true
 #define UPMC_ARCH_PERF_USER_CONFIG1 0
+#define UPMC_ARCH_PERF_USUAL_WIDTH 48
 #define UPMC_ARCH_ANY_THREAD (1ULL << 21)
 #define UPMC_ARCH_THRESHOLD_TERMS "cmask=%u"
 #define UPMC_ARCH_MAX_THRESHOLD 255
@@ -50,10 +51,25 @@ static inline uint64_t upmc_arch_ticks_hz(void)
  * The register of Intel's top-down events is of neither kind, and rightly so: it holds fractions,
  * which only the kernel turns into counts.
  */
-static inline bool upmc_arch_may_read_perf_counter(uint32_t counter,
-						   const struct upmc_counter_range *readable)
+static inline bool is_among(uint32_t counter, const struct upmc_counter_range *readable)
 {
+	if (!readable)
+		return !(counter & ~(INTEL_FIRST_FIXED_COUNTER | (UPMC_MAX_COUNTERS - 1)));
 	return counter < readable->general || counter - INTEL_FIRST_FIXED_COUNTER < readable->fixed;
+}
+
+static inline bool upmc_arch_read_perf_counter(uint32_t counter,
+					       const struct upmc_counter_range *readable,
+					       unsigned int width, int64_t *count)
+{
+	unsigned long low, high;
+
+	if (unlikely(!is_among(counter, readable)))
+		return false;
+	__asm__ __volatile__("rdpmc" : "=a"(low), "=d"(high) : "c"(counter));
+	/* The sign is in the upper half, since a 64-bit CPU has counters of 40 bits or more. */
+	*count = (int64_t)((uint64_t)high << (96 - width)) >> (64 - width) | low;
+	return true;
 }
 
 #define INTEL_PERFMON_LEAF 0xa

@@ -6,12 +6,6 @@
 #include "base/error.h"
 #include "set/set.h"
 
-/*
- * A mark's stamp is its epoch plus its number of events. It also has this flag if the library made
- * the mark: then @base holds whole totals, and @begin is not used.
- */
-#define STAMP_TOTALS 128
-
 /* The page's head rises by this much at each rebase of one counter. */
 #define HEAD_STEP 2
 
@@ -26,7 +20,7 @@ int upmc_begin_slow(struct upmc_set *set, struct upmc_mark *mark, unsigned int n
 		mark->stamp = UPMC_NO_EPOCH;
 		return err;
 	}
-	mark->stamp = epoch + STAMP_TOTALS + n;
+	mark->stamp = epoch + UPMC_STAMP_TOTALS + n;
 	return 0;
 }
 
@@ -47,7 +41,7 @@ static bool rebased_at_most_once(const struct upmc_mark *mark, uint32_t head, co
 {
 	unsigned int nr_changed = 0;
 
-	if (mark->stamp & STAMP_TOTALS)
+	if (mark->stamp & UPMC_STAMP_TOTALS)
 		return false;
 	for (unsigned int i = 0; i < n; i++)
 		if (base[i] != mark->base[i])
@@ -89,7 +83,7 @@ static void rewind_to_capture(const struct upmc_abi_page *page, uint32_t head,
 static int check_mark(const struct upmc_set *set, const struct upmc_mark *mark, unsigned int n)
 {
 	uintptr_t epoch = __atomic_load_n(&set->epoch, __ATOMIC_ACQUIRE);
-	unsigned int nr_events = mark->stamp % STAMP_TOTALS;
+	unsigned int nr_events = mark->stamp % UPMC_STAMP_TOTALS;
 
 	if (epoch == UPMC_NO_EPOCH || mark->stamp - epoch >= UPMC_EPOCH_STEP)
 		return upmc_fail(
@@ -98,14 +92,14 @@ static int check_mark(const struct upmc_set *set, const struct upmc_mark *mark, 
 	if (n > nr_events)
 		return upmc_fail(-EINVAL, "cannot end %u events of a mark that has %u", n,
 				 nr_events);
-	if (!(mark->stamp & STAMP_TOTALS) && !are_sound(mark->begin, n))
+	if (!(mark->stamp & UPMC_STAMP_TOTALS) && !are_sound(mark->begin, n))
 		return upmc_fail(-ESTALE, "perf had taken a counter when the interval began");
 	return 0;
 }
 
 static uint64_t total_at_begin(const struct upmc_mark *mark, unsigned int i)
 {
-	if (mark->stamp & STAMP_TOTALS)
+	if (mark->stamp & UPMC_STAMP_TOTALS)
 		return mark->base[i];
 	return mark->base[i] + mark->begin[i];
 }

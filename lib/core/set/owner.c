@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/exit_key.h"
 #include "base/lock.h"
 #include "set/set.h"
 
@@ -30,6 +31,22 @@ struct token_block {
 static struct upmc_full_set *sets;
 static struct token_block *tokens;
 
+/*
+ * The key of a route may be made from the thread pointer, which the C library hands on to a later
+ * thread. So a thread withdraws the routes with its pointer as it exits. It also does so before its
+ * first set, in case the thread before it ended without running destructors.
+ */
+static void withdraw_own_routes(void *unused)
+{
+	upmc_lock();
+	for (struct upmc_full_set *set = sets; set; set = set->next)
+		if (set->route_key == upmc_route_key(0))
+			upmc_withdraw_routes(set);
+	upmc_unlock();
+}
+
+DEFINE_EXIT_KEY(withdraw_own_routes)
+
 /* Gives the calling thread a token, unless it has one. */
 static int assign_token(void)
 {
@@ -48,6 +65,7 @@ static int assign_token(void)
 	}
 	address = (uintptr_t)&tokens->bytes[tokens->nr_used++];
 	upmc_owner = address << 8 | UPMC_ARCH_PROTOCOL;
+	withdraw_own_routes(NULL);
 	return 0;
 }
 
@@ -61,6 +79,7 @@ static void disown(struct upmc_full_set *set)
 		return;
 	set->forked = true;
 	upmc_disable_inline_cycles(&set->public);
+	upmc_withdraw_routes(set);
 	for (unsigned int i = 0; i < UPMC_NR_CLASSES; i++)
 		if (set->sources[i] && set->sources[i]->ops->disown)
 			set->sources[i]->ops->disown(set->sources[i]);
@@ -87,6 +106,8 @@ int upmc_owner_add(struct upmc_full_set *set)
 		goto unlock;
 
 	set->owner = set->opts.flags & UPMC_CPU ? 0 : upmc_owner;
+	if (run_at_thread_exit(&sets))
+		set->route_key = upmc_route_key(0);
 	set->pid = upmc_own_pid();
 	set->next = sets;
 	set->link = &sets;

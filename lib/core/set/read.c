@@ -17,9 +17,10 @@ static void scatter(const struct upmc_full_set *set, enum upmc_event_class which
 			values[i] = *totals++;
 }
 
-int upmc_read_slow(struct upmc_set *set, uint64_t *values, unsigned int n)
+/* If this were inlined, its large stack frame would slow down the quick read. */
+static __attribute__((noinline)) int read_sources(const struct upmc_full_set *full,
+						  uint64_t *values, unsigned int n)
 {
-	const struct upmc_full_set *full = upmc_full(set);
 	uint64_t totals[UPMC_MAX_EVENTS];
 	unsigned int i, wanted = 0; /* a bit for each class among the first @n events */
 	int which, err;
@@ -46,6 +47,14 @@ int upmc_read_slow(struct upmc_set *set, uint64_t *values, unsigned int n)
 		scatter(full, which, totals, values, n);
 	}
 	return 0;
+}
+
+int upmc_read_slow(struct upmc_set *set, uint64_t *values, unsigned int n)
+{
+	/* A caller whose number of events is no constant has not looked at the route. */
+	if (n - 1 < UPMC_MAX_ROUTED && upmc_route(set, n)->key == upmc_route_key(UPMC_WAY_CALL))
+		return upmc_read_by_call(set, values, n);
+	return read_sources(upmc_full(set), values, n);
 }
 
 uint64_t upmc_cycles_slow(struct upmc_set *set)

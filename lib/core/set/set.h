@@ -3,6 +3,7 @@
 #ifndef UPMC_SET_SET_H
 #define UPMC_SET_SET_H
 
+#include <stddef.h>
 #include <sys/types.h>
 
 #include <upmc.h>
@@ -12,9 +13,12 @@
 struct upmc_collector;
 
 struct upmc_full_set {
-	struct upmc_set public; /* what the inline reads use; must be first */
+	/* What the inline reads use. They find the routes by counting back from @public. */
+	struct upmc_route routes[UPMC_MAX_ROUTED];
+	struct upmc_set public;
 
 	uint64_t owner; /* the opening thread's token, or 0 for a CPU set */
+	uint64_t route_key; /* that thread's upmc_route_key(0), or 0 if it may have no routes */
 	pid_t pid; /* of the process that opened it */
 	bool forked; /* this is a forked child's copy, which can only be closed */
 	struct upmc_full_set *next, **link; /* in the list of open sets; @link points to this one */
@@ -34,7 +38,7 @@ struct upmc_full_set {
 
 static inline struct upmc_full_set *upmc_full(const struct upmc_set *set)
 {
-	return (struct upmc_full_set *)set;
+	return (struct upmc_full_set *)((char *)set - offsetof(struct upmc_full_set, public));
 }
 
 /* backend.c */
@@ -61,6 +65,7 @@ int upmc_fail_forked(void);
 /* inline.c */
 void upmc_disable_inline_cycles(struct upmc_set *set);
 void upmc_enable_inline(struct upmc_full_set *set);
+void upmc_withdraw_routes(struct upmc_full_set *set);
 
 /* set.c: fails in a forked child, and during a timed collection. */
 int upmc_check_idle(const struct upmc_full_set *set);

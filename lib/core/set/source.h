@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include <upmc/route.h>
+
 #include "events/event.h"
 
 /* The events outlive the source; the request itself does not. */
@@ -38,6 +40,11 @@ struct upmc_source_ops {
 	 * thread.
 	 */
 	int (*read)(struct upmc_source *source, uint64_t *values, bool owner);
+	/*
+	 * Optional. Gives a function with which the counted thread reads the first @n totals more
+	 * quickly, or NULL. It takes the source as its first argument.
+	 */
+	upmc_quick_read *(*quick_read)(struct upmc_source *source, unsigned int n);
 	/*
 	 * Optional. In a forked child, closes the descriptors and forgets the mappings, which the
 	 * child does not have. It is async-signal-safe, and only close() follows it.

@@ -10,8 +10,9 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/macros.h"
 #include "base/shield.h"
-#include "set/perf/perf.h"
+#include "set/perf/user.h"
 
 static struct perf_group *to_group(struct upmc_source *source)
 {
@@ -101,11 +102,12 @@ static enum perf_loss fetch(struct perf_group *group, struct perf_reading *readi
 	loss = upmc_perf_get_reading(group, reading);
 	if (loss)
 		return loss;
-	if (missed(reading) != group->missed_ns && !group->per_core_type)
+	if (missed(reading) != __atomic_load_n(&group->missed_ns, __ATOMIC_RELAXED) &&
+	    !group->per_core_type)
 		return PERF_LOSS_CORE_TYPE;
 	if (reading->values[group->nr])
 		return PERF_LOSS_PRCTL;
-	group->sentinel_sequence = sequence;
+	__atomic_store_n(&group->sentinel_sequence, sequence, __ATOMIC_RELAXED);
 	return PERF_LOSS_NONE;
 }
 
@@ -184,7 +186,7 @@ static void clear(struct perf_group *group)
 		ioctl(group->fds[group->nr], PERF_EVENT_IOC_DISABLE, 0);
 	ioctl(group->fds[0], PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP);
 	if (fetch(group, &reading) == PERF_LOSS_CORE_TYPE)
-		group->missed_ns = missed(&reading);
+		__atomic_store_n(&group->missed_ns, missed(&reading), __ATOMIC_RELAXED);
 }
 
 enum perf_loss upmc_perf_trial_run(struct perf_group *group)
@@ -221,13 +223,13 @@ static int group_stop(struct upmc_source *source)
 	upmc_mutex_lock(&group->lock);
 	/* After the stop, nothing would show that prctl() had disabled the group before. */
 	if (!group->loss && (group->cpu >= 0 || group->tid == gettid()))
-		group->loss = fetch_running(group, &reading);
+		upmc_perf_set_loss(group, fetch_running(group, &reading));
 	err = disable(group);
 	if (!err)
 		group->started = false;
 	/* The next start makes perf forget that it found no counters, so remember it here. */
 	if (!group->loss)
-		group->loss = fetch(group, &reading);
+		upmc_perf_set_loss(group, fetch(group, &reading));
 	upmc_mutex_unlock(&group->lock);
 	return err;
 }
@@ -250,7 +252,7 @@ static int group_reset(struct upmc_source *source)
 	} else {
 		clear(group);
 	}
-	group->loss = loss;
+	upmc_perf_set_loss(group, loss);
 	if (group->started)
 		err = enable(group);
 	upmc_mutex_unlock(&group->lock);
@@ -261,7 +263,7 @@ static int group_reset(struct upmc_source *source)
 
 /* If this were inlined, its large stack frame would slow down the user read. */
 static __attribute__((noinline)) int read_by_syscall(struct perf_group *group, uint64_t *values,
-						     bool owner)
+						     unsigned int n, bool owner)
 {
 	enum perf_loss loss = group->loss;
 	struct perf_reading reading;
@@ -274,22 +276,56 @@ static __attribute__((noinline)) int read_by_syscall(struct perf_group *group, u
 		loss = fetch(group, &reading);
 	/* A later read might not see what prctl() did, so this loss is kept until a reset. */
 	if (loss == PERF_LOSS_PRCTL)
-		group->loss = loss;
+		upmc_perf_set_loss(group, loss);
 	if (loss)
 		return report(group, loss);
-	memcpy(values, reading.values, group->nr * sizeof(*values));
+	memcpy(values, reading.values, n * sizeof(*values));
 	return 0;
+}
+
+UPMC_ALWAYS_INLINE int read_as_owner(struct perf_group *group, uint64_t *values, unsigned int n,
+				     bool usual)
+{
+	if (likely(upmc_perf_user_read(group, values, n, usual)))
+		return 0;
+	return read_by_syscall(group, values, n, true);
+}
+
+#define DEFINE_USUAL_READ(nr)                                                     \
+	static int read_usual_##nr(void *group, uint64_t *values, unsigned int n) \
+	{                                                                         \
+		return read_as_owner(group, values, nr, true);                    \
+	}
+
+DEFINE_USUAL_READ(1)
+DEFINE_USUAL_READ(2)
+DEFINE_USUAL_READ(3)
+DEFINE_USUAL_READ(4)
+
+static int read_any(void *group, uint64_t *values, unsigned int n)
+{
+	return read_as_owner(group, values, n, false);
+}
+
+static upmc_quick_read *group_quick_read(struct upmc_source *source, unsigned int n)
+{
+	static upmc_quick_read *const usual[] = { read_usual_1, read_usual_2, read_usual_3,
+						  read_usual_4 };
+
+	if (!to_group(source)->nr_pages)
+		return NULL;
+	if (n <= ARRAY_SIZE(usual) && upmc_perf_is_usual(to_group(source), n))
+		return usual[n - 1];
+	return read_any;
 }
 
 static int group_read(struct upmc_source *source, uint64_t *values, bool owner)
 {
 	struct perf_group *group = to_group(source);
 
-	if (owner && group->nr_pages && !group->loss) {
-		if (upmc_perf_user_read(group, values))
-			return 0;
-	}
-	return read_by_syscall(group, values, owner);
+	if (owner && group->nr_pages)
+		return read_any(group, values, group->nr);
+	return read_by_syscall(group, values, group->nr, owner);
 }
 
 /* The leader goes last: without it, each member would count as a group of its own. */
@@ -326,6 +362,7 @@ const struct upmc_source_ops upmc_perf_group_ops = {
 	.stop = group_stop,
 	.reset = group_reset,
 	.read = group_read,
+	.quick_read = group_quick_read,
 	.disown = group_disown,
 	.close = group_close,
 };

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/perf_event.h"
 #include "events/pmu.h"
-#include "set/perf/perf.h"
+#include "set/perf/user.h"
 
 /* One attempt to open a request. */
 struct opening {

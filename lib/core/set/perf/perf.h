@@ -34,6 +34,19 @@ enum perf_loss {
  */
 struct perf_group {
 	struct upmc_source source;
+
+	/*
+	 * A user read of one event needs only these. Any thread may store the last three, atomically.
+	 * That read loads each once, with plain loads that the compiler can pair.
+	 */
+	const struct perf_event_mmap_page *leader;
+	/* The sentinel's page. After a loss it is one whose sequence number matches no other. */
+	const struct perf_event_mmap_page *watched;
+	/* The sequence number of the sentinel's page, when the sentinel was last seen at zero. */
+	unsigned long sentinel_sequence;
+	/* For how long the group had been enabled but not running at the last reset. */
+	unsigned long missed_ns;
+
 	int cpu; /* of a CPU set, or -1 */
 	pid_t tid; /* of the thread that opened it */
 	bool per_core_type; /* as in struct perf_place, and so is the next */
@@ -45,16 +58,12 @@ struct perf_group {
 	unsigned int nr_pages; /* @nr_fds where the owner may read the registers, else 0 */
 	struct perf_event_mmap_page *pages[UPMC_MAX_EVENTS + 1];
 	struct upmc_counter_range readable; /* the registers that the owner may read */
-	/* The sequence number of the sentinel's page, when the sentinel was last seen at zero. */
-	_Atomic uint32_t sentinel_sequence;
 
 	pthread_mutex_t lock; /* guards @started, and keeps start, stop and reset apart */
 	bool started;
 	/* Rises whenever we enable or disable the group, and is odd while it is enabled. */
 	_Atomic unsigned int phase;
-	_Atomic enum perf_loss loss;
-	/* For how long the group had been enabled but not running at the last reset. */
-	_Atomic unsigned long missed_ns;
+	_Atomic enum perf_loss loss; /* changed by upmc_perf_set_loss() alone */
 };
 
 /* What read(2) gives for a group. */
@@ -123,14 +132,5 @@ int upmc_perf_open_in_order(struct upmc_source **source, struct upmc_request *re
 
 /* sum.c */
 int upmc_perf_open_sum(struct upmc_source **source, struct upmc_request *request);
-
-/* user.c */
-void upmc_perf_map(struct perf_group *group, const struct perf_place *place);
-void upmc_perf_unmap(struct perf_group *group);
-/*
- * Reads the registers, for the owner of a mapped group. Returns false if the group is off the PMU,
- * is on a counter that is not safe to read, has missed time, or changed meanwhile.
- */
-bool upmc_perf_user_read(const struct perf_group *group, uint64_t *values);
 
 #endif /* UPMC_SET_PERF_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* perf's user read: the counted thread reads the registers, guided by one mapped page each. */
+/* The pages that guide perf's user read. */
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -8,9 +8,7 @@
 #include "arch/arch.h"
 #include "base/environment.h"
 #include "events/pmu.h"
-#include "set/perf/perf.h"
-
-#define MAX_COUNTERS 32 /* of one kind */
+#include "set/perf/user.h"
 
 static bool runs_on_every_cpu(const struct perf_place *place)
 {
@@ -27,7 +25,7 @@ static bool runs_on_every_cpu(const struct perf_place *place)
 static struct upmc_counter_range readable_counters(const struct perf_place *place)
 {
 	if (runs_on_every_cpu(place))
-		return (struct upmc_counter_range){ MAX_COUNTERS, MAX_COUNTERS };
+		return (struct upmc_counter_range){ UPMC_MAX_COUNTERS, UPMC_MAX_COUNTERS };
 	return upmc_arch_readable_anywhere();
 }
 
@@ -55,7 +53,9 @@ void upmc_perf_map(struct perf_group *group, const struct perf_place *place)
 		if (!page->cap_user_rdpmc && !is_sentinel)
 			goto unmap;
 	}
-	group->sentinel_sequence = group->pages[group->nr]->lock;
+	group->leader = group->pages[0];
+	group->watched = group->pages[group->nr];
+	group->sentinel_sequence = group->watched->lock;
 	return;
 
 unmap:
@@ -68,43 +68,27 @@ void upmc_perf_unmap(struct perf_group *group)
 		munmap(group->pages[--group->nr_pages], getpagesize());
 }
 
-/*
- * Perf changes a page's sequence number, @lock, whenever it writes to the page. Here and below, the
- * barriers keep all other loads between the two loads of that number.
- */
-static bool read_event(const struct perf_event_mmap_page *page,
-		       const struct upmc_counter_range *readable, uint64_t *value)
+/* A user read has no test for a loss. Instead, it no longer finds the sentinel's page unchanged. */
+void upmc_perf_set_loss(struct perf_group *group, enum perf_loss loss)
 {
-	uint32_t sequence = page->lock, counter;
-	unsigned int unused_bits;
-	uint64_t count;
+	/* Perf leaves every sequence number even. */
+	static const struct perf_event_mmap_page lost = { .lock = 1 };
+	const struct perf_event_mmap_page *watched = &lost;
 
-	upmc_barrier();
-	/* An event that is off the PMU has the index 0, which makes this too large for any range. */
-	counter = page->index - 1;
-	if (!upmc_arch_may_read_perf_counter(counter, readable))
-		return false;
-	upmc_arch_read(upmc_arch_reader(counter), &count);
-	/* A counter runs from a negative start up to its overflow, which refreshes the offset. */
-	unused_bits = 64 - page->pmc_width;
-	*value = page->offset + ((int64_t)(count << unused_bits) >> unused_bits);
-	upmc_barrier();
-	return page->lock == sequence;
+	group->loss = loss;
+	if (!group->nr_pages)
+		return;
+	if (!loss)
+		watched = group->pages[group->nr];
+	__atomic_store_n(&group->watched, watched, __ATOMIC_RELAXED);
 }
 
-bool upmc_perf_user_read(const struct perf_group *group, uint64_t *values)
+bool upmc_perf_is_usual(const struct perf_group *group, unsigned int n)
 {
-	const struct perf_event_mmap_page *leader = group->pages[0];
-	uint32_t sequence = leader->lock;
-
-	upmc_barrier();
-	if ((unsigned long)(leader->time_enabled - leader->time_running) != group->missed_ns)
+	if (group->readable.general < UPMC_MAX_COUNTERS)
 		return false;
-	for (unsigned int i = 0; i < group->nr; i++)
-		if (!read_event(group->pages[i], &group->readable, &values[i]))
+	for (unsigned int i = 0; i < n; i++)
+		if (group->pages[i]->pmc_width != UPMC_ARCH_PERF_USUAL_WIDTH)
 			return false;
-	upmc_barrier();
-	/* Perf writes to the sentinel's page when that starts to run. */
-	return leader->lock == sequence &&
-	       group->pages[group->nr]->lock == group->sentinel_sequence;
+	return true;
 }
