@@ -6,15 +6,14 @@
 #include <dlfcn.h>
 #include <papi.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "machine.h"
 #include "peer.h"
-#include "ruler.h"
+#include "side.h"
 
 #define OUTPUT "/tmp/papi_hl_output/rank_000000.json"
+#define DROP_IN "libupmc-compat.so.1"
 #define EVENT "perf::INSTRUCTIONS"
 #define MAX_OWN_COUNT 300
 #define MAX_GROWTH 1.1
@@ -94,6 +93,18 @@ static double read_cost(struct run *run, const char *library, int nr_events)
 	return run->read;
 }
 
+static bool compare_reads(struct run *run, const char *what, const char *papi, int nr_events)
+{
+	double peer = read_cost(run, papi, nr_events);
+	bool met;
+
+	setenv("UPMC_BACKEND", "module", 1);
+	met = report_ratio(what, read_cost(run, DROP_IN, nr_events), peer, READ_TARGET);
+	setenv("UPMC_BACKEND", "perf", 1);
+	report_beside(ON_PERF, read_cost(run, DROP_IN, nr_events), peer);
+	return met;
+}
+
 /* The count of the last region in the file, or -1 if that is not the last one made. */
 static long last_count(long nr_regions)
 {
@@ -132,14 +143,13 @@ static struct run measure(struct run *run, const char *name, const char *library
 
 int main(void)
 {
-	struct run *shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
-				  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	struct run peer, small, large;
+	struct run *shared = share(sizeof(*shared));
+	struct run peer, small, large, on_perf;
 	bool little, linear, met;
 	double growth;
 	Dl_info papi;
 
-	if (shared == MAP_FAILED || !dladdr(PAPI_hl_stop, &papi))
+	if (!dladdr(PAPI_hl_stop, &papi))
 		return 1;
 	setenv("PAPI_EVENTS", EVENT, 1);
 	setenv("PAPI_OUTPUT_DIRECTORY", "/tmp", 1);
@@ -150,9 +160,11 @@ int main(void)
 	printf("%-12s %9s %9s %9s %9s %9s\n", "", "regions", "it counts", "pair", "writing",
 	       "memory");
 	peer = measure(shared, "PAPI", papi.dli_fname, 10000);
-	small = measure(shared, "upmc-compat", "libupmc-compat.so.1", 10000);
-	measure(shared, "upmc-compat", "libupmc-compat.so.1", 100000);
-	large = measure(shared, "upmc-compat", "libupmc-compat.so.1", 1000000);
+	small = measure(shared, "upmc-compat", DROP_IN, 10000);
+	measure(shared, "upmc-compat", DROP_IN, 100000);
+	large = measure(shared, "upmc-compat", DROP_IN, 1000000);
+	setenv("UPMC_BACKEND", "perf", 1);
+	on_perf = measure(shared, "  on perf", DROP_IN, 10000);
 
 	growth = (large.pair + large.write) / (small.pair + small.write);
 	little = large.own_count < MAX_OWN_COUNT;
@@ -162,9 +174,8 @@ int main(void)
 	       linear ? "met" : "MISSED");
 	report_ratio_heading();
 	met = report_ratio("begin + end", small.pair, peer.pair, PAIR_TARGET);
-	for (int nr = 1; nr <= MAX_PEER_EVENTS; nr += MAX_PEER_EVENTS - 1)
-		met &= report_ratio(nr == 1 ? "PAPI_read, 1 event" : "PAPI_read, 4 events",
-				    read_cost(shared, "libupmc-compat.so.1", nr),
-				    read_cost(shared, papi.dli_fname, nr), READ_TARGET);
+	report_beside(ON_PERF, on_perf.pair, peer.pair);
+	met &= compare_reads(shared, "PAPI_read, 1 event", papi.dli_fname, 1);
+	met &= compare_reads(shared, "PAPI_read, 4 events", papi.dli_fname, MAX_PEER_EVENTS);
 	return !little || !linear || !met;
 }

@@ -12,6 +12,7 @@
 #include <upmc.h>
 
 #include "neighbour.h"
+#include "ruler.h"
 
 #define MAX_PEER_EVENTS 4
 
@@ -92,6 +93,19 @@ static inline void group_close(struct group *group)
 		munmap(group->pages[i], 1);
 		close(group->fds[i]);
 	}
+}
+
+/* The instructions that stopping and starting the group take. */
+static inline double group_pause_cost(const struct group *group)
+{
+	bool failed = false;
+	double cost;
+
+	cost = COST(10, failed |= ioctl(group->fds[0], PERF_EVENT_IOC_DISABLE, 0),
+		    failed |= ioctl(group->fds[0], PERF_EVENT_IOC_ENABLE, 0));
+	if (failed)
+		err(1, "ioctl");
+	return cost;
 }
 
 /* The protocol of <linux/perf_event.h>, for the count alone. */

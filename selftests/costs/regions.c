@@ -4,46 +4,65 @@
 #include <papi.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 
-#include "machine.h"
 #include "peer.h"
 #include "results.h"
-#include "ruler.h"
+#include "side.h"
 
 #define REPEATS 50
 #define NAME "multiply"
+
+/* What upmc's regions cost on one back end. */
+struct costs {
+	double literal;
+	double variable, long_variable; /* with a name that is no string literal */
+	double scope;
+	double inside; /* the instructions that an empty region counts */
+};
 
 struct contest {
 	const char *what;
 	int nr_events;
 	const char *upmc_events, *papi_events;
-	double target, variable_target;
-	double upmc, papi;
-	double variable, long_variable; /* upmc, with a name that is no string literal */
-	double scope, off;
-	uint64_t inside; /* the instructions that an empty region of upmc counts */
+	double target, variable_target; /* for the module */
+	struct costs module, perf_backend;
+	double off, papi;
 };
 
-static int time_upmc(void *arg)
+static int time_upmc(const struct contest *contest, const char *backend, struct costs *costs)
 {
-	struct contest *contest = arg;
 	const struct upmc_region *region;
 	char variable[] = "variable", long_variable[] = "a variable of 24 letters";
-	int err = regions_in_memory(contest->upmc_events);
+	int err;
 
-	contest->upmc = COST(REPEATS, upmc_region_begin(NAME), upmc_region_end(NAME));
-	contest->variable = COST(REPEATS, upmc_region_begin(variable), upmc_region_end(variable));
-	contest->long_variable =
+	setenv("UPMC_BACKEND", backend, 1);
+	err = regions_in_memory(contest->upmc_events);
+	costs->literal = COST(REPEATS, upmc_region_begin(NAME), upmc_region_end(NAME));
+	costs->variable = COST(REPEATS, upmc_region_begin(variable), upmc_region_end(variable));
+	costs->long_variable =
 		COST(REPEATS, upmc_region_begin(long_variable), upmc_region_end(long_variable));
-	contest->scope = COST(REPEATS, ({ UPMC_REGION("scope"); }));
-	if (err || !upmc_region_set() || strcmp(upmc_backend(upmc_region_set()), "module") != 0) {
-		fprintf(stderr, "the module did not count: %s\n", upmc_errmsg());
+	costs->scope = COST(REPEATS, ({ UPMC_REGION("scope"); }));
+	if (err || !upmc_region_set()) {
+		fprintf(stderr, "the %s back end did not count: %s\n", backend, upmc_errmsg());
 		return 1;
 	}
 	region = region_at(snapshot()->threads, NAME);
-	contest->inside = region->min[contest->nr_events];
+	costs->inside = (double)region->min[contest->nr_events];
 	return region->calls != (uint64_t)RULER_BATCHES * REPEATS;
+}
+
+static int time_module(void *arg)
+{
+	struct contest *contest = arg;
+
+	return time_upmc(contest, "module", &contest->module);
+}
+
+static int time_perf_backend(void *arg)
+{
+	struct contest *contest = arg;
+
+	return time_upmc(contest, "perf", &contest->perf_backend);
 }
 
 static int time_off(void *arg)
@@ -83,6 +102,29 @@ static int time_papi(void *arg)
 	return 0;
 }
 
+static void report_both(const char *what, double module, double perf_backend)
+{
+	report_alone(what, module);
+	report_alone(ON_PERF, perf_backend);
+}
+
+static bool report(const struct contest *contest)
+{
+	const struct costs *module = &contest->module, *backend = &contest->perf_backend;
+	bool met = true;
+
+	met &= report_ratio(contest->what, module->literal, contest->papi, contest->target);
+	report_beside(ON_PERF, backend->literal, contest->papi);
+	met &= report_ratio("with a name that is no literal", module->variable, contest->papi,
+			    contest->variable_target);
+	report_beside(ON_PERF, backend->variable, contest->papi);
+	report_both("with a long one", module->long_variable, backend->long_variable);
+	report_both("UPMC_REGION", module->scope, backend->scope);
+	report_both("counted by an empty region", module->inside, backend->inside);
+	met &= report_limit("switched off", contest->off, 10);
+	return met;
+}
+
 int main(void)
 {
 	static const struct contest contests[] = {
@@ -99,12 +141,9 @@ int main(void)
 		  .target = 0.08,
 		  .variable_target = 0.10 },
 	};
-	struct contest *shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
-				      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct contest *shared = share(sizeof(*shared));
 	bool met = true;
 
-	if (shared == MAP_FAILED)
-		return 1;
 	/* These give PAPI its fastest path; x86 has only the first. */
 	write_setting("/proc/sys/kernel/perf_event_paranoid", 1);
 	write_setting(SYSCTL_USER_ACCESS, 1);
@@ -112,17 +151,10 @@ int main(void)
 	for (size_t i = 0; i < sizeof(contests) / sizeof(*contests); i++) {
 		*shared = contests[i];
 		fflush(stdout);
-		if (reap(spawn(time_upmc, shared)) || reap(spawn(time_off, shared)) ||
-		    reap(spawn(time_papi, shared)))
+		if (reap(spawn(time_module, shared)) || reap(spawn(time_perf_backend, shared)) ||
+		    reap(spawn(time_off, shared)) || reap(spawn(time_papi, shared)))
 			return 1;
-		met &= report_ratio(shared->what, shared->upmc, shared->papi, shared->target);
-		met &= report_ratio("  with a name that is no literal", shared->variable,
-				    shared->papi, shared->variable_target);
-		printf("%-36s %9.0f\n", "  with a long one", shared->long_variable);
-		printf("%-36s %9.0f\n", "  UPMC_REGION", shared->scope);
-		met &= report_limit("  switched off", shared->off, 10);
-		printf("%-36s %9llu\n", "  counted by an empty region",
-		       (unsigned long long)shared->inside);
+		met &= report(shared);
 	}
 	return !met;
 }

@@ -66,7 +66,18 @@ static inline bool report_ratio(const char *what, double cost, double peer, doub
 	return met;
 }
 
-/* The same for a target that is a number of instructions. */
+/* The same for a cost that has no target. */
+static inline void report_beside(const char *what, double cost, double peer)
+{
+	printf("%-36s %9.0f %9.0f %7.3f\n", what, cost, peer, cost / peer);
+}
+
+static inline void report_alone(const char *what, double cost)
+{
+	printf("%-36s %9.0f\n", what, cost);
+}
+
+/* As report_ratio(), for a target that is a number of instructions. */
 static inline bool report_limit(const char *what, double cost, int most)
 {
 	bool met = cost < most + 0.5;
