@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* The text of builtin.txt, and what it says of a metric whatever the CPU. */
+/* The definitions of builtin.txt, and what they say of a metric whatever the CPU. */
 #ifndef UPMC_METRICS_BUILTIN_H
 #define UPMC_METRICS_BUILTIN_H
 
-#include <upmc/result.h>
+#include "metrics/index.h"
 
-extern const char upmc_builtin_metrics[] __attribute__((visibility("hidden")));
+/* The first call parses the text, for the whole process. */
+const struct upmc_index *upmc_builtin_index(void);
 
-/* Gives the text from the first formula of the metric @name on, or NULL. */
+/* Gives the first formula of the metric @name, or NULL. */
 const char *upmc_builtin_formula(const char *name);
 
 /* @name may have modifiers. Gives UPMC_BETTER_UNKNOWN if it is no built-in metric. */

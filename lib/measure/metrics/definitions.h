@@ -3,43 +3,21 @@
 #ifndef UPMC_METRICS_DEFINITIONS_H
 #define UPMC_METRICS_DEFINITIONS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "metrics/cpu.h"
+#include "metrics/index.h"
+#include "metrics/user_file.h"
 
-#include <upmc/events.h>
-#include <upmc/result.h>
-
-#define UPMC_MAX_METRIC_FILE_BYTES (256 << 10)
-
-struct upmc_definition {
-	const char *name;
-	const char *formula;
-	const char *description; /* or "" */
-	const char *heading; /* of its section, which names the CPUs that it is for; or NULL */
-	unsigned int line, heading_line; /* in its file, for messages */
-	enum upmc_better better; /* as it states itself */
-	bool is_builtin;
-
-	/* A "cpu" line gives a name to some CPUs, and @formula is then a regular expression. */
-	bool is_cpu;
-	bool compared; /* with this CPU's ID, so that @matches is known */
-	bool matches;
-};
-
+/* It is one caller's view of definitions that the whole process shares. */
 struct upmc_definitions {
-	char *user_text, *builtin_text; /* which the items point into */
-	struct upmc_definition *items;
-	size_t nr, capacity;
-	char cpu_id[128]; /* "" until a heading needs it */
-	char pmu[64]; /* the caller's, on a machine with several core types; else "" */
+	struct upmc_index index;
+	struct upmc_user_file *file; /* or NULL */
+	size_t nr_prepended; /* which come first in @index, and are this view's own */
+	struct upmc_cpu cpu; /* zeroed until a heading needs it */
 };
 
 /* Close them after a failure too. */
 int upmc_definitions_open(struct upmc_definitions *all);
 void upmc_definitions_close(struct upmc_definitions *all);
-
-/* Adds the lines of @text, which it cuts up. Messages call it @file. */
-int upmc_definitions_add(struct upmc_definitions *all, char *text, const char *file);
 
 /* Adds a metric that goes before all others. Its strings must outlive @all. */
 int upmc_definitions_prepend(struct upmc_definitions *all, const struct upmc_pair *formula);

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/locale.h"
-#include "events/core_types.h"
 #include "metrics/builtin.h"
 #include "metrics/direction.h"
 #include "metrics/expand.h"
@@ -60,7 +59,7 @@ static bool needs_pmu(const struct expander *expander, const char *name,
 static int qualify_event(struct expander *expander, const char *name)
 {
 	struct upmc_encoding encoding = { .size = sizeof(encoding) };
-	const char *pmu = expander->all->pmu, *levels;
+	const char *pmu = expander->all->cpu.pmu, *levels;
 	char qualified[2 * MAX_NAME];
 	int err = upmc_event_encode(name, &encoding);
 
@@ -71,7 +70,7 @@ static int qualify_event(struct expander *expander, const char *name)
 	if (needs_pmu(expander, name, &encoding)) {
 		if (*pmu)
 			snprintf(qualified, sizeof(qualified), "%s/%s/%s", pmu, name, levels);
-		else if (upmc_cores_differ())
+		else if (expander->all->cpu.types_share_pmu)
 			return upmc_fail(
 				-EOPNOTSUPP,
 				"it is for one core type, and the kernel does not tell this machine's apart");

@@ -3,6 +3,7 @@
 
 #include <upmc/result.h>
 
+#include "base/error.h"
 #include "base/locale.h"
 #include "metrics/lines.h"
 #include "text/better.h"
@@ -44,7 +45,8 @@ static char *trim(char *text)
 	return text + strspn(text, BLANKS);
 }
 
-char *upmc_lines_next(char **text, const char **comment)
+/* Gives the line at *@text without blanks around it or its *@comment, and moves *@text past it. */
+static char *next_line(char **text, const char **comment)
 {
 	char *rest = strsep(text, "\n");
 	char *line = trim(strsep(&rest, "#"));
@@ -55,7 +57,7 @@ char *upmc_lines_next(char **text, const char **comment)
 	return line;
 }
 
-/* Every plan reads all of builtin.txt, so this does without the locale's functions. */
+/* This sees all names of builtin.txt, so it does without the locale's functions. */
 static bool is_in_name(char c)
 {
 	if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9'))
@@ -113,8 +115,11 @@ static bool move_cpu_name(char **end, const char **rest)
 	return length != 0;
 }
 
-/* The clean form starts where the bracket was, so it never overtakes what is still to be read. */
-const char *upmc_parse_heading(const char **heading, char *line)
+/*
+ * Returns NULL, or what is wrong. *@heading gets the form "a b+!c", or NULL if nothing is between the
+ * brackets. That form starts where the bracket was, so it never overtakes what is still to be read.
+ */
+static const char *parse_heading(const char **heading, char *line)
 {
 	const char *rest = line + 1;
 	char *end = line;
@@ -163,7 +168,8 @@ static const char *check_metric_name(const char *name)
 	return check_name(name);
 }
 
-const char *upmc_parse_definition(struct upmc_definition *item, char *line)
+/* Returns NULL, or what is wrong. */
+static const char *parse_definition(struct upmc_definition *item, char *line)
 {
 	char *name = trim(strsep(&line, "="));
 	const size_t keyword = strlen("cpu");
@@ -184,4 +190,34 @@ const char *upmc_parse_definition(struct upmc_definition *item, char *line)
 		return "a pattern for CPU IDs has no spaces or quotation marks; put \"|\" between several";
 	item->name = trim(name + keyword);
 	return check_name(item->name);
+}
+
+int upmc_lines_parse(struct upmc_definition *items, size_t *nr, size_t capacity, char *text,
+		     const char *file)
+{
+	struct upmc_definition item = { 0 };
+
+	*nr = 0;
+	for (item.line = 1; text; item.line++) {
+		char *line = next_line(&text, &item.description);
+		bool is_heading = *line == '[';
+		const char *problem;
+
+		if (!*line)
+			continue;
+		if (is_heading)
+			problem = parse_heading(&item.heading, line);
+		else
+			problem = parse_definition(&item, line);
+		if (problem)
+			return upmc_fail(-EINVAL, "%.300s, line %u: %s", file, item.line, problem);
+		if (is_heading) {
+			item.heading_line = item.line;
+			continue;
+		}
+		if (*nr == capacity)
+			return upmc_fail(-E2BIG, "%.300s has too many definitions", file);
+		items[(*nr)++] = item;
+	}
+	return 0;
 }

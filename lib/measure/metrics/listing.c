@@ -17,13 +17,16 @@ static int fill(struct upmc_metrics *metrics)
 {
 	struct upmc_definitions *all = &metrics->all;
 	int err = upmc_definitions_open(all);
+	size_t most = 1;
 
 	if (err)
 		return err;
-	metrics->entries = calloc(all->nr, sizeof(*metrics->entries));
+	upmc_for_each_definition(item, &all->index)
+		most++;
+	metrics->entries = calloc(most, sizeof(*metrics->entries));
 	if (!metrics->entries)
 		return upmc_no_memory();
-	for (const struct upmc_definition *item = all->items; item < all->items + all->nr; item++)
+	upmc_for_each_definition(item, &all->index)
 		if (upmc_definition_is_offered(all, item))
 			metrics->entries[metrics->nr++] =
 				(struct upmc_metrics_entry){ item->name, item->description,

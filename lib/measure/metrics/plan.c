@@ -150,7 +150,7 @@ static void list_available(char list[HALF_A_MESSAGE], struct upmc_definitions *a
 			   const char *levels)
 {
 	*list = '\0';
-	for (const struct upmc_definition *item = all->items; item < all->items + all->nr; item++) {
+	upmc_for_each_definition(item, &all->index) {
 		struct upmc_expansion expansion;
 		char word[UPMC_MAX_NAME + 4];
 
@@ -208,7 +208,7 @@ static int add_metrics(struct planner *planner, const char *name, const char *le
 
 	/* This is the reason unless a formula gives a better one. */
 	upmc_set_errmsg("upmc has no formula for it on this CPU");
-	for (const struct upmc_definition *item = all->items; item < all->items + all->nr; item++) {
+	upmc_for_each_in_chain(item, &all->index, name, strlen(name)) {
 		int err;
 
 		if (!upmc_definition_is_in(item, name) || !upmc_definition_is_offered(all, item))
@@ -227,8 +227,8 @@ static int add_metrics(struct planner *planner, const char *name, const char *le
 
 static bool is_metric_or_group(const struct upmc_definitions *all, const char *name)
 {
-	for (size_t i = 0; i < all->nr; i++)
-		if (upmc_definition_is_in(&all->items[i], name))
+	upmc_for_each_in_chain(item, &all->index, name, strlen(name))
+		if (upmc_definition_is_in(item, name))
 			return true;
 	return false;
 }

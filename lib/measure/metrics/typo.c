@@ -27,7 +27,7 @@ static bool is_one_slip_away(const char *word, size_t length, const char *name)
 static const char *find_near_metric(const struct upmc_definitions *all, const char *word,
 				    size_t length)
 {
-	for (const struct upmc_definition *item = all->items; item < all->items + all->nr; item++)
+	upmc_for_each_definition(item, &all->index)
 		if (!item->is_builtin && !item->is_cpu &&
 		    is_one_slip_away(word, length, item->name))
 			return item->name;

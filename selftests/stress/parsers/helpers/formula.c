@@ -25,8 +25,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 	upmc_plan_close(plan);
 	upmc_formula_value(text, (const char *[]){ "a" }, values, 1);
-	if (!upmc_definitions_add(&all, text, "the file"))
+	if (!upmc_user_file_parse(&all.file, text, "the file")) {
+		all.index = all.file->index;
 		upmc_definition_find(&all, "a");
+	}
 	upmc_definitions_close(&all);
 	free(text);
 	return 0;

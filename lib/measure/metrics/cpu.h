@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* The CPU that the calling thread runs on, as far as the choice of a formula depends on it. */
+#ifndef UPMC_METRICS_CPU_H
+#define UPMC_METRICS_CPU_H
+
+#include "events/table.h"
+#include "metrics/index.h"
+
+struct upmc_cpu {
+	char id[UPMC_CPU_ID_SIZE];
+	char pmu[64]; /* its own, on a machine with several core types; else "" */
+	bool types_share_pmu; /* so that an event cannot be bound to this CPU's type */
+	uint8_t number; /* the same for all CPUs that agree in the above; 0 if numbers ran out */
+};
+
+void upmc_cpu_identify(struct upmc_cpu *cpu);
+
+/* Whether the pattern of the "cpu" line @item matches @cpu. */
+bool upmc_cpu_matches(const struct upmc_cpu *cpu, struct upmc_definition *item);
+
+#endif /* UPMC_METRICS_CPU_H */
