@@ -16,8 +16,12 @@
 #include "events/pmu.h"
 #include "metrics/cpu.h"
 
-#define MAX_NUMBER 16 /* a definition's verdicts have two bits for each */
-#define ONLINE_SIZE 256
+#define LIST_SIZE 256
+
+/* A definition's verdicts have these two bits for each number. */
+#define DECIDED 1
+#define HOLDS 2
+#define MAX_NUMBER 16
 
 /* The library's lock guards all of this. */
 static struct {
@@ -25,7 +29,8 @@ static struct {
 		kinds[MAX_NUMBER]; /* in the order of their numbers, which are never reused */
 	uint8_t nr_kinds;
 	/* SMT and the core types come and go with CPUs, so @number_of holds for this list alone. */
-	char online[ONLINE_SIZE];
+	char online[LIST_SIZE];
+	bool settled; /* it holds for any list, which then need not be read */
 	uint8_t number_of[UPMC_MAX_CPUS];
 } known;
 
@@ -60,78 +65,106 @@ static void give_number(struct upmc_cpu *cpu)
 	known.kinds[known.nr_kinds++] = *cpu;
 }
 
-/* Returns false unless it has the whole list. */
-static bool read_online(char online[ONLINE_SIZE])
+/* Reads a list of CPUs. Returns false unless it has all of it. */
+static bool read_list(char list[LIST_SIZE], const char *name)
 {
-	if (!upmc_read_line(online, ONLINE_SIZE, "/sys/devices/system/cpu/online"))
+	if (!upmc_read_line(list, LIST_SIZE, "/sys/devices/system/cpu/%s", name))
 		return false;
-	return strlen(online) < ONLINE_SIZE - 1;
+	return strlen(list) < LIST_SIZE - 1;
 }
 
-static bool recall(struct upmc_cpu *cpu, int processor, const char *online)
+static bool list_is(const char *name, const char *expected)
 {
-	bool found;
+	char list[LIST_SIZE];
 
-	upmc_lock();
-	found = known.number_of[processor] && !strcmp(known.online, online);
-	if (found)
-		*cpu = known.kinds[known.number_of[processor] - 1];
-	upmc_unlock();
-	return found;
+	return read_list(list, name) && !strcmp(list, expected);
 }
 
-/* The caller holds the lock. @online is the list from before @cpu was examined. */
+static bool recall(struct upmc_cpu *cpu, int processor)
+{
+	if (!known.number_of[processor])
+		return false;
+	if (!known.settled && !list_is("online", known.online))
+		return false;
+	*cpu = known.kinds[known.number_of[processor] - 1];
+	return true;
+}
+
+/* If all CPUs are online, some can only go. That may end SMT or a mix of types, and nothing else. */
+static bool is_settled(const struct upmc_cpu *cpu, const char *online)
+{
+	if (strstr(cpu->id, "/smt") || cpu->types_share_pmu)
+		return false;
+	return list_is("possible", online);
+}
+
+/* @online is the list from before @cpu was examined. */
 static void remember(const struct upmc_cpu *cpu, int processor, const char *online)
 {
-	char now[ONLINE_SIZE];
-
-	if (!read_online(now) || strcmp(now, online) != 0)
+	if (!list_is("online", online))
 		return;
 	if (strcmp(known.online, online) != 0) {
 		memset(known.number_of, 0, sizeof(known.number_of));
 		memcpy(known.online, online, sizeof(known.online));
+		known.settled = is_settled(cpu, online);
 	}
 	known.number_of[processor] = cpu->number;
+}
+
+/* Examining may start a thread and wait for it, so it does without the lock. */
+static void identify_anew(struct upmc_cpu *cpu, int processor, bool keep)
+{
+	char online[LIST_SIZE];
+
+	if (keep)
+		keep = read_list(online, "online");
+	/* A driver that is loaded later would change the ID. */
+	if (!examine(cpu, processor))
+		keep = false;
+
+	upmc_lock();
+	give_number(cpu);
+	if (keep)
+		remember(cpu, processor, online);
+	upmc_unlock();
 }
 
 void upmc_cpu_identify(struct upmc_cpu *cpu)
 {
 	int processor = sched_getcpu();
-	char online[ONLINE_SIZE];
-	bool lasts = false;
+	bool found;
 
-	if (processor >= 0 && processor < UPMC_MAX_CPUS && !upmc_setting(NULL, UPMC_CPUID_VARIABLE))
-		lasts = read_online(online);
-	if (lasts && recall(cpu, processor, online))
+	if (processor < 0 || processor >= UPMC_MAX_CPUS ||
+	    upmc_setting(NULL, UPMC_CPUID_VARIABLE)) {
+		identify_anew(cpu, processor, false);
 		return;
-	/* A driver that is loaded later would change the ID. */
-	if (!examine(cpu, processor))
-		lasts = false;
-
+	}
 	upmc_lock();
-	give_number(cpu);
-	if (lasts)
-		remember(cpu, processor, online);
+	found = recall(cpu, processor);
 	upmc_unlock();
+	if (!found)
+		identify_anew(cpu, processor, true);
 }
 
-bool upmc_cpu_matches(const struct upmc_cpu *cpu, struct upmc_definition *item)
+bool upmc_verdict_recall(const struct upmc_cpu *cpu, const struct upmc_definition *item,
+			 bool *verdict)
 {
-	uint32_t yes = 0, no = 0;
-	bool matches;
+	uint32_t verdicts;
 
-	if (cpu->number) {
-		yes = 1U << (cpu->number - 1);
-		no = yes << MAX_NUMBER;
-	}
-	if (item->verdicts & (yes | no))
-		return item->verdicts & yes;
-	/* The pattern is valid, so this fails only for want of memory, which may pass. */
-	if (upmc_match_cpu(&matches, cpu->id, item->formula))
+	if (!cpu->number)
 		return false;
-	if (matches)
-		item->verdicts |= yes;
-	else
-		item->verdicts |= no;
-	return matches;
+	verdicts = item->verdicts >> 2 * (cpu->number - 1);
+	*verdict = verdicts & HOLDS;
+	return verdicts & DECIDED;
+}
+
+void upmc_verdict_note(const struct upmc_cpu *cpu, struct upmc_definition *item, bool verdict)
+{
+	uint32_t bits = DECIDED;
+
+	if (!cpu->number)
+		return;
+	if (verdict)
+		bits |= HOLDS;
+	item->verdicts |= bits << 2 * (cpu->number - 1);
 }

@@ -15,7 +15,12 @@ struct upmc_cpu {
 
 void upmc_cpu_identify(struct upmc_cpu *cpu);
 
-/* Whether the pattern of the "cpu" line @item matches @cpu. */
-bool upmc_cpu_matches(const struct upmc_cpu *cpu, struct upmc_definition *item);
+/*
+ * A verdict says whether the heading of @item applies to @cpu, or for a "cpu" line whether its
+ * pattern matches. Recalling returns false if none has been noted.
+ */
+bool upmc_verdict_recall(const struct upmc_cpu *cpu, const struct upmc_definition *item,
+			 bool *verdict);
+void upmc_verdict_note(const struct upmc_cpu *cpu, struct upmc_definition *item, bool verdict);
 
 #endif /* UPMC_METRICS_CPU_H */

@@ -51,21 +51,32 @@ void upmc_definitions_close(struct upmc_definitions *all)
 	upmc_user_file_put(all->file);
 }
 
+static bool pattern_matches(struct upmc_cpu *cpu, struct upmc_definition *item)
+{
+	bool matches = false;
+
+	if (upmc_verdict_recall(cpu, item, &matches))
+		return matches;
+	/* A valid pattern fails only for want of memory. What follows from that must not be kept. */
+	if (upmc_match_cpu(&matches, cpu->id, item->formula))
+		cpu->number = 0;
+	upmc_verdict_note(cpu, item, matches);
+	return matches;
+}
+
 /* A name of the user's hides a built-in one, but only from the user's own headings. */
 static bool is_this_cpu(struct upmc_definitions *all, const char *name, size_t length,
 			bool builtin_only)
 {
 	bool is_users = false;
 
-	if (!*all->cpu.id)
-		upmc_cpu_identify(&all->cpu);
 	upmc_for_each_in_chain(item, &all->index, name, length) {
 		if (!item->is_cpu || (builtin_only && !item->is_builtin) ||
 		    !upmc_definition_is_named(item, name, length))
 			continue;
 		if (is_users && item->is_builtin)
 			break;
-		if (upmc_cpu_matches(&all->cpu, item))
+		if (pattern_matches(&all->cpu, item))
 			return true;
 		/* The user may have several lines for a name, and builtin.txt has one. */
 		if (item->is_builtin)
@@ -94,12 +105,10 @@ static bool word_applies(struct upmc_definitions *all, const char *word, bool bu
 }
 
 /* A heading applies if any of its words does. */
-static bool applies(struct upmc_definitions *all, const struct upmc_definition *item)
+static bool heading_applies(struct upmc_definitions *all, const struct upmc_definition *item)
 {
 	const char *word = item->heading;
 
-	if (!word)
-		return true;
 	while (*word) {
 		if (word_applies(all, word, item->is_builtin))
 			return true;
@@ -107,6 +116,21 @@ static bool applies(struct upmc_definitions *all, const struct upmc_definition *
 		word += strspn(word, " ");
 	}
 	return false;
+}
+
+static bool applies(struct upmc_definitions *all, struct upmc_definition *item)
+{
+	bool verdict;
+
+	if (!item->heading)
+		return true;
+	if (!*all->cpu.id)
+		upmc_cpu_identify(&all->cpu);
+	if (upmc_verdict_recall(&all->cpu, item, &verdict))
+		return verdict;
+	verdict = heading_applies(all, item);
+	upmc_verdict_note(&all->cpu, item, verdict);
+	return verdict;
 }
 
 static bool defines(const struct upmc_definition *item, const char *name, bool builtin_only)
@@ -151,7 +175,17 @@ bool upmc_definition_is_in(const struct upmc_definition *item, const char *name)
 	       (!item->name[length] || item->name[length] == '.');
 }
 
+/* This spares most definitions of a name the search for the first that applies. */
+static bool is_ruled_out(const struct upmc_definitions *all, const struct upmc_definition *item)
+{
+	bool verdict;
+
+	return upmc_verdict_recall(&all->cpu, item, &verdict) && !verdict;
+}
+
 bool upmc_definition_is_offered(struct upmc_definitions *all, const struct upmc_definition *item)
 {
-	return item->name[0] != '_' && upmc_definition_find(all, item->name) == item;
+	if (item->name[0] == '_' || item->is_cpu || is_ruled_out(all, item))
+		return false;
+	return upmc_definition_find(all, item->name) == item;
 }

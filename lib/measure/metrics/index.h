@@ -23,7 +23,8 @@ struct upmc_definition {
 
 	/* A "cpu" line gives a name to some CPUs, and @formula is then a regular expression. */
 	bool is_cpu;
-	_Atomic uint32_t verdicts; /* for upmc_cpu_matches() */
+
+	_Atomic uint32_t verdicts; /* see cpu.h */
 
 	struct upmc_definition *next, *next_in_chain;
 };
