@@ -14,7 +14,7 @@ shared_core_objects := $(filter-out %_static.o,$(core_objects))
 
 # These helpers keep no state, so a shared library takes its own copy and nothing is exported.
 helper_objects := $(patsubst %,$(O)/obj/lib/%.o,$(addprefix core/base/,environment sized sysfs) \
-	$(addprefix measure/,metrics/linear metrics/parser result/path result/rank text/escape text/json))
+	$(addprefix measure/,result/path result/rank text/escape text/json))
 
 libraries := upmc-core upmc upmc-compat
 library_files := $(foreach l,$(libraries),$(O)/lib/lib$(l).a $(O)/lib/lib$(l).so)
@@ -65,13 +65,13 @@ beside_itself := -Wl,-rpath,'$$ORIGIN'
 shared_core := $(O)/lib/libupmc-core.so.$(SOVERSION)
 shared_measure := $(O)/lib/libupmc.so.$(SOVERSION)
 
-$(O)/obj/libupmc-core.map: lib/core/libupmc-core.map $(O)/stamp/VERSION
+$(O)/obj/%.map: lib/%.map $(O)/stamp/VERSION
 	@mkdir -p $(@D) && sed 's/@VERSION@/$(VERSION)/' $< >$@
 
-$(shared_core): $(shared_core_objects) $(O)/stamp/core_objects $(O)/obj/libupmc-core.map
+$(shared_core): $(shared_core_objects) $(O)/stamp/core_objects $(O)/obj/core/libupmc-core.map
 	$(link_shared) $(LIBC_LIBS) $(binding)
 
-$(shared_measure): $(measure_objects) $(O)/stamp/measure_objects lib/measure/libupmc.map \
+$(shared_measure): $(measure_objects) $(O)/stamp/measure_objects $(O)/obj/measure/libupmc.map \
 		$(shared_core) $(O)/obj/helpers.a
 	$(link_shared) $(DEP_LIBS) $(binding) $(beside_itself)
 

@@ -51,6 +51,9 @@ static int add_member(struct papi_group *group, const char *label, const char *n
 	if (err)
 		return err;
 	err = upmc_open(&set, group->list, &opts);
+	/* The trial finds out whether the CPU lacks an event, which is the better reason. */
+	if (err && upmc_papi_group_try(group) == -EOPNOTSUPP)
+		return -EOPNOTSUPP;
 	if (err)
 		return err;
 	describe(label, group, set);

@@ -8,13 +8,16 @@
 #include <upmc/events.h>
 #include <upmc/metrics.h>
 
+#include "base/error.h"
 #include "base/locale.h"
+#include "base/shield.h"
 #include "metrics/linear.h"
 #include "papi/group.h"
 #include "papi/presets.h"
 
 static int append_event(struct papi_group *group, const char *event)
 {
+	size_t used = strlen(group->list ?: "");
 	char *copy, *list;
 
 	if (group->nr_events == UPMC_MAX_EVENTS)
@@ -22,11 +25,12 @@ static int append_event(struct papi_group *group, const char *event)
 	copy = strdup(event);
 	if (!copy)
 		return -ENOMEM;
-	if (asprintf(&list, "%s%s,", group->list ?: "", event) < 0) {
+	list = realloc(group->list, used + strlen(event) + sizeof(","));
+	if (!list) {
 		free(copy);
 		return -ENOMEM;
 	}
-	free(group->list);
+	stpcpy(stpcpy(list + used, event), ",");
 	group->list = list;
 	group->events[group->nr_events++] = copy;
 	return 0;
@@ -50,15 +54,12 @@ static int add_term(struct papi_group *group, const char *event, int factor)
 }
 
 /* A read cannot afford to evaluate a formula, so a preset becomes a row of factors. */
-static int add_formula(struct papi_group *group, const struct upmc_plan *plan)
+static int add_formula(struct papi_group *group, const struct upmc_plan *plan,
+		       const double *factors)
 {
-	double factors[UPMC_MAX_EVENTS];
-	int err = upmc_linear_factors(plan, factors);
-
-	if (err)
-		return err;
 	for (size_t i = 0; i < plan->nr_events; i++) {
 		double factor = factors[i];
+		int err;
 
 		if (factor != trunc(factor) || factor == 0 || fabs(factor) > INT16_MAX)
 			return -EDOM;
@@ -71,15 +72,16 @@ static int add_formula(struct papi_group *group, const struct upmc_plan *plan)
 
 static int add_preset(struct papi_group *group, const char *name)
 {
+	double factors[UPMC_MAX_EVENTS];
 	struct upmc_plan *plan;
-	int err = upmc_plan_open(&plan, name);
+	int err = upmc_linear_plan(&plan, factors, name);
 
 	/* A preset that has no formula on any CPU is not even a name to upmc. */
 	if (err == -ENOENT)
 		return -ENODATA;
 	if (err)
 		return err;
-	err = add_formula(group, plan);
+	err = add_formula(group, plan, factors);
 	upmc_plan_close(plan);
 	return err;
 }
@@ -145,13 +147,40 @@ void upmc_papi_group_truncate(struct papi_group *group, unsigned int nr)
 	group->derived = is_derived(group);
 }
 
-int upmc_papi_group_try(const struct papi_group *group)
+static int try_list(const char *list)
 {
 	const struct upmc_opts opts = { .size = sizeof(opts), .flags = UPMC_STOPPED };
 	struct upmc_set *set;
-	int err = upmc_open(&set, group->list, &opts);
+	int err;
 
+	/* One shield around both calls takes half the system calls of one for each. */
+	upmc_shield();
+	err = upmc_open(&set, list, &opts);
 	upmc_close(set);
+	upmc_unshield();
+	return err;
+}
+
+/* Whether this CPU lacks an event of the newest member. If not, the error message stays. */
+static bool lacks_newest(const struct papi_group *group)
+{
+	char message[UPMC_ERRMSG_SIZE];
+
+	snprintf(message, sizeof(message), "%s", upmc_errmsg());
+	for (unsigned int i = 0; i < group->nr_events; i++)
+		if (group->factors[group->nr - 1][i] && try_list(group->events[i]) == -EOPNOTSUPP)
+			return true;
+	upmc_set_errmsg("%s", message);
+	return false;
+}
+
+int upmc_papi_group_try(const struct papi_group *group)
+{
+	int err = try_list(group->list);
+
+	/* An open stops at its first obstacle, so a want of counters can hide a lacking event. */
+	if (err && group->nr_events > 1 && lacks_newest(group))
+		return -EOPNOTSUPP;
 	return err;
 }
 

@@ -57,14 +57,15 @@ static int native_code(const char *name, int *code)
 int PAPI_event_name_to_code(const char *name, int *code)
 {
 	struct upmc_encoding encoding = { .size = sizeof(encoding) };
-	int status;
+	int preset, status;
 
 	if (!name || !code)
 		return upmc_papi_fail(PAPI_EINVAL);
 	if (!upmc_papi_is_ready())
 		return upmc_papi_fail(PAPI_ENOINIT);
-	if (upmc_papi_preset_code(name)) {
-		*code = upmc_papi_preset_code(name);
+	preset = upmc_papi_preset_code(name);
+	if (preset) {
+		*code = preset;
 		return PAPI_OK;
 	}
 	/* PAPI_ECMP is what PAPI 7 says of a name that none of its components knows. */

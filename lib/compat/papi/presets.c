@@ -126,8 +126,14 @@ const struct papi_preset *upmc_papi_preset(int code)
 
 int upmc_papi_preset_code(const char *name)
 {
+	const size_t prefix = strlen("PAPI_");
+
+	if (!upmc_same_start(name, "PAPI_", prefix))
+		return 0;
+	/* One letter, in either case, rules out most names at a tenth of a comparison's cost. */
 	for (size_t i = 0; i < ARRAY_SIZE(presets); i++)
-		if (upmc_same_name(presets[i].name, name))
+		if (presets[i].name[prefix] == (name[prefix] & ~0x20) &&
+		    upmc_same_name(presets[i].name, name))
 			return PAPI_PRESET_MASK | (int)i;
 	return 0;
 }

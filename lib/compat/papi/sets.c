@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/shield.h"
 #include "papi/names.h"
 #include "papi/set.h"
 #include "papi/state.h"
@@ -158,7 +159,10 @@ int PAPI_add_event(int handle, int code)
 		return upmc_papi_fail(PAPI_ENOEVNT);
 	if (position_of(set, code) < nr)
 		return upmc_papi_fail(PAPI_ECNFLCT);
+	/* Each step takes a shield, and only the outermost costs system calls. */
+	upmc_shield();
 	err = add_member(set, name);
+	upmc_unshield();
 	if (err) {
 		upmc_papi_group_truncate(&set->group, nr);
 		return upmc_papi_fail_for(err);

@@ -255,7 +255,8 @@ static int expand_name(struct upmc_parser *parser)
 			-E2BIG,
 			"it is over the limit of %d bytes when written out, or has a name of over %d",
 			UPMC_MAX_FORMULA_BYTES, MAX_NAME - 1);
-	snprintf(word, sizeof(word), "%.*s", (int)length, parser->at);
+	memcpy(word, parser->at, length);
+	word[length] = '\0';
 	cut_at_minus(expander, word);
 	parser->at += strlen(word);
 	return expand_word(expander, word);
@@ -314,13 +315,20 @@ int upmc_expand_text(struct upmc_expansion *expansion, struct upmc_definitions *
 	return err;
 }
 
+int upmc_expand_untried(struct upmc_expansion *expansion, struct upmc_definitions *all,
+			const struct upmc_definition *item, const char *levels)
+{
+	struct expander expander = { .out = expansion, .all = all, .levels = levels };
+
+	return expand(&expander, item);
+}
+
 /* Only opening an event shows that the CPU lacks it. Other errors come again when it is counted. */
 int upmc_expand_definition(struct upmc_expansion *expansion, struct upmc_definitions *all,
 			   const struct upmc_definition *item, const char *levels)
 {
 	static const struct upmc_opts stopped = { .size = sizeof(stopped), .flags = UPMC_STOPPED };
-	struct expander expander = { .out = expansion, .all = all, .levels = levels };
-	int err = expand(&expander, item);
+	int err = upmc_expand_untried(expansion, all, item, levels);
 
 	if (err)
 		return err;

@@ -20,6 +20,9 @@ struct upmc_expansion {
 int upmc_expand_text(struct upmc_expansion *expansion, struct upmc_definitions *all,
 		     const char **text, const char *levels);
 
+int upmc_expand_untried(struct upmc_expansion *expansion, struct upmc_definitions *all,
+			const struct upmc_definition *item, const char *levels);
+
 /* Also checks that this CPU has the events. It fails with -EOPNOTSUPP if not. */
 int upmc_expand_definition(struct upmc_expansion *expansion, struct upmc_definitions *all,
 			   const struct upmc_definition *item, const char *levels);

@@ -3,8 +3,11 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/macros.h"
+#include "base/shield.h"
 #include "metrics/linear.h"
 #include "metrics/parser.h"
+#include "metrics/plan.h"
 
 /* A constant, plus a multiple of each event. */
 struct form {
@@ -66,7 +69,7 @@ static int operate(struct upmc_parser *parser, enum upmc_operator op)
 	return 0;
 }
 
-int upmc_linear_factors(const struct upmc_plan *plan, double *factors)
+static int find_factors(const struct upmc_plan *plan, double *factors)
 {
 	struct reader reader = {
 		.parser = { .at = plan->formulas->value,
@@ -90,5 +93,23 @@ int upmc_linear_factors(const struct upmc_plan *plan, double *factors)
 	memcpy(factors, reader.stack->factors, plan->nr_events * sizeof(*factors));
 out:
 	free(reader.stack);
+	return err;
+}
+
+UPMC_PRIVATE int upmc_linear_plan(struct upmc_plan **plan, double factors[UPMC_MAX_EVENTS],
+				  const char *metric)
+{
+	int err;
+
+	upmc_shield();
+	err = upmc_plan_open_untried(plan, metric);
+	upmc_unshield();
+	if (err)
+		return err;
+	err = find_factors(*plan, factors);
+	if (err) {
+		upmc_plan_close(*plan);
+		*plan = NULL;
+	}
 	return err;
 }

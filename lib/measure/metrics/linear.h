@@ -3,12 +3,14 @@
 #ifndef UPMC_METRICS_LINEAR_H
 #define UPMC_METRICS_LINEAR_H
 
+#include <upmc.h>
 #include <upmc/metrics.h>
 
 /*
- * Gives the factor of each of the plan's events in its first formula. Returns -EDOM, with no
- * message, if that formula is not such a sum.
+ * Makes the plan of @metric, and gives the factor of each of its events. Returns -EDOM, with no
+ * message, if the formula is not such a sum. Whether this CPU has the events shows only when the
+ * caller opens them.
  */
-int upmc_linear_factors(const struct upmc_plan *plan, double *factors);
+int upmc_linear_plan(struct upmc_plan **plan, double factors[UPMC_MAX_EVENTS], const char *metric);
 
 #endif /* UPMC_METRICS_LINEAR_H */

@@ -28,6 +28,7 @@ static const char *const suffix_of_levels[] = {
 struct planner {
 	struct upmc_full_plan *plan;
 	struct upmc_definitions all;
+	typeof(upmc_expand_definition) *expand; /* for the metrics that the list names */
 	uint64_t listed; /* the events that the list itself has named, as bits */
 	char item[UPMC_MAX_LIST_BYTES + 1];
 };
@@ -190,7 +191,7 @@ static int add_metric(struct planner *planner, const struct upmc_definition *ite
 		      const char *levels)
 {
 	struct upmc_expansion expansion;
-	int err = upmc_expand_definition(&expansion, &planner->all, item, levels);
+	int err = planner->expand(&expansion, &planner->all, item, levels);
 
 	if (!err)
 		err = add_formula(planner->plan, item->name, levels, &expansion);
@@ -204,15 +205,14 @@ static int add_metric(struct planner *planner, const struct upmc_definition *ite
 static int add_metrics(struct planner *planner, const char *name, const char *levels)
 {
 	struct upmc_definitions *all = &planner->all;
-	bool added = false;
+	bool offered = false, added = false;
 
-	/* This is the reason unless a formula gives a better one. */
-	upmc_set_errmsg("upmc has no formula for it on this CPU");
 	upmc_for_each_in_chain(item, &all->index, name, strlen(name)) {
 		int err;
 
 		if (!upmc_definition_is_in(item, name) || !upmc_definition_is_offered(all, item))
 			continue;
+		offered = true;
 		err = add_metric(planner, item, levels);
 		if (err == -EOPNOTSUPP)
 			continue;
@@ -220,6 +220,8 @@ static int add_metrics(struct planner *planner, const char *name, const char *le
 			return err;
 		added = true;
 	}
+	if (!offered)
+		upmc_set_errmsg("upmc has no formula for it on this CPU");
 	if (!added)
 		return fail_absent(all, name, levels);
 	return 0;
@@ -383,7 +385,8 @@ static int read_list(struct planner *planner, const char *list)
 	return join_events(planner->plan);
 }
 
-static int plan_list(struct upmc_full_plan *plan, const char *list)
+static int plan_list(struct upmc_full_plan *plan, const char *list,
+		     typeof(upmc_expand_definition) *expand)
 {
 	struct planner *planner = calloc(1, sizeof(*planner));
 	int err;
@@ -391,6 +394,7 @@ static int plan_list(struct upmc_full_plan *plan, const char *list)
 	if (!planner)
 		return upmc_no_memory();
 	planner->plan = plan;
+	planner->expand = expand;
 	err = read_list(planner, list);
 	upmc_definitions_close(&planner->all);
 	free(planner);
@@ -411,14 +415,16 @@ static int plan_definition(struct upmc_full_plan *plan, struct upmc_definitions 
 	return join_events(plan);
 }
 
-static int open_shielded(struct upmc_plan **plan, const char *list)
+static int open_plan(struct upmc_plan **plan, const char *list,
+		     typeof(upmc_expand_definition) *expand)
 {
 	struct upmc_full_plan *full = calloc(1, sizeof(*full));
 	int err;
 
+	*plan = NULL;
 	if (!full)
 		return upmc_no_memory();
-	err = plan_list(full, list);
+	err = plan_list(full, list, expand);
 	if (err)
 		upmc_plan_close(&full->public);
 	else
@@ -430,11 +436,15 @@ int upmc_plan_open(struct upmc_plan **plan, const char *list)
 {
 	int err;
 
-	*plan = NULL;
 	upmc_shield();
-	err = open_shielded(plan, list ?: "");
+	err = open_plan(plan, list ?: "", upmc_expand_definition);
 	upmc_unshield();
 	return err;
+}
+
+int upmc_plan_open_untried(struct upmc_plan **plan, const char *list)
+{
+	return open_plan(plan, list, upmc_expand_untried);
 }
 
 int upmc_plan_of_definition(struct upmc_plan **plan, struct upmc_definitions *all,

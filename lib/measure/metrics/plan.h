@@ -18,6 +18,9 @@ struct upmc_full_plan {
 	size_t nr_items;
 };
 
+/* Opens no set, so the plan may have events that this CPU lacks. The caller holds a shield. */
+int upmc_plan_open_untried(struct upmc_plan **plan, const char *list);
+
 /* Makes the plan of one metric. @levels are UPMC_EVENT_USER and UPMC_EVENT_KERNEL, or 0. */
 int upmc_plan_of_definition(struct upmc_plan **plan, struct upmc_definitions *all,
 			    const struct upmc_definition *item, uint32_t levels);

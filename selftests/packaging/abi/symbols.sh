@@ -28,7 +28,8 @@ version_script_is_complete() {
 }
 
 private_exports_are_all_used() {
-	nm -D "$lib/libupmc-core.so.1" | awk '$3 ~ /@UPMC_PRIVATE/ { print $3 }' | tr -s @ | sort >"$tmp/given"
+	nm -D "$lib/libupmc-core.so.1" "$lib/libupmc.so.1" | awk '$3 ~ /@UPMC_PRIVATE/ { print $3 }' |
+		tr -s @ | sort >"$tmp/given"
 	grep "^upmc_set_errmsg@UPMC_PRIVATE_$(release)\$" "$tmp/given"
 	nm -Du "$lib/libupmc.so.1" "$lib/libupmc-compat.so.1" | awk '$2 ~ /@UPMC_PRIVATE/ { print $2 }' |
 		sort -u | diff "$tmp/given" -
