@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * Identifying a CPU reads dozens of files, and matching a pattern compiles it. Each costs several
- * times as much as opening a set, so the answers are kept.
+ * Identifying a CPU reads dozens of files, and finding its formula goes through as many headings.
+ * Each costs more than opening a set, so the answers are kept.
  */
 #include <sched.h>
 #include <string.h>

@@ -7,6 +7,7 @@
 #include "base/locale.h"
 #include "metrics/builtin.h"
 #include "metrics/definitions.h"
+#include "metrics/pattern.h"
 
 int upmc_definitions_open(struct upmc_definitions *all)
 {
@@ -57,9 +58,12 @@ static bool pattern_matches(struct upmc_cpu *cpu, struct upmc_definition *item)
 
 	if (upmc_verdict_recall(cpu, item, &matches))
 		return matches;
-	/* A valid pattern fails only for want of memory. What follows from that must not be kept. */
-	if (upmc_match_cpu(&matches, cpu->id, item->formula))
+	if (item->is_builtin && strlen(cpu->id) <= UPMC_PATTERN_MAX_ID) {
+		matches = upmc_pattern_matches(item->formula, cpu->id);
+	} else if (upmc_match_cpu(&matches, cpu->id, item->formula)) {
+		/* It is valid, so memory ran out. No verdict that follows from that may be kept. */
 		cpu->number = 0;
+	}
 	upmc_verdict_note(cpu, item, matches);
 	return matches;
 }

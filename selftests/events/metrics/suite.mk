@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
-$(out)/formulas: LIBUPMC = $(LIBUPMC_STATIC)
+$(out)/formulas $(out)/patterns: LIBUPMC = $(LIBUPMC_STATIC)
