@@ -7,6 +7,7 @@
 
 #include <kselftest_harness.h>
 
+#include "events/metrics/metric_file.h"
 #include "machine.h"
 #include "workload.h"
 
@@ -15,6 +16,12 @@
 		EXPECT_LE((long long)((rounds)*SPIN_LENGTH), count);        \
 		EXPECT_GT((long long)((rounds)*SPIN_LENGTH) + 2000, count); \
 	} while (0)
+
+#if defined(__x86_64__)
+#define RAW_INSTRUCTIONS 0xc0
+#else
+#define RAW_INSTRUCTIONS 0x08
+#endif
 
 static const int codes[] = { PAPI_TOT_INS, PAPI_TOT_CYC, PAPI_TLB_SD };
 
@@ -61,15 +68,12 @@ TEST(the_counters_of_papi_5_are_zeroed_by_each_read)
 
 TEST(a_derived_preset_shares_events_with_the_others)
 {
-	FILE *file = fopen("/tmp/presets", "we");
 	PAPI_event_info_t info;
 	long long values[2];
 	int set = PAPI_NULL;
 
-	fputs("PAPI_FP_OPS = 3 * instructions - instructions:u\nPAPI_FP_INS = instructions / cycles\n",
-	      file);
-	fclose(file);
-	setenv("UPMC_METRICS", "/tmp/presets", 1);
+	use_file(
+		"PAPI_FP_OPS = 3 * instructions - instructions:u\nPAPI_FP_INS = instructions / cycles\n");
 	PAPI_library_init(PAPI_VER_CURRENT);
 	ASSERT_EQ(PAPI_OK, PAPI_create_eventset(&set));
 	ASSERT_EQ(PAPI_OK, PAPI_add_event(set, PAPI_FP_OPS));
@@ -82,6 +86,27 @@ TEST(a_derived_preset_shares_events_with_the_others)
 	EXPECT_EQ(2 * values[1], values[0]);
 	ASSERT_EQ(PAPI_OK, PAPI_get_event_info(PAPI_FP_OPS, &info));
 	EXPECT_STREQ("0|N0|3|*|+|N1|1|*|-|", info.postfix);
+}
+
+TEST(a_preset_that_the_cpu_lacks_is_no_conflict_even_in_a_full_set)
+{
+	int set = PAPI_NULL, status = PAPI_OK;
+
+	use_file(
+		"PAPI_FP_OPS = cycles + cycles:u + node-prefetch-misses\nPAPI_FP_INS = cycles + cycles:u\n");
+	PAPI_library_init(PAPI_VER_CURRENT);
+	ASSERT_EQ(PAPI_OK, PAPI_create_eventset(&set));
+	EXPECT_EQ(PAPI_ENOEVNT, PAPI_query_event(PAPI_FP_OPS));
+	/* Each further zero makes another name for the same event. */
+	for (int width = 2; status == PAPI_OK; width++) {
+		char name[80];
+
+		snprintf(name, sizeof(name), "r%0*x", width, RAW_INSTRUCTIONS);
+		status = PAPI_add_named_event(set, name);
+	}
+	ASSERT_EQ(PAPI_ECNFLCT, status);
+	EXPECT_EQ(PAPI_ECNFLCT, PAPI_add_event(set, PAPI_FP_INS));
+	EXPECT_EQ(PAPI_ENOEVNT, PAPI_add_event(set, PAPI_FP_OPS));
 }
 
 TEST(stopped_sets_leave_their_counters_to_the_next)

@@ -66,11 +66,15 @@ TEST(a_formula_for_one_model_is_bound_to_its_type)
 	fputs("cpu any = .\n[any]\nmine = cycles\n", file);
 	fclose(file);
 	setenv("UPMC_METRICS", "/tmp/metrics", 1);
-	ASSERT_OK(upmc_core_pmu(1, &pmu));
-	ASSERT_OK(pin_thread(0, cpu_of(&pmu)));
-	ASSERT_OK(upmc_plan_open(&plan, "mine,ipc"));
-	sprintf(name, "%s/cycles/,instructions,cycles", pmu.name);
-	EXPECT_STREQ(name, plan->events);
+	/* The thread comes back to each type, where the library has seen it before. */
+	for (int i = 0; i < 4; i++) {
+		ASSERT_OK(upmc_core_pmu(i % 2, &pmu));
+		ASSERT_OK(pin_thread(0, cpu_of(&pmu)));
+		ASSERT_OK(upmc_plan_open(&plan, "mine,ipc"));
+		sprintf(name, "%s/cycles/,instructions,cycles", pmu.name);
+		EXPECT_STREQ(name, plan->events);
+		upmc_plan_close(plan);
+	}
 }
 
 TEST_HARNESS_MAIN
