@@ -10,9 +10,12 @@
 
 #include <upmc.h>
 
+#include "side.h"
 #include "switch.h"
 
 #define CROWD 1000
+#define EVENTS "cycles,instructions"
+#define FILES_PER_SET 3 /* on the perf back end */
 #define STACK_SIZE (128 << 10)
 #define MAX_BYTES_PER_SET 16384
 /* Allows for a timer interrupt more or less in a batch. */
@@ -21,13 +24,12 @@
 static sem_t asked, answered;
 static struct upmc_set *sets[CROWD];
 
-static void open_set(struct upmc_set **set)
-{
-	static const struct upmc_opts opts = { sizeof(opts), .backend = UPMC_BACKEND_MODULE };
+static uint32_t backend;
 
-	if (upmc_open(set, "cycles,instructions", &opts))
-		errx(1, "%s", upmc_errmsg());
-}
+struct costs {
+	double alone, in_crowd; /* a switch out and in */
+	double bytes; /* of a thread's first set */
+};
 
 static void *hold_set(void *set)
 {
@@ -35,7 +37,7 @@ static void *hold_set(void *set)
 	free(*(void *volatile *)set = malloc(1));
 	sem_post(&answered);
 	sem_wait(&asked);
-	open_set(set);
+	*(struct upmc_set **)set = open_set(EVENTS, backend);
 	sem_post(&answered);
 	pause();
 	return NULL;
@@ -68,39 +70,54 @@ static long kernel_bytes(void)
 	return kib * 1024;
 }
 
-int main(void)
+static int measure(void *arg)
 {
 	struct sched_param param = { .sched_priority = 1 };
-	struct rlimit files = { 2 * CROWD, 2 * CROWD };
-	struct upmc_set *own;
-	double alone;
+	struct rlimit files = { (FILES_PER_SET + 1) * CROWD, (FILES_PER_SET + 1) * CROWD };
+	struct costs *costs = arg;
 	long bytes;
-	bool met;
 	int i;
 
 	if (setrlimit(RLIMIT_NOFILE, &files) || sched_setscheduler(0, SCHED_FIFO, &param))
 		err(1, "this needs root");
 	sem_init(&asked, 0, 0);
 	sem_init(&answered, 0, 0);
-	open_set(&own);
+	open_set(EVENTS, backend);
 	for (i = 0; i < CROWD; i++) {
 		start_thread(hold_set, &sets[i]);
 		sem_wait(&answered);
 	}
 
-	alone = per_switch(ruler_now);
+	costs->alone = per_switch(ruler_now);
 	bytes = kernel_bytes();
 	for (i = 0; i < CROWD; i++) {
 		sem_post(&asked);
 		sem_wait(&answered);
 	}
-	bytes = (kernel_bytes() - bytes) / CROWD;
+	costs->bytes = (double)(kernel_bytes() - bytes) / CROWD;
+	costs->in_crowd = per_switch(ruler_now);
+	return 0;
+}
+
+int main(void)
+{
+	struct costs *module = share(sizeof(*module)), *perf = share(sizeof(*perf));
+	bool met;
+
+	backend = UPMC_BACKEND_MODULE;
+	if (reap(spawn(measure, module)))
+		return 1;
+	backend = UPMC_BACKEND_PERF;
+	if (unload_when_idle() || reap(spawn(measure, perf)) || try_load_module())
+		return 1;
 
 	printf("A switch out and in with %d other threads holding sets; the peer is with none\n",
 	       CROWD);
 	report_ratio_heading();
-	met = report_ratio("switch in a crowd", per_switch(ruler_now), alone, SAME_COST);
-	printf("kernel memory for a thread's first set: %ld bytes, target %d  %s\n", bytes,
-	       MAX_BYTES_PER_SET, bytes <= MAX_BYTES_PER_SET ? "met" : "MISSED");
-	return !met || bytes > MAX_BYTES_PER_SET;
+	met = report_ratio("switch in a crowd", module->in_crowd, module->alone, SAME_COST);
+	report_beside(ON_PERF, perf->in_crowd, perf->alone);
+	met &= report_limit("kernel bytes of a thread's first set", module->bytes,
+			    MAX_BYTES_PER_SET);
+	report_alone(ON_PERF, perf->bytes);
+	return !met;
 }

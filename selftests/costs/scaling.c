@@ -148,11 +148,27 @@ static bool scale(const char *what, void (*record)(long n), long small, long lar
 	return met;
 }
 
-int main(void)
+static bool scale_on(const char *backend)
 {
-	bool met = scale("calls of one region", calls, 1000, 10000000, false);
+	bool met;
 
+	printf("With UPMC_BACKEND=%s\n", backend);
+	setenv("UPMC_BACKEND", backend, 1);
+	met = scale("calls of one region", calls, 1000, 10000000, false);
 	met &= scale("distinct regions", distinct, 10000, 100000, true);
 	met &= scale("threads", threads, 64, 640, true);
+	return met;
+}
+
+int main(void)
+{
+	/* Each thread's set has two descriptors on the perf back end. */
+	const struct rlimit files = { 2048, 2048 };
+	bool met;
+
+	if (setrlimit(RLIMIT_NOFILE, &files))
+		return 1;
+	met = scale_on("module");
+	met &= scale_on("perf");
 	return !met;
 }
