@@ -42,7 +42,7 @@ UPMC_ALWAYS_INLINE const struct upmc_route *upmc_route(const struct upmc_set *se
 	return (const struct upmc_route *)(const void *)set - n;
 }
 
-/* An architecture with ways of its own has a header for them, which replaces the next two parts. */
+/* An architecture with ways of its own has a header that stands in for the next six functions. */
 #ifdef UPMC_ARCH_ROUTES
 #include UPMC_ARCH_ROUTES
 #else

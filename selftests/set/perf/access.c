@@ -62,6 +62,46 @@ TEST_F(settings, the_owner_reads_without_a_system_call)
 	EXPECT_EQ(0, reap(spawn(read_without_descriptors, NULL)));
 }
 
+UPMC_ALWAYS_INLINE bool counts_a_spin(struct upmc_set *set, unsigned int n)
+{
+	uint64_t totals[5], sums[5] = { 0 };
+	struct upmc_mark mark;
+
+	if (upmc_begin(set, &mark, n))
+		return false;
+	spin(100);
+	if (upmc_end(set, &mark, sums, n) || upmc_read_relaxed(set, totals, n))
+		return false;
+	return sums[n - 1] / SPIN_LENGTH == 100 && totals[n - 1] >= sums[n - 1];
+}
+
+/* Returns the first number of events that fails. More than four have a function of their own. */
+static int follow_routes_without_descriptors(void *unused)
+{
+	struct upmc_set *set;
+
+	if (upmc_open(&set, "instructions,instructions,instructions,instructions,instructions",
+		      NULL))
+		return 99;
+	for (int fd = 3; fd < 64; fd++)
+		close(fd);
+	if (!counts_a_spin(set, 1))
+		return 1;
+	if (!counts_a_spin(set, 2))
+		return 2;
+	if (!counts_a_spin(set, 3))
+		return 3;
+	if (!counts_a_spin(set, 4))
+		return 4;
+	return counts_a_spin(set, 5) ? 0 : 5;
+}
+
+TEST_F(settings, so_does_an_owner_that_follows_the_routes)
+{
+	SET_USER_READS(1);
+	EXPECT_EQ(0, reap(spawn(follow_routes_without_descriptors, NULL)));
+}
+
 TEST_F(settings, a_user_read_and_a_system_call_agree)
 {
 	struct upmc_set *set;
@@ -103,6 +143,22 @@ TEST_F(settings, losing_user_access_gives_no_signal)
 	SET_USER_READS(0);
 	ASSERT_OK(measure_spin(set, 100, &count, 1));
 	EXPECT_COUNT(count, 100 * SPIN_LENGTH);
+}
+
+/* With the term "long", perf uses all 64 bits of the cycle counter. */
+TEST_F(settings, a_wide_counter_is_read_at_its_own_width)
+{
+	struct upmc_set *set;
+	uint64_t running[2], stopped[2];
+
+	SET_USER_READS(1);
+	ASSERT_OK(upmc_open(&set, "instructions,cpu/event=0x11,long/", NULL));
+	spin(1000);
+	ASSERT_OK(upmc_read(set, running, 2));
+	ASSERT_OK(upmc_stop(set));
+	ASSERT_OK(upmc_read(set, stopped, 2));
+	EXPECT_LE(running[1], stopped[1]);
+	EXPECT_LT(stopped[1] / 2, running[1]);
 }
 
 /* An event counter has 32 bits here, of which perf uses 31 between overflows. */
