@@ -11,8 +11,13 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #define RULER_BATCHES 9
+#define READ_REPEATS 200
+
+/* For a function that holds a measurement, which must not compete with its caller for registers. */
+#define APART __attribute__((noinline))
 
 static inline uint64_t ruler_now(void)
 {
@@ -55,6 +60,22 @@ static inline int ruler_compare(const void *a, const void *b)
 /* The instructions in one run of the body, less those of the loop around it. */
 #define COST(repeats, ...) \
 	(RULER_MEDIAN(ruler_now, repeats, __VA_ARGS__) - RULER_MEDIAN(ruler_now, repeats, (void)0))
+
+/* A read takes a whole number of instructions, and the rest is the ruler's. */
+static inline double whole(double cost)
+{
+	return (double)(long)(cost + 0.5);
+}
+
+/* In the guests a cycle is an instruction, so every event serves as a ruler. */
+static inline double largest_rise(const uint64_t *before, const uint64_t *after, unsigned int nr)
+{
+	uint64_t largest = 0;
+
+	for (unsigned int i = 0; i < nr; i++)
+		largest = MAX(largest, after[i] - before[i]);
+	return (double)largest;
+}
 
 /* Prints a cost beside its peer's, and returns whether their ratio meets the target. */
 static inline bool report_ratio(const char *what, double cost, double peer, double target)

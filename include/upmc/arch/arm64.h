@@ -4,7 +4,7 @@
 #define UPMC_ARCH_ARM64_H
 
 #define UPMC_ARCH_PROTOCOL ((__u32)UPMC_PROTOCOL_ARM64)
-#define UPMC_ARCH_ROUTES <upmc/arch/arm64-routes.h>
+#define UPMC_ARCH_ROUTES "arch/arm64-routes.h"
 #define UPMC_CYCLE_COUNTER 31 /* the index of PMCCNTR_EL0 */
 
 UPMC_ALWAYS_INLINE void upmc_arch_fence(void)
