@@ -11,6 +11,7 @@
 #include <upmc/abi.h>
 
 #include "arch.h"
+#include "later.h"
 #include "topology.h"
 
 #define UPMC_MAX_COUNTERS 32

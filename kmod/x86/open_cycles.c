@@ -10,7 +10,6 @@
 #include <linux/cpu.h>
 #include <linux/delay.h>
 
-#include "later.h"
 #include "perf/perf.h"
 #include "watch.h"
 

@@ -9,7 +9,6 @@
  */
 #include <linux/sched/signal.h>
 
-#include "later.h"
 #include "perf/perf.h"
 #include "perf/view.h"
 

@@ -2,7 +2,6 @@
 /* Reserves counters for sets, and has perf move its events off them. */
 #include <linux/smp.h>
 
-#include "later.h"
 #include "perf/perf.h"
 #include "perf/view.h"
 
