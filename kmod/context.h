@@ -14,6 +14,7 @@
 
 #include <linux/spinlock.h>
 
+struct upmc_later;
 struct upmc_set;
 
 struct upmc_context {
@@ -24,6 +25,10 @@ struct upmc_context {
 	struct perf_event *hook; /* a thread's; it holds the reference to @hw.task */
 	struct perf_event *exec_hook; /* only where perf cannot remove @hook at exec */
 	bool has_execed; /* set by @exec_hook, with interrupts off */
+	/* The hook queues this work, and forgets it, when the thread next leaves its CPU. */
+	struct upmc_later *at_switch;
+	struct list_head spare_node; /* while a thread's context has no set */
+	struct upmc_abi_page *spare_page; /* of a closed set; only the thread itself uses it */
 	struct upmc_hw_context hw;
 };
 

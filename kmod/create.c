@@ -11,9 +11,9 @@
 #include "cpu.h"
 #include "create.h"
 #include "encode.h"
-#include "hook.h"
 #include "netlink.h"
 #include "registry.h"
+#include "thread.h"
 
 #define EVENT_MODES (UPMC_EVENT_USER | UPMC_EVENT_KERNEL)
 
@@ -72,33 +72,11 @@ static int encode_events(struct upmc_set *set, struct upmc_abi_create *request)
 	return upmc_encode_set(set, request);
 }
 
-/* A CPU's context is static. Only a thread's is freed. */
-static void free_context(struct upmc_context *ctx)
+/* A CPU's context is static. Only a thread's ends with its last set. */
+static void retire_context(struct upmc_context *ctx)
 {
-	if (!ctx->hw.task)
-		return;
-	upmc_hook_detach(ctx);
-	kfree(ctx);
-}
-
-/* Returns the calling thread's context, which this makes if the thread has none. */
-static struct upmc_context *thread_context(void)
-{
-	struct upmc_context *ctx = this_cpu_read(upmc_cpus.thread);
-	int err;
-
-	if (ctx)
-		return ctx;
-	ctx = kzalloc(sizeof(*ctx), GFP_KERNEL_ACCOUNT);
-	if (!ctx)
-		return ERR_PTR(-ENOMEM);
-	upmc_context_init(ctx);
-	err = upmc_hook_attach(ctx);
-	if (err) {
-		kfree(ctx);
-		return ERR_PTR(err);
-	}
-	return ctx;
+	if (ctx->hw.task)
+		upmc_thread_retire(ctx);
 }
 
 static int get_context(struct upmc_set *set, struct upmc_abi_create *request)
@@ -107,7 +85,7 @@ static int get_context(struct upmc_set *set, struct upmc_abi_create *request)
 	int err;
 
 	if (set->cpu < 0)
-		ctx = thread_context();
+		ctx = upmc_thread_context();
 	else
 		ctx = &per_cpu(upmc_cpus, set->cpu).ctx;
 	if (IS_ERR(ctx))
@@ -116,15 +94,15 @@ static int get_context(struct upmc_set *set, struct upmc_abi_create *request)
 	if (upmc_pmu.attach) {
 		err = upmc_pmu.attach(&ctx->hw, !ctx->users, &request->refusal);
 		if (err)
-			goto err_free;
+			goto err_retire;
 	}
 	ctx->users++;
 	set->ctx = ctx;
 	return 0;
 
-err_free:
+err_retire:
 	if (!ctx->users)
-		free_context(ctx);
+		retire_context(ctx);
 	return err;
 }
 
@@ -134,7 +112,26 @@ static void put_context(struct upmc_context *ctx)
 		return;
 	if (upmc_pmu.detach)
 		upmc_pmu.detach(&ctx->hw);
-	free_context(ctx);
+	retire_context(ctx);
+}
+
+static void begin_reserving(void)
+{
+	if (upmc_pmu.begin_reserving)
+		upmc_pmu.begin_reserving();
+}
+
+static void end_reserving(void)
+{
+	if (upmc_pmu.end_reserving)
+		upmc_pmu.end_reserving();
+}
+
+static void return_counters(struct upmc_set *set)
+{
+	begin_reserving();
+	upmc_counters_return(set);
+	end_reserving();
 }
 
 static void unplace(struct upmc_set *set)
@@ -187,7 +184,7 @@ static int place(struct upmc_set *set, struct upmc_abi_create *request)
 
 static void free_memory(struct upmc_set *set)
 {
-	free_page((unsigned long)set->page);
+	upmc_thread_put_page(set->page);
 	kfree(set);
 }
 
@@ -198,7 +195,7 @@ static struct upmc_set *alloc_set(const struct upmc_abi_create *request)
 	set = kzalloc(struct_size(set, hw.pmcs, request->nr_events), GFP_KERNEL_ACCOUNT);
 	if (!set)
 		return NULL;
-	set->page = (void *)get_zeroed_page(GFP_KERNEL_ACCOUNT);
+	set->page = upmc_thread_get_page();
 	if (!set->page) {
 		kfree(set);
 		return NULL;

@@ -12,6 +12,7 @@
  */
 #include "cpu.h"
 #include "hook.h"
+#include "later.h"
 
 /* The events' configurations. */
 enum {
@@ -44,6 +45,7 @@ static int hook_event_init(struct perf_event *event)
 static void hook_del(struct perf_event *event, int flags)
 {
 	struct upmc_context *ctx = event->overflow_handler_context;
+	struct upmc_later *later;
 
 	/* The thread's new program may have a context of its own by now. */
 	if (has_execed(ctx))
@@ -52,6 +54,12 @@ static void hook_del(struct perf_event *event, int flags)
 	upmc_context_unload(ctx);
 	raw_spin_unlock(&ctx->lock);
 	__this_cpu_write(upmc_cpus.thread, NULL);
+
+	later = READ_ONCE(ctx->at_switch);
+	if (unlikely(later)) {
+		WRITE_ONCE(ctx->at_switch, NULL);
+		upmc_later_queue(later);
+	}
 }
 
 static int hook_add(struct perf_event *event, int flags)

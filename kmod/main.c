@@ -7,6 +7,7 @@
 #include "hotplug.h"
 #include "netlink.h"
 #include "open_cycles.h"
+#include "thread.h"
 
 /* Each step logs why it fails. */
 static int __init upmc_init(void)
@@ -28,6 +29,7 @@ static int __init upmc_init(void)
 	err = upmc_netlink_init();
 	if (err)
 		goto err_open_cycles;
+	upmc_thread_init();
 	err = upmc_device_init();
 	if (err)
 		goto err_netlink;
@@ -50,6 +52,7 @@ err_pmu:
 static void __exit upmc_exit(void)
 {
 	upmc_device_exit();
+	upmc_thread_exit();
 	upmc_netlink_exit();
 	upmc_open_cycles(0);
 	upmc_hook_exit();
