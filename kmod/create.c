@@ -138,7 +138,7 @@ static void unplace(struct upmc_set *set)
 {
 	upmc_call(set, upmc_context_remove, NULL);
 	upmc_notify_flush(set);
-	upmc_counters_return(set);
+	return_counters(set);
 }
 
 /* Why a set is refused that is lost as soon as it is added. */
@@ -160,13 +160,15 @@ static int place(struct upmc_set *set, struct upmc_abi_create *request)
 	unsigned int i;
 	int err;
 
+	begin_reserving();
 	err = upmc_counters_assign(set, request);
+	end_reserving();
 	if (err)
 		return err;
 	if (upmc_pmu.prepare) {
 		err = upmc_pmu.prepare();
 		if (err) {
-			upmc_counters_return(set);
+			return_counters(set);
 			return err;
 		}
 	}

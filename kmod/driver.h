@@ -76,8 +76,10 @@ struct upmc_hw_context {
  * @detach: (?) undoes that once the context has no sets left
  * @busy: (?) returns the counters that a new set of this context must leave to others
  * @has_own_events: (?) says whether some of those are for the calling thread's flexible events
+ * @begin_reserving: (?) comes before each run of @reserve and @unreserve
  * @reserve: (?) keeps perf off a counter on every CPU. EBUSY makes the core try another.
- * @unreserve: (?) lets perf use it again
+ * @unreserve: (?) lets perf use it again, at the latest when the run ends
+ * @end_reserving: (?) ends the run
  * @prepare: (?) clears the reserved counters for a set that is about to be added or reset
  * @open_cycles: (?) switches that mode, as UPMC_IOC_OPEN_CYCLES does
  *
@@ -120,8 +122,10 @@ struct upmc_pmu {
 	void (*detach)(struct upmc_hw_context *ctx);
 	u32 (*busy)(struct upmc_hw_context *ctx);
 	bool (*has_own_events)(void);
+	void (*begin_reserving)(void);
 	int (*reserve)(unsigned int index);
 	void (*unreserve)(unsigned int index);
+	void (*end_reserving)(void);
 	int (*prepare)(void);
 	int (*open_cycles)(u32 mode);
 
@@ -146,7 +150,10 @@ extern const struct upmc_pmu upmc_pmu;
  */
 int upmc_refuse(u32 *refusal, enum upmc_refusal cause);
 
-/* Only for &upmc_pmu.open_cycles: keeps sets and perf off one counter, on every CPU. */
+/*
+ * Only for &upmc_pmu.open_cycles: keeps sets and perf off one counter, on every CPU. The driver
+ * begins and ends the run of reserving itself.
+ */
 int upmc_counters_claim(unsigned int index);
 void upmc_counters_unclaim(unsigned int index);
 

@@ -114,8 +114,10 @@ void upmc_arm_power_down(void);
 int upmc_arm_perf_online(unsigned int cpu);
 bool upmc_arm_perf_avoids_pmccntr(void);
 void upmc_arm_perf_exit(void);
+void upmc_arm_begin_reserving(void);
 int upmc_arm_reserve(unsigned int index);
 void upmc_arm_unreserve(unsigned int index);
+void upmc_arm_end_reserving(void);
 
 /* probes.c */
 void upmc_arm_probes_init(void);

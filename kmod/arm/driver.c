@@ -216,8 +216,10 @@ const struct upmc_pmu upmc_pmu = {
 	.encode = upmc_arm_encode,
 	.is_common = upmc_arm_is_common,
 	.attach = arm_attach,
+	.begin_reserving = upmc_arm_begin_reserving,
 	.reserve = upmc_arm_reserve,
 	.unreserve = upmc_arm_unreserve,
+	.end_reserving = upmc_arm_end_reserving,
 	.open_cycles = upmc_arm_open_cycles,
 
 	.online = arm_online,

@@ -235,13 +235,18 @@ int upmc_arm_open_cycles(u32 mode)
 	if (is_writable(mode) && upmc_has_cpu_sets())
 		return -EBUSY;
 	if (!open_mode) {
+		upmc_arm_begin_reserving();
 		err = upmc_counters_claim(CYCLE_COUNTER);
+		upmc_arm_end_reserving();
 		if (err)
 			return err;
 	}
 	err = switch_mode(mode);
-	if (!open_mode)
+	if (!open_mode) {
+		upmc_arm_begin_reserving();
 		upmc_counters_unclaim(CYCLE_COUNTER);
+		upmc_arm_end_reserving();
+	}
 	return err;
 }
 

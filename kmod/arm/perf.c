@@ -269,12 +269,15 @@ static void wrapped_clear_event_idx(struct pmu_hw_events *events, struct perf_ev
  * When a CPU gets a new flexible event, perf takes all flexible events there off their counters and
  * places them anew, those of the running thread too. This marks the counter in between. Pinned
  * events stay where they are. All of it is done by IPIs, so no task on that CPU can hold it up.
+ * Inlined, it would give its stack frame to each reservation.
  */
-static bool evict_and_mark(const struct instance *instance, unsigned int cpu, struct mark *mark)
+static noinline bool evict_and_mark(const struct instance *instance, unsigned int cpu,
+				    unsigned int bit)
 {
+	struct mark mark = { .used = used_mask(instance->pmu, cpu), .bit = bit };
 	struct perf_event *event;
 
-	if (smp_call_function_single(cpu, await, mark, true))
+	if (smp_call_function_single(cpu, await, &mark, true))
 		return false;
 	WRITE_ONCE(instance->pmu->clear_event_idx, wrapped_clear_event_idx);
 	event = open_event(cpu, FLEXIBLE);
@@ -283,29 +286,34 @@ static bool evict_and_mark(const struct instance *instance, unsigned int cpu, st
 	smp_call_function_single(cpu, await, NULL, true);
 	if (!IS_ERR(event))
 		upmc_arm_discard_event(event);
-	return try_mark(mark);
+	return try_mark(&mark);
 }
 
-/* Gives the counter back to one instance, on the CPUs below @end. */
-static void unmark(const struct instance *instance, unsigned int index, unsigned int end)
+/* Gives @counters back to one instance, on the CPUs below @end. */
+static void unmark(const struct instance *instance, u32 counters, unsigned int end)
 {
+	unsigned long bits = 0;
 	unsigned int cpu;
 
+	for (; counters; counters &= counters - 1)
+		bits |= BIT(upmc_arm_pmu_bit(__ffs(counters)));
 	for_each_possible_cpu(cpu)
 		if (cpu < end)
-			clear_bit(upmc_arm_pmu_bit(index), used_mask(instance->pmu, cpu));
+			set_mask_bits(used_mask(instance->pmu, cpu), bits, 0);
 }
 
 /* Offline CPUs are included, so the mark is in place when they come online. */
 static int mark_everywhere(struct instance *instance, unsigned int index)
 {
-	unsigned int cpu;
+	unsigned int bit = upmc_arm_pmu_bit(index), cpu;
 
+	if (instance->marked & BIT(index))
+		return 0;
 	for_each_possible_cpu(cpu) {
-		struct mark mark = { used_mask(instance->pmu, cpu), upmc_arm_pmu_bit(index) };
-
-		if (!try_mark(&mark) && !evict_and_mark(instance, cpu, &mark)) {
-			unmark(instance, index, cpu);
+		if (!test_and_set_bit(bit, used_mask(instance->pmu, cpu)))
+			continue;
+		if (!evict_and_mark(instance, cpu, bit)) {
+			unmark(instance, BIT(index), cpu);
 			return -EBUSY;
 		}
 	}
@@ -313,40 +321,40 @@ static int mark_everywhere(struct instance *instance, unsigned int index)
 	return 0;
 }
 
-static void unreserve(unsigned int index)
+void upmc_arm_begin_reserving(void)
 {
-	struct instance *instance;
-
-	reserved &= ~BIT(index);
-	for (instance = instances; instance < instances + nr_instances; instance++) {
-		if (instance->marked & BIT(index))
-			unmark(instance, index, nr_cpu_ids);
-		instance->marked &= ~BIT(index);
-	}
+	cpus_read_lock();
 }
 
 int upmc_arm_reserve(unsigned int index)
 {
 	struct instance *instance;
-	int err = 0;
+	int err;
 
-	cpus_read_lock();
-	reserved |= BIT(index);
 	for (instance = instances; instance < instances + nr_instances; instance++) {
 		err = mark_everywhere(instance, index);
-		if (err) {
-			unreserve(index);
-			break;
-		}
+		if (err)
+			return err;
 	}
-	cpus_read_unlock();
-	return err;
+	reserved |= BIT(index);
+	return 0;
 }
 
 void upmc_arm_unreserve(unsigned int index)
 {
-	cpus_read_lock();
-	unreserve(index);
+	reserved &= ~BIT(index);
+}
+
+/* Takes back the marks of all counters that are not reserved, with one write for each CPU. */
+void upmc_arm_end_reserving(void)
+{
+	struct instance *instance;
+
+	for (instance = instances; instance < instances + nr_instances; instance++) {
+		if (instance->marked & ~reserved)
+			unmark(instance, instance->marked & ~reserved, nr_cpu_ids);
+		instance->marked &= reserved;
+	}
 	cpus_read_unlock();
 }
 
