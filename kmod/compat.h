@@ -44,6 +44,9 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 }
 #endif
 
+/* To find the memory type of a bare frame, PAT walks the tree of the machine's resources. */
+#define UPMC_SLOW_TO_MAP_FRAMES IS_ENABLED(CONFIG_X86_PAT)
+
 /* The workqueue that is bound to no CPU, so that no real-time task can hold its work up. */
 #ifndef HAVE_SYSTEM_DFL_WQ
 #define system_dfl_wq system_unbound_wq

@@ -229,6 +229,17 @@ static long upmc_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 	}
 }
 
+/*
+ * A mapping holds the file, and so the page. It therefore needs neither a reference to the page nor
+ * a reverse map, which a bare frame is spared.
+ */
+static int map_page(struct vm_area_struct *vma, struct page *page)
+{
+	if (UPMC_SLOW_TO_MAP_FRAMES)
+		return vm_insert_page(vma, vma->vm_start, page);
+	return remap_pfn_range(vma, vma->vm_start, page_to_pfn(page), PAGE_SIZE, vma->vm_page_prot);
+}
+
 static int upmc_mmap(struct file *file, struct vm_area_struct *vma)
 {
 	struct upmc_set *set = set_of(file);
@@ -243,7 +254,7 @@ static int upmc_mmap(struct file *file, struct vm_area_struct *vma)
 	vm_flags_clear(vma, VM_MAYWRITE);
 	/* Without VM_IO, madvise() could undo VM_DONTCOPY. */
 	vm_flags_set(vma, VM_DONTCOPY | VM_DONTEXPAND | VM_DONTDUMP | VM_IO);
-	return vm_insert_page(vma, vma->vm_start, virt_to_page(set->page));
+	return map_page(vma, virt_to_page(set->page));
 }
 
 static __poll_t upmc_poll(struct file *file, poll_table *wait)
