@@ -55,6 +55,10 @@ int upmc_collect_begin(struct upmc_set *set, u64 usec)
 	err = upmc_set_prepare_zeroing(set);
 	if (err)
 		return err;
+	/* Few sets ever collect, so a set gets its timer with its budget. */
+	if (!set->collection.budget)
+		hrtimer_setup(&set->collection.timer, expire, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_ABS_PINNED_HARD);
 	err = upmc_budget_charge(set, usec);
 	if (err)
 		return err;
@@ -64,18 +68,12 @@ int upmc_collect_begin(struct upmc_set *set, u64 usec)
 	return err;
 }
 
-void upmc_collect_init(struct upmc_set *set)
-{
-	hrtimer_setup(&set->collection.timer, expire, CLOCK_MONOTONIC,
-		      HRTIMER_MODE_ABS_PINNED_HARD);
-}
-
 /* Under upmc_lock, with no collection under way. */
 void upmc_collect_free(struct upmc_set *set)
 {
 	struct upmc_budget *budget = set->collection.budget;
 
-	/* A set without a budget has never started its timer. */
+	/* A set without a budget has no timer either. */
 	if (!budget)
 		return;
 	/* The callback of the last collection may not have returned yet. */

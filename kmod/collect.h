@@ -18,7 +18,6 @@ struct upmc_collection {
 	u64 elapsed_ns, elapsed_ticks;
 };
 
-void upmc_collect_init(struct upmc_set *set);
 void upmc_collect_free(struct upmc_set *set);
 int upmc_collect_begin(struct upmc_set *set, u64 usec);
 

@@ -40,14 +40,23 @@ static int check_request(struct upmc_abi_create *request)
 	return 0;
 }
 
+/* A hardened kernel looks the destination up in the heap, unless the size is a constant. */
+static int copy_event(struct upmc_abi_event *event, const void __user *from, u32 size)
+{
+	if (size != sizeof(*event))
+		return copy_struct_from_user(event, sizeof(*event), from, size);
+	if (copy_from_user(event, from, sizeof(*event)))
+		return -EFAULT;
+	return 0;
+}
+
 static int fetch_event(struct upmc_abi_event *event, struct upmc_abi_create *request, u32 i)
 {
 	const u8 __user *events = u64_to_user_ptr(request->events);
 	int err;
 
 	request->culprit = i;
-	err = copy_struct_from_user(event, sizeof(*event), events + i * request->event_size,
-				    request->event_size);
+	err = copy_event(event, events + i * request->event_size, request->event_size);
 	if (err)
 		return err;
 	if (event->flags & ~(EVENT_MODES | UPMC_EVENT_RAW) || !(event->flags & EVENT_MODES))
@@ -213,7 +222,6 @@ static struct upmc_set *alloc_set(const struct upmc_abi_create *request)
 	get_task_comm(set->comm, current);
 	mutex_init(&set->mutex);
 	upmc_notify_init(set);
-	upmc_collect_init(set);
 	return set;
 }
 
