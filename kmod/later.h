@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
 /* Work that can be asked for under the scheduler's locks, where no worker can be woken. */
-#ifndef UPMC_X86_LATER_H
-#define UPMC_X86_LATER_H
+#ifndef UPMC_LATER_H
+#define UPMC_LATER_H
 
 #include <linux/irq_work.h>
 #include <linux/workqueue.h>
@@ -38,4 +38,4 @@ static inline void upmc_later_cancel(struct upmc_later *later)
 	cancel_work_sync(&later->work);
 }
 
-#endif /* UPMC_X86_LATER_H */
+#endif /* UPMC_LATER_H */

@@ -12,6 +12,7 @@
 struct names {
 	unsigned int nr;
 	size_t size;
+	size_t room; /* the size of the allocation */
 	char *text;
 };
 
@@ -54,6 +55,9 @@ static char *copy_name(char *out, const char **text)
 	bool in_terms = false, after_blank = false;
 	const char *p = *text, *start = out;
 
+	/* Most names have only small letters, which need no cleaning. */
+	while (*p >= 'a' && *p <= 'z')
+		*out++ = *p++;
 	for (; *p; p++) {
 		char c = lower(*p);
 
@@ -102,108 +106,134 @@ static int bad_character(const char *list, const char *p)
 			 (unsigned char)*p, p - list + 1);
 }
 
-UPMC_PRIVATE int upmc_event_list_next(const char *list, const char **text, char *name)
+/* As upmc_event_list_next(), and stores the item's length in @length. */
+static int copy_item(const char *list, const char **text, char *name, size_t *length)
 {
 	char *end;
 
 	end = copy_name(name, text);
 	if (end == name && **text == '{') {
-		size_t length = strcspn(*text + 1, "{}") + 1;
+		size_t closing = strcspn(*text + 1, "{}") + 1;
 
-		if ((*text)[length] != '}')
+		if ((*text)[closing] != '}')
 			return upmc_fail(-EINVAL,
 					 "the brace at byte %td of the event list is not closed",
 					 *text - list + 1);
-		end = mempcpy(name, *text, length + 1);
-		*text += length + 1;
+		end = mempcpy(name, *text, closing + 1);
+		*text += closing + 1;
 		if (**text == ':')
 			end = copy_name(end, text);
 	}
 	if (!end || (end == name && **text == '}'))
 		return bad_character(list, *text);
 	*end = '\0';
+	*length = end - name;
 	return 0;
 }
 
-static int add_name(struct names *names, const char *name, const char *suffix)
+UPMC_PRIVATE int upmc_event_list_next(const char *list, const char **text, char *name)
 {
-	size_t size = names->size + strlen(name) + strlen(suffix) + 1;
-	char *text;
+	size_t unused;
 
-	if (!*name)
+	return copy_item(list, text, name, &unused);
+}
+
+/* Gives the place of the next name, with room for @length bytes and a terminator, or NULL. */
+static char *next_place(struct names *names, size_t length)
+{
+	size_t room = names->size + length + 1;
+
+	if (room > names->room) {
+		char *text = realloc(names->text, room);
+
+		if (!text)
+			return NULL;
+		names->text = text;
+		names->room = room;
+	}
+	return names->text + names->size;
+}
+
+/* Adds the name that has been written to the next place, unless it is empty. */
+static int keep_name(struct names *names, size_t length)
+{
+	if (!length)
 		return 0;
 	if (names->nr == UPMC_MAX_EVENTS)
 		return upmc_fail(-E2BIG, "the list has more than the limit of %d events",
 				 UPMC_MAX_EVENTS);
-	text = realloc(names->text, size);
-	if (!text)
-		return upmc_no_memory();
-	stpcpy(stpcpy(text + names->size, name), suffix);
-	names->text = text;
-	names->size = size;
+	names->size += length + 1;
 	names->nr++;
 	return 0;
 }
 
-/*
- * Adds the members of a group such as "{a,b}:u". A set is one group anyway, so the braces only give
- * their modifiers to each member. @name is room for one member.
- */
-static int add_group(struct names *names, char *group, char *name)
+/* A set is one group anyway, so braces only give their modifiers, @suffix, to each member. */
+static int add_members(struct names *names, const char *group, const char *suffix)
 {
-	char *suffix = strchr(group, '}');
 	const char *rest = group + 1;
 	int err;
 
-	*suffix++ = '\0';
 	while (*rest) {
-		err = upmc_event_list_next(group, &rest, name);
+		char *name = next_place(names, strlen(rest) + strlen(suffix));
+		size_t length = 0;
+
+		if (!name)
+			return upmc_no_memory();
+		err = copy_item(group, &rest, name, &length);
 		if (err)
 			return err;
-		err = add_name(names, name, suffix);
+		if (length)
+			length = stpcpy(name + length, suffix) - name;
+		err = keep_name(names, length);
 		if (err)
 			return err;
 	}
 	return 0;
 }
 
-/* @item and @member each have room for a copy of @list. */
-static int add_items(struct names *names, const char *list, char *item, char *member)
+/* Adds a group such as "{a,b}:u". Its members will overwrite @item, so this works on a copy. */
+static int add_group(struct names *names, const char *item)
 {
-	const char *rest = list;
+	char *group, *suffix;
 	int err;
 
-	while (*rest) {
-		err = upmc_event_list_next(list, &rest, item);
+	group = strdup(item);
+	if (!group)
+		return upmc_no_memory();
+	suffix = strchr(group, '}');
+	*suffix++ = '\0';
+	err = add_members(names, group, suffix);
+	free(group);
+	return err;
+}
+
+static int split(struct names *names, const char *list)
+{
+	const char *rest = list, *end = list + strnlen(list, UPMC_MAX_LIST_BYTES + 1);
+	int err;
+
+	if (end - list > UPMC_MAX_LIST_BYTES)
+		return upmc_fail(-E2BIG, "the event list is longer than the limit of %d bytes",
+				 UPMC_MAX_LIST_BYTES);
+	while (rest < end) {
+		char *item = next_place(names, end - rest);
+		size_t length = 0;
+
+		if (!item)
+			return upmc_no_memory();
+		err = copy_item(list, &rest, item, &length);
 		if (err)
 			return err;
 		if (*item == '{')
-			err = add_group(names, item, member);
+			err = add_group(names, item);
 		else
-			err = add_name(names, item, "");
+			err = keep_name(names, length);
 		if (err)
 			return err;
 	}
 	if (!names->nr)
 		return upmc_fail(-EINVAL, "the event list is empty; name one, such as \"cycles\"");
 	return 0;
-}
-
-static int split(struct names *names, const char *list)
-{
-	size_t length = strnlen(list, UPMC_MAX_LIST_BYTES + 1);
-	char *scratch;
-	int err;
-
-	if (length > UPMC_MAX_LIST_BYTES)
-		return upmc_fail(-E2BIG, "the event list is longer than the limit of %d bytes",
-				 UPMC_MAX_LIST_BYTES);
-	scratch = malloc(2 * (length + 1));
-	if (!scratch)
-		return upmc_no_memory();
-	err = add_items(names, list, scratch, scratch + length + 1);
-	free(scratch);
-	return err;
 }
 
 static int resolve_name(struct upmc_event *event, char *name)

@@ -186,6 +186,9 @@ TEST(perfs_and_libpfms_spellings_are_the_same_events)
 	}
 	EXPECT_STREQ("ticks cycles:u cpu/r11,r12/:u faults branches ",
 		     clean("ticks,{Cycles, cpu/r11,r12/}:u {faults}branches"));
+	/* These names are longer than their list, and the empty member gets no modifiers. */
+	EXPECT_STREQ("cs:ukppp faults:ukppp cs:ukppp cs:ukppp ticks ",
+		     clean("{cs,faults,,cs,cs}:ukppp,ticks"));
 }
 
 TEST(malformed_lists_name_their_fault)
