@@ -5,9 +5,11 @@
 #include <limits.h>
 #include <linux/perf_event.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/locale.h"
 #include "base/macros.h"
@@ -17,6 +19,14 @@
 #include "base/cpus.h"
 #include "base/error.h"
 #include "base/sized.h"
+
+/*
+ * Most machines have one core PMU for all their CPUs. That cannot change, so it is looked up once.
+ * Any other list can, as CPUs come online.
+ */
+static struct upmc_pmu_info sole_pmu;
+static atomic_flag sole_pmu_claimed = ATOMIC_FLAG_INIT; /* by the one thread that writes it */
+static _Atomic bool has_sole_pmu;
 
 /*
  * Returns false unless @name is a core PMU. Such a PMU has the type of raw events or, on Arm and
@@ -43,20 +53,54 @@ static int is_plain(const struct dirent *entry)
 	return !strchr(entry->d_name, '.');
 }
 
-unsigned int upmc_pmu_list(struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS])
+static bool has_all_cpus(const struct upmc_pmu_info *pmu)
+{
+	char path[128];
+
+	if (*pmu->cpus)
+		return upmc_pmus_cover_all_cpus(pmu, 1);
+	/* A PMU without a list has them all, but the list may also be empty or have failed to open. */
+	snprintf(path, sizeof(path), UPMC_SYSFS_PMUS "/%s/cpus", pmu->name);
+	return access(path, F_OK) && errno == ENOENT;
+}
+
+static void remember_sole_pmu(const struct upmc_pmu_info *pmu)
+{
+	if (atomic_flag_test_and_set(&sole_pmu_claimed))
+		return;
+	sole_pmu = *pmu;
+	has_sole_pmu = true;
+}
+
+static unsigned int scan(struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS])
 {
 	struct dirent **entries = NULL;
 	unsigned int nr = 0;
 	int nr_entries;
 
 	nr_entries = scandir(UPMC_SYSFS_PMUS, &entries, is_plain, versionsort);
-	for (int i = 0; i < nr_entries; i++) {
-		if (nr < UPMC_MAX_CORE_PMUS && load(&pmus[nr], entries[i]->d_name))
-			nr++;
-		free(entries[i]);
+	for (int i = 0; i < nr_entries && nr < UPMC_MAX_CORE_PMUS; i++) {
+		if (!load(&pmus[nr], entries[i]->d_name))
+			continue;
+		nr++;
+		/* The rest cannot be core PMUs then, and a server has a hundred of them. */
+		if (nr == 1 && has_all_cpus(pmus)) {
+			remember_sole_pmu(pmus);
+			break;
+		}
 	}
+	for (int i = 0; i < nr_entries; i++)
+		free(entries[i]);
 	free(entries);
 	return nr;
+}
+
+unsigned int upmc_pmu_list(struct upmc_pmu_info pmus[UPMC_MAX_CORE_PMUS])
+{
+	if (!has_sole_pmu)
+		return scan(pmus);
+	pmus[0] = sole_pmu;
+	return 1;
 }
 
 int upmc_core_pmu(unsigned int index, struct upmc_pmu_info *pmu)
@@ -117,6 +161,8 @@ bool upmc_pmus_cover_all_cpus(const struct upmc_pmu_info *pmus, unsigned int nr)
 	const bool *end;
 	bool all = false;
 
+	if (has_sole_pmu && nr == 1 && pmus->type == sole_pmu.type)
+		return true;
 	if (!upmc_read_line(text, sizeof(text), "/sys/devices/system/cpu/present"))
 		return false;
 	present = calloc(UPMC_MAX_CPUS, sizeof(*present));
