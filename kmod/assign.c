@@ -89,20 +89,20 @@ static int assign(struct upmc_set *set, struct upmc_pmc *pmc, u32 *untried)
 	return -EBUSY;
 }
 
-/* A dedicated counter is one that no other kind of event could want. */
-static unsigned int nr_choices(const struct upmc_pmc *pmc)
+/* Of the events in @waiting, returns the first with the fewest counters to choose from. */
+static unsigned int most_constrained(const struct upmc_set *set, u32 waiting)
 {
-	return hweight32(pmc->candidates & ~upmc_pmu.dedicated);
-}
+	unsigned int best = __ffs(waiting);
 
-/* Of the events in @waiting, returns the first with the fewest choices. */
-static unsigned int most_constrained(const struct upmc_set *set, unsigned long waiting)
-{
-	unsigned int i, best = __ffs(waiting);
+	for (waiting &= waiting - 1; waiting; waiting &= waiting - 1) {
+		unsigned int i = __ffs(waiting);
+		/* No other kind of event could want a dedicated counter. */
+		u32 choices = set->hw.pmcs[i].candidates & ~upmc_pmu.dedicated;
+		u32 fewest = set->hw.pmcs[best].candidates & ~upmc_pmu.dedicated;
 
-	for_each_set_bit(i, &waiting, UPMC_MAX_COUNTERS)
-		if (nr_choices(&set->hw.pmcs[i]) < nr_choices(&set->hw.pmcs[best]))
+		if (choices != fewest && hweight32(choices) < hweight32(fewest))
 			best = i;
+	}
 	return best;
 }
 
