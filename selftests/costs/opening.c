@@ -1,88 +1,100 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* What opening and closing a set cost on each back end, beside perf with its pages mapped. */
-#include "machine.h"
 #include "peer.h"
-#include "ruler.h"
+#include "side.h"
 
 #define REPEATS 10
 #define LAYOUTS 15
 
+/* Each as a ratio to the peer, or in instructions. */
+struct costs {
+	double at_once, after_sleep;
+};
+
 static const struct contest {
 	unsigned int nr;
 	const char *events;
-	double target; /* for the module, as a ratio to the peer */
+	struct costs target; /* for the module; the second is what it has reached */
 } contests[] = {
-	{ 1, "cycles", 1.25 },
-	{ 4, UPMC_FOUR, 0.30 },
+	{ 1, "cycles", { 1.25, 1.40 } },
+	{ 4, UPMC_FOUR, { 0.30, 0.33 } },
 };
 
-/* Each side runs in a process of its own, and leaves its figure here. */
+/* Each side runs in a process of its own, and leaves its figures here. */
 static struct {
-	double module, perf_backend, peer;
+	struct costs module, perf_backend, peer;
 } * found;
+
+static double median(double *costs)
+{
+	qsort(costs, LAYOUTS, sizeof(*costs), ruler_compare);
+	return costs[LAYOUTS / 2];
+}
 
 /*
  * Mapping and unmapping a page takes thousands of instructions more where it splits a node of the
- * kernel's tree of mappings. That depends on how many the process has, so this is the median over
- * several numbers of them.
+ * kernel's tree of mappings. That depends on how many the process has, so each figure is the median
+ * over several numbers of them. A thread keeps a part of its last set until it leaves its CPU, so
+ * there is also a figure for an open that follows a sleep.
  */
-#define COST_OVER_LAYOUTS(...)                                                             \
-	({                                                                                 \
-		double layouts_[LAYOUTS];                                                  \
-		for (int i_ = 0; i_ < LAYOUTS; i_++) {                                     \
-			layouts_[i_] = COST(REPEATS, __VA_ARGS__);                         \
-			if (mmap(NULL, 1, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == \
-			    MAP_FAILED)                                                    \
-				err(1, "mmap");                                            \
-		}                                                                          \
-		qsort(layouts_, LAYOUTS, sizeof(double), ruler_compare);                   \
-		layouts_[LAYOUTS / 2];                                                     \
-	})
-
-static void open_and_close(const char *events, uint32_t backend)
+static int measure(void (*open_and_close)(const struct contest *), const struct contest *contest,
+		   struct costs *costs)
 {
-	const struct upmc_opts opts = { sizeof(opts), .backend = backend };
-	struct upmc_set *set;
+	double at_once[LAYOUTS], after_sleep[LAYOUTS];
 
-	if (upmc_open(&set, events, &opts))
-		errx(1, "%s", upmc_errmsg());
-	upmc_close(set);
-}
+	for (int i = 0; i < LAYOUTS; i++) {
+		uint64_t begun;
 
-static int time_module(void *arg)
-{
-	const struct contest *contest = arg;
-
-	found->module = COST_OVER_LAYOUTS(open_and_close(contest->events, UPMC_BACKEND_MODULE));
+		at_once[i] = COST(REPEATS, open_and_close(contest));
+		usleep(50000);
+		begun = ruler_now();
+		open_and_close(contest);
+		after_sleep[i] = (double)(ruler_now() - begun);
+		share(1);
+	}
+	*costs = (struct costs){ median(at_once), median(after_sleep) };
 	return 0;
 }
 
-static int time_perf_backend(void *arg)
+static void with_module(const struct contest *contest)
 {
-	const struct contest *contest = arg;
-
-	found->perf_backend = COST_OVER_LAYOUTS(open_and_close(contest->events, UPMC_BACKEND_PERF));
-	return 0;
+	upmc_close(open_set(contest->events, UPMC_BACKEND_MODULE));
 }
 
-static int time_peer(void *arg)
+static void with_perf_backend(const struct contest *contest)
 {
-	const struct contest *contest = arg;
+	upmc_close(open_set(contest->events, UPMC_BACKEND_PERF));
+}
+
+static void with_peer(const struct contest *contest)
+{
 	struct group group;
 
-	found->peer = COST_OVER_LAYOUTS(group_open(&group, contest->nr), group_close(&group));
-	return 0;
+	group_open(&group, contest->nr);
+	group_close(&group);
+}
+
+static int time_module(void *contest)
+{
+	return measure(with_module, contest, &found->module);
+}
+
+static int time_perf_backend(void *contest)
+{
+	return measure(with_perf_backend, contest, &found->perf_backend);
+}
+
+static int time_peer(void *contest)
+{
+	return measure(with_peer, contest, &found->peer);
 }
 
 /* The peer and the perf back end run on a kernel without the module. */
 static int run_contest(void *contest)
 {
-	if (reap(spawn(time_module, contest)))
-		return 1;
-	/* The last references to the module are dropped a little after its users have gone. */
-	sleep(1);
-	return try_unload_module() || reap(spawn(time_peer, contest)) ||
-	       reap(spawn(time_perf_backend, contest)) || try_load_module();
+	return reap(spawn(time_module, contest)) || unload_when_idle() ||
+	       reap(spawn(time_peer, contest)) || reap(spawn(time_perf_backend, contest)) ||
+	       try_load_module();
 }
 
 static bool report(const struct contest *contest)
@@ -92,9 +104,13 @@ static bool report(const struct contest *contest)
 	printf("%u event%s; the peer is perf with its pages mapped\n", contest->nr,
 	       contest->nr > 1 ? "s" : "");
 	report_ratio_heading();
-	met = report_ratio("open to close", found->module, found->peer, contest->target);
-	printf("%-36s %9.0f %9.0f %7.3f\n\n", "  on the perf back end", found->perf_backend,
-	       found->peer, found->perf_backend / found->peer);
+	met = report_ratio("open to close", found->module.at_once, found->peer.at_once,
+			   contest->target.at_once);
+	report_beside(ON_PERF, found->perf_backend.at_once, found->peer.at_once);
+	met &= report_ratio("the same after a sleep", found->module.after_sleep,
+			    found->peer.after_sleep, contest->target.after_sleep);
+	report_beside(ON_PERF, found->perf_backend.after_sleep, found->peer.after_sleep);
+	putchar('\n');
 	return met;
 }
 
@@ -102,10 +118,7 @@ int main(void)
 {
 	bool met = true;
 
-	found = mmap(NULL, sizeof(*found), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
-		     0);
-	if (found == MAP_FAILED)
-		err(1, "mmap");
+	found = share(sizeof(*found));
 	for (size_t i = 0; i < sizeof(contests) / sizeof(*contests); i++) {
 		void *contest = (void *)&contests[i];
 

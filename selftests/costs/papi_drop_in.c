@@ -13,7 +13,6 @@
 #include "side.h"
 
 #define OUTPUT "/tmp/papi_hl_output/rank_000000.json"
-#define DROP_IN "libupmc-compat.so.1"
 #define EVENT "perf::INSTRUCTIONS"
 #define MAX_OWN_COUNT 300
 #define MAX_GROWTH 1.1
@@ -62,8 +61,6 @@ static int make_regions(void *arg)
 	run->kib += peak_kib();
 	exit(err != PAPI_OK);
 }
-
-#define FROM(library, function) ((typeof(function) *)dlsym(library, #function))
 
 static int time_read(void *arg)
 {

@@ -7,13 +7,13 @@
 #include <err.h>
 #include <papi.h>
 #include <string.h>
-#include <sys/mman.h>
 
-#include "machine.h"
 #include "ruler.h"
+#include "side.h"
 
-#define DROP_IN "libupmc-compat.so.1"
 #define ADD_TARGET 2.0
+/* Adding an event opens it, and on the perf back end that alone is over the target. */
+#define PERF_ADD_REACHED 4.5
 #define FIRST_USE_TARGET 1.0
 #define REPEATS 5
 
@@ -27,8 +27,6 @@
 #else
 #define DERIVED "PAPI_TLB_IM"
 #endif
-
-#define FROM(library, function) ((typeof(function) *)dlsym(library, #function))
 
 struct run {
 	const char *library, *backend;
@@ -127,13 +125,10 @@ static int time_unseen(void *arg)
 /* Each run has a process of its own. Returns false if the library cannot add the events. */
 static bool measure(struct run *run)
 {
-	struct run *shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
-				  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct run *shared = share(sizeof(*shared));
 	double unseen[RULER_BATCHES] = { 0 };
 	int status;
 
-	if (shared == MAP_FAILED)
-		err(1, "mmap");
 	*shared = *run;
 	fflush(stdout);
 	status = reap(spawn(time_library, shared));
@@ -184,12 +179,6 @@ static struct run measure_papi(const char *preset, const char *library)
 	return run;
 }
 
-/* Adding an event opens it, and on the perf back end that alone is over the target. */
-static void report_without_target(const char *what, double cost, double peer)
-{
-	printf("%-36s %9.0f %9.0f %7.3f\n", what, cost, peer, cost / peer);
-}
-
 static bool compare(const char *preset, const char *papi_library)
 {
 	struct run peer = measure_papi(preset, papi_library);
@@ -205,7 +194,7 @@ static bool compare(const char *preset, const char *papi_library)
 	met &= report_ratio("  adding cycles to that set", module.second, peer.second, ADD_TARGET);
 	met &= report_ratio("  init, a set and the first add", module.first_use, peer.first_use,
 			    FIRST_USE_TARGET);
-	report_without_target("  perf: PAPI_add_event", perf.by_code, peer.by_code);
+	met &= report_ratio("  perf: PAPI_add_event", perf.by_code, peer.by_code, PERF_ADD_REACHED);
 	met &= report_ratio("  perf: init, a set, the first add", perf.first_use, peer.first_use,
 			    FIRST_USE_TARGET);
 	return met;

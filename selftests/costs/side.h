@@ -14,6 +14,10 @@
 /* The label of a row that repeats the one above it without the module. */
 #define ON_PERF "  on the perf back end"
 
+/* PAPI and the drop-in export the same names, so a side loads one and takes its functions from it. */
+#define DROP_IN "libupmc-compat.so.1"
+#define FROM(library, function) ((typeof(function) *)dlsym(library, #function))
+
 /* Gives zeroed memory in which the sides leave their figures. */
 static inline void *share(size_t size)
 {
