@@ -100,9 +100,9 @@ static void hook_read(struct perf_event *event)
 }
 
 /*
- * This has no .module, and needs none: each event belongs to an open file, which pins the module.
- * Perf offers other people's new events to every PMU, and would fail them on meeting one whose
- * module is being unloaded.
+ * This has no .module, and needs none: each event belongs to an open file, which pins the module,
+ * or to a spare context, which unloading frees. Perf offers other people's new events to every PMU,
+ * and would fail them on meeting one whose module is being unloaded.
  */
 static struct pmu hook_pmu = {
 	.task_ctx_nr = perf_sw_context,

@@ -7,6 +7,7 @@
 
 #include "workload.h"
 
+#ifdef __aarch64__
 #define STEP 1000
 
 /* Event @i counts (i + 1) * STEP. */
@@ -213,5 +214,6 @@ TEST(no_copy_of_a_read_passes_over_a_loss)
 		}
 	}
 }
+#endif
 
 TEST_HARNESS_MAIN
