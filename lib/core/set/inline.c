@@ -41,12 +41,17 @@ static void enable_inline_cycles(struct upmc_full_set *set, unsigned int slot)
 	set->cycles_origin = -page->base[slot];
 }
 
-static void enable_page(struct upmc_full_set *set)
+void upmc_enable_inline(struct upmc_full_set *set)
 {
-	const struct upmc_abi_page *page = upmc_module_page(set->sources[UPMC_CLASS_HARDWARE]);
 	struct upmc_set *public = &set->public;
+	const struct upmc_abi_page *page;
 	unsigned int i, slot = 0;
 
+	set->cycles = find_cycles(set->list);
+	upmc_disable_inline_cycles(public);
+	if (set->fallback)
+		return;
+	page = upmc_module_page(set->sources[UPMC_CLASS_HARDWARE]);
 	if (!page)
 		return;
 
@@ -65,51 +70,4 @@ static void enable_page(struct upmc_full_set *set)
 	}
 	public->first.mode = public->mode[0];
 	public->first.reader = public->reader[0];
-}
-
-static void route_call(struct upmc_route *route, struct upmc_source *source, unsigned int n)
-{
-	upmc_quick_read *read;
-
-	if (!source->ops->quick_read)
-		return;
-	read = source->ops->quick_read(source, n);
-	if (!read)
-		return;
-	route->detail = (uintptr_t)read;
-	route->source = source;
-	route->key = upmc_route_key(UPMC_WAY_CALL);
-}
-
-/* Like the inline reads, the routes end at the first event that is not the hardware's. */
-static void add_routes(struct upmc_full_set *set)
-{
-	for (unsigned int n = 1; n <= UPMC_MAX_ROUTED && n <= set->list->nr; n++) {
-		struct upmc_route *route = &set->routes[UPMC_MAX_ROUTED - n];
-
-		if (set->list->events[n - 1].class != UPMC_CLASS_HARDWARE)
-			return;
-		if (set->public.page)
-			upmc_route_page(route, set->public.page, n);
-		else
-			route_call(route, set->sources[UPMC_CLASS_HARDWARE], n);
-	}
-}
-
-/* Another thread may be looking at a key meanwhile, but it finds no way in either value. */
-void upmc_withdraw_routes(struct upmc_full_set *set)
-{
-	for (unsigned int i = 0; i < UPMC_MAX_ROUTED; i++)
-		set->routes[i].key = 0;
-}
-
-/* The caller is the thread that opened the set. */
-void upmc_enable_inline(struct upmc_full_set *set)
-{
-	set->cycles = find_cycles(set->list);
-	upmc_disable_inline_cycles(&set->public);
-	if (!set->fallback)
-		enable_page(set);
-	if (set->route_key)
-		add_routes(set);
 }

@@ -31,6 +31,13 @@ struct token_block {
 static struct upmc_full_set *sets;
 static struct token_block *tokens;
 
+/* Another thread may be looking at a key meanwhile, but it finds no way in either value. */
+static void withdraw_routes(struct upmc_full_set *set)
+{
+	for (unsigned int i = 0; i < UPMC_MAX_ROUTED; i++)
+		set->routes[i].key = 0;
+}
+
 /*
  * The key of a route may be made from the thread pointer, which the C library hands on to a later
  * thread. So a thread withdraws the routes with its pointer as it exits. It also does so before its
@@ -41,7 +48,7 @@ static void withdraw_own_routes(void *unused)
 	upmc_lock();
 	for (struct upmc_full_set *set = sets; set; set = set->next)
 		if (set->route_key == upmc_route_key(0))
-			upmc_withdraw_routes(set);
+			withdraw_routes(set);
 	upmc_unlock();
 }
 
@@ -79,7 +86,7 @@ static void disown(struct upmc_full_set *set)
 		return;
 	set->forked = true;
 	upmc_disable_inline_cycles(&set->public);
-	upmc_withdraw_routes(set);
+	withdraw_routes(set);
 	for (unsigned int i = 0; i < UPMC_NR_CLASSES; i++)
 		if (set->sources[i] && set->sources[i]->ops->disown)
 			set->sources[i]->ops->disown(set->sources[i]);

@@ -160,6 +160,7 @@ int upmc_open(struct upmc_set **set, const char *events, const struct upmc_opts 
 		return err;
 
 	upmc_enable_inline(full);
+	upmc_add_routes(full);
 	upmc_epoch_begin(&full->public);
 	*set = &full->public;
 	if (full->opts.flags & UPMC_STOPPED)

@@ -65,7 +65,9 @@ int upmc_fail_forked(void);
 /* inline.c */
 void upmc_disable_inline_cycles(struct upmc_set *set);
 void upmc_enable_inline(struct upmc_full_set *set);
-void upmc_withdraw_routes(struct upmc_full_set *set);
+
+/* route.c: for the thread that opened the set, after upmc_enable_inline(). */
+void upmc_add_routes(struct upmc_full_set *set);
 
 /* set.c: fails in a forked child, and during a timed collection. */
 int upmc_check_idle(const struct upmc_full_set *set);
