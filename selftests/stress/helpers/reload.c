@@ -121,6 +121,22 @@ static void require_counting(int fd)
 		(unsigned long long)after.value);
 }
 
+/*
+ * While this thread runs on CPU 0, its pinned event there may hold PMCCNTR, and open cycles would
+ * rightly be refused. So it waits for its child on another CPU, if there is one.
+ */
+static int use_in_child(void)
+{
+	cpu_set_t cpus;
+	int status;
+
+	REQUIRE(!sched_getaffinity(0, sizeof(cpus), &cpus) && !pin_thread(0, nr_cpus() - 1),
+		"cannot use the last CPU");
+	status = reap(spawn(use, NULL));
+	sched_setaffinity(0, sizeof(cpus), &cpus);
+	return status;
+}
+
 int main(int argc, char **argv)
 {
 	unsigned long cycle, count = begin_run(argc, argv);
@@ -144,7 +160,7 @@ int main(int argc, char **argv)
 			REQUIRE_OK(upmc_open(&set, ORACLE_EVENT, NULL));
 			upmc_close(set);
 		}
-		REQUIRE(!reap(spawn(use, NULL)), "failed in cycle %lu", cycle);
+		REQUIRE(!use_in_child(), "failed in cycle %lu", cycle);
 		unload_module();
 		require_counting(witness);
 	}
