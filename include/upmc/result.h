@@ -167,6 +167,8 @@ struct upmc_benchmark {
  * @min: the least of one call, inner regions included
  * @max: the greatest
  * @last_read: the latest of @reads, or NULL
+ * @in_coroutine: how many of @calls were scopes of a coroutine. If that was suspended, they
+ *	include what the thread did meanwhile.
  */
 struct upmc_region {
 	const struct upmc_region *next;
@@ -176,6 +178,7 @@ struct upmc_region {
 	const char *name;
 	uint64_t calls, lost, unfinished, open, reads;
 	const uint64_t *total, *self, *min, *max, *last_read;
+	uint64_t in_coroutine;
 };
 
 /**

@@ -232,6 +232,7 @@ static void decode_region(struct upmc_builder *builder, const json_t *json)
 	region->lost = upmc_field_count(d, json, "lost", UPMC_OPTIONAL);
 	region->unfinished = upmc_field_count(d, json, "unfinished", UPMC_OPTIONAL);
 	region->open = upmc_field_count(d, json, "open", UPMC_OPTIONAL);
+	region->in_coroutine = upmc_field_count(d, json, "in_coroutine", UPMC_OPTIONAL);
 	region->reads = upmc_field_count(d, json, "reads", UPMC_OPTIONAL);
 	region->total = upmc_field_counts(d, json, "total", n, UPMC_REQUIRED);
 	region->self = upmc_field_counts(d, json, "self", n, UPMC_REQUIRED);

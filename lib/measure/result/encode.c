@@ -116,13 +116,14 @@ json_t *upmc_encode_region(const struct upmc_region *region, size_t thread, size
 
 	if (region->parent)
 		parent = upmc_json_count(region->parent->index);
-	return json_pack("{so so* so so so* so* so* so* so so so so so*}", "thread",
+	return json_pack("{so so* so so so* so* so* so* so* so so so so so*}", "thread",
 			 upmc_json_count(thread), "parent", parent, "name",
 			 upmc_json_text(region->name), "calls", upmc_json_count(region->calls),
 			 "lost", unless_zero(region->lost), "unfinished",
 			 unless_zero(region->unfinished), "open", unless_zero(region->open),
-			 "reads", unless_zero(region->reads), "total", counts(region->total, n),
-			 "self", counts(region->self, n), "min", counts(region->min, n), "max",
+			 "in_coroutine", unless_zero(region->in_coroutine), "reads",
+			 unless_zero(region->reads), "total", counts(region->total, n), "self",
+			 counts(region->self, n), "min", counts(region->min, n), "max",
 			 counts(region->max, n), "last_read", counts(region->last_read, n));
 }
 
