@@ -6,6 +6,14 @@
 #include "report/rows.h"
 #include "util.h"
 
+bool shows_quantity(const struct view *view, const char *name)
+{
+	for (size_t i = 0; i < view->nr_names; i++)
+		if (!strcasecmp(view->names[i], name))
+			return true;
+	return view->nr_names == 0;
+}
+
 const struct upmc_metric *find_samples(const struct upmc_benchmark *benchmark, const char *name)
 {
 	const struct upmc_metric *series = upmc_metric_find(benchmark, name);

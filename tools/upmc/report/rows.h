@@ -8,9 +8,14 @@
 struct view {
 	const char *sort; /* a quantity, or NULL */
 	const char *baseline; /* a benchmark, or NULL */
+	char **names; /* of the quantities and metrics to show; with none, all are shown */
+	size_t nr_names;
 	bool bars; /* drawn with characters, in tables */
 	bool charts;
 };
+
+/* Whether @view shows the quantity or the derived metric @name. */
+bool shows_quantity(const struct view *view, const char *name);
 
 struct benchmark_list {
 	const struct result_file *file;
