@@ -53,9 +53,11 @@ static void add_count(struct upmc_table *table, const char *quantity, uint64_t c
 
 static void add_notes(struct tree_table *out, const struct tree *tree, const struct branch *branch)
 {
-	const uint64_t counts[] = { branch->lost, branch->unfinished, branch->open };
-	static const char *const words[] = { "lost", "unfinished", "still open" };
-	char text[192] = "", read[32];
+	const uint64_t counts[] = { branch->lost, branch->unfinished, branch->open,
+				    branch->in_coroutine };
+	static const char *const words[] = { "lost", "unfinished", "still open",
+					     "in a coroutine, may include other work" };
+	char text[256] = "", read[32];
 	size_t used = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
@@ -75,7 +77,8 @@ static void survey(const struct tree *tree, const struct branch *branch, void *a
 	struct tree_table *out = arg;
 
 	out->greatest = fmax(out->greatest, (double)branch->sums[out->focus].total);
-	if (branch->lost || branch->unfinished || branch->open || branch->last_read)
+	if (branch->lost || branch->unfinished || branch->open || branch->in_coroutine ||
+	    branch->last_read)
 		out->notes = true;
 }
 

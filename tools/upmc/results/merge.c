@@ -106,6 +106,7 @@ static void add_region(struct tree *tree, struct branch *branch, const struct up
 	ADD(branch->lost, region->lost);
 	ADD(branch->unfinished, region->unfinished);
 	ADD(branch->open, region->open);
+	ADD(branch->in_coroutine, region->in_coroutine);
 	if (region->last_read)
 		branch->last_read = region->last_read;
 }

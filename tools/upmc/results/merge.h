@@ -28,7 +28,7 @@ struct branch {
 	struct balance *balance; /* per quantity, or NULL */
 	uint32_t threads, ranks;
 	int32_t last_rank;
-	uint64_t calls, lost, unfinished, open;
+	uint64_t calls, lost, unfinished, open, in_coroutine;
 	const uint64_t *last_read; /* of any one thread, or NULL */
 	struct sums sums[]; /* per quantity */
 };
