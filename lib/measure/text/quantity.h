@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/*
+ * What the name of a quantity says about its counts. The event parser cannot tell, since a result
+ * may come from a CPU with other events.
+ */
+#ifndef UPMC_TEXT_QUANTITY_H
+#define UPMC_TEXT_QUANTITY_H
+
+#include <stdbool.h>
+
+/* Whether @quantity, less its modifiers, is one of @events, which ends with NULL. */
+bool upmc_is_one_of(const char *quantity, const char *const *events);
+
+/* True for time, task-clock and cpu-clock. */
+bool upmc_counts_nanoseconds(const char *quantity);
+
+#endif /* UPMC_TEXT_QUANTITY_H */
