@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <errno.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,20 +28,28 @@ static bool reserve(struct upmc_table *table, size_t size)
 	return true;
 }
 
+static void append(struct upmc_table *table, struct upmc_meaning meaning, const char *text)
+{
+	size_t size = sizeof(meaning) + strlen(text) + 1;
+
+	if (!reserve(table, size)) {
+		table->failed = true;
+		return;
+	}
+	stpcpy(mempcpy(table->cells + table->size, &meaning, sizeof(meaning)), text);
+	table->size += size;
+}
+
 static __attribute__((format(printf, 2, 0))) void add(struct upmc_table *table, const char *format,
 						      va_list args)
 {
 	char *text;
-	int length = vasprintf(&text, format, args);
 
-	if (length < 0) {
+	if (vasprintf(&text, format, args) < 0) {
 		table->failed = true;
 		return;
 	}
-	if (reserve(table, (size_t)length + 1))
-		table->size = stpcpy(table->cells + table->size, text) + 1 - table->cells;
-	else
-		table->failed = true;
+	append(table, (struct upmc_meaning){ .value = NAN }, text);
 	free(text);
 }
 
@@ -71,6 +80,16 @@ void upmc_table_cell(struct upmc_table *table, const char *format, ...)
 	va_end(args);
 }
 
+void upmc_table_value(struct upmc_table *table, double value, const char *text)
+{
+	append(table, (struct upmc_meaning){ .value = value }, text);
+}
+
+void upmc_table_bar(struct upmc_table *table, double share, const char *text)
+{
+	append(table, (struct upmc_meaning){ .value = share, .is_bar = true }, text);
+}
+
 bool upmc_table_next(const struct upmc_table *table, struct upmc_cell *cell)
 {
 	size_t offset = 0;
@@ -86,7 +105,8 @@ bool upmc_table_next(const struct upmc_table *table, struct upmc_cell *cell)
 	} else if (cell->text) {
 		cell->column++;
 	}
-	cell->text = table->cells + offset;
+	memcpy(&cell->meaning, table->cells + offset, sizeof(cell->meaning));
+	cell->text = table->cells + offset + sizeof(cell->meaning);
 	cell->is_heading = cell->row == 0 && !table->continued;
 	cell->ends_row = cell->column + 1 == table->nr_columns;
 	return true;

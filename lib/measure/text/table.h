@@ -27,7 +27,7 @@ struct upmc_table_column {
 struct upmc_table {
 	struct upmc_table_column *columns;
 	size_t nr_columns;
-	char *cells; /* each with its terminator; the headings come first */
+	char *cells; /* each is its meaning, its text and a terminator; the headings come first */
 	size_t size;
 	size_t capacity;
 	bool continued; /* the headings have been printed */
@@ -39,13 +39,26 @@ void upmc_table_column(struct upmc_table *table, enum upmc_column_kind kind, con
 void upmc_table_cell(struct upmc_table *table, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
+/* Adds a figure whose @text does not tell its @value, since it is in some unit. */
+void upmc_table_value(struct upmc_table *table, double value, const char *text);
+
+/* Adds a bar that fills @share of its cell, from 0 to 1. A format that cannot draw shows @text. */
+void upmc_table_bar(struct upmc_table *table, double share, const char *text);
+
 static inline void upmc_table_blank(struct upmc_table *table)
 {
 	upmc_table_cell(table, "%s", "");
 }
 
+/* What a cell's text stands for, for a format that can draw or sort. */
+struct upmc_meaning {
+	double value; /* a figure's value or a bar's share; NAN if the text says all */
+	bool is_bar;
+};
+
 struct upmc_cell {
 	const char *text;
+	struct upmc_meaning meaning;
 	size_t column;
 	size_t row;
 	bool is_heading;

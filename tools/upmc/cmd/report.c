@@ -110,6 +110,7 @@ static int show_with_charts(const void *arg)
 {
 	struct report report = *(const struct report *)arg;
 
+	report.view.bars = true;
 	report.view.charts = true;
 	return show_as_text(&report);
 }

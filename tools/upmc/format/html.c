@@ -15,6 +15,7 @@ static const char head[] =
 	"table { border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
 	"th, td { padding: .15em .7em; text-align: left; white-space: pre }\n"
 	"th { border-bottom: 2px solid #888 } .first { border-top: 1px solid #8884 } .n { text-align: right }\n"
+	".bar { height: .8em; background: #0072b2 }\n"
 	"tr:hover td { background: #8882 }\n"
 	"figure { display: inline-block; margin: .8em 1.5em .8em 0; max-width: 100%; vertical-align: top }\n"
 	"figcaption { font-weight: 600; max-width: 35em; overflow-wrap: anywhere }\n"
@@ -52,8 +53,12 @@ static void html_table(struct upmc_table *table)
 
 		if (cell.column == 0)
 			fputs(*cell.text ? "<tr class=\"first\">" : "<tr>", stdout);
-		put_element(cell.is_heading ? "th" : "td", is_text ? "" : " class=\"n\"",
-			    upmc_table_text(table, &cell, buffer));
+		if (cell.meaning.is_bar)
+			printf("<td><div class=\"bar\" style=\"width:%.2fem\"></div></td>",
+			       8 * cell.meaning.value);
+		else
+			put_element(cell.is_heading ? "th" : "td", is_text ? "" : " class=\"n\"",
+				    upmc_table_text(table, &cell, buffer));
 		if (cell.ends_row)
 			puts("</tr>");
 	}

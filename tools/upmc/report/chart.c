@@ -49,11 +49,13 @@ static const struct glyphs *glyphs(void)
 void add_bar(struct upmc_table *table, double value, double greatest)
 {
 	char text[WIDTH * GLYPH_BYTES + 1] = "", *end = text;
-	double share = greatest > 0 ? value / greatest : 0;
+	double share = 0;
 
-	for (long left = lround(fmin(share, 1) * WIDTH * STEPS); left > 0; left -= STEPS)
+	if (greatest > 0)
+		share = fmin(value / greatest, 1);
+	for (long left = lround(share * WIDTH * STEPS); left > 0; left -= STEPS)
 		end = stpcpy(end, glyphs()->across[left < STEPS ? left : STEPS]);
-	upmc_table_cell(table, "%s", text);
+	upmc_table_bar(table, share, text);
 }
 
 /* Both scales are logarithmic, so that a long tail neither hides the bulk nor is hidden by it. */
