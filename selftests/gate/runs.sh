@@ -69,7 +69,7 @@ children_of_released_files_find_their_parents() {
 				>"$(mktemp -p . --suffix .json)"
 		done
 	done
-	expect 0 'r 6 6 +0.00% -100.00% to +100.00% 3/3' diff . .
+	expect 0 'r 6 ns 6 ns +0.00% -100.00% to +100.00% 3/3' diff . .
 }
 
 # ranks FOLDER PAGES RANK...

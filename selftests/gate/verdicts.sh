@@ -26,7 +26,7 @@ thresholds() {
 	expect 0 worse diff old slower --fail-above 3
 	expect 0 worse diff old slower
 	expect 0 better diff slower old --fail-above 2%
-	expect 0 'OLD ns' diff old slower --fail-above 2% --metric time
+	expect 0 'OLD time' diff old slower --fail-above 2% --metric time
 	result free 0
 	expect 1 regression diff free old --fail-above 2%
 	for bad in 2,5% -1 nan %; do
@@ -99,7 +99,7 @@ several_metrics() {
 	formulas='.formulas = {rate: "1000000 / cycles"}'
 	result old 1000 "$formulas"
 	result slower 1030 "$formulas"
-	expect 0 'a time 7 7' diff old slower -m 'cycles, time' -f 5%
+	expect 0 'a time 7 ns 7 ns' diff old slower -m 'cycles, time' -f 5%
 	expect 1 'cycles rose by more than 2% in 1 of 2' diff old slower -m time -f 5% -f ' Cycles = 2%'
 	expect 1 'rate fell by more than 1%' diff old slower --fail-below rate=1%
 	expect 0 better diff slower old --fail-below rate=1%

@@ -42,6 +42,38 @@ a time (ns) 51 1 26 76 91 101 '
 	contains "$(samples 10001)" 'Q3 P99.9 MAX'
 }
 
+# timed FILE COUNTS: three clocks and an event that is none, all with these samples
+timed() {
+	result "$1" "{work: 1000, unit: \"byte\", metrics: [\"time\", \"task-clock\", \"cpu-clock:u\", \"cycles\"] |
+		map({name: ., overhead: 0, counts: $2})}"
+}
+
+a_row_of_times_has_one_unit() {
+	timed ms.json '[900000, 204524050, 3000000000]'
+	figures='204.5 0.900 102.7 1602 3000 733.2% 204.5 us/byte'
+	contains "$(squeezed ms.json)" "a time (ms) $figures 3 x 1
+ task-clock (ms) $figures
+ cpu-clock:u (ms) $figures
+ cycles 204,524,050 900,000 "
+	contains "$(upmc report --markdown ms.json)" '| 204.5 | 0.900 |'
+	contains "$(upmc report --html ms.json)" 'time (ms)'
+	equal "$(rows ms.json .median)" '[204524050,204524050,204524050,204524050]'
+	for case in '999 (ns) 999' '1000 (us) 1.000' '12345678 (ms) 12.35' '4000000000000 (s) 4000'; do
+		timed one.json "[${case%% *}]"
+		contains "$(squeezed one.json)" "a time ${case#* } "
+	done
+}
+
+both_sides_of_a_diff_have_one_unit() {
+	timed old.json '[950000]'
+	timed new.json '[1900000]'
+	table=$(upmc diff -m time,task-clock,cycles old.json new.json | tr -s ' ')
+	contains "$table" 'a time 950.0 us 1900 us '
+	contains "$table" 'a task-clock 950.0 us 1900 us '
+	contains "$table" 'a cycles 950,000 1,900,000 '
+	contains "$(upmc diff --csv -m time old.json new.json)" ,950000,1900000,
+}
+
 # A call of LENGTH cycles and 2 instructions, in a loop of 9 cycles and 6 instructions.
 call() {
 	result "$1" "{batch: 1000, work: 2, unit: \"byte\", metrics: [
@@ -120,6 +152,7 @@ a_change_of_method_is_no_regression() {
 }
 
 for name in quartiles_and_extremes a_tail_needs_ten_samples_beyond_it the_loop_is_told \
+	a_row_of_times_has_one_unit both_sides_of_a_diff_have_one_unit \
 	a_ratio_has_its_parts_on_one_footing a_metric_without_a_value_says_why verdicts_are_kept \
 	damage_is_named a_change_of_method_is_no_regression; do
 	check $name $name

@@ -28,7 +28,7 @@ baseline() {
 	sweeps 1000 >"$tmp/sweeps.json"
 	equal "$(rows '[.size, .relative]' -B a "$tmp/sweeps.json")" '[[8,1],[64,1],[8,3],[64,3]]'
 	equal "$(rows .relative -B a/8 "$tmp/sweeps.json")" '[1,8,3,24]'
-	contains "$(squeezed -B a "$tmp/sweeps.json")" 'b/64 time (ns) 192,000 192,000 - - 192,000 - 3.00x'
+	contains "$(squeezed -B a "$tmp/sweeps.json")" 'b/64 time (us) 192.0 192.0 - - 192.0 - 3.00x'
 	fails_saying 'no benchmark is named "c"' upmc report -B c "$tmp/sweeps.json"
 }
 
@@ -54,7 +54,7 @@ the_tail_shows() {
 	jq '.benchmarks = [{name: "a", batch: 1, metrics: [{name: "time", overhead: 0, counts: [(range(1998) | 10), 2000, 2000, 2000]}]}]' \
 		"$stored" >"$tmp/tail.json"
 	equal "$(rows 'select(.name == "a") | [.p99, (.p999 | round)]' "$tmp/tail.json")" '[[10,2000]]'
-	contains "$(LC_ALL=C upmc report --bars "$tmp/tail.json")" '10  |#                  .|  2000'
+	contains "$(LC_ALL=C upmc report --bars "$tmp/tail.json")" '10 ns  |#                  .|  2000 ns'
 }
 
 # rank NUMBER TOTAL...: a thread for each total

@@ -105,22 +105,29 @@ void upmc_add_benchmark_columns(struct upmc_benchmark_table *out,
 	upmc_table_column(table, UPMC_COLUMN_TEXT, "SAMPLES");
 }
 
-void upmc_add_series_name(struct upmc_table *table, const struct upmc_metric *series)
+struct upmc_unit upmc_unit_of_series(const struct upmc_metric *series)
 {
-	const char *unit = "";
+	return upmc_unit_for(series->name, series->median);
+}
 
-	if (!strcmp(series->name, UPMC_TIME))
-		unit = " (ns)";
+void upmc_add_series_name(struct upmc_table *table, const struct upmc_metric *series,
+			  struct upmc_unit unit)
+{
+	if (*unit.name)
+		upmc_table_cell(table, "%s (%s)", series->name, unit.name);
 	else if (!strcmp(series->name, "max-rss"))
-		unit = " (bytes)";
-	upmc_table_cell(table, "%s%s", series->name, unit);
+		upmc_table_cell(table, "%s (bytes)", series->name);
+	else
+		upmc_table_cell(table, "%s", series->name);
 }
 
 /* Gives a dash unless @series has @least samples. */
 static void add_figure(struct upmc_table *table, const struct upmc_metric *series, double value,
 		       size_t least)
 {
-	upmc_table_figure(table, series->nr_samples >= least ? value : NAN);
+	if (series->nr_samples < least)
+		value = NAN;
+	upmc_table_scaled(table, value, upmc_unit_of_series(series));
 }
 
 static double value_of_tail(const struct upmc_metric *series, const struct upmc_tail *tail)
@@ -134,12 +141,14 @@ static double value_of_tail(const struct upmc_metric *series, const struct upmc_
 static void add_figures(struct upmc_benchmark_table *out, const struct upmc_metric *series,
 			double bound)
 {
+	struct upmc_unit unit = upmc_unit_of_series(series);
 	struct upmc_table *table = &out->table;
 
 	if (isnan(bound))
 		add_figure(table, series, series->median, 1);
 	else
-		upmc_table_cell(table, UPMC_AT_MOST "%.*f", upmc_decimals(bound), bound);
+		upmc_table_cell(table, UPMC_AT_MOST "%.*f", upmc_decimals_in(bound, unit),
+				bound / unit.size);
 	add_figure(table, series, series->min, 1);
 	add_figure(table, series, series->q1, 2);
 	add_figure(table, series, series->q3, 2);
@@ -150,10 +159,12 @@ static void add_figures(struct upmc_benchmark_table *out, const struct upmc_metr
 	upmc_table_percent(table, series->nr_samples < 2 ? NAN : upmc_spread_percent(series));
 }
 
+/* This figure is far smaller than the others of its row, and so names a unit of its own. */
 static void add_per_unit(struct upmc_table *table, const struct upmc_benchmark *benchmark,
 			 const struct upmc_metric *series, double bound)
 {
 	double value = upmc_median_per_unit(benchmark, series);
+	char amount[UPMC_FIGURE_SIZE];
 	const char *sign = "";
 
 	if (isnan(value)) {
@@ -164,7 +175,8 @@ static void add_per_unit(struct upmc_table *table, const struct upmc_benchmark *
 		sign = UPMC_AT_MOST;
 		value = bound / (double)benchmark->work;
 	}
-	upmc_table_cell(table, "%s%.*f/%s", sign, upmc_decimals(value), value, benchmark->unit);
+	upmc_format_amount(amount, value, upmc_unit_for(series->name, value));
+	upmc_table_cell(table, "%s%s/%s", sign, amount, benchmark->unit);
 }
 
 static void add_relative(struct upmc_table *table, double ratio)
@@ -208,6 +220,7 @@ static void add_remarks(struct upmc_table *table, const char *samples,
 			double bound)
 {
 	double error = ((double)series->loop + (double)series->doubt) / (double)benchmark->batch;
+	struct upmc_unit unit = upmc_unit_of_series(series);
 	const char *comma = *samples ? ", " : "";
 
 	if (benchmark->flaw && series == benchmark->metrics)
@@ -216,7 +229,7 @@ static void add_remarks(struct upmc_table *table, const char *samples,
 		upmc_table_cell(table, "%s%supper bound", samples, comma);
 	else if (series->overlaps && 100 * error > NOTABLE_ERROR_PERCENT * series->median)
 		upmc_table_cell(table, "%s%sgive or take %.*f", samples, comma,
-				upmc_decimals(error), error);
+				upmc_decimals_in(error, unit), error / unit.size);
 	else
 		upmc_table_cell(table, "%s", samples);
 }
@@ -235,7 +248,7 @@ void upmc_add_series_rows(struct upmc_benchmark_table *out, const struct upmc_be
 			upmc_table_blank(table);
 		else
 			add_name(table, benchmark);
-		upmc_add_series_name(table, series);
+		upmc_add_series_name(table, series, upmc_unit_of_series(series));
 		add_figures(out, series, bound);
 		if (out->per_unit)
 			add_per_unit(table, benchmark, series, bound);

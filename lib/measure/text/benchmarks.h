@@ -5,7 +5,7 @@
 
 #include <upmc/result.h>
 
-#include "text/table.h"
+#include "text/unit.h"
 
 struct upmc_benchmark_table {
 	struct upmc_table table;
@@ -25,7 +25,12 @@ void upmc_add_series_rows(struct upmc_benchmark_table *out, const struct upmc_be
 /* Adds a row for @derived, if that is worth showing. */
 void upmc_add_derived_row(struct upmc_benchmark_table *out, const struct upmc_derived *derived);
 
-void upmc_add_series_name(struct upmc_table *table, const struct upmc_metric *series);
+/* The unit of all the figures in the row of @series. */
+struct upmc_unit upmc_unit_of_series(const struct upmc_metric *series);
+
+/* Adds the name of @series, and with it the @unit that the figures of its row are in. */
+void upmc_add_series_name(struct upmc_table *table, const struct upmc_metric *series,
+			  struct upmc_unit unit);
 
 /* Gives what a reader must know of the value of @derived, or NULL. */
 const char *upmc_derived_remark(const struct upmc_derived *derived);

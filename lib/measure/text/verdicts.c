@@ -52,15 +52,19 @@ static const char *finding_of(const struct upmc_evidence *evidence)
 	return "";
 }
 
-static void add_evidence(struct upmc_table *table, const struct upmc_evidence *evidence)
+static void add_evidence(struct upmc_table *table, const struct upmc_metric *series)
 {
+	const struct upmc_evidence *evidence = series->evidence;
 	const char *kind = evidence->exact ? "exact counts, " : "";
 	const char *finding = finding_of(evidence);
 	double size = fabs(evidence->difference);
+	double resolution = isfinite(evidence->resolution) ? evidence->resolution : NAN;
+	struct upmc_unit unit = upmc_unit_for(series->name, fmax(size, resolution));
 
-	upmc_table_cell(table, "%s%.*f", evidence->difference > 0 ? "+" : "", upmc_decimals(size),
-			evidence->difference);
-	upmc_table_figure(table, isfinite(evidence->resolution) ? evidence->resolution : NAN);
+	upmc_add_series_name(table, series, unit);
+	upmc_table_cell(table, "%s%.*f", evidence->difference > 0 ? "+" : "",
+			upmc_decimals_in(size, unit), evidence->difference / unit.size);
+	upmc_table_scaled(table, resolution, unit);
 	if (isinf(evidence->t))
 		upmc_table_cell(table, "%sin every sample%s", kind, finding);
 	else if (evidence->exact && evidence->t == 0 && size == 0)
@@ -81,8 +85,7 @@ static void add_verdict(struct upmc_table *table, const struct upmc_benchmark *b
 			upmc_table_blank(table);
 			upmc_table_blank(table);
 		}
-		upmc_add_series_name(table, series);
-		add_evidence(table, series->evidence);
+		add_evidence(table, series);
 	}
 }
 

@@ -16,7 +16,7 @@ count() {
 keeps() {
 	HOW=$1 "$program" -o "$1.json" >table || true
 	equal "$(count "$1.json")" "$2"
-	equal "$(grep -c 'time (ns)' table)" "$2"
+	equal "$(grep -cE 'time \([num]?s\)' table)" "$2"
 	upmc report "$1.json"
 }
 

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 #include "util.h"
 #include "output.h"
 #include "gate/rows.h"
-#include "text/number.h"
+#include "text/unit.h"
 
 /* JSON cannot hold infinity, so a rise from 0 is null there, like a figure that is unknown. */
 static double percent_in(const json_t *row, const char *key)
@@ -44,11 +45,20 @@ static void show_interval(struct upmc_table *table, const json_t *row, const str
 		upmc_table_cell(table, "-");
 }
 
+static double median_in(const json_t *row, const char *key)
+{
+	const json_t *median = json_object_get(row, key);
+
+	return json_is_number(median) ? json_number_value(median) : NAN;
+}
+
+/* Both sides have the unit of the smaller, so that neither loses digits. */
 static void show_median(struct upmc_table *table, const json_t *row, const struct column *column)
 {
-	const json_t *median = json_object_get(row, column->key);
+	double smaller = fmin(median_in(row, "old"), median_in(row, "new"));
 
-	upmc_table_figure(table, json_is_number(median) ? json_number_value(median) : NAN);
+	upmc_table_amount(table, median_in(row, column->key),
+			  upmc_unit_for(text_of(row, "metric"), smaller));
 }
 
 static void show_runs(struct upmc_table *table, const json_t *row, const struct column *column)
@@ -222,10 +232,8 @@ static void output_rows(json_t *all)
 		*c = (char)toupper(*c);
 	/* A single criterion is named in the headings, and needs no column. */
 	if (compared) {
-		const char *unit = strcasecmp(compared, UPMC_TIME) ? compared : "ns";
-
-		snprintf(old, sizeof(old), "OLD %s", unit);
-		snprintf(new, sizeof(new), "NEW %s", unit);
+		snprintf(old, sizeof(old), "OLD %s", compared);
+		snprintf(new, sizeof(new), "NEW %s", compared);
 		table[1] = table[0];
 		layout.table = &table[1];
 	}

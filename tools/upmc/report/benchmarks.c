@@ -32,9 +32,9 @@ static void output_bars(const struct benchmark_list *list, const char *quantity)
 			continue;
 		upmc_table_cell(&table, "%s", list->items[i]->name);
 		add_bar(&table, series->median, greatest);
-		upmc_table_figure(&table, series->min);
+		upmc_table_amount(&table, series->min, upmc_unit_of_series(series));
 		add_histogram(&table, series->sorted, series->nr_samples);
-		upmc_table_figure(&table, series->max);
+		upmc_table_amount(&table, series->max, upmc_unit_of_series(series));
 	}
 	output_gap();
 	output_table(&table);
