@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -8,6 +7,7 @@
 #include "results/identity.h"
 #include "results/values.h"
 #include "run/max_rss.h"
+#include "selection.h"
 
 #define SPACES " \t\r\n"
 
@@ -43,46 +43,15 @@ static struct criterion *criterion_for(const char *typed, size_t length)
 	return criterion;
 }
 
-/* Names are separated as events are: not between slashes, and not by spaces around a colon. */
-static size_t name_length(const char *text)
+static void take_name(const char *name)
 {
-	bool in_terms = false;
-	size_t length = 0;
-
-	for (; text[length]; length++) {
-		const char *here = text + length;
-
-		if (*here == '/')
-			in_terms = !in_terms;
-		if (in_terms)
-			continue;
-		if (*here == ',' || *here == ';')
-			break;
-		if (isspace((unsigned char)*here) && here[strspn(here, SPACES)] != ':')
-			break;
-		if (*here == ':')
-			length += strspn(here + 1, SPACES);
-	}
-	return length;
+	criterion_for(name, strlen(name));
 }
 
 int parse_names(const char *text)
 {
-	bool any = false;
-
-	while (*text) {
-		size_t length = name_length(text);
-
-		if (criterion_for(text, length))
-			any = true;
-		text += length;
-		if (*text)
-			text++;
-	}
-	if (!any)
-		return usage_error("--metric needs the name of an event, a metric or time");
 	gate.names_given = true;
-	return 0;
+	return parse_metric_list(text, take_name);
 }
 
 /* Of two thresholds for the same thing, both hold. */
@@ -126,16 +95,6 @@ int parse_fail_below(const char *text)
 	if (parse_own_threshold(text, FALL))
 		return 0;
 	return usage_error("--fail-below takes a percentage such as ipc=2%%, not \"%s\"", text);
-}
-
-int parse_filter(const char *text)
-{
-	if (gate.filter)
-		return usage_error("--filter is given twice");
-	gate.filter = text;
-	if (regcomp(&gate.regex, text, REG_EXTENDED | REG_NOSUB))
-		return usage_error("the filter \"%s\" is not a regular expression", text);
-	return 0;
 }
 
 /* Time sees all, also waiting. The other two are less noisy, for the kernel and for user mode. */

@@ -22,14 +22,11 @@ extern struct gate {
 	struct criterion *criteria;
 	size_t nr_criteria;
 	double threshold; /* for a change for the worse in a criterion that has none of its own */
-	const char *filter;
-	regex_t regex;
 	bool names_given; /* with --metric */
 	bool regions;
 } gate;
 
 int parse_names(const char *text);
-int parse_filter(const char *text);
 int parse_fail_above(const char *text);
 int parse_fail_below(const char *text);
 

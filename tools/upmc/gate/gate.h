@@ -6,6 +6,7 @@
 #include "output.h"
 #include "gate/suite.h"
 #include "results/identity.h"
+#include "selection.h"
 
 /* clang-format off */
 #define GATE_OPTIONS \

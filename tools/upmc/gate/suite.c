@@ -5,6 +5,7 @@
 #include "util.h"
 #include "gate/suite.h"
 #include "results/method.h"
+#include "selection.h"
 
 static void compare_subject(struct suite *suite, size_t contender, const struct subject *subject)
 {
@@ -26,7 +27,7 @@ static void compare_contender(struct suite *suite, size_t contender)
 	struct input *old = &suite->inputs[0], *new = &suite->inputs[1 + contender];
 	struct subjects *all = &suite->subjects[contender];
 
-	all->filter = gate.filter ? &gate.regex : NULL;
+	all->filter = filter_regex();
 	all->with_regions = gate.regions || !holds_benchmarks(&old->results);
 	if (!check_sides(old, new, all->with_regions, &suite->remarks))
 		return;
@@ -35,8 +36,8 @@ static void compare_contender(struct suite *suite, size_t contender)
 		add_warning(
 			&suite->remarks,
 			"note: runs from before upmc 1.2.0 get the runner's loop back in time and cycles, and so differ from their own reports");
-	if (gate.filter && !all->nr)
-		add_doubt(&suite->remarks, "no name matches \"%s\"", gate.filter);
+	if (all->filter && !all->nr)
+		add_doubt(&suite->remarks, "no name matches \"%s\"", name_filter.text);
 	for (size_t i = 0; i < all->nr; i++)
 		compare_subject(suite, contender, all->items[i]);
 }
