@@ -27,7 +27,8 @@ void upmc_bench_print_error(void)
 
 static void print(const struct upmc_benchmark *benchmark)
 {
-	int err = upmc_stream_benchmark(&output.printed, output.stream, benchmark);
+	int err = upmc_stream_benchmark(&output.printed, output.stream, output.bench->result,
+					benchmark);
 
 	if (!err && fflush(output.stream))
 		err = upmc_fail(-errno, "cannot write the table: %m");

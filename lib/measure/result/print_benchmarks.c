@@ -89,9 +89,11 @@ static bool fits_under(const struct upmc_benchmark_table *next,
 }
 
 int upmc_stream_benchmark(struct upmc_benchmark_table *printed, FILE *file,
-			  const struct upmc_benchmark *benchmark)
+			  const struct upmc_result *result, const struct upmc_benchmark *benchmark)
 {
-	struct upmc_benchmark_table next = { .per_unit = printed->per_unit, .tail = printed->tail };
+	struct upmc_benchmark_table next = { .per_unit = printed->per_unit,
+					     .tail = printed->tail,
+					     .choice.emulated = upmc_is_emulated(result) };
 	int err;
 
 	tabulate(&next, &benchmark, 1);

@@ -6,6 +6,7 @@
 
 #include "base/macros.h"
 #include "text/escape.h"
+#include "text/quantity.h"
 
 static void put_pair(FILE *file, const char *before, const char *key, const char *value)
 {
@@ -23,6 +24,62 @@ static bool is_worth_saying(const char *key, const char *value)
 	return strcmp(value, "unknown") != 0 || strcmp(key, "core_type") == 0;
 }
 
+struct real_counts {
+	const char *names[1 + UPMC_MAX_EVENTS];
+	size_t nr;
+};
+
+static void add_if_real(struct real_counts *real, const char *quantity)
+{
+	for (size_t i = 0; i < real->nr; i++)
+		if (!strcmp(real->names[i], quantity))
+			return;
+	if (real->nr < ARRAY_SIZE(real->names) && upmc_is_real_in_guest(quantity))
+		real->names[real->nr++] = quantity;
+}
+
+static void find_real_counts(struct real_counts *real, const struct upmc_result *result)
+{
+	for (const struct upmc_benchmark *item = result->benchmarks; item; item = item->next)
+		for (const struct upmc_metric *series = item->metrics; series;
+		     series = series->next)
+			add_if_real(real, series->name);
+	for (const struct upmc_thread *thread = result->threads; thread; thread = thread->next)
+		for (size_t i = 0; i < thread->nr_metrics; i++)
+			add_if_real(real, thread->metrics[i]);
+}
+
+static void put_real_counts(FILE *file, const struct real_counts *real)
+{
+	fputs("only the counts of ", file);
+	for (size_t i = 0; i < real->nr; i++) {
+		upmc_put_text(file, real->names[i]);
+		if (i + 2 < real->nr)
+			fputs(", ", file);
+		else if (i + 2 == real->nr)
+			fputs(" and ", file);
+	}
+	fputs(" are real", file);
+}
+
+static void put_emulator(FILE *file, const struct upmc_result *result)
+{
+	const char *emulator = upmc_pair_find(result->conditions, "emulator");
+	struct real_counts real = { 0 };
+
+	if (!emulator)
+		return;
+	find_real_counts(&real, result);
+	fputs("emulated, so ", file);
+	if (real.nr)
+		put_real_counts(file, &real);
+	else
+		fputs("these times and events are artificial", file);
+	fputs(": ", file);
+	upmc_put_text(file, emulator);
+	fputc('\n', file);
+}
+
 void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 {
 	/* Each line ends with an empty entry. */
@@ -34,7 +91,6 @@ void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 		  { "kernel", "kernel" },
 		  { "governor", "governor" },
 		  { "smt", "SMT" } },
-		{ { "emulator", "emulated, so only instructions and branches are real" } },
 		{ { "note", "time alone was measured" } },
 		{ { "left_out", "some events were left out" } },
 	};
@@ -59,6 +115,7 @@ void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 		if (*before)
 			fputc('\n', file);
 	}
+	put_emulator(file, result);
 	for (const struct upmc_pair *label = result->labels; label; label = label->next) {
 		put_pair(file, "", label->key, label->value);
 		fputs(label->next ? ", " : "\n", file);

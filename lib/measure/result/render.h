@@ -7,8 +7,8 @@
 
 #include "text/benchmarks.h"
 
-/* Prints one more benchmark under those @printed, which starts zeroed. Wider columns get their headings anew. */
+/* Prints one more benchmark of @result under those @printed, which starts zeroed. Wider columns get their headings anew. */
 int upmc_stream_benchmark(struct upmc_benchmark_table *printed, FILE *file,
-			  const struct upmc_benchmark *benchmark);
+			  const struct upmc_result *result, const struct upmc_benchmark *benchmark);
 
 #endif /* UPMC_RESULT_RENDER_H */

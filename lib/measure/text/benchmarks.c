@@ -17,11 +17,6 @@ static const struct upmc_tail {
 
 #define NR_TAILS (sizeof(tails) / sizeof(*tails))
 
-bool upmc_is_worth_showing(const struct upmc_derived *derived)
-{
-	return derived->formula || !isnan(derived->value);
-}
-
 const char *upmc_derived_remark(const struct upmc_derived *derived)
 {
 	if (derived->split && derived->with_loop)
@@ -188,7 +183,7 @@ static void add_relative(struct upmc_table *table, double ratio)
 }
 
 static void describe_samples(char *text, size_t size, const struct upmc_benchmark *benchmark,
-			     const struct upmc_metric *series)
+			     const struct upmc_metric *series, bool first)
 {
 	char switched[40] = "", lost[40] = "", elsewhere[48] = "", batch[32];
 
@@ -196,7 +191,7 @@ static void describe_samples(char *text, size_t size, const struct upmc_benchmar
 		snprintf(switched, sizeof(switched), ", %zu switched", series->nr_switched);
 	if (series->lost)
 		snprintf(lost, sizeof(lost), ", %" PRIu64 " lost", series->lost);
-	if (series == benchmark->metrics && upmc_uncounted_percent(benchmark))
+	if (first && upmc_uncounted_percent(benchmark))
 		snprintf(elsewhere, sizeof(elsewhere), ", %.0f%% of the work in other threads",
 			 upmc_uncounted_percent(benchmark));
 	if (benchmark->flags & UPMC_BENCHMARK_RUNS)
@@ -206,12 +201,18 @@ static void describe_samples(char *text, size_t size, const struct upmc_benchmar
 	snprintf(text, size, "%zu %s%s%s%s", series->nr_samples, batch, switched, lost, elsewhere);
 }
 
-static void add_name(struct upmc_table *table, const struct upmc_benchmark *benchmark)
+/* Only a benchmark's first row has its name. */
+static void add_name(struct upmc_benchmark_table *out)
 {
-	if (benchmark->flaw)
-		upmc_table_cell(table, "%s (not whole)", benchmark->name);
+	const struct upmc_benchmark *benchmark = out->unnamed;
+
+	if (!benchmark)
+		upmc_table_blank(&out->table);
+	else if (benchmark->flaw)
+		upmc_table_cell(&out->table, "%s (not whole)", benchmark->name);
 	else
-		upmc_table_cell(table, "%s", benchmark->name);
+		upmc_table_cell(&out->table, "%s", benchmark->name);
+	out->unnamed = NULL;
 }
 
 /* @samples describes them, or is empty. */
@@ -223,9 +224,7 @@ static void add_remarks(struct upmc_table *table, const char *samples,
 	struct upmc_unit unit = upmc_unit_of_series(series);
 	const char *comma = *samples ? ", " : "";
 
-	if (benchmark->flaw && series == benchmark->metrics)
-		upmc_table_cell(table, "%s: it %s", samples, benchmark->flaw);
-	else if (!isnan(bound))
+	if (!isnan(bound))
 		upmc_table_cell(table, "%s%supper bound", samples, comma);
 	else if (series->overlaps && 100 * error > NOTABLE_ERROR_PERCENT * series->median)
 		upmc_table_cell(table, "%s%sgive or take %.*f", samples, comma,
@@ -234,30 +233,59 @@ static void add_remarks(struct upmc_table *table, const char *samples,
 		upmc_table_cell(table, "%s", samples);
 }
 
+/* @previous is the series in the row above, or NULL in the benchmark's first row. */
+static void add_series_row(struct upmc_benchmark_table *out, const struct upmc_benchmark *benchmark,
+			   const struct upmc_metric *series, const struct upmc_metric *previous,
+			   double relative)
+{
+	double bound = upmc_upper_bound(benchmark, series);
+	struct upmc_table *table = &out->table;
+	char samples[192] = "";
+
+	add_name(out);
+	upmc_add_series_name(table, series, upmc_unit_of_series(series));
+	add_figures(out, series, bound);
+	if (out->per_unit)
+		add_per_unit(table, benchmark, series, bound);
+	if (out->relative)
+		add_relative(table, relative);
+	/* The series of one pass have the same samples. */
+	if (!previous || previous->pass != series->pass)
+		describe_samples(samples, sizeof(samples), benchmark, series, !previous);
+	if (benchmark->flaw && !previous)
+		upmc_table_cell(table, "%s: it %s", samples, benchmark->flaw);
+	else
+		add_remarks(table, samples, benchmark, series, bound);
+}
+
+void upmc_list_series(struct upmc_series_list *list, const struct upmc_benchmark *benchmark)
+{
+	const struct upmc_metric *series = benchmark->metrics;
+
+	for (list->nr = 0; series && list->nr <= UPMC_MAX_EVENTS; series = series->next) {
+		list->items[list->nr] = series;
+		list->names[list->nr++] = series->name;
+	}
+}
+
 void upmc_add_series_rows(struct upmc_benchmark_table *out, const struct upmc_benchmark *benchmark,
 			  const double *relative)
 {
 	const struct upmc_metric *previous = NULL;
-	struct upmc_table *table = &out->table;
+	size_t order[1 + UPMC_MAX_EVENTS], nr;
+	struct upmc_series_list list;
 
-	for (const struct upmc_metric *series = benchmark->metrics; series; series = series->next) {
-		double bound = upmc_upper_bound(benchmark, series);
-		char samples[192] = "";
+	upmc_list_series(&list, benchmark);
+	nr = upmc_order_quantities(order, &out->choice, list.names, list.nr);
+	/* A flaw needs a row to be told in. */
+	if (!nr && list.nr && benchmark->flaw)
+		order[nr++] = 0;
+	out->unnamed = benchmark;
+	for (size_t i = 0; i < nr; i++) {
+		const struct upmc_metric *series = list.items[order[i]];
 
-		if (previous)
-			upmc_table_blank(table);
-		else
-			add_name(table, benchmark);
-		upmc_add_series_name(table, series, upmc_unit_of_series(series));
-		add_figures(out, series, bound);
-		if (out->per_unit)
-			add_per_unit(table, benchmark, series, bound);
-		if (out->relative)
-			add_relative(table, *relative++);
-		/* The series of one pass have the same samples. */
-		if (!previous || previous->pass != series->pass)
-			describe_samples(samples, sizeof(samples), benchmark, series);
-		add_remarks(table, samples, benchmark, series, bound);
+		add_series_row(out, benchmark, series, previous,
+			       relative ? relative[order[i]] : NAN);
 		previous = series;
 	}
 }
@@ -267,9 +295,9 @@ void upmc_add_derived_row(struct upmc_benchmark_table *out, const struct upmc_de
 {
 	struct upmc_table *table = &out->table;
 
-	if (!upmc_is_worth_showing(derived))
+	if (!upmc_shows_derived(&out->choice, derived))
 		return;
-	upmc_table_blank(table);
+	add_name(out);
 	upmc_table_cell(table, "%s", derived->name);
 	upmc_table_derived(table, derived->value);
 	for (size_t column = 3; column + 1 < table->nr_columns; column++)

@@ -5,6 +5,7 @@
 
 #include <upmc/result.h>
 
+#include "text/choice.h"
 #include "text/unit.h"
 
 struct upmc_benchmark_table {
@@ -12,17 +13,28 @@ struct upmc_benchmark_table {
 	const struct upmc_tail *tail; /* the percentile that it has a column for, or NULL */
 	bool per_unit; /* it has the column PER UNIT */
 	bool relative; /* it has the column VS BASELINE */
+	struct upmc_choice choice;
+	const struct upmc_benchmark *unnamed; /* the present one, until it has its first row */
 };
+
+/* A benchmark's series side by side, for the functions of text/choice.h. */
+struct upmc_series_list {
+	const struct upmc_metric *items[1 + UPMC_MAX_EVENTS];
+	const char *names[1 + UPMC_MAX_EVENTS];
+	size_t nr;
+};
+
+void upmc_list_series(struct upmc_series_list *list, const struct upmc_benchmark *benchmark);
 
 /* Adds the columns that @out asks for, and those that @n benchmarks need. */
 void upmc_add_benchmark_columns(struct upmc_benchmark_table *out,
 				const struct upmc_benchmark *const *benchmarks, size_t n);
 
-/* Adds a row for each series. @relative has a figure for each, if the table has that column. */
+/* Adds a row for each chosen series. @relative has a figure for all, if the table has that column. */
 void upmc_add_series_rows(struct upmc_benchmark_table *out, const struct upmc_benchmark *benchmark,
 			  const double *relative);
 
-/* Adds a row for @derived, if that is worth showing. */
+/* Adds a row for @derived below those, if that is chosen. */
 void upmc_add_derived_row(struct upmc_benchmark_table *out, const struct upmc_derived *derived);
 
 /* The unit of all the figures in the row of @series. */
@@ -34,9 +46,6 @@ void upmc_add_series_name(struct upmc_table *table, const struct upmc_metric *se
 
 /* Gives what a reader must know of the value of @derived, or NULL. */
 const char *upmc_derived_remark(const struct upmc_derived *derived);
-
-/* A formula was asked for, and so is always shown. A ratio is shown only if it has a value. */
-bool upmc_is_worth_showing(const struct upmc_derived *derived);
 
 /* These two give NAN where the table has no figure. */
 double upmc_spread_percent(const struct upmc_metric *series);

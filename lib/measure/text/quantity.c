@@ -5,17 +5,27 @@
 
 #include "text/quantity.h"
 
-bool upmc_is_one_of(const char *quantity, const char *const *events)
+/* Finds the event in a name such as perf::task-clock, instructions:uk or cpu/instructions,name=a/. */
+static const char *event_in(const char *quantity, size_t *length)
 {
-	const char *prefix_end = strstr(quantity, "::");
-	size_t length;
+	const char *prefix_end = strstr(quantity, "::"), *slash = strchr(quantity, '/');
 
-	/* libpfm4 names the PMU first, as in perf::task-clock. */
-	if (prefix_end)
+	if (slash)
+		quantity = slash + 1;
+	else if (prefix_end)
 		quantity = prefix_end + strlen("::");
-	length = strcspn(quantity, ":");
+	*length = strcspn(quantity, ":,/");
+	return quantity;
+}
+
+/* @events ends with NULL. */
+static bool is_one_of(const char *quantity, const char *const *events)
+{
+	size_t length;
+	const char *event = event_in(quantity, &length);
+
 	for (; *events; events++)
-		if (strlen(*events) == length && !strncasecmp(*events, quantity, length))
+		if (strlen(*events) == length && !strncasecmp(*events, event, length))
 			return true;
 	return false;
 }
@@ -31,5 +41,32 @@ bool upmc_counts_nanoseconds(const char *quantity)
 		NULL,
 	};
 
-	return upmc_is_one_of(quantity, clocks);
+	return is_one_of(quantity, clocks);
+}
+
+/*
+ * An emulator has no clock, caches or branch predictor to measure, so an event is artificial unless
+ * it is known to be real. The Arm guests refuse to count branches, and so no result of theirs has any.
+ */
+bool upmc_is_real_in_guest(const char *quantity)
+{
+	/* clang-format off */
+	static const char *const real[] = {
+		"instructions", "perf_count_hw_instructions", "inst_retired", "inst_retired.any",
+		"inst_retired.any_p", "ex_ret_instr", "retired_instructions", "r8", "r08", "r0008",
+		"rc0", "r00c0",
+
+		"branches", "branch-instructions", "perf_count_hw_branch_instructions",
+		"br_inst_retired.all_branches", "ex_ret_brn", "retired_branch_instructions",
+
+		/* The guest's kernel counts these itself. */
+		"page-faults", "faults", "minor-faults", "major-faults", "alignment-faults",
+		"emulation-faults", "context-switches", "cs", "cpu-migrations", "migrations", "max-rss",
+		NULL,
+	};
+	/* clang-format on */
+
+	if (upmc_counts_nanoseconds(quantity))
+		return false;
+	return is_one_of(quantity, real) || strcasestr(quantity, "perf_count_sw_");
 }

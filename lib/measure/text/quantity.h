@@ -8,10 +8,10 @@
 
 #include <stdbool.h>
 
-/* Whether @quantity, less its modifiers, is one of @events, which ends with NULL. */
-bool upmc_is_one_of(const char *quantity, const char *const *events);
-
 /* True for time, task-clock and cpu-clock. */
 bool upmc_counts_nanoseconds(const char *quantity);
+
+/* Whether an emulated guest that counts @quantity at all counts it truly. */
+bool upmc_is_real_in_guest(const char *quantity);
 
 #endif /* UPMC_TEXT_QUANTITY_H */

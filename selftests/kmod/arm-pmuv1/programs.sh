@@ -3,6 +3,9 @@
 # The runner, regions and the tool work on a PMU without a mode filter, and say what they count.
 . "$UPMC_TEST_SUPPORT/tap.sh"
 
+# The tables are to be those of the board that this guest stands for.
+unset UPMC_EMULATOR
+
 runner() {
 	table=$(examples/sort --samples 3 --warm-up 100 --filter '/16$|/256$')
 	contains "$table" cycles:uk

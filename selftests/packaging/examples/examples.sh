@@ -52,7 +52,9 @@ constant_time() {
 	upmc report --csv "$tmp/verdicts.json" | grep ",early-exit/class1,,$quantity,.*,leak,"
 }
 
+# The report is to be that of a real machine, which has the ratios.
 regions() {
+	unset UPMC_EMULATOR
 	run regions
 	contains "$out" '2262 primes'
 	equal "$(column strike "$1" 9)" 34
