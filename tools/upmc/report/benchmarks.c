@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* The benchmarks of one file, for people. */
+/* Benchmarks, for people. */
 #include <string.h>
 
 #include "output.h"
@@ -49,10 +49,11 @@ static void add_benchmark(const struct benchmark_row *row, void *out)
 
 static void output_figures(const struct benchmark_list *list, const struct view *view)
 {
-	struct upmc_benchmark_table out = { .relative = view->baseline };
+	struct upmc_benchmark_table out = { .relative = view->baseline,
+					    .choice = choice_for(view, list->entries->file) };
 
 	upmc_add_benchmark_columns(&out, list->items, list->nr);
-	for_each_benchmark(list, view, add_benchmark, &out);
+	for_each_benchmark(list, add_benchmark, &out);
 	output_gap();
 	output_table(&out.table);
 }
@@ -70,27 +71,36 @@ static void output_verdicts(const struct benchmark_list *list)
 		output_line(UPMC_NO_PROOF);
 }
 
-static const char *quantity_to_draw(const struct upmc_benchmark *first, const struct view *view)
+static const char *quantity_to_draw(const struct listed_benchmark *first, const struct view *view)
 {
-	if (view->sort && upmc_metric_find(first, view->sort))
-		return view->sort;
-	if (upmc_metric_find(first, "cycles"))
-		return "cycles";
-	return UPMC_TIME;
+	struct upmc_choice choice = choice_for(view, first->file);
+	struct upmc_series_list series;
+
+	upmc_list_series(&series, first->benchmark);
+	if (!series.nr)
+		return UPMC_TIME;
+	return series.names[upmc_focus(&choice, series.names, series.nr)];
+}
+
+void output_benchmark_list(const struct benchmark_list *list, const struct view *view)
+{
+	const char *quantity = quantity_to_draw(list->entries, view);
+
+	output_figures(list, view);
+	output_verdicts(list);
+	if (view->charts)
+		draw_benchmarks(list, quantity);
+	else if (view->bars)
+		output_bars(list, quantity);
 }
 
 void output_benchmarks(const struct result_file *file, const struct view *view)
 {
-	const char *quantity = quantity_to_draw(file->result->benchmarks, view);
-	struct benchmark_list list = list_benchmarks(file, view);
+	struct benchmark_list list = list_benchmarks(file, 1, view);
 
-	output_figures(&list, view);
-	output_verdicts(&list);
-	if (view->charts)
-		draw_benchmarks(&list, quantity);
-	else if (view->bars)
-		output_bars(&list, quantity);
-	free(list.items);
+	if (list.nr)
+		output_benchmark_list(&list, view);
+	benchmark_list_free(&list);
 }
 
 /* The same lines as a benchmark program prints. */

@@ -55,19 +55,26 @@ static const struct column columns[] = {
 	CSV_NUMBER("resolution"),
 	CSV_TEXT("reason"),
 	CSV_TEXT("flaw"),
+	CSV_NUMBER("in_coroutine"),
 	{ 0 },
 };
 
 struct output {
 	struct rows rows;
+	const struct view *view;
 	bool apart;
 };
 
 /* Releases @row, after adding to it what its record's rows have in @common. */
 static void emit(struct output *out, json_t *common, const char *name, json_t *row)
 {
-	json_t *whole = must(json_copy(common));
+	json_t *whole;
 
+	if (name && !shows_quantity(out->view, name)) {
+		json_decref(row);
+		return;
+	}
+	whole = must(json_copy(common));
 	if (name)
 		json_object_set_new(whole, "metric", json_text(name));
 	json_object_update_new(whole, must(row));
@@ -202,6 +209,7 @@ static json_t *sums_row(const struct branch *branch, size_t quantity, const stru
 	set_if_known(row, "share_percent", shares->of_total);
 	set_if_known(row, "imbalance_percent", shares->thread_imbalance);
 	set_if_known(row, "rank_imbalance_percent", shares->rank_imbalance);
+	set_count(row, "in_coroutine", branch->in_coroutine);
 	return row;
 }
 
@@ -209,9 +217,14 @@ static void emit_region(const struct region_row *row, void *arg)
 {
 	const struct tree *tree = row->tree;
 	struct output *out = arg;
-	json_t *common = describe("region", out->apart ? tree->file : NULL, row->branch->name);
-	char *path = branch_path(row->branch);
+	json_t *common;
+	char *path;
 
+	/* A row has its path, and so needs none of the regions that it lies within. */
+	if (!path_passes_filter(out->view, row->branch))
+		return;
+	common = describe("region", out->apart ? tree->file : NULL, row->branch->name);
+	path = branch_path(row->branch);
 	if (out->apart)
 		set_count(common, "thread", tree->thread->tid);
 	json_object_set_new(common, "path", json_text(path));
@@ -236,7 +249,7 @@ static void emit_tally(struct output *out, const struct tally *tally)
 	if (tally->is_timer) {
 		emit(out, common, UPMC_TIME,
 		     timer_row(tally->starts, tally->total.elapsed_ns, tally->lap.elapsed_ns));
-		emit(out, common, "cpu-time",
+		emit(out, common, TIMER_CPU_TIME,
 		     timer_row(tally->starts, tally->total.cpu_ns, tally->lap.cpu_ns));
 	} else {
 		emit(out, common, NULL, json_pack("{sI}", "total", (json_int_t)tally->value));
@@ -257,25 +270,34 @@ static json_t *describe_files(const struct results *results)
 	return files;
 }
 
+static void emit_benchmarks(struct output *out, const struct result_file *files, size_t nr)
+{
+	struct benchmark_list list = list_benchmarks(files, nr, out->view);
+
+	for_each_benchmark(&list, emit_benchmark, out);
+	benchmark_list_free(&list);
+}
+
 void output_records(const struct results *results, const struct merged *merged,
 		    const struct view *view)
 {
 	static const struct layout layout = { .csv = columns, .json = "rows", .streamed = true };
-	struct output out = { .apart = merged->apart };
+	struct output out = { .view = view, .apart = merged->apart };
 
 	output_members(json_pack("{so sI}", "files", describe_files(results), "runs",
 				 (json_int_t)count_runs(results)));
 	rows_begin(&out.rows, &layout);
-	for (size_t file = 0; file < results->nr; file++) {
-		struct benchmark_list list = list_benchmarks(&results->files[file], view);
-
-		for_each_benchmark(&list, view, emit_benchmark, &out);
-		free(list.items);
+	if (view->across_files) {
+		emit_benchmarks(&out, results->files, results->nr);
+	} else {
+		for (size_t i = 0; i < results->nr; i++)
+			emit_benchmarks(&out, &results->files[i], 1);
 	}
 	for (size_t i = 0; i < merged->nr_trees; i++)
-		for_each_region(merged->trees[i], emit_region, &out);
+		for_each_region(merged->trees[i], view, emit_region, &out);
 	for (size_t i = 0; i < merged->nr_tallies; i++)
-		emit_tally(&out, merged->tallies[i]);
+		if (shows_tally(view, merged->tallies[i]))
+			emit_tally(&out, merged->tallies[i]);
 	rows_end(&out.rows);
 }
 

@@ -204,7 +204,7 @@ void output_tree(const struct tree *tree, bool apart, const struct view *view)
 	tree_walk(tree, survey, &out);
 	out.explanations = must(calloc(out.derived.nr + 1, sizeof(*out.explanations)));
 	add_columns(&out, tree);
-	for_each_region(tree, add_region, &out);
+	for_each_region(tree, view, add_region, &out);
 	output_table(&out.table);
 	output_explanations(&out);
 	free(out.derived.items);

@@ -8,6 +8,8 @@
 /* benchmarks.c and regions.c: lines and tables, for people. */
 void output_conditions(const struct upmc_result *result);
 void output_benchmarks(const struct result_file *file, const struct view *view);
+void output_benchmark_list(const struct benchmark_list *list,
+			   const struct view *view); /* not empty */
 void output_tree(const struct tree *tree, bool apart, const struct view *view);
 void output_tallies(const struct merged *merged);
 

@@ -1,18 +1,10 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <math.h>
-#include <string.h>
 
 #include "report/baseline.h"
 #include "report/rows.h"
+#include "report/sort.h"
 #include "util.h"
-
-bool shows_quantity(const struct view *view, const char *name)
-{
-	for (size_t i = 0; i < view->nr_names; i++)
-		if (!strcasecmp(view->names[i], name))
-			return true;
-	return view->nr_names == 0;
-}
 
 const struct upmc_metric *find_samples(const struct upmc_benchmark *benchmark, const char *name)
 {
@@ -21,38 +13,45 @@ const struct upmc_metric *find_samples(const struct upmc_benchmark *benchmark, c
 	return series && series->nr_samples ? series : NULL;
 }
 
-/* A benchmark without a median sorts below all others. */
-static double median_of(const struct upmc_benchmark *benchmark, const char *name)
+static void list_file(struct benchmark_list *list, const struct result_file *file,
+		      const struct view *view)
 {
-	const struct upmc_metric *series = find_samples(benchmark, name);
-
-	return series ? series->median : -1;
-}
-
-static int compare_medians(const void *a, const void *b, void *name)
-{
-	const struct upmc_benchmark *x = *(const struct upmc_benchmark *const *)a;
-	const struct upmc_benchmark *y = *(const struct upmc_benchmark *const *)b;
-	double left = median_of(x, name), right = median_of(y, name);
-
-	if (left != right)
-		return ORDER(right, left);
-	return strcmp(x->name, y->name);
-}
-
-struct benchmark_list list_benchmarks(const struct result_file *file, const struct view *view)
-{
-	struct benchmark_list list = { .file = file };
-	size_t size = sizeof(const struct upmc_benchmark *);
+	struct baselines own = baselines_in(file->result, view->baseline);
 
 	for (const struct upmc_benchmark *item = file->result->benchmarks; item;
 	     item = item->next) {
-		list.items = grow(list.items, list.nr, size);
-		list.items[list.nr++] = item;
+		const struct upmc_benchmark *baseline;
+
+		if (!shows_benchmark(view, item))
+			continue;
+		baseline = find_baseline(&own, item->name);
+		if (!baseline && view->shared_baselines)
+			baseline = find_baseline(view->shared_baselines, item->name);
+		list->entries = grow(list->entries, list->nr, sizeof(*list->entries));
+		list->entries[list->nr++] = (struct listed_benchmark){ file, item, baseline };
 	}
-	if (view->sort && list.nr)
-		qsort_r(list.items, list.nr, size, compare_medians, (void *)view->sort);
+	baselines_free(&own);
+}
+
+struct benchmark_list list_benchmarks(const struct result_file *files, size_t nr_files,
+				      const struct view *view)
+{
+	struct benchmark_list list = { 0 };
+
+	for (size_t i = 0; i < nr_files; i++)
+		list_file(&list, &files[i], view);
+	if (view->sort)
+		sort_benchmarks(list.entries, list.nr, view->sort);
+	list.items = must(calloc(list.nr + 1, sizeof(const struct upmc_benchmark *)));
+	for (size_t i = 0; i < list.nr; i++)
+		list.items[i] = list.entries[i].benchmark;
 	return list;
+}
+
+void benchmark_list_free(struct benchmark_list *list)
+{
+	free(list->entries);
+	free(list->items);
 }
 
 static double relative_to(const struct upmc_benchmark *baseline, const struct upmc_metric *series)
@@ -67,21 +66,18 @@ static double relative_to(const struct upmc_benchmark *baseline, const struct up
 	return series->median / base->median;
 }
 
-void for_each_benchmark(const struct benchmark_list *list, const struct view *view,
+void for_each_benchmark(const struct benchmark_list *list,
 			void (*visit)(const struct benchmark_row *row, void *arg), void *arg)
 {
 	for (size_t i = 0; i < list->nr; i++) {
-		const struct upmc_benchmark *benchmark = list->items[i], *baseline = NULL;
-		struct benchmark_row row = { .file = list->file, .benchmark = benchmark };
+		const struct listed_benchmark *entry = &list->entries[i];
+		struct benchmark_row row = { .file = entry->file, .benchmark = entry->benchmark };
 		double *relative = row.relative;
 
-		if (view->baseline)
-			baseline =
-				find_baseline(view->baseline, list->file->result, benchmark->name);
-		for (const struct upmc_metric *series = benchmark->metrics; series;
+		for (const struct upmc_metric *series = row.benchmark->metrics; series;
 		     series = series->next)
-			*relative++ = relative_to(baseline, series);
-		row.derived = derive_benchmark(benchmark);
+			*relative++ = relative_to(entry->baseline, series);
+		row.derived = derive_benchmark(row.benchmark);
 		visit(&row, arg);
 		free(row.derived.items);
 	}
@@ -110,12 +106,12 @@ static void visit_branch(const struct tree *tree, const struct branch *branch, v
 	free(row->derived.items);
 }
 
-void for_each_region(const struct tree *tree,
+void for_each_region(const struct tree *tree, const struct view *view,
 		     void (*visit)(const struct region_row *row, void *arg), void *arg)
 {
 	struct region_walk walk = { .visit = visit, .arg = arg, .row.tree = tree };
 
 	for (size_t i = 0; i < tree->nr_quantities; i++)
 		walk.totals[i] = tree_total(tree, i);
-	tree_walk(tree, visit_branch, &walk);
+	walk_shown(tree, view, visit_branch, &walk);
 }

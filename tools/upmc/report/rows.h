@@ -3,28 +3,25 @@
 #ifndef UPMC_TOOL_REPORT_ROWS_H
 #define UPMC_TOOL_REPORT_ROWS_H
 
+#include "report/view.h"
 #include "results/derived.h"
 
-struct view {
-	const char *sort; /* a quantity, or NULL */
-	const char *baseline; /* a benchmark, or NULL */
-	char **names; /* of the quantities and metrics to show; with none, all are shown */
-	size_t nr_names;
-	bool bars; /* drawn with characters, in tables */
-	bool charts;
+struct listed_benchmark {
+	const struct result_file *file;
+	const struct upmc_benchmark *benchmark;
+	const struct upmc_benchmark *baseline; /* or NULL */
 };
 
-/* Whether @view shows the quantity or the derived metric @name. */
-bool shows_quantity(const struct view *view, const char *name);
-
 struct benchmark_list {
-	const struct result_file *file;
-	const struct upmc_benchmark **items;
+	struct listed_benchmark *entries;
+	const struct upmc_benchmark **items; /* the benchmarks of @entries by themselves */
 	size_t nr;
 };
 
-/* In the order that @view asks for. The caller frees the items. */
-struct benchmark_list list_benchmarks(const struct result_file *file, const struct view *view);
+/* Lists those of @nr_files @files that @view shows, in the order that it asks for. */
+struct benchmark_list list_benchmarks(const struct result_file *files, size_t nr_files,
+				      const struct view *view);
+void benchmark_list_free(struct benchmark_list *list);
 
 /* Gives the series @name of @benchmark if that has samples, else NULL. */
 const struct upmc_metric *find_samples(const struct upmc_benchmark *benchmark, const char *name);
@@ -36,7 +33,7 @@ struct benchmark_row {
 	struct derived_list derived;
 };
 
-void for_each_benchmark(const struct benchmark_list *list, const struct view *view,
+void for_each_benchmark(const struct benchmark_list *list,
 			void (*visit)(const struct benchmark_row *row, void *arg), void *arg);
 
 /* Each is in percent, and not finite if it is not known. */
@@ -53,8 +50,8 @@ struct region_row {
 	struct derived_list derived; /* in the order of derive_tree() */
 };
 
-/* Visits each region before its children. */
-void for_each_region(const struct tree *tree,
+/* Visits the regions of walk_shown(). Their shares are those of the whole tree. */
+void for_each_region(const struct tree *tree, const struct view *view,
 		     void (*visit)(const struct region_row *row, void *arg), void *arg);
 
 #endif /* UPMC_TOOL_REPORT_ROWS_H */

@@ -34,7 +34,8 @@ static struct upmc_benchmark *add_row(struct upmc_result *result, const struct s
 	return benchmark;
 }
 
-static void add_whole_runs(struct upmc_result *result, const struct subject *subject)
+static const struct upmc_benchmark *add_whole_runs(struct upmc_result *result,
+						   const struct subject *subject)
 {
 	const struct records *records = &subject->sides[OLD];
 	const struct upmc_benchmark *chosen = choose_run(records);
@@ -55,6 +56,7 @@ static void add_whole_runs(struct upmc_result *result, const struct subject *sub
 		series->evidence = old->evidence;
 		free(values.sorted);
 	}
+	return benchmark;
 }
 
 /* Runs that are not whole get a row that says so, and has no figures. */
@@ -84,16 +86,26 @@ static char *find_mixture(const struct subject *subject)
 static void add_subject(struct summary *summary, const struct subject *subject)
 {
 	const struct records *records = &subject->sides[OLD];
+	const struct upmc_benchmark *whole = NULL;
+	char *mixture = NULL;
 
 	if (records->nr)
-		add_whole_runs(summary->result, subject);
+		whole = add_whole_runs(summary->result, subject);
 	if (records->nr_flawed)
 		add_flawed_runs(summary->result, subject);
-	if (records->nr < 2)
-		return;
-	summary->repeated = true;
-	if (!summary->mixture)
-		summary->mixture = find_mixture(subject);
+	if (records->nr > 1) {
+		summary->repeated = true;
+		mixture = find_mixture(subject);
+	}
+	if (whole && !mixture) {
+		summary->sound = grow(summary->sound, summary->nr_sound,
+				      sizeof(const struct upmc_benchmark *));
+		summary->sound[summary->nr_sound++] = whole;
+	}
+	if (summary->mixture)
+		free(mixture);
+	else
+		summary->mixture = mixture;
 }
 
 /* Gives the first file of benchmarks that is whole, or else the first; NULL if there is none. */
@@ -152,6 +164,7 @@ void summary_free(struct summary *summary)
 {
 	free(summary->files.files);
 	free(summary->mixture);
+	free(summary->sound);
 	subjects_free(&summary->subjects);
 	upmc_result_free(summary->result);
 }

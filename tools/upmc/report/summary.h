@@ -13,6 +13,9 @@ struct summary {
 	struct results files;
 	bool repeated; /* some benchmark has several runs */
 	char *mixture; /* in what the runs of some benchmark differ, or NULL if they may be pooled */
+	/* Those benchmarks of @result whose runs are whole, and are runs of one thing. */
+	const struct upmc_benchmark **sound;
+	size_t nr_sound;
 	struct subjects subjects;
 };
 
