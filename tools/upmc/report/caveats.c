@@ -67,9 +67,25 @@ void tell_of_sums(const struct results *results, const struct merged *merged, sa
 	tell_of_flaws(results, say);
 }
 
+void tell_of_joining(say_fn *say)
+{
+	say("The outermost regions of workers are joined with those of the same name in their leading thread.");
+	say("The figures of a region around them count its own thread alone.");
+}
+
+static bool any_has_joined(const struct merged *merged)
+{
+	for (size_t i = 0; i < merged->nr_trees; i++)
+		if (merged->trees[i]->has_joined)
+			return true;
+	return false;
+}
+
 void warn_of_sums(const struct results *results, const struct merged *merged)
 {
 	tell_of_sums(results, merged, print_error);
+	if (any_has_joined(merged))
+		tell_of_joining(print_error);
 	for (size_t i = 0; i < merged->nr_trees; i++) {
 		if (merged->trees[i]->first_error) {
 			print_error("warning: region calls were refused; the first: %s",

@@ -10,7 +10,10 @@ typedef __attribute__((format(printf, 1, 2))) void say_fn(const char *format, ..
 /* Says if the sums hold several runs, runs of different things, or runs that are not whole. */
 void tell_of_sums(const struct results *results, const struct merged *merged, say_fn *say);
 
-/* The same and more on standard error, for the formats that have no place for sentences. */
+/* Says how regions were moved, for a tree that has_joined. */
+void tell_of_joining(say_fn *say);
+
+/* All that and more on standard error, for the formats that have no place for sentences. */
 void warn_of_sums(const struct results *results, const struct merged *merged);
 
 void warn_of_machines(const struct results *results);

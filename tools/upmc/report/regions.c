@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "output.h"
+#include "report/caveats.h"
 #include "report/chart.h"
 #include "report/report.h"
 #include "text/benchmarks.h"
@@ -57,7 +58,7 @@ static void add_notes(struct tree_table *out, const struct tree *tree, const str
 				    branch->in_coroutine };
 	static const char *const words[] = { "lost", "unfinished", "still open",
 					     "in a coroutine, may include other work" };
-	char text[256] = "", read[32];
+	char text[320] = "", read[32];
 	size_t used = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
@@ -65,6 +66,8 @@ static void add_notes(struct tree_table *out, const struct tree *tree, const str
 			used += snprintf(text + used, sizeof(text) - used, ", %" PRIu64 " %s",
 					 counts[i], words[i]);
 	}
+	if (branch->is_gathered)
+		used += snprintf(text + used, sizeof(text) - used, ", joined from several places");
 	if (branch->last_read) {
 		format_count(read, tree->quantities[out->focus], branch->last_read[out->focus]);
 		snprintf(text + used, sizeof(text) - used, ", last read at %s", read);
@@ -78,7 +81,7 @@ static void survey(const struct tree *tree, const struct branch *branch, void *a
 
 	out->greatest = fmax(out->greatest, (double)branch->sums[out->focus].total);
 	if (branch->lost || branch->unfinished || branch->open || branch->in_coroutine ||
-	    branch->last_read)
+	    branch->is_gathered || branch->last_read)
 		out->notes = true;
 }
 
@@ -206,6 +209,8 @@ void output_tree(const struct tree *tree, bool apart, const struct view *view)
 	add_columns(&out, tree);
 	for_each_region(tree, view, add_region, &out);
 	output_table(&out.table);
+	if (tree->has_joined)
+		tell_of_joining(output_line);
 	output_explanations(&out);
 	free(out.derived.items);
 	if (tree->errors)

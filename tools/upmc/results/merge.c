@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <search.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include <upmc/region.h>
 
 #include "util.h"
+#include "results/balance.h"
 #include "results/merge.h"
+#include "results/team.h"
 
 /* A sum that wrapped would pass for a count. */
 #define ADD(sum, value)                                                                              \
@@ -16,69 +17,16 @@
 				"the sum of the counts needs more than 64 bits; use --per-thread")); \
 	} while (0)
 
-static int compare_branches(const void *a, const void *b)
+/* Rows come in the order in which they were first run, which join_team() does not follow. */
+static void list_branch(struct branch *branch)
 {
-	return strcmp(((const struct branch *)a)->name, ((const struct branch *)b)->name);
-}
+	for (; branch->parent && !branch->is_listed; branch = branch->parent) {
+		struct branch *parent = branch->parent;
 
-static struct branch *new_branch(const struct tree *tree)
-{
-	return must(calloc(1, sizeof(struct branch) + tree->nr_quantities * sizeof(struct sums)));
-}
-
-static struct branch *child_named(const struct tree *tree, struct branch *parent,
-				  const struct upmc_region *region)
-{
-	const struct branch key = { .name = region->name };
-	struct branch **found = tfind(&key, &parent->index, compare_branches), *child;
-
-	if (found)
-		return *found;
-	child = new_branch(tree);
-	child->name = region->name;
-	child->parent = parent;
-	child->depth = region->depth;
-	must(tsearch(child, &parent->index, compare_branches));
-	parent->children = grow(parent->children, parent->nr_children, sizeof(struct branch *));
-	parent->children[parent->nr_children++] = child;
-	return child;
-}
-
-/* A path that only one thread ran needs none. Until then the sums are that thread's. */
-static void start_balance(const struct tree *tree, struct branch *branch)
-{
-	branch->balance = must(calloc(tree->nr_quantities, sizeof(*branch->balance)));
-	for (size_t i = 0; i < tree->nr_quantities; i++) {
-		uint64_t total = branch->sums[i].total;
-
-		branch->balance[i] = (struct balance){ total, total, total };
-	}
-}
-
-/* The files come in the order of their ranks, so a rank's threads follow each other. */
-static void add_balance(struct tree *tree, struct branch *branch, const struct upmc_region *region,
-			int32_t rank)
-{
-	bool new_rank = !branch->threads || branch->last_rank != rank;
-
-	if (new_rank)
-		branch->ranks++;
-	branch->last_rank = rank;
-	if (branch->ranks > 1)
-		tree->has_ranks = true;
-	if (!branch->threads)
-		return;
-
-	if (!branch->balance)
-		start_balance(tree, branch);
-	for (size_t i = 0; i < tree->nr_quantities; i++) {
-		struct balance *balance = &branch->balance[i];
-
-		if (new_rank)
-			balance->in_rank = 0;
-		balance->in_rank += region->total[i];
-		balance->most_in_rank = MAX(balance->most_in_rank, balance->in_rank);
-		balance->most_in_thread = MAX(balance->most_in_thread, region->total[i]);
+		parent->children =
+			grow(parent->children, parent->nr_children, sizeof(struct branch *));
+		parent->children[parent->nr_children++] = branch;
+		branch->is_listed = true;
 	}
 }
 
@@ -97,11 +45,17 @@ static void add_sums(const struct tree *tree, struct branch *branch,
 	}
 }
 
-static void add_region(struct tree *tree, struct branch *branch, const struct upmc_region *region)
+static void add_part(const struct tree *tree, struct branch *branch, struct part *part)
 {
+	const struct upmc_region *region = part->region;
+
+	list_branch(branch);
+	if (!branch->parts || branch->parts->member != part->member)
+		branch->threads++;
+	part->next = branch->parts;
+	branch->parts = part;
 	if (region->calls)
 		add_sums(tree, branch, region);
-	branch->threads++;
 	ADD(branch->calls, region->calls);
 	ADD(branch->lost, region->lost);
 	ADD(branch->unfinished, region->unfinished);
@@ -139,30 +93,79 @@ static struct tree *tree_for(struct merged *merged, const struct result_file *fi
 		return *found;
 	tree = must(malloc(sizeof(*tree)));
 	*tree = key;
-	tree->root = new_branch(tree);
+	tree->root = branch_create(tree);
 	must(tsearch(tree, &merged->tree_index, compare_quantities));
 	merged->trees = grow(merged->trees, merged->nr_trees, sizeof(struct tree *));
 	merged->trees[merged->nr_trees++] = tree;
 	return tree;
 }
 
-static void add_thread(struct tree *tree, const struct upmc_thread *thread, int32_t rank)
+static void add_member(struct tree *tree, const struct result_file *file,
+		       const struct upmc_thread *thread, size_t run)
 {
-	struct branch **branches = must(calloc(thread->nr_regions + 1, sizeof(struct branch *)));
+	tree->members = grow(tree->members, tree->nr_threads, sizeof(*tree->members));
+	tree->members[tree->nr_threads++] =
+		(struct member){ .file = file, .thread = thread, .run = run };
+}
 
-	tree->nr_threads++;
+/* @rows has the branch for each of the thread's regions. */
+static void add_regions(struct tree *tree, size_t position, struct branch *const *rows)
+{
+	struct member *member = &tree->members[position];
+	const struct upmc_thread *thread = member->thread;
+
 	ADD(tree->errors, thread->errors);
 	if (!tree->first_error)
 		tree->first_error = thread->first_error;
+	member->parts = must(calloc(thread->nr_regions + 1, sizeof(*member->parts)));
 	for (const struct upmc_region *region = thread->regions; region; region = region->next) {
-		struct branch *parent =
-			region->parent ? branches[region->parent->index] : tree->root;
+		struct part *part = &member->parts[region->index];
 
-		branches[region->index] = child_named(tree, parent, region);
-		add_balance(tree, branches[region->index], region, rank);
-		add_region(tree, branches[region->index], region);
+		*part = (struct part){ .region = region, .member = position };
+		add_part(tree, rows[region->index], part);
 	}
-	free(branches);
+}
+
+/* Gives the number of members from @first on that are of one rank of one run. */
+static size_t size_of_team(const struct tree *tree, size_t first)
+{
+	const struct member *team = &tree->members[first];
+	size_t nr = 1;
+
+	while (first + nr < tree->nr_threads && team[nr].run == team->run &&
+	       rank_of(team[nr].file) == rank_of(team->file))
+		nr++;
+	return nr;
+}
+
+static void add_team(struct tree *tree, size_t first, size_t nr)
+{
+	struct member *team = &tree->members[first];
+	struct branch **rows, **next;
+
+	qsort(team, nr, sizeof(*team), by_place_in_team);
+	rows = join_team(tree, team, nr);
+	next = rows;
+	for (size_t i = 0; i < nr; i++) {
+		team[i].first_in_rank = first;
+		add_regions(tree, first + i, next);
+		next += team[i].thread->nr_regions;
+	}
+	free(rows);
+}
+
+static void add_up_trees(struct merged *merged)
+{
+	for (size_t i = 0; i < merged->nr_trees; i++) {
+		struct tree *tree = merged->trees[i];
+		size_t nr;
+
+		for (size_t first = 0; first < tree->nr_threads; first += nr) {
+			nr = size_of_team(tree, first);
+			add_team(tree, first, nr);
+		}
+		find_balance(tree);
+	}
 }
 
 static int compare_tallies(const void *a, const void *b)
@@ -190,22 +193,12 @@ static struct tally *tally_for(struct merged *merged, const struct result_file *
 	return tally;
 }
 
-static int by_rank(const void *first, const void *second)
-{
-	const struct result_file *a = *(const struct result_file *const *)first,
-				 *b = *(const struct result_file *const *)second;
-
-	if (rank_of(a) != rank_of(b))
-		return ORDER(rank_of(a), rank_of(b));
-	return ORDER(a, b);
-}
-
-static void add_file(struct merged *merged, const struct result_file *file)
+static void add_file(struct merged *merged, const struct result_file *file, size_t run)
 {
 	const struct upmc_result *result = file->result;
 
 	for (const struct upmc_thread *thread = result->threads; thread; thread = thread->next)
-		add_thread(tree_for(merged, file, thread), thread, rank_of(file));
+		add_member(tree_for(merged, file, thread), file, thread, run);
 	for (const struct upmc_counter_result *item = result->counters; item; item = item->next) {
 		struct tally *tally = tally_for(merged, file, item->name, false);
 
@@ -222,32 +215,42 @@ static void add_file(struct merged *merged, const struct result_file *file)
 	}
 }
 
-static struct merged merge_files(const struct result_file *const *files, size_t nr, bool apart)
+static struct merged merge_runs(const struct run *runs, size_t nr)
 {
-	struct merged merged = { .apart = apart };
+	struct merged merged = { 0 };
 
-	for (size_t i = 0; i < nr; i++)
-		add_file(&merged, files[i]);
+	for (size_t run = 0; run < nr; run++)
+		for (size_t i = 0; i < runs[run].nr_files; i++)
+			add_file(&merged, runs[run].files[i], run);
+	add_up_trees(&merged);
 	return merged;
 }
 
 struct merged merge_run(const struct run *run)
 {
-	return merge_files(run->files, run->nr_files, false);
+	return merge_runs(run, 1);
+}
+
+static struct merged keep_apart(const struct results *results)
+{
+	struct merged merged = { .apart = true };
+
+	for (size_t i = 0; i < results->nr; i++)
+		add_file(&merged, &results->files[i], 0);
+	add_up_trees(&merged);
+	return merged;
 }
 
 struct merged merge(const struct results *results, bool apart)
 {
-	const struct result_file **files =
-		must(calloc(results->nr + 1, sizeof(const struct result_file *)));
 	struct merged merged;
+	struct runs runs;
 
-	for (size_t i = 0; i < results->nr; i++)
-		files[i] = &results->files[i];
-	if (!apart)
-		qsort(files, results->nr, sizeof(const struct result_file *), by_rank);
-	merged = merge_files(files, results->nr, apart);
-	free(files);
+	if (apart)
+		return keep_apart(results);
+	runs = list_runs(results);
+	merged = merge_runs(runs.items, runs.nr);
+	runs_free(&runs);
 	return merged;
 }
 
@@ -266,14 +269,21 @@ static void free_branch(void *item)
 	free(branch);
 }
 
+static void free_tree(struct tree *tree)
+{
+	for (size_t i = 0; i < tree->nr_threads; i++)
+		free(tree->members[i].parts);
+	free(tree->members);
+	free_branch(tree->root);
+	free(tree);
+}
+
 void merged_free(struct merged *merged)
 {
 	tdestroy(merged->tree_index, keep);
 	tdestroy(merged->tally_index, keep);
-	for (size_t i = 0; i < merged->nr_trees; i++) {
-		free_branch(merged->trees[i]->root);
-		free(merged->trees[i]);
-	}
+	for (size_t i = 0; i < merged->nr_trees; i++)
+		free_tree(merged->trees[i]);
 	for (size_t i = 0; i < merged->nr_tallies; i++)
 		free(merged->tallies[i]);
 	free(merged->trees);

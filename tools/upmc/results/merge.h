@@ -11,13 +11,28 @@ struct sums {
 	uint64_t total, self, min, max;
 };
 
-/* How one quantity of a call path is shared. Only a path that several threads ran has these. */
+/* How far the busiest thread and the busiest rank lie above the mean, in percent; or NAN. */
 struct balance {
-	uint64_t most_in_thread, most_in_rank;
-	uint64_t in_rank; /* so far, in the rank that is being added */
+	double of_threads, of_ranks;
 };
 
-/* One call path. */
+/* A thread of a tree. Those of one run follow each other, and so do those of one of its ranks. */
+struct member {
+	const struct result_file *file;
+	const struct upmc_thread *thread;
+	size_t run; /* the number of its run, from 0 */
+	size_t first_in_rank; /* the position of that member */
+	struct part *parts; /* one for each of its regions */
+};
+
+/* A thread's region, as a part of a branch. */
+struct part {
+	const struct upmc_region *region;
+	size_t member; /* the thread's position */
+	const struct part *next; /* of the same member, or of an earlier one */
+};
+
+/* One call path, and so one row of a report. */
 struct branch {
 	const char *name;
 	struct branch *parent;
@@ -25,9 +40,11 @@ struct branch {
 	uint32_t nr_children;
 	uint32_t depth; /* 0 for a top region */
 	void *index; /* of @children by name, for tsearch() */
-	struct balance *balance; /* per quantity, or NULL */
-	uint32_t threads, ranks;
-	int32_t last_rank;
+	const struct part *parts;
+	struct balance *balance; /* per quantity; NULL unless threads of one run share the path */
+	uint32_t threads; /* that ran it */
+	bool is_listed; /* among its parent's @children */
+	bool is_gathered; /* it holds calls from regions that are not around it; see team.c */
 	uint64_t calls, lost, unfinished, open, in_coroutine;
 	const uint64_t *last_read; /* of any one thread, or NULL */
 	struct sums sums[]; /* per quantity */
@@ -39,8 +56,10 @@ struct tree {
 	const struct upmc_thread *thread; /* the first */
 	const char *const *quantities; /* the names of time and the events */
 	size_t nr_quantities;
-	size_t nr_threads;
-	bool has_ranks; /* some path ran in several MPI ranks */
+	struct member *members;
+	size_t nr_threads; /* the length of @members */
+	bool has_ranks; /* several MPI ranks share some path */
+	bool has_joined; /* some region is not where its thread recorded it; see team.c */
 	uint64_t errors;
 	const char *first_error;
 	struct branch *root; /* which is no region */
@@ -70,16 +89,30 @@ struct merged merge(const struct results *results, bool apart);
 struct merged merge_run(const struct run *run);
 void merged_free(struct merged *merged);
 
+/* Gives a branch with no name and no calls, as the root is. */
+struct branch *branch_create(const struct tree *tree);
+
+/* Finds or creates a child. It is listed among the children once a region is added to it. */
+struct branch *branch_child(const struct tree *tree, struct branch *parent, const char *name);
+
+uint64_t part_total(const struct part *part, size_t quantity);
+
 /* Gives a path's names from the top down, and returns how many there are. */
 size_t branch_names(const struct branch *branch, const char *names[UPMC_REGION_MAX_DEPTH]);
 
 /* Joins them with slashes; a slash or a backslash in a name gets a backslash. The caller frees it. */
 char *branch_path(const struct branch *branch);
 
-/* The sum of a quantity over the top regions. */
+/*
+ * All that was counted in a region and in those within it. That exceeds the region's total if it
+ * is still open, or if other threads have joined it.
+ */
+double branch_extent(const struct branch *branch, size_t quantity);
+
+/* All that was counted in any region. */
 double tree_total(const struct tree *tree, size_t quantity);
 
-/* How far the busiest thread or rank is above the mean of those that ran the path, in percent; or NAN. */
+/* How far the busiest thread or rank is above the mean, in percent; or NAN. See balance.c. */
 double thread_imbalance(const struct branch *branch, size_t quantity);
 double rank_imbalance(const struct branch *branch, size_t quantity);
 

@@ -1,10 +1,37 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Looking at a tree of call paths that has been added up. */
+/* A tree of call paths. */
 #include <math.h>
+#include <search.h>
 #include <string.h>
 
 #include "util.h"
 #include "results/merge.h"
+
+struct branch *branch_create(const struct tree *tree)
+{
+	return must(calloc(1, sizeof(struct branch) + tree->nr_quantities * sizeof(struct sums)));
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(((const struct branch *)a)->name, ((const struct branch *)b)->name);
+}
+
+struct branch *branch_child(const struct tree *tree, struct branch *parent, const char *name)
+{
+	const struct branch key = { .name = name };
+	struct branch **found = tfind(&key, &parent->index, compare_names), *child;
+
+	if (found)
+		return *found;
+	child = branch_create(tree);
+	child->name = name;
+	child->parent = parent;
+	if (parent != tree->root)
+		child->depth = parent->depth + 1;
+	must(tsearch(child, &parent->index, compare_names));
+	return child;
+}
 
 int tree_quantity(const struct tree *tree, const char *name)
 {
@@ -88,35 +115,37 @@ char *branch_path(const struct branch *branch)
 	return path;
 }
 
-double tree_total(const struct tree *tree, size_t quantity)
+uint64_t part_total(const struct part *part, size_t quantity)
 {
-	double total = 0;
-
-	for (size_t i = 0; i < tree->root->nr_children; i++)
-		total += (double)tree->root->children[i]->sums[quantity].total;
-	return total;
+	if (!part->region->calls)
+		return 0;
+	return part->region->total[quantity];
 }
 
-/* @most is the part of the path's total that the busiest of @nr threads or ranks had. */
-static double imbalance(uint64_t most, uint64_t total, uint32_t nr)
+double branch_extent(const struct branch *branch, size_t quantity)
 {
-	if (nr < 2 || !total)
-		return NAN;
-	return 100 * ((double)most * nr / (double)total - 1);
+	double extent = (double)branch->sums[quantity].self;
+
+	for (size_t i = 0; i < branch->nr_children; i++)
+		extent += branch_extent(branch->children[i], quantity);
+	return extent;
+}
+
+double tree_total(const struct tree *tree, size_t quantity)
+{
+	return branch_extent(tree->root, quantity);
 }
 
 double thread_imbalance(const struct branch *branch, size_t quantity)
 {
 	if (!branch->balance)
 		return NAN;
-	return imbalance(branch->balance[quantity].most_in_thread, branch->sums[quantity].total,
-			 branch->threads);
+	return branch->balance[quantity].of_threads;
 }
 
 double rank_imbalance(const struct branch *branch, size_t quantity)
 {
 	if (!branch->balance)
 		return NAN;
-	return imbalance(branch->balance[quantity].most_in_rank, branch->sums[quantity].total,
-			 branch->ranks);
+	return branch->balance[quantity].of_ranks;
 }
