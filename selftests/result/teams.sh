@@ -151,6 +151,29 @@ shares_are_of_all_that_was_counted() {
 	equal "$(rows '[.path, .share_percent]' "$file")" 'main:0 main/a:75 main/b:25'
 }
 
+# flamegraph.pl takes a number at the end of a stack for a second count, and strips marks.
+frames_stay_distinct() {
+	UPMC_EVENTS=ticks UPMC_OUTPUT=$tmp/frames helpers/script begin 'phase 1' visit 'step 2.5' end 'phase 1' \
+		visit 'phase 2' visit '(phase 2)' visit 'at 3.' visit 'a_[k]' visit -- visit v1 visit 'v 1.2.3' visit 7
+	equal "$(upmc report --folded "$tmp/frames" | sed -E 's/ [0-9]+$//; s/\s+[0-9]+(\.[0-9]*)?$//; s/_\[[kwij]\]$//' | paste -sd '|')" \
+		'(phase 1)|(phase 1);(step 2.5)|(phase 2)|((phase 2))|(at 3.)|(a_[k])|(--)|v1|v 1.2.3|7'
+}
+
+threads_have_frames() {
+	team one 's=1 s/work=30' work=10
+	team rank rank:3 work=5
+	equal "$(upmc report --folded "$tmp/one" 2>/dev/null | paste -sd '|')" 's 1|s;work 40'
+	equal "$(upmc report --folded --per-thread --filter work "$tmp/one" "$tmp/rank" "$tmp/rank" | paste -sd '|')" \
+		'team-100/100;s;work 30|team-100/101;work 10|team-rank3-100/100;work 5|team-rank3-100/100#2;work 5'
+	team deep "$(chain a 256)"
+	equal "$(upmc report --folded --per-thread "$file" | tail -n 1 | tr ';' '\n' | wc -l)" 257
+}
+
+stacks_count_what_is_asked_for() {
+	equal "$(upmc report --folded --metric instructions data/formats/1.json | grep '^solve ')" 'solve 19340'
+	equal "$(upmc report --folded --sort IPC data/formats/1.json | grep '^solve ')" 'solve 19341'
+}
+
 coroutines_are_noted() {
 	jq '.regions[0].in_coroutine = 1' data/formats/1.json >"$tmp/one.json"
 	upmc report "$tmp/one.json" "$tmp/one.json" | grep '^solve .* 2 in a coroutine, may include other work, last read'
@@ -161,7 +184,8 @@ coroutines_are_noted() {
 for name in workers_join_their_leader joined_regions_hold_no_place any_thread_can_lead only_workers_move \
 	several_places_become_one_row circles_end depth_stays_within_the_limit teams_end_at_runs_ranks_and_events \
 	diff_has_the_same_rows the_rule_is_told idle_threads_count_as_zero runs_have_their_own_balance \
-	idle_ranks_count_as_zero shares_are_of_all_that_was_counted coroutines_are_noted; do
+	idle_ranks_count_as_zero shares_are_of_all_that_was_counted frames_stay_distinct threads_have_frames \
+	stacks_count_what_is_asked_for coroutines_are_noted; do
 	check $name $name
 done
 finish

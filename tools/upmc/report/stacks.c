@@ -1,34 +1,91 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* A report's regions as call paths, each with its own count. */
+#include <inttypes.h>
+
 #include "output.h"
 #include "report/report.h"
 
-static void add_stack(const struct tree *tree, const struct branch *branch, void *quantity)
-{
-	const char *names[UPMC_REGION_MAX_DEPTH];
-	size_t nr = branch_names(branch, names);
+struct stacks {
+	const struct view *view;
+	size_t quantity;
+	const char *thread; /* the outermost frame, or NULL */
+};
 
-	if (branch->calls)
-		output_stack(names, nr, branch->sums[*(int *)quantity].self);
+static void add_stack(const struct tree *tree, const struct branch *branch, void *arg)
+{
+	const char *names[1 + UPMC_REGION_MAX_DEPTH];
+	const struct stacks *stacks = arg;
+	size_t nr = 0;
+
+	if (!branch->calls || !path_passes_filter(stacks->view, branch))
+		return;
+	if (stacks->thread)
+		names[nr++] = stacks->thread;
+	nr += branch_names(branch, names + nr);
+	output_stack(names, nr, branch->sums[stacks->quantity].self);
 }
 
-/* All stacks have one unit, so cycles serve only if every thread counted them. */
-static const char *usual_quantity(const struct merged *merged)
+static size_t count_trees_with(const struct merged *merged, const char *quantity)
 {
+	size_t nr = 0;
+
 	for (size_t i = 0; i < merged->nr_trees; i++)
-		if (tree_quantity(merged->trees[i], "cycles") < 0)
-			return UPMC_TIME;
-	return "cycles";
+		if (tree_quantity(merged->trees[i], quantity) >= 0)
+			nr++;
+	return nr;
+}
+
+/* All stacks have one unit, so unasked, cycles serve only if every thread counted them. */
+static const char *choose_quantity(const struct merged *merged, const struct view *view)
+{
+	if (view->sort && count_trees_with(merged, view->sort))
+		return view->sort;
+	for (size_t i = 0; i < view->nr_names; i++)
+		if (count_trees_with(merged, view->names[i]))
+			return view->names[i];
+	if (count_trees_with(merged, "cycles") == merged->nr_trees)
+		return "cycles";
+	return UPMC_TIME;
+}
+
+/*
+ * Gives "NAME-PID/TID", for the caller to free. Other runs and hosts can have the same IDs, so
+ * @seen counts the uses of each frame, and a second one ends in "#2".
+ */
+static char *thread_frame(const struct tree *tree, json_t *seen)
+{
+	char *frame, *numbered, rank[32] = "";
+	json_int_t uses;
+
+	if (upmc_pair_find(tree->file->result->conditions, "rank"))
+		snprintf(rank, sizeof(rank), "-rank%" PRId32, rank_of(tree->file));
+	frame = text_printf("%s%s-%s/%" PRIu64, tree->thread->name, rank,
+			    condition(tree->file, "pid"), tree->thread->tid);
+	uses = json_integer_value(json_object_get(seen, frame)) + 1;
+	json_object_set_new_nocheck(seen, frame, json_integer(uses));
+	if (uses == 1)
+		return frame;
+	numbered = text_printf("%s#%" JSON_INTEGER_FORMAT, frame, uses);
+	free(frame);
+	return numbered;
 }
 
 void output_stacks(const struct merged *merged, const struct view *view)
 {
-	const char *name = view->sort ?: usual_quantity(merged);
+	const char *name = choose_quantity(merged, view);
+	json_t *seen = must(json_object());
 
 	for (size_t i = 0; i < merged->nr_trees; i++) {
-		int quantity = tree_quantity(merged->trees[i], name);
+		const struct tree *tree = merged->trees[i];
+		int quantity = tree_quantity(tree, name);
+		char *thread = NULL;
 
-		if (quantity >= 0)
-			tree_walk(merged->trees[i], add_stack, &quantity);
+		if (quantity < 0)
+			continue;
+		if (merged->apart)
+			thread = thread_frame(tree, seen);
+		tree_walk(tree, add_stack, &(struct stacks){ view, quantity, thread });
+		free(thread);
 	}
+	json_decref(seen);
 }
