@@ -151,6 +151,55 @@ shares_are_of_all_that_was_counted() {
 	equal "$(rows '[.path, .share_percent]' "$file")" 'main:0 main/a:75 main/b:25'
 }
 
+# by_thread ARGUMENT...: the table of threads, on one line
+by_thread() {
+	LC_ALL=C upmc report "$@" | tr -s ' ' | sed -nE '/^REGION (RANK )?THREAD /,$ { s/^ //; p; }' | paste -sd '|'
+}
+
+each_thread_has_a_line() {
+	team one 's=9 s/a=10 s/b=0 s/b/task=40' 'a=20 b=0 b/task=80' b=0
+	equal "$(by_thread --bars --filter '(a|task)$' "$file")" "REGION THREAD TID CALLS time|\
+s/a 0 100 1 10 ns ###|1 101 1 20 ns #####|\
+s/b/task 0 100 1 40 ns ##########|1 101 1 80 ns ####################|2 102 0 0 ns"
+	equal "$(by_thread --sort time --filter '(a|b)$' "$file")" "REGION THREAD TID CALLS time|\
+s/b 1 101 1 80 ns|0 100 1 40 ns|2 102 1 0 ns|s/a 1 101 1 20 ns|0 100 1 10 ns"
+	contains "$(upmc report --markdown "$file")" '| s/a | 0 | 100 | 1 | 10 ns |'
+	contains "$(upmc report --html "$file")" 'Regions by thread'
+	equal "$(by_thread --per-thread "$file")" ''
+	team serial run:2 work=1
+	team again run:3 work=1
+	equal "$(by_thread "$tmp/serial" "$tmp/again")" ''
+}
+
+runs_add_up_by_thread() {
+	team first run:1 work=1 work=2
+	team second run:2 pid:200 work=10 work=20
+	team rank run:2 pid:200 rank:1 work=5
+	contains "$(by_thread "$tmp/first" "$tmp/second" "$tmp/rank")" \
+		'REGION RANK THREAD CALLS time|work 0 0 2 11 ns|0 1 2 22 ns|1 0 1 5 ns|Threads of the same number'
+}
+
+large_teams_stay_short() {
+	outer=simulation/time-stepping/solver
+	# shellcheck disable=SC2046 # a word for each thread
+	team wide "simulation=0 simulation/time-stepping=0 $outer=0 $outer/work=900" $(seq -f work=%g 639)
+	equal "$(by_thread "$file")" "REGION THREAD TID CALLS time|.../time-stepping/solver/work 0 100 1 900 ns|\
+639 739 1 639 ns|638 738 1 638 ns|637 737 1 637 ns|mean of 633 1 320 ns|3 103 1 3 ns|2 102 1 2 ns|1 101 1 1 ns"
+	many=$(seq 30 | sed 's/.*/r&=&/' | xargs)
+	team long "$many" "$many"
+	contains "$(by_thread "$file")" 'time|r11 0 100 1 11 ns|'
+	contains "$(by_thread "$file")" '|1 101 1 30 ns|These are the greatest 20 of 30 regions.'
+}
+
+tables_show_what_is_asked_for() {
+	table=$(upmc report --metric instructions --filter solve data/formats/1.json | tr -s ' ')
+	contains "$table" 'REGION THREADS CALLS instructions SELF instructions MIN'
+	contains "$table" 'REGION THREAD TID CALLS instructions'
+	lacks "$table" TIMER
+	lacks "$table" COUNTER
+	contains "$(upmc report --metric time,IPC data/formats/1.json | tr -s ' ')" 'CALLS time IPC SELF time'
+}
+
 # flamegraph.pl takes a number at the end of a stack for a second count, and strips marks.
 frames_stay_distinct() {
 	UPMC_EVENTS=ticks UPMC_OUTPUT=$tmp/frames helpers/script begin 'phase 1' visit 'step 2.5' end 'phase 1' \
@@ -185,6 +234,7 @@ for name in workers_join_their_leader joined_regions_hold_no_place any_thread_ca
 	several_places_become_one_row circles_end depth_stays_within_the_limit teams_end_at_runs_ranks_and_events \
 	diff_has_the_same_rows the_rule_is_told idle_threads_count_as_zero runs_have_their_own_balance \
 	idle_ranks_count_as_zero shares_are_of_all_that_was_counted frames_stay_distinct threads_have_frames \
+	each_thread_has_a_line runs_add_up_by_thread large_teams_stay_short tables_show_what_is_asked_for \
 	stacks_count_what_is_asked_for coroutines_are_noted; do
 	check $name $name
 done

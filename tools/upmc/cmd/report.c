@@ -167,7 +167,7 @@ static int show_as_text(const void *arg)
 	for (size_t i = 0; i < merged->nr_trees; i++)
 		if (shows_tree(view, merged->trees[i]))
 			output_tree(merged->trees[i], merged->apart, view);
-	output_tallies(merged);
+	output_tallies(merged, view);
 	return EXIT_SUCCESS;
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Regions, counters and timers, for people. */
+/* The tree of regions, for people. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -7,6 +7,7 @@
 #include "output.h"
 #include "report/caveats.h"
 #include "report/chart.h"
+#include "report/counts.h"
 #include "report/report.h"
 #include "text/benchmarks.h"
 #include "text/number.h"
@@ -20,36 +21,36 @@ struct explanation {
 
 struct tree_table {
 	struct upmc_table table;
+	const struct view *view;
 	size_t focus; /* the quantity that the columns from SELF on are about */
 	double greatest; /* the largest total of that quantity */
-	struct derived_list derived; /* those that are worth showing have a column */
+	struct derived_list derived; /* those that are shown have a column */
 	struct explanation *explanations; /* one for each of @derived */
-	bool threads, bars, notes; /* it has these columns */
+	bool threads, notes; /* it has these columns */
 };
 
-static void format_count(char text[32], const char *quantity, uint64_t count)
+static bool shows_derived(const struct tree_table *out, size_t position)
 {
-	double ns = (double)count;
+	const struct upmc_derived *derived = &out->derived.items[position];
 
-	if (strcmp(quantity, UPMC_TIME) != 0)
-		snprintf(text, 32, "%" PRIu64, count);
-	else if (ns < 1e3)
-		snprintf(text, 32, "%.0f ns", ns);
-	else if (ns < 1e6)
-		snprintf(text, 32, "%.2f us", ns / 1e3);
-	else if (ns < 1e9)
-		snprintf(text, 32, "%.2f ms", ns / 1e6);
-	else
-		snprintf(text, 32, "%.3f s", ns / 1e9);
+	return upmc_is_worth_showing(derived) && shows_quantity(out->view, derived->name);
 }
 
-static void add_count(struct upmc_table *table, const char *quantity, uint64_t count, bool known)
+/* Nothing is known of a region until one of its calls has ended. */
+static void add_sum(struct upmc_table *table, const struct branch *branch, const char *quantity,
+		    uint64_t count)
 {
-	char text[32] = "-";
+	if (branch->calls)
+		add_count(table, quantity, count);
+	else
+		upmc_table_cell(table, "-");
+}
 
-	if (known)
-		format_count(text, quantity, count);
-	upmc_table_cell(table, "%s", text);
+static double if_measured(const struct branch *branch, double value)
+{
+	if (!branch->calls)
+		return NAN;
+	return value;
 }
 
 static void add_notes(struct tree_table *out, const struct tree *tree, const struct branch *branch)
@@ -58,7 +59,7 @@ static void add_notes(struct tree_table *out, const struct tree *tree, const str
 				    branch->in_coroutine };
 	static const char *const words[] = { "lost", "unfinished", "still open",
 					     "in a coroutine, may include other work" };
-	char text[320] = "", read[32];
+	char text[384] = "", read[UPMC_FIGURE_SIZE];
 	size_t used = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
@@ -94,9 +95,10 @@ static void add_columns(struct tree_table *out, const struct tree *tree)
 		upmc_table_column(table, UPMC_COLUMN_FIGURE, "THREADS");
 	upmc_table_column(table, UPMC_COLUMN_FIGURE, "CALLS");
 	for (size_t i = 0; i < tree->nr_quantities; i++)
-		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", tree->quantities[i]);
+		if (shows_quantity(out->view, tree->quantities[i]))
+			upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", tree->quantities[i]);
 	for (size_t i = 0; i < out->derived.nr; i++)
-		if (upmc_is_worth_showing(&out->derived.items[i]))
+		if (shows_derived(out, i))
 			upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s",
 					  out->derived.items[i].name);
 	upmc_table_column(table, UPMC_COLUMN_FIGURE, "SELF %s", tree->quantities[out->focus]);
@@ -107,7 +109,7 @@ static void add_columns(struct tree_table *out, const struct tree *tree)
 		upmc_table_column(table, UPMC_COLUMN_FIGURE, "IMBALANCE");
 	if (tree->has_ranks)
 		upmc_table_column(table, UPMC_COLUMN_FIGURE, "OF RANKS");
-	if (out->bars)
+	if (out->view->bars)
 		upmc_table_column(table, UPMC_COLUMN_TEXT, "%s", "");
 	if (out->notes)
 		upmc_table_column(table, UPMC_COLUMN_TEXT, "NOTES");
@@ -140,25 +142,26 @@ static void add_region(const struct region_row *row, void *arg)
 		upmc_table_cell(table, "%" PRIu32, branch->threads);
 	upmc_table_cell(table, "%" PRIu64, branch->calls);
 	for (size_t i = 0; i < tree->nr_quantities; i++)
-		add_count(table, tree->quantities[i], branch->sums[i].total, branch->calls);
+		if (shows_quantity(out->view, tree->quantities[i]))
+			add_sum(table, branch, tree->quantities[i], branch->sums[i].total);
 	for (size_t i = 0; i < out->derived.nr; i++)
-		if (upmc_is_worth_showing(&out->derived.items[i]))
-			upmc_table_derived(table,
-					   branch->calls ? row->derived.items[i].value : NAN);
-	add_count(table, focus, sums->self, branch->calls);
-	add_count(table, focus, sums->min, branch->calls);
-	add_count(table, focus, sums->max, branch->calls);
-	upmc_table_percent(table, shares->of_total);
+		if (shows_derived(out, i))
+			upmc_table_derived(table, if_measured(branch, row->derived.items[i].value));
+	add_sum(table, branch, focus, sums->self);
+	add_sum(table, branch, focus, sums->min);
+	add_sum(table, branch, focus, sums->max);
+	upmc_table_percent(table, if_measured(branch, shares->of_total));
 	if (out->threads)
 		upmc_table_percent(table, shares->thread_imbalance);
 	if (tree->has_ranks)
 		upmc_table_percent(table, shares->rank_imbalance);
-	if (out->bars)
+	if (out->view->bars)
 		add_bar(table, (double)sums->total, out->greatest);
 	if (out->notes)
 		add_notes(out, tree, branch);
 	for (size_t i = 0; i < out->derived.nr; i++)
-		explain(&out->explanations[i], &row->derived.items[i], branch);
+		if (shows_quantity(out->view, out->derived.items[i].name))
+			explain(&out->explanations[i], &row->derived.items[i], branch);
 }
 
 static void output_explanations(struct tree_table *out)
@@ -183,17 +186,24 @@ static void introduce_thread(const struct tree *tree)
 		       rank ? "rank" : "process", rank ?: condition(tree->file, "pid"));
 }
 
-/* Time serves where the thread lacks the event. */
+/* The quantity that is sorted by; or else cycles, or the first that is shown; or else time. */
 static size_t focus_of(const struct tree *tree, const struct view *view)
 {
-	int position = tree_quantity(tree, view->sort ?: "cycles");
+	int cycles = tree_quantity(tree, "cycles");
 
-	return position < 0 ? 0 : position;
+	if (view->sort && tree_quantity(tree, view->sort) >= 0)
+		return tree_quantity(tree, view->sort);
+	if (cycles >= 0 && shows_quantity(view, "cycles"))
+		return cycles;
+	for (size_t i = 0; i < tree->nr_quantities; i++)
+		if (shows_quantity(view, tree->quantities[i]))
+			return i;
+	return 0;
 }
 
 void output_tree(const struct tree *tree, bool apart, const struct view *view)
 {
-	struct tree_table out = { .threads = tree->nr_threads > 1, .bars = view->bars };
+	struct tree_table out = { .view = view, .threads = tree->nr_threads > 1 };
 
 	out.focus = focus_of(tree, view);
 	out.derived = derive_tree(tree);
@@ -204,7 +214,7 @@ void output_tree(const struct tree *tree, bool apart, const struct view *view)
 		output_line("Time alone was recorded: %s", tree->thread->note);
 	if (view->charts)
 		draw_tree(tree, out.focus);
-	tree_walk(tree, survey, &out);
+	walk_shown(tree, view, survey, &out);
 	out.explanations = must(calloc(out.derived.nr + 1, sizeof(*out.explanations)));
 	add_columns(&out, tree);
 	for_each_region(tree, view, add_region, &out);
@@ -216,54 +226,5 @@ void output_tree(const struct tree *tree, bool apart, const struct view *view)
 	if (tree->errors)
 		output_line("Refused region calls: %" PRIu64 ". The first: %s", tree->errors,
 			    tree->first_error ?: "unknown");
-}
-
-static void add_timer(struct upmc_table *table, const struct tally *timer)
-{
-	upmc_table_cell(table, "%" PRIu64, timer->starts);
-	add_count(table, UPMC_TIME, timer->total.elapsed_ns, true);
-	add_count(table, UPMC_TIME, timer->total.cpu_ns, true);
-	add_count(table, UPMC_TIME, timer->lap.elapsed_ns, true);
-	add_count(table, UPMC_TIME, timer->lap.cpu_ns, true);
-}
-
-static void output_kind(const struct merged *merged, bool timers, const char *const *headings)
-{
-	struct upmc_table table = { 0 };
-	bool any = false;
-
-	upmc_table_column(&table, UPMC_COLUMN_TEXT, "%s", *headings++);
-	if (merged->apart)
-		upmc_table_column(&table, UPMC_COLUMN_TEXT, "PROCESS");
-	while (*headings)
-		upmc_table_column(&table, UPMC_COLUMN_FIGURE, "%s", *headings++);
-	for (size_t i = 0; i < merged->nr_tallies; i++) {
-		const struct tally *tally = merged->tallies[i];
-
-		if (tally->is_timer != timers)
-			continue;
-		any = true;
-		upmc_table_cell(&table, "%s", tally->name);
-		if (merged->apart)
-			upmc_table_cell(&table, "%s", condition(tally->file, "pid"));
-		if (timers)
-			add_timer(&table, tally);
-		else
-			upmc_table_cell(&table, "%" PRId64, tally->value);
-	}
-	if (any) {
-		output_gap();
-		output_table(&table);
-	}
-	upmc_table_free(&table);
-}
-
-void output_tallies(const struct merged *merged)
-{
-	static const char *const counter[] = { "COUNTER", "VALUE", NULL };
-	static const char *const timer[] = { "TIMER",	    "STARTS",  "ELAPSED", "CPU",
-					     "LAP ELAPSED", "LAP CPU", NULL };
-
-	output_kind(merged, false, counter);
-	output_kind(merged, true, timer);
+	output_threads(tree, out.focus, view);
 }

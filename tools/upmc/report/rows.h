@@ -38,7 +38,7 @@ void for_each_benchmark(const struct benchmark_list *list,
 
 /* Each is in percent, and not finite if it is not known. */
 struct shares {
-	double of_total; /* that of the top regions */
+	double of_total; /* all that was counted in any region */
 	double thread_imbalance;
 	double rank_imbalance;
 };

@@ -104,8 +104,9 @@ static void add_member(struct tree *tree, const struct result_file *file,
 		       const struct upmc_thread *thread, size_t run)
 {
 	tree->members = grow(tree->members, tree->nr_threads, sizeof(*tree->members));
-	tree->members[tree->nr_threads++] =
-		(struct member){ .file = file, .thread = thread, .run = run };
+	tree->members[tree->nr_threads++] = (struct member){
+		.file = file, .thread = thread, .run = run, .rank = rank_of(file)
+	};
 }
 
 /* @rows has the branch for each of the thread's regions. */
@@ -133,7 +134,7 @@ static size_t size_of_team(const struct tree *tree, size_t first)
 	size_t nr = 1;
 
 	while (first + nr < tree->nr_threads && team[nr].run == team->run &&
-	       rank_of(team[nr].file) == rank_of(team->file))
+	       team[nr].rank == team->rank)
 		nr++;
 	return nr;
 }

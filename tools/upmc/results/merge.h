@@ -21,6 +21,7 @@ struct member {
 	const struct result_file *file;
 	const struct upmc_thread *thread;
 	size_t run; /* the number of its run, from 0 */
+	int32_t rank;
 	size_t first_in_rank; /* the position of that member */
 	struct part *parts; /* one for each of its regions */
 };
