@@ -142,8 +142,8 @@ static void add_figures(struct upmc_benchmark_table *out, const struct upmc_metr
 	if (isnan(bound))
 		add_figure(table, series, series->median, 1);
 	else
-		upmc_table_cell(table, UPMC_AT_MOST "%.*f", upmc_decimals_in(bound, unit),
-				bound / unit.size);
+		upmc_table_value(table, bound, UPMC_AT_MOST "%.*f", upmc_decimals_in(bound, unit),
+				 bound / unit.size);
 	add_figure(table, series, series->min, 1);
 	add_figure(table, series, series->q1, 2);
 	add_figure(table, series, series->q3, 2);
@@ -171,7 +171,7 @@ static void add_per_unit(struct upmc_table *table, const struct upmc_benchmark *
 		value = bound / (double)benchmark->work;
 	}
 	upmc_format_amount(amount, value, upmc_unit_for(series->name, value));
-	upmc_table_cell(table, "%s%s/%s", sign, amount, benchmark->unit);
+	upmc_table_value(table, value, "%s%s/%s", sign, amount, benchmark->unit);
 }
 
 static void add_relative(struct upmc_table *table, double ratio)

@@ -40,8 +40,8 @@ static void append(struct upmc_table *table, struct upmc_meaning meaning, const 
 	table->size += size;
 }
 
-static __attribute__((format(printf, 2, 0))) void add(struct upmc_table *table, const char *format,
-						      va_list args)
+static __attribute__((format(printf, 3, 0))) void add(struct upmc_table *table, double value,
+						      const char *format, va_list args)
 {
 	char *text;
 
@@ -49,7 +49,7 @@ static __attribute__((format(printf, 2, 0))) void add(struct upmc_table *table, 
 		table->failed = true;
 		return;
 	}
-	append(table, (struct upmc_meaning){ .value = NAN }, text);
+	append(table, (struct upmc_meaning){ .value = value }, text);
 	free(text);
 }
 
@@ -67,7 +67,7 @@ void upmc_table_column(struct upmc_table *table, enum upmc_column_kind kind, con
 	table->columns = columns;
 	columns[table->nr_columns++] = (struct upmc_table_column){ .kind = kind };
 	va_start(args, format);
-	add(table, format, args);
+	add(table, NAN, format, args);
 	va_end(args);
 }
 
@@ -76,18 +76,34 @@ void upmc_table_cell(struct upmc_table *table, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	add(table, format, args);
+	add(table, NAN, format, args);
 	va_end(args);
 }
 
-void upmc_table_value(struct upmc_table *table, double value, const char *text)
+void upmc_table_value(struct upmc_table *table, double value, const char *format, ...)
 {
-	append(table, (struct upmc_meaning){ .value = value }, text);
+	va_list args;
+
+	va_start(args, format);
+	add(table, value, format, args);
+	va_end(args);
 }
 
 void upmc_table_bar(struct upmc_table *table, double share, const char *text)
 {
 	append(table, (struct upmc_meaning){ .value = share, .is_bar = true }, text);
+}
+
+void upmc_table_nested(struct upmc_table *table, unsigned int depth, const char *name)
+{
+	char *text;
+
+	if (asprintf(&text, "%*s%s", UPMC_INDENT * (int)depth, "", name) < 0) {
+		table->failed = true;
+		return;
+	}
+	append(table, (struct upmc_meaning){ .value = NAN, .depth = depth }, text);
+	free(text);
 }
 
 bool upmc_table_next(const struct upmc_table *table, struct upmc_cell *cell)
@@ -131,15 +147,12 @@ static size_t whole_digits(const char *figure)
 	return strspn(figure + sign_length(figure), "0123456789");
 }
 
-const char *upmc_table_text(const struct upmc_table *table, const struct upmc_cell *cell,
-			    char buffer[UPMC_FIGURE_SIZE])
+const char *upmc_group_digits(const char *figure, char buffer[UPMC_FIGURE_SIZE])
 {
-	const char *in = cell->text;
+	const char *in = figure;
 	size_t digits = whole_digits(in), sign = sign_length(in);
 	char *out;
 
-	if (table->columns[cell->column].kind != UPMC_COLUMN_FIGURE)
-		return in;
 	/* Four digits are read at a glance, and stay as they are. */
 	if (digits <= 4 || strlen(in) + (sign + digits) / 3 >= UPMC_FIGURE_SIZE)
 		return in;
@@ -153,6 +166,14 @@ const char *upmc_table_text(const struct upmc_table *table, const struct upmc_ce
 	}
 	stpcpy(out, in);
 	return buffer;
+}
+
+const char *upmc_table_text(const struct upmc_table *table, const struct upmc_cell *cell,
+			    char buffer[UPMC_FIGURE_SIZE])
+{
+	if (table->columns[cell->column].kind != UPMC_COLUMN_FIGURE)
+		return cell->text;
+	return upmc_group_digits(cell->text, buffer);
 }
 
 static size_t cell_width(const struct upmc_table *table, const struct upmc_cell *cell)

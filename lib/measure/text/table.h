@@ -39,11 +39,17 @@ void upmc_table_column(struct upmc_table *table, enum upmc_column_kind kind, con
 void upmc_table_cell(struct upmc_table *table, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
-/* Adds a figure whose @text does not tell its @value, since it is in some unit. */
-void upmc_table_value(struct upmc_table *table, double value, const char *text);
+/* Adds a figure whose text does not tell its @value, since it is in some unit. */
+void upmc_table_value(struct upmc_table *table, double value, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
 
 /* Adds a bar that fills @share of its cell, from 0 to 1. A format that cannot draw shows @text. */
 void upmc_table_bar(struct upmc_table *table, double share, const char *text);
+
+/* Begins a row that is @depth levels down in a tree. Its text is @name after an indent. */
+void upmc_table_nested(struct upmc_table *table, unsigned int depth, const char *name);
+
+#define UPMC_INDENT 2 /* the spaces for each level */
 
 static inline void upmc_table_blank(struct upmc_table *table)
 {
@@ -53,6 +59,7 @@ static inline void upmc_table_blank(struct upmc_table *table)
 /* What a cell's text stands for, for a format that can draw or sort. */
 struct upmc_meaning {
 	double value; /* a figure's value or a bar's share; NAN if the text says all */
+	unsigned int depth;
 	bool is_bar;
 };
 
@@ -69,6 +76,9 @@ struct upmc_cell {
 bool upmc_table_next(const struct upmc_table *table, struct upmc_cell *cell);
 
 #define UPMC_FIGURE_SIZE 96
+
+/* Gives @figure with its digits in groups. It may be in @buffer. */
+const char *upmc_group_digits(const char *figure, char buffer[UPMC_FIGURE_SIZE]);
 
 /* Gives a cell's text as people see it, with a figure's digits in groups. It may be in @buffer. */
 const char *upmc_table_text(const struct upmc_table *table, const struct upmc_cell *cell,

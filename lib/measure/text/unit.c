@@ -54,7 +54,7 @@ void upmc_table_amount(struct upmc_table *table, double count, struct upmc_unit 
 {
 	char text[UPMC_FIGURE_SIZE];
 
-	upmc_table_value(table, count, upmc_format_amount(text, count, unit));
+	upmc_table_value(table, count, "%s", upmc_format_amount(text, count, unit));
 }
 
 void upmc_table_scaled(struct upmc_table *table, double count, struct upmc_unit unit)

@@ -62,8 +62,8 @@ static void add_evidence(struct upmc_table *table, const struct upmc_metric *ser
 	struct upmc_unit unit = upmc_unit_for(series->name, fmax(size, resolution));
 
 	upmc_add_series_name(table, series, unit);
-	upmc_table_cell(table, "%s%.*f", evidence->difference > 0 ? "+" : "",
-			upmc_decimals_in(size, unit), evidence->difference / unit.size);
+	upmc_table_value(table, evidence->difference, "%s%.*f", evidence->difference > 0 ? "+" : "",
+			 upmc_decimals_in(size, unit), evidence->difference / unit.size);
 	upmc_table_scaled(table, resolution, unit);
 	if (isinf(evidence->t))
 		upmc_table_cell(table, "%sin every sample%s", kind, finding);
