@@ -122,6 +122,7 @@ names_stay_text() {
 			equal "$(grep -xFf "$tmp/names" "$tmp/$format" | sort -u)" "$(sort "$tmp/names")"
 			grep -x '<td>' "$tmp/$format" >/dev/null
 		done
+		fails grep -x '<script>' "$tmp/markdown"
 		grep -x '<circle>' "$tmp/html" >/dev/null
 	done
 }

@@ -75,7 +75,9 @@ void output_title(const char *format, ...) __attribute__((format(printf, 1, 2)))
  *   "curves"     a "name" and "points", each of which is [x, y]
  *   "histogram"  the samples
  *   "intervals"  a "name", a "value" from "low" to "high", and a "verdict": -1 better, 0 or 1 worse
- *   "boxes"      a "name", a "depth", and the "start" and the "share" of the whole width
+ *   "boxes"      a "name", a "depth", an "amount" as text, and the "start" and the "share" of the
+ *                whole width
+ * With curves and a histogram, "quantity" names what the ys or the samples count.
  */
 void output_chart(json_t *chart);
 

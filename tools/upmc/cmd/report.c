@@ -296,6 +296,7 @@ static int show(const struct results *results)
 	int status;
 
 	report.merged = merge(results, per_thread);
+	report.view.scales = measure_scales(&report.merged, &report.view);
 	if (!per_thread)
 		warn_of_machines(results);
 	if (sort) {
@@ -305,6 +306,7 @@ static int show(const struct results *results)
 			sort_regions(report.merged.trees[i], quantity);
 	}
 	status = arrange_and_show(&report, &summary, &files, machines);
+	free(report.view.scales.items);
 	merged_free(&report.merged);
 	summary_free(&summary);
 	free(files.files);

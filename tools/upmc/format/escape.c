@@ -2,7 +2,7 @@
 /* Users' text, for the formats that have characters of their own to escape. */
 #include <string.h>
 
-#include "format/writer.h"
+#include "format/html.h"
 #include "text/escape.h"
 
 void put_each_byte(const char *text, void (*put)(char c))

@@ -41,10 +41,4 @@ void add_table_row(struct rows *rows, json_t *row);
 /* escape.c: calls @put with each byte of @text as a terminal would be shown it. */
 void put_each_byte(const char *text, void (*put)(char c));
 
-/* Prints @text so that it stays text in an element or an attribute. */
-void put_html(const char *text);
-
-/* svg.c */
-void put_chart(const json_t *chart);
-
 #endif /* UPMC_TOOL_FORMAT_WRITER_H */

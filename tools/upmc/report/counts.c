@@ -21,5 +21,5 @@ void add_count(struct upmc_table *table, const char *quantity, uint64_t count)
 	char text[UPMC_FIGURE_SIZE];
 
 	format_count(text, quantity, count);
-	upmc_table_value(table, (double)count, text);
+	upmc_table_value(table, (double)count, "%s", text);
 }

@@ -5,15 +5,17 @@
 #include "output.h"
 #include "report/baseline.h"
 #include "report/report.h"
+#include "text/unit.h"
 
 /* A page cannot show more, and a browser would be slow with them. */
 #define MAX_HISTOGRAMS 120
 #define LEAST_SHARE 0.0005
 
 /* Releases @title and @data. */
-static void draw(char *title, const char *kind, json_t *data)
+static void draw(char *title, const char *quantity, const char *kind, json_t *data)
 {
-	output_chart(json_pack("{so so}", "title", json_text(title), kind, data));
+	output_chart(json_pack("{so so so}", "title", json_text(title), "quantity",
+			       json_text(quantity), kind, data));
 	free(title);
 }
 
@@ -43,7 +45,7 @@ static void add_point(json_t *points, double x, double y)
 	json_array_insert_new(points, i, json_pack("[ff]", x, y));
 }
 
-static void draw_sweeps(const struct benchmark_list *list, const char *quantity, const char *unit)
+static void draw_sweeps(const struct benchmark_list *list, const char *quantity)
 {
 	json_t *index = json_object(), *curves = json_array();
 
@@ -61,7 +63,7 @@ static void draw_sweeps(const struct benchmark_list *list, const char *quantity,
 		free(stem);
 	}
 	if (json_array_size(curves))
-		draw(text_printf("%s%s per call, by size", quantity, unit), "curves",
+		draw(text_printf("%s per call, by size", quantity), quantity, "curves",
 		     json_incref(curves));
 	json_decref(curves);
 	json_decref(index);
@@ -69,10 +71,8 @@ static void draw_sweeps(const struct benchmark_list *list, const char *quantity,
 
 void draw_benchmarks(const struct benchmark_list *list, const char *quantity)
 {
-	const char *unit = strcmp(quantity, UPMC_TIME) ? "" : " (ns)";
-
-	draw_sweeps(list, quantity, unit);
-	output_heading("Distributions of %s%s", quantity, unit);
+	draw_sweeps(list, quantity);
+	output_heading("Distributions of %s", quantity);
 	if (list->nr > MAX_HISTOGRAMS)
 		output_line("These are the first %d benchmarks.", MAX_HISTOGRAMS);
 	for (size_t i = 0; i < list->nr && i < MAX_HISTOGRAMS; i++) {
@@ -84,40 +84,82 @@ void draw_benchmarks(const struct benchmark_list *list, const char *quantity)
 		samples = json_array();
 		for (size_t j = 0; j < series->nr_samples; j++)
 			json_array_append_new(samples, json_real(series->sorted[j]));
-		draw(must(strdup(list->items[i]->name)), "histogram", samples);
+		draw(must(strdup(list->items[i]->name)), quantity, "histogram", samples);
 	}
 }
 
 struct boxes {
 	json_t *array;
+	const struct view *view;
 	size_t quantity;
-	double total;
-	double starts[UPMC_REGION_MAX_DEPTH + 1]; /* of the next box at each depth */
+	const struct scale *scale;
 };
 
-static void add_box(const struct tree *tree, const struct branch *branch, void *arg)
+/* The caller frees it. */
+static char *describe_amount(const char *quantity, double count)
 {
-	struct boxes *boxes = arg;
-	double share = (double)branch->sums[boxes->quantity].total / boxes->total;
-	double start = boxes->starts[branch->depth];
+	char figure[UPMC_FIGURE_SIZE], grouped[UPMC_FIGURE_SIZE];
 
-	if (share >= LEAST_SHARE)
-		json_array_append_new(boxes->array,
-				      json_pack("{so si sf sf}", "name", json_text(branch->name),
-						"depth", (int)branch->depth, "start", start,
-						"share", share));
-	boxes->starts[branch->depth + 1] = start;
-	boxes->starts[branch->depth] += share;
+	upmc_format_amount(figure, count, upmc_unit_for(quantity, count));
+	return must(strdup(upmc_group_digits(figure, grouped)));
 }
 
-void draw_tree(const struct tree *tree, size_t quantity)
-{
-	struct boxes boxes = { .quantity = quantity, .total = tree_total(tree, quantity) };
+static double add_children(const struct boxes *boxes, const struct branch *parent, double start);
 
-	if (boxes.total == 0)
+/*
+ * Returns the size of the box, which is its self count and the sizes of its children. Its total may
+ * be less: that lacks what other threads did within it, and the calls that are still open.
+ */
+static double add_box(const struct boxes *boxes, const struct branch *branch, double start)
+{
+	size_t before_children = json_array_size(boxes->array);
+	double size = (double)branch->sums[boxes->quantity].self;
+	double whole = boxes->scale->chart;
+	char *amount;
+
+	size += add_children(boxes, branch, start);
+	if (size / whole < LEAST_SHARE)
+		return size;
+	/* As in the table, a region stays if one within it passes the filter. */
+	if (json_array_size(boxes->array) == before_children &&
+	    !path_passes_filter(boxes->view, branch))
+		return size;
+	amount = describe_amount(boxes->scale->quantity, size);
+	json_array_insert_new(boxes->array, before_children,
+			      json_pack("{so ss si sf sf}", "name", json_text(branch->name),
+					"amount", amount, "depth", (int)branch->depth, "start",
+					start / whole, "share", size / whole));
+	free(amount);
+	return size;
+}
+
+/* Returns the sum of their sizes. */
+static double add_children(const struct boxes *boxes, const struct branch *parent, double start)
+{
+	double size = 0;
+
+	for (uint32_t i = 0; i < parent->nr_children; i++)
+		size += add_box(boxes, parent->children[i], start + size);
+	return size;
+}
+
+void draw_tree(const struct tree *tree, size_t quantity, const struct view *view)
+{
+	const struct scale *scale = find_scale(&view->scales, tree->quantities[quantity]);
+	struct boxes boxes = { .view = view, .quantity = quantity, .scale = scale };
+	char *amount, *title;
+	double size;
+
+	if (scale->chart == 0)
 		return;
 	boxes.array = json_array();
-	tree_walk(tree, add_box, &boxes);
-	draw(text_printf("Regions by their share of %s", tree->quantities[quantity]), "boxes",
-	     boxes.array);
+	size = add_children(&boxes, tree->root, 0);
+	amount = describe_amount(scale->quantity, size);
+	if (size / scale->chart < 1 - LEAST_SHARE)
+		title = text_printf("Regions by %s: %s, or %.1f%% of the widest chart",
+				    scale->quantity, amount, 100 * size / scale->chart);
+	else
+		title = text_printf("Regions by %s: %s", scale->quantity, amount);
+	draw(title, scale->quantity, "boxes", boxes.array);
+	free(amount);
 }

@@ -23,7 +23,7 @@ struct tree_table {
 	struct upmc_table table;
 	const struct view *view;
 	size_t focus; /* the quantity that the columns from SELF on are about */
-	double greatest; /* the largest total of that quantity */
+	const struct scale *scale; /* of that quantity */
 	struct derived_list derived; /* those that are shown have a column */
 	struct explanation *explanations; /* one for each of @derived */
 	bool threads, notes; /* it has these columns */
@@ -80,7 +80,6 @@ static void survey(const struct tree *tree, const struct branch *branch, void *a
 {
 	struct tree_table *out = arg;
 
-	out->greatest = fmax(out->greatest, (double)branch->sums[out->focus].total);
 	if (branch->lost || branch->unfinished || branch->open || branch->in_coroutine ||
 	    branch->is_gathered || branch->last_read)
 		out->notes = true;
@@ -137,7 +136,7 @@ static void add_region(const struct region_row *row, void *arg)
 	const struct sums *sums = &branch->sums[out->focus];
 	const struct shares *shares = &row->shares[out->focus];
 
-	upmc_table_cell(table, "%*s%s", 2 * (int)branch->depth, "", branch->name);
+	upmc_table_nested(table, branch->depth, branch->name);
 	if (out->threads)
 		upmc_table_cell(table, "%" PRIu32, branch->threads);
 	upmc_table_cell(table, "%" PRIu64, branch->calls);
@@ -156,7 +155,7 @@ static void add_region(const struct region_row *row, void *arg)
 	if (tree->has_ranks)
 		upmc_table_percent(table, shares->rank_imbalance);
 	if (out->view->bars)
-		add_bar(table, (double)sums->total, out->greatest);
+		add_bar(table, (double)sums->total, out->scale->bar);
 	if (out->notes)
 		add_notes(out, tree, branch);
 	for (size_t i = 0; i < out->derived.nr; i++)
@@ -206,6 +205,7 @@ void output_tree(const struct tree *tree, bool apart, const struct view *view)
 	struct tree_table out = { .view = view, .threads = tree->nr_threads > 1 };
 
 	out.focus = focus_of(tree, view);
+	out.scale = find_scale(&view->scales, tree->quantities[out.focus]);
 	out.derived = derive_tree(tree);
 	output_gap();
 	if (apart)
@@ -213,7 +213,7 @@ void output_tree(const struct tree *tree, bool apart, const struct view *view)
 	if (tree->thread->note)
 		output_line("Time alone was recorded: %s", tree->thread->note);
 	if (view->charts)
-		draw_tree(tree, out.focus);
+		draw_tree(tree, out.focus, view);
 	walk_shown(tree, view, survey, &out);
 	out.explanations = must(calloc(out.derived.nr + 1, sizeof(*out.explanations)));
 	add_columns(&out, tree);

@@ -16,7 +16,7 @@ void output_tallies(const struct merged *merged, const struct view *view);
 
 /* drawings.c: the charts that go with those. */
 void draw_benchmarks(const struct benchmark_list *list, const char *quantity);
-void draw_tree(const struct tree *tree, size_t quantity);
+void draw_tree(const struct tree *tree, size_t quantity, const struct view *view);
 
 /* records.c: one row for each record and quantity, for programs. */
 void output_records(const struct results *results, const struct merged *merged,

@@ -5,6 +5,7 @@
 
 #include <regex.h>
 
+#include "report/scales.h"
 #include "results/merge.h"
 #include "text/choice.h"
 
@@ -19,7 +20,8 @@ struct view {
 	size_t nr_names;
 	const regex_t *filter; /* which names and paths must match, or NULL */
 	bool across_files; /* the benchmarks of all files make one list */
-	bool bars; /* drawn with characters, in tables */
+	struct scales scales;
+	bool bars; /* in tables */
 	bool charts;
 };
 
