@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: MIT OR GPL-2.0-only
+// What the tests ask the browser about a page.
+/* exported faults, widths, boxes, names, headingAt, fullRows */
+'use strict';
+
+function all(selector, within = document) {
+	return Array.from(within.querySelectorAll(selector));
+}
+
+function lines(element) {
+	const range = document.createRange();
+
+	range.selectNodeContents(element);
+	return Array.from(range.getClientRects());
+}
+
+function overlap(a, b) {
+	return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+// Lists all that cannot be read.
+function faults() {
+	const page = document.documentElement;
+	const found = [];
+	const check = (isRight, fault, element) => isRight || found.push(`${fault}: ${element.outerHTML.slice(0, 200)}`);
+
+	check(page.scrollWidth <= page.clientWidth, 'scrolls sideways', page);
+	for (const element of all('td, th, p, h2, figcaption, text, circle, .legend, .bar div, .stack > div')) {
+		const { left, right } = element.getBoundingClientRect();
+
+		check(left >= 0 && right <= page.clientWidth, 'out of view', element);
+	}
+	for (const cell of all('td:not(:empty)')) {
+		const isLabelled = getComputedStyle(cell, '::before').content !== 'none';
+		const heading = cell.closest('table').rows[0].cells[cell.cellIndex];
+		const isUnderHeading = heading.getBoundingClientRect().left === cell.getBoundingClientRect().left;
+
+		check(cell.offsetWidth > 0 && cell.scrollWidth <= cell.clientWidth + 1, 'cut off', cell);
+		if (cell.matches('.number')) {
+			check(lines(cell).length === 1, 'a broken figure', cell);
+			check(isLabelled || isUnderHeading, 'no heading', cell);
+		}
+	}
+	for (const chart of all('figure')) {
+		const labels = all('text', chart).map(label => label.getBoundingClientRect());
+
+		check(labels.every(label => label.height >= 11), 'small labels', chart);
+		check(labels.every(a => labels.every(b => a === b || !overlap(a, b))), 'labels overlap', chart);
+	}
+	return found;
+}
+
+// Gives the width of each bar in the rows that have this name.
+function widths(name) {
+	return all('tbody tr')
+		.filter(row => row.cells[0].textContent === name)
+		.flatMap(row => all('.bar div', row))
+		.map(bar => bar.getBoundingClientRect().width);
+}
+
+// Gives the start and the width of each box that has this name, as shares of its chart.
+function boxes(name) {
+	return all('.stack > div').filter(box => box.textContent === name).map(box => {
+		const own = box.getBoundingClientRect(), chart = box.parentNode.getBoundingClientRect();
+
+		return [(own.left - chart.left) / chart.width, own.width / chart.width];
+	});
+}
+
+// Gives each name in the first table, and where its text starts, for each part of the table.
+function names() {
+	return all('table', document.querySelector('.table')).map(part =>
+		all('tbody td:first-child:not(:empty)', part).map(cell => [cell.textContent, lines(cell)[0].left]));
+}
+
+function fullRows() {
+	return all('tbody tr', document.querySelector('table')).map(row => row.textContent);
+}
+
+// Brings the first heading with this text into view, and gives its middle.
+function headingAt(text) {
+	const heading = all('th').find(element => element.textContent === text);
+
+	heading.scrollIntoView({ block: 'center' });
+
+	const { x, y, width, height } = heading.getBoundingClientRect();
+
+	return [x + width / 2, y + height / 2];
+}
