@@ -61,7 +61,7 @@ names_and_paths_are_filtered() {
 	equal "$(rows '.path // .name' -m time,steps --filter 'step|^q' all.json)" 'quick solve/step steps'
 	equal "$(rows .path -m time --filter ^solve all.json)" 'solve solve/read solve/step'
 	for format in --markdown --html --csv; do
-		page=$(upmc report $format --filter 'step|^q' all.json)
+		page=$(upmc report "$format" --filter 'step|^q' all.json)
 		contains "$page" quick
 		lacks "$page" slow
 	done
@@ -83,9 +83,9 @@ a_file_with_nothing_left_is_left_out() {
 
 names_that_match_nothing() {
 	for format in --bars --csv --json --markdown --html --folded; do
-		fails_saying 'no name matches "absent"' upmc report $format --filter absent all.json
+		fails_saying 'no name matches "absent"' upmc report "$format" --filter absent all.json
 		fails_saying 'cannot show "cyc": all.json has time and the events cycles,instructions' \
-			upmc report $format -m time,cyc all.json
+			upmc report "$format" -m time,cyc all.json
 	done
 	fails_saying 'cannot show "branch-miss%"' upmc report -m branch-miss% all.json
 	fails_saying 'nothing that matches "wall" has it' upmc report -m cycles --filter wall all.json

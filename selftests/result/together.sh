@@ -47,7 +47,7 @@ one_table_in_the_order_of_the_runs() {
 
 commands_are_held_against_each_other() {
 	enter
-	for name in a b c; do upmc stat -r 3 -e '' -n $name -o r/ true; done
+	for name in a b c; do upmc stat -r 3 -e '' -n "$name" -o r/ true; done
 	upmc report -B a r >table
 	equal "$(grep -c ^BENCHMARK table)" 1
 	equal "$(grep -cE '^[abc] .* [0-9.]+x +3 runs$' table)" 3
