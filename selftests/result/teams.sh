@@ -82,7 +82,7 @@ depth_stays_within_the_limit() {
 	equal "$(rows '[.path | split("/") | length]' "$file" | xargs -n 1 | sort -n | tail -n 1)" 256
 	equal "$(rows 'select(.threads == 2) | [.name, .total]' "$file")" w:101
 	for format in --bars --html --folded; do
-		upmc report $format "$file" >/dev/null
+		upmc report "$format" "$file" >/dev/null
 	done
 }
 
@@ -113,10 +113,10 @@ the_rule_is_told() {
 	team joined 's=0 s/work=30' work=10
 	team level work=30 work=10
 	for format in --bars --markdown --html; do
-		contains "$(upmc report $format "$tmp/joined")" 'count its own thread alone'
+		contains "$(upmc report "$format" "$tmp/joined")" 'count its own thread alone'
 	done
 	for format in --csv --json --folded; do
-		contains "$(upmc report $format "$tmp/joined" 2>&1 >/dev/null)" 'regions of workers are joined'
+		contains "$(upmc report "$format" "$tmp/joined" 2>&1 >/dev/null)" 'regions of workers are joined'
 	done
 	unmoved=$(upmc report "$tmp/level" && upmc report --per-thread "$tmp/joined")
 	lacks "$unmoved" workers
@@ -165,10 +165,18 @@ s/b/task 0 100 1 40 ns ##########|1 101 1 80 ns ####################|2 102 0 0 n
 s/b 1 101 1 80 ns|0 100 1 40 ns|2 102 1 0 ns|s/a 1 101 1 20 ns|0 100 1 10 ns"
 	contains "$(upmc report --markdown "$file")" '| s/a | 0 | 100 | 1 | 10 ns |'
 	contains "$(upmc report --html "$file")" 'Regions by thread'
-	equal "$(by_thread --per-thread "$file")" ''
+	apart=$(upmc report --per-thread "$file")
+	lacks "$apart" THREAD
 	team serial run:2 work=1
 	team again run:3 work=1
-	equal "$(by_thread "$tmp/serial" "$tmp/again")" ''
+	serial=$(upmc report "$tmp/serial" "$tmp/again")
+	lacks "$serial" 'THREAD '
+}
+
+threads_apart_share_one_scale() {
+	team one work=100 work=25
+	bars=$(LC_ALL=C upmc report --per-thread --bars "$file" | awk '$1 == "work" { print length($NF) }' | xargs)
+	equal "$bars" '20 5'
 }
 
 runs_add_up_by_thread() {
@@ -235,7 +243,7 @@ for name in workers_join_their_leader joined_regions_hold_no_place any_thread_ca
 	diff_has_the_same_rows the_rule_is_told idle_threads_count_as_zero runs_have_their_own_balance \
 	idle_ranks_count_as_zero shares_are_of_all_that_was_counted frames_stay_distinct threads_have_frames \
 	each_thread_has_a_line runs_add_up_by_thread large_teams_stay_short tables_show_what_is_asked_for \
-	stacks_count_what_is_asked_for coroutines_are_noted; do
+	threads_apart_share_one_scale stacks_count_what_is_asked_for coroutines_are_noted; do
 	check $name $name
 done
 finish

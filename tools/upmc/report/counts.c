@@ -21,5 +21,9 @@ void add_count(struct upmc_table *table, const char *quantity, uint64_t count)
 	char text[UPMC_FIGURE_SIZE];
 
 	format_count(text, quantity, count);
-	upmc_table_value(table, (double)count, "%s", text);
+	/* A value takes memory, so it is kept only where the text does not tell it. */
+	if (upmc_unit_for(quantity, (double)count).size > 1)
+		upmc_table_value(table, (double)count, "%s", text);
+	else
+		upmc_table_cell(table, "%s", text);
 }

@@ -45,15 +45,10 @@ static void add_sums(const struct tree *tree, struct branch *branch,
 	}
 }
 
-static void add_part(const struct tree *tree, struct branch *branch, struct part *part)
+static void add_region(const struct tree *tree, struct branch *branch,
+		       const struct upmc_region *region)
 {
-	const struct upmc_region *region = part->region;
-
 	list_branch(branch);
-	if (!branch->parts || branch->parts->member != part->member)
-		branch->threads++;
-	part->next = branch->parts;
-	branch->parts = part;
 	if (region->calls)
 		add_sums(tree, branch, region);
 	ADD(branch->calls, region->calls);
@@ -109,8 +104,16 @@ static void add_member(struct tree *tree, const struct result_file *file,
 	};
 }
 
+static void add_part(struct branch *branch, struct part *part)
+{
+	if (!branch->parts || branch->parts->member != part->member)
+		branch->threads++;
+	part->next = branch->parts;
+	branch->parts = part;
+}
+
 /* @rows has the branch for each of the thread's regions. */
-static void add_regions(struct tree *tree, size_t position, struct branch *const *rows)
+static void add_thread(struct tree *tree, size_t position, struct branch *const *rows)
 {
 	struct member *member = &tree->members[position];
 	const struct upmc_thread *thread = member->thread;
@@ -118,12 +121,19 @@ static void add_regions(struct tree *tree, size_t position, struct branch *const
 	ADD(tree->errors, thread->errors);
 	if (!tree->first_error)
 		tree->first_error = thread->first_error;
-	member->parts = must(calloc(thread->nr_regions + 1, sizeof(*member->parts)));
+	/* Parts serve to compare threads, so one that is alone is spared their memory. */
+	if (tree->nr_threads > 1)
+		member->parts = must(calloc(thread->nr_regions + 1, sizeof(*member->parts)));
 	for (const struct upmc_region *region = thread->regions; region; region = region->next) {
-		struct part *part = &member->parts[region->index];
+		size_t i = region->index;
 
-		*part = (struct part){ .region = region, .member = position };
-		add_part(tree, rows[region->index], part);
+		add_region(tree, rows[i], region);
+		if (member->parts) {
+			member->parts[i] = (struct part){ .region = region, .member = position };
+			add_part(rows[i], &member->parts[i]);
+		} else {
+			rows[i]->threads = 1;
+		}
 	}
 }
 
@@ -149,7 +159,7 @@ static void add_team(struct tree *tree, size_t first, size_t nr)
 	next = rows;
 	for (size_t i = 0; i < nr; i++) {
 		team[i].first_in_rank = first;
-		add_regions(tree, first + i, next);
+		add_thread(tree, first + i, next);
 		next += team[i].thread->nr_regions;
 	}
 	free(rows);

@@ -23,7 +23,7 @@ struct member {
 	size_t run; /* the number of its run, from 0 */
 	int32_t rank;
 	size_t first_in_rank; /* the position of that member */
-	struct part *parts; /* one for each of its regions */
+	struct part *parts; /* one for each of its regions; NULL for the only thread of a tree */
 };
 
 /* A thread's region, as a part of a branch. */
@@ -104,13 +104,7 @@ size_t branch_names(const struct branch *branch, const char *names[UPMC_REGION_M
 /* Joins them with slashes; a slash or a backslash in a name gets a backslash. The caller frees it. */
 char *branch_path(const struct branch *branch);
 
-/*
- * All that was counted in a region and in those within it. That exceeds the region's total if it
- * is still open, or if other threads have joined it.
- */
-double branch_extent(const struct branch *branch, size_t quantity);
-
-/* All that was counted in any region. */
+/* All that was counted. The top regions may hold less: they can be open, or have been joined. */
 double tree_total(const struct tree *tree, size_t quantity);
 
 /* How far the busiest thread or rank is above the mean, in percent; or NAN. See balance.c. */

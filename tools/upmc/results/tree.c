@@ -122,18 +122,18 @@ uint64_t part_total(const struct part *part, size_t quantity)
 	return part->region->total[quantity];
 }
 
-double branch_extent(const struct branch *branch, size_t quantity)
+static double sum_of_selves(const struct branch *branch, size_t quantity)
 {
-	double extent = (double)branch->sums[quantity].self;
+	double sum = (double)branch->sums[quantity].self;
 
 	for (size_t i = 0; i < branch->nr_children; i++)
-		extent += branch_extent(branch->children[i], quantity);
-	return extent;
+		sum += sum_of_selves(branch->children[i], quantity);
+	return sum;
 }
 
 double tree_total(const struct tree *tree, size_t quantity)
 {
-	return branch_extent(tree->root, quantity);
+	return sum_of_selves(tree->root, quantity);
 }
 
 double thread_imbalance(const struct branch *branch, size_t quantity)
