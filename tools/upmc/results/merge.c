@@ -98,10 +98,14 @@ static struct tree *tree_for(struct merged *merged, const struct result_file *fi
 static void add_member(struct tree *tree, const struct result_file *file,
 		       const struct upmc_thread *thread, size_t run)
 {
-	tree->members = grow(tree->members, tree->nr_threads, sizeof(*tree->members));
-	tree->members[tree->nr_threads++] = (struct member){
-		.file = file, .thread = thread, .run = run, .rank = rank_of(file)
-	};
+	struct member member = { .thread = thread, .run = run };
+
+	member.pid = condition_number(file, "pid");
+	member.rank = rank_of(file);
+	member.is_forked = condition_number(file, "parent");
+	member.is_main = !member.is_forked && thread->tid == (uint64_t)member.pid;
+	tree->members = grow(tree->members, tree->nr_threads, sizeof(member));
+	tree->members[tree->nr_threads++] = member;
 }
 
 static void add_part(struct branch *branch, struct part *part)
@@ -149,12 +153,26 @@ static size_t size_of_team(const struct tree *tree, size_t first)
 	return nr;
 }
 
+/* The main thread comes first, then the other threads, then forked children. */
+static int compare_members(const void *first, const void *second)
+{
+	const struct member *a = first, *b = second;
+
+	if (a->is_forked != b->is_forked)
+		return ORDER(a->is_forked, b->is_forked);
+	if (a->is_main != b->is_main)
+		return ORDER(b->is_main, a->is_main);
+	if (a->pid != b->pid)
+		return ORDER(a->pid, b->pid);
+	return ORDER(a->thread->tid, b->thread->tid);
+}
+
 static void add_team(struct tree *tree, size_t first, size_t nr)
 {
 	struct member *team = &tree->members[first];
 	struct branch **rows, **next;
 
-	qsort(team, nr, sizeof(*team), by_place_in_team);
+	qsort(team, nr, sizeof(*team), compare_members);
 	rows = join_team(tree, team, nr);
 	next = rows;
 	for (size_t i = 0; i < nr; i++) {

@@ -18,10 +18,12 @@ struct balance {
 
 /* A thread of a tree. Those of one run follow each other, and so do those of one of its ranks. */
 struct member {
-	const struct result_file *file;
 	const struct upmc_thread *thread;
 	size_t run; /* the number of its run, from 0 */
+	int64_t pid;
 	int32_t rank;
+	bool is_forked;
+	bool is_main; /* the first thread of a process that is not forked */
 	size_t first_in_rank; /* the position of that member */
 	struct part *parts; /* one for each of its regions; NULL for the only thread of a tree */
 };

@@ -5,9 +5,6 @@
 
 #include "results/merge.h"
 
-/* For qsort(): the main thread comes first, then the other threads, then forked children. */
-int by_place_in_team(const void *first, const void *second);
-
 /*
  * Gives the branch of @tree for each region of the @nr @members, in their order, and creates those
  * that are missing. The caller frees the array.
