@@ -50,6 +50,17 @@ metrics_of_records() {
 	equal "$(rows '"\(.name):\(.total)"' -m cpu-time,steps all.json)" 'steps:7 wall:11'
 }
 
+metrics_of_regions_and_timers() {
+	contains "$(squeezed -m instructions,time all.json)" 'REGION CALLS instructions time SELF instructions MIN MAX SHARE NOTES
+solve 1 900 60 ns 100 900 900 90.0%'
+	equal "$(squeezed -m cpu-time all.json)" 'all.json
+
+TIMER STARTS CPU LAP CPU
+wall 1 11 ns 11 ns'
+	contains "$(squeezed -m time --filter wall all.json)" 'TIMER STARTS ELAPSED LAP ELAPSED
+wall 1 22 ns 22 ns'
+}
+
 a_flaw_outlasts_the_choice() {
 	jq '.benchmarks[0] |= (.flaw = "was killed" | .metrics |= .[:1])' all.json >flawed.json
 	squeezed -m cycles flawed.json | grep '^slow (not whole) time .* it was killed$'
@@ -89,6 +100,8 @@ names_that_match_nothing() {
 	done
 	fails_saying 'cannot show "branch-miss%"' upmc report -m branch-miss% all.json
 	fails_saying 'nothing that matches "wall" has it' upmc report -m cycles --filter wall all.json
+	fails_saying 'no region matches "quick"' upmc report --folded --filter quick all.json
+	fails_saying 'cannot fold "ipc"' upmc report --folded -m ipc all.json
 	fails_saying 'not a regular expression' upmc report --filter '(' all.json
 	fails_saying 'given twice' upmc report --filter a --filter b all.json
 	fails_saying '--metric needs the name' upmc report -m , all.json
@@ -106,6 +119,14 @@ real_counts_come_first() {
 	squeezed guest.json | grep '^slow instructions .* 1 x 1$'
 	contains "$(squeezed --bars guest.json)" 'MEDIAN instructions'
 	equal "$(upmc report --csv - <guest.json)" "$(upmc report --csv - <all.json)"
+}
+
+regions_of_a_guest_are_about_real_counts() {
+	contains "$(squeezed all.json)" 'REGION CALLS time cycles instructions IPC SELF cycles '
+	contains "$(squeezed guest.json)" 'REGION CALLS instructions time cycles SELF instructions '
+	contains "$(squeezed --sort cycles guest.json)" ' SELF cycles '
+	equal "$(upmc report --folded --filter idle all.json)" 'idle 400'
+	equal "$(upmc report --folded --filter idle guest.json)" 'idle 100'
 }
 
 what_was_asked_of_a_guest_is_shown() {
@@ -135,6 +156,7 @@ calls_in_coroutines_are_the_last_column() {
 for name in metrics_of_benchmarks metrics_of_records a_flaw_outlasts_the_choice names_and_paths_are_filtered \
 	a_region_keeps_its_place_and_share a_file_with_nothing_left_is_left_out names_that_match_nothing \
 	sorting_by_a_metric real_counts_come_first what_was_asked_of_a_guest_is_shown \
+	metrics_of_regions_and_timers regions_of_a_guest_are_about_real_counts \
 	the_heading_names_what_is_real calls_in_coroutines_are_the_last_column; do
 	check $name $name
 done

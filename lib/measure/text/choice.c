@@ -58,8 +58,7 @@ size_t upmc_focus(const struct upmc_choice *choice, const char *const *quantitie
 {
 	size_t position;
 
-	if (choice->sort && upmc_is_chosen(choice, choice->sort) &&
-	    find(&position, choice->sort, quantities, n))
+	if (choice->sort && find(&position, choice->sort, quantities, n))
 		return position;
 	for (size_t i = 0; i < choice->nr_names; i++)
 		if (find(&position, choice->names[i], quantities, n))

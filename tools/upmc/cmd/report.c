@@ -39,13 +39,13 @@ static int parse_metrics(const char *text)
 	return parse_metric_list(text, take_metric);
 }
 
+static bool any_file_named;
+
 static void name_files(const struct result_file *file, size_t others)
 {
-	static bool follows_another;
-
-	if (follows_another)
+	if (any_file_named)
 		output_gap();
-	follows_another = true;
+	any_file_named = true;
 	if (others)
 		output_heading("%s and %zu more", file->path, others);
 	else
@@ -93,6 +93,9 @@ static void introduce_the_rest(const struct results *results, const struct merge
 		else
 			first = &results->files[i];
 	}
+	/* If the options have left out all benchmarks, their files' regions still need a heading. */
+	if (!first && !any_file_named)
+		first = results->files;
 	if (!first)
 		return;
 	name_files(first, others);
@@ -207,7 +210,7 @@ static int show_as_stacks(const void *arg)
 
 	if (!report->merged.nr_trees)
 		return fail("%s holds no regions", report->results->files[0].path);
-	status = check_options(report, report->results);
+	status = check_names_for_stacks(report->results, &report->merged, &report->view);
 	if (status)
 		return status;
 	warn_of_sums(report->results, &report->merged);

@@ -61,3 +61,28 @@ int check_names(const struct results *results, const struct merged *merged, cons
 		return refuse("sort by", view->sort, results);
 	return 0;
 }
+
+static bool names_a_quantity(const struct merged *merged, const struct view *view)
+{
+	for (size_t i = 0; i < merged->nr_trees; i++)
+		for (size_t j = 0; j < view->nr_names; j++)
+			if (tree_quantity(merged->trees[i], view->names[j]) >= 0)
+				return true;
+	return false;
+}
+
+int check_names_for_stacks(const struct results *results, const struct merged *merged,
+			   const struct view *view)
+{
+	const struct merged trees = { .trees = merged->trees, .nr_trees = merged->nr_trees };
+	int status = check_names(results, merged, view);
+
+	if (status)
+		return status;
+	if (view->filter && !leaves_anything(&(struct results){ 0 }, &trees, view->filter, NULL))
+		return fail("no region matches \"%s\"", name_filter.text);
+	if (view->nr_names && !names_a_quantity(merged, view))
+		return fail("cannot fold \"%s\": stacks have time or an event of the regions",
+			    view->names[0]);
+	return 0;
+}

@@ -9,4 +9,8 @@
 int check_names(const struct results *results, const struct merged *merged,
 		const struct view *view);
 
+/* The same for folded stacks, which have only regions, and only what adds up. */
+int check_names_for_stacks(const struct results *results, const struct merged *merged,
+			   const struct view *view);
+
 #endif /* UPMC_TOOL_REPORT_NAMES_H */

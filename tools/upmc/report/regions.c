@@ -22,6 +22,9 @@ struct explanation {
 struct tree_table {
 	struct upmc_table table;
 	const struct view *view;
+	struct upmc_choice choice;
+	size_t columns[MAX_QUANTITIES],
+		nr_columns; /* the quantities that are shown, in their order */
 	size_t focus; /* the quantity that the columns from SELF on are about */
 	const struct scale *scale; /* of that quantity */
 	struct derived_list derived; /* those that are shown have a column */
@@ -31,9 +34,7 @@ struct tree_table {
 
 static bool shows_derived(const struct tree_table *out, size_t position)
 {
-	const struct upmc_derived *derived = &out->derived.items[position];
-
-	return upmc_is_worth_showing(derived) && shows_quantity(out->view, derived->name);
+	return upmc_shows_derived(&out->choice, &out->derived.items[position]);
 }
 
 /* Nothing is known of a region until one of its calls has ended. */
@@ -93,9 +94,9 @@ static void add_columns(struct tree_table *out, const struct tree *tree)
 	if (out->threads)
 		upmc_table_column(table, UPMC_COLUMN_FIGURE, "THREADS");
 	upmc_table_column(table, UPMC_COLUMN_FIGURE, "CALLS");
-	for (size_t i = 0; i < tree->nr_quantities; i++)
-		if (shows_quantity(out->view, tree->quantities[i]))
-			upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s", tree->quantities[i]);
+	for (size_t i = 0; i < out->nr_columns; i++)
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s",
+				  tree->quantities[out->columns[i]]);
 	for (size_t i = 0; i < out->derived.nr; i++)
 		if (shows_derived(out, i))
 			upmc_table_column(table, UPMC_COLUMN_FIGURE, "%s",
@@ -140,9 +141,11 @@ static void add_region(const struct region_row *row, void *arg)
 	if (out->threads)
 		upmc_table_cell(table, "%" PRIu32, branch->threads);
 	upmc_table_cell(table, "%" PRIu64, branch->calls);
-	for (size_t i = 0; i < tree->nr_quantities; i++)
-		if (shows_quantity(out->view, tree->quantities[i]))
-			add_sum(table, branch, tree->quantities[i], branch->sums[i].total);
+	for (size_t i = 0; i < out->nr_columns; i++) {
+		size_t quantity = out->columns[i];
+
+		add_sum(table, branch, tree->quantities[quantity], branch->sums[quantity].total);
+	}
 	for (size_t i = 0; i < out->derived.nr; i++)
 		if (shows_derived(out, i))
 			upmc_table_derived(table, if_measured(branch, row->derived.items[i].value));
@@ -185,26 +188,14 @@ static void introduce_thread(const struct tree *tree)
 		       rank ? "rank" : "process", rank ?: condition(tree->file, "pid"));
 }
 
-/* The quantity that is sorted by; or else cycles, or the first that is shown; or else time. */
-static size_t focus_of(const struct tree *tree, const struct view *view)
-{
-	int cycles = tree_quantity(tree, "cycles");
-
-	if (view->sort && tree_quantity(tree, view->sort) >= 0)
-		return tree_quantity(tree, view->sort);
-	if (cycles >= 0 && shows_quantity(view, "cycles"))
-		return cycles;
-	for (size_t i = 0; i < tree->nr_quantities; i++)
-		if (shows_quantity(view, tree->quantities[i]))
-			return i;
-	return 0;
-}
-
 void output_tree(const struct tree *tree, bool apart, const struct view *view)
 {
 	struct tree_table out = { .view = view, .threads = tree->nr_threads > 1 };
 
-	out.focus = focus_of(tree, view);
+	out.choice = choice_for(view, tree->file);
+	out.nr_columns = upmc_order_quantities(out.columns, &out.choice, tree->quantities,
+					       tree->nr_quantities);
+	out.focus = upmc_focus(&out.choice, tree->quantities, tree->nr_quantities);
 	out.scale = find_scale(&view->scales, tree->quantities[out.focus]);
 	out.derived = derive_tree(tree);
 	output_gap();

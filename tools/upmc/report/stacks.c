@@ -35,16 +35,21 @@ static size_t count_trees_with(const struct merged *merged, const char *quantity
 	return nr;
 }
 
-/* All stacks have one unit, so unasked, cycles serve only if every thread counted them. */
+/* All stacks have one unit, so unasked, an event serves only if every thread counted it. */
 static const char *choose_quantity(const struct merged *merged, const struct view *view)
 {
+	const struct tree *first = merged->trees[0];
+	const struct upmc_choice choice = choice_for(view, first->file);
+	const char *usual =
+		first->quantities[upmc_focus(&choice, first->quantities, first->nr_quantities)];
+
 	if (view->sort && count_trees_with(merged, view->sort))
 		return view->sort;
 	for (size_t i = 0; i < view->nr_names; i++)
 		if (count_trees_with(merged, view->names[i]))
 			return view->names[i];
-	if (count_trees_with(merged, "cycles") == merged->nr_trees)
-		return "cycles";
+	if (count_trees_with(merged, usual) == merged->nr_trees)
+		return usual;
 	return UPMC_TIME;
 }
 

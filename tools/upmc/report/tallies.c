@@ -5,26 +5,45 @@
 #include "report/counts.h"
 #include "report/report.h"
 
-static void add_timer(struct upmc_table *table, const struct tally *timer)
+static void add_times(struct upmc_table *table, const struct view *view,
+		      const struct upmc_times *times)
 {
-	upmc_table_cell(table, "%" PRIu64, timer->starts);
-	add_count(table, UPMC_TIME, timer->total.elapsed_ns);
-	add_count(table, UPMC_TIME, timer->total.cpu_ns);
-	add_count(table, UPMC_TIME, timer->lap.elapsed_ns);
-	add_count(table, UPMC_TIME, timer->lap.cpu_ns);
+	if (shows_quantity(view, UPMC_TIME))
+		add_count(table, UPMC_TIME, times->elapsed_ns);
+	if (shows_quantity(view, TIMER_CPU_TIME))
+		add_count(table, UPMC_TIME, times->cpu_ns);
 }
 
-static void output_kind(const struct merged *merged, const struct view *view, bool timers,
-			const char *const *headings)
+static void add_timer(struct upmc_table *table, const struct view *view, const struct tally *timer)
+{
+	upmc_table_cell(table, "%" PRIu64, timer->starts);
+	add_times(table, view, &timer->total);
+	add_times(table, view, &timer->lap);
+}
+
+static void add_time_columns(struct upmc_table *table, const struct view *view, const char *prefix)
+{
+	if (shows_quantity(view, UPMC_TIME))
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%sELAPSED", prefix);
+	if (shows_quantity(view, TIMER_CPU_TIME))
+		upmc_table_column(table, UPMC_COLUMN_FIGURE, "%sCPU", prefix);
+}
+
+static void output_kind(const struct merged *merged, const struct view *view, bool timers)
 {
 	struct upmc_table table = { 0 };
 	bool any = false;
 
-	upmc_table_column(&table, UPMC_COLUMN_TEXT, "%s", *headings++);
+	upmc_table_column(&table, UPMC_COLUMN_TEXT, "%s", timers ? "TIMER" : "COUNTER");
 	if (merged->apart)
 		upmc_table_column(&table, UPMC_COLUMN_TEXT, "PROCESS");
-	while (*headings)
-		upmc_table_column(&table, UPMC_COLUMN_FIGURE, "%s", *headings++);
+	if (timers) {
+		upmc_table_column(&table, UPMC_COLUMN_FIGURE, "STARTS");
+		add_time_columns(&table, view, "");
+		add_time_columns(&table, view, "LAP ");
+	} else {
+		upmc_table_column(&table, UPMC_COLUMN_FIGURE, "VALUE");
+	}
 	for (size_t i = 0; i < merged->nr_tallies; i++) {
 		const struct tally *tally = merged->tallies[i];
 
@@ -35,7 +54,7 @@ static void output_kind(const struct merged *merged, const struct view *view, bo
 		if (merged->apart)
 			upmc_table_cell(&table, "%s", condition(tally->file, "pid"));
 		if (timers)
-			add_timer(&table, tally);
+			add_timer(&table, view, tally);
 		else
 			upmc_table_cell(&table, "%" PRId64, tally->value);
 	}
@@ -48,10 +67,6 @@ static void output_kind(const struct merged *merged, const struct view *view, bo
 
 void output_tallies(const struct merged *merged, const struct view *view)
 {
-	static const char *const counter[] = { "COUNTER", "VALUE", NULL };
-	static const char *const timer[] = { "TIMER",	    "STARTS",  "ELAPSED", "CPU",
-					     "LAP ELAPSED", "LAP CPU", NULL };
-
-	output_kind(merged, view, false, counter);
-	output_kind(merged, view, true, timer);
+	output_kind(merged, view, false);
+	output_kind(merged, view, true);
 }
