@@ -18,7 +18,7 @@ extern const char page_script[] __attribute__((visibility("hidden")));
  * A browser runs no script but the one with this hash. After a change to sort.js, renew it with
  *   openssl dgst -sha256 -binary tools/upmc/format/sort.js | base64
  */
-#define SCRIPT_HASH "sha256-EEXgaXzuhOHTZP9uCSpkjcVVi7C0BStw6Ng3xcYHC1U="
+#define SCRIPT_HASH "sha256-BeXzl0qePbfeDDHrUCLfmrfZoEgr0Cp9JBypV21vYbA="
 #define POLICY "default-src 'none'; style-src 'unsafe-inline'; script-src '" SCRIPT_HASH "'"
 
 static void start_page(void)

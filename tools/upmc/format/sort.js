@@ -29,7 +29,14 @@ function compare(a, b, sign) {
 	return sign * collator.compare(a, b);
 }
 
-// A wide table comes in parts. An item is a named row and those that continue it, in each part.
+function sorted(list, keyOf, sign) {
+	return list
+		.map(entry => ({ entry, key: keyOf(entry) }))
+		.sort((a, b) => compare(a.key, b.key, sign))
+		.map(({ entry }) => entry);
+}
+
+// A wide table comes in parts, and a line is one row of each. An item is a named line and those that continue it.
 function readItems(parts) {
 	const top = [];
 	const lists = [top]; // the list that takes the next item, for each depth
@@ -40,21 +47,36 @@ function readItems(parts) {
 		if (!item || !row.classList.contains('continued')) {
 			const depth = Math.min(Number(row.style.getPropertyValue('--depth')), lists.length - 1);
 
-			item = { rows: parts.map(() => []), children: [] };
+			item = { lines: [], children: [] };
 			lists[depth].push(item);
 			lists.splice(depth + 1, Infinity, item.children);
 		}
-		rowsOfParts.forEach((rows, part) => item.rows[part].push(rows[i]));
+		item.lines.push(rowsOfParts.map(rows => rows[i]));
 	});
 	return top;
 }
 
-// Gives @items in order, each followed by its children in order.
-function sorted(items, keyOf, sign) {
-	return items
-		.map(item => ({ item, key: keyOf(item) }))
-		.sort((a, b) => compare(a.key, b.key, sign))
-		.flatMap(({ item }) => [item].concat(sorted(item.children, keyOf, sign)));
+function moveName(from, to) {
+	to.cells[0].append(...from.cells[0].childNodes);
+	from.classList.add('continued');
+	to.classList.remove('continued');
+}
+
+// The threads of a region are sorted. The lines of a benchmark are not: each names a quantity of its own.
+function sortLines(item, keyOf, sign) {
+	const [named] = item.lines;
+
+	if (item.lines.length === 1 || named[0].querySelectorAll('.name').length > 1)
+		return;
+	item.lines = sorted(item.lines, keyOf, sign);
+	named.forEach((row, part) => moveName(row, item.lines[0][part]));
+}
+
+// Gives all lines in order. An item goes by its first line, and its children follow it.
+function sortItems(items, keyOf, sign) {
+	items.forEach(item => sortLines(item, keyOf, sign));
+	return sorted(items, item => keyOf(item.lines[0]), sign)
+		.flatMap(item => item.lines.concat(sortItems(item.children, keyOf, sign)));
 }
 
 // The first click puts the greatest number first, or the first name. The next reverses that.
@@ -76,15 +98,15 @@ function makeSortable(table) {
 	function sortBy(heading) {
 		const order = nextOrder(heading);
 		const part = parts.indexOf(heading.closest('table'));
-		const keyOf = item => valueIn(item.rows[part][0].cells[heading.cellIndex]);
-		const inOrder = sorted(items, keyOf, { ascending: 1, descending: -1 }[order]);
+		const keyOf = line => valueIn(line[part].cells[heading.cellIndex]);
+		const lines = sortItems(items, keyOf, { ascending: 1, descending: -1 }[order]);
 
 		headings.forEach(other => other.removeAttribute('aria-sort'));
 		heading.setAttribute('aria-sort', order);
 		parts.forEach(({ tBodies: [body] }, i) => {
 			// Taking the rows out one by one would take long in a large table.
 			body.replaceChildren();
-			inOrder.forEach(item => body.append(...item.rows[i]));
+			lines.forEach(line => body.append(line[i]));
 		});
 	}
 

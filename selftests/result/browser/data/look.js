@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 // What the tests ask the browser about a page.
-/* exported faults, widths, boxes, names, headingAt, fullRows */
+/* exported faults, widths, boxes, names, headingAt, texts */
 'use strict';
 
 function all(selector, within = document) {
@@ -50,12 +50,9 @@ function faults() {
 	return found;
 }
 
-// Gives the width of each bar in the rows that have this name.
-function widths(name) {
-	return all('tbody tr')
-		.filter(row => row.cells[0].textContent === name)
-		.flatMap(row => all('.bar div', row))
-		.map(bar => bar.getBoundingClientRect().width);
+// Gives the width of each bar, for each table.
+function widths() {
+	return all('.table').map(table => all('.bar div', table).map(bar => bar.getBoundingClientRect().width));
 }
 
 // Gives the start and the width of each box that has this name, as shares of its chart.
@@ -73,13 +70,16 @@ function names() {
 		all('tbody td:first-child:not(:empty)', part).map(cell => [cell.textContent, lines(cell)[0].left]));
 }
 
-function fullRows() {
-	return all('tbody tr', document.querySelector('table')).map(row => row.textContent);
+// Gives the cells of the table at this position, or of its first part.
+function texts(position) {
+	const part = all('.table')[position].querySelector('table');
+
+	return all('tbody tr', part).map(row => all('td', row).map(cell => cell.textContent));
 }
 
-// Brings the first heading with this text into view, and gives its middle.
-function headingAt(text) {
-	const heading = all('th').find(element => element.textContent === text);
+// Brings the heading with this text into view, and gives its middle.
+function headingAt(text, position) {
+	const heading = all('th', all('.table')[position]).find(element => element.textContent === text);
 
 	heading.scrollIntoView({ block: 'center' });
 

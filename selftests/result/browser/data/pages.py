@@ -55,7 +55,7 @@ def regions_are_in_view():
         show("report", *ranks, scripts=scripts)
         is_in_view(*results.RATES, "IPC", "IMBALANCE", "OF RANKS", "NOTES", "COUNTER", "TIMER")
     show("report", results.team([1 + thread % 7 for thread in range(64)]))
-    is_in_view("IMBALANCE")
+    is_in_view("IMBALANCE", "THREAD")
     show("report --per-thread", results.team([10, 1]))
     is_in_view("SHARE")
     show("report", results.chain(100))
@@ -85,13 +85,20 @@ def nesting_shows():
             equal((left["write"], left["smooth"]), (left["solve"], left["assemble"]))
 
 
+def are_in_proportion(bars, shares):
+    assert max(bars) > 80, bars
+    near([width / max(bars) for width in bars], shares)
+
+
 def threads_share_a_scale():
-    show("report --per-thread", results.threads(*([region("work", ns)] for ns in (1e6, 1e7, 4e6))))
+    team = results.threads(*([region("work", ns)] for ns in (1e6, 1e7, 4e6)))
+    show("report", team)
+    for _ in at_each_width():
+        are_in_proportion(ask("widths")[1], [0.1, 1, 0.4])
+    show("report --per-thread", team)
     for _ in at_each_width():
         near([width for _, width in ask("boxes", "work")], [0.1, 1, 0.4])
-        bars = ask("widths", "work")
-        assert bars[1] > 80, bars
-        near([width / bars[1] for width in bars], [0.1, 1, 0.4])
+        are_in_proportion([bar for [bar] in ask("widths")], [0.1, 1, 0.4])
 
 
 def boxes_hold_their_children():
@@ -102,6 +109,13 @@ def boxes_hold_their_children():
     for _ in at_each_width():
         for name, place in expected.items():
             near(*ask("boxes", name), place)
+
+
+def boxes_are_filtered():
+    show("report --filter step", results.threads([region("a", 1e6), region("b", 1e6, region("step", 2e6))]))
+    equal(ask("boxes", "a"), [])
+    near(*ask("boxes", "b"), [0.25, 0.75])
+    near(*ask("boxes", "step"), [0.25, 0.5])
 
 
 def times_have_units():
@@ -117,7 +131,7 @@ def order():
 
 
 def order_by(heading):
-    browser.click(*ask("headingAt", heading))
+    browser.click(*ask("headingAt", heading, 0))
     return order()
 
 
@@ -139,14 +153,21 @@ def regions_sort():
         equal(order_by("REGION"), "open c b b10 b9 a a1")
 
 
+def threads_sort():
+    show("report", results.threads(*([region("a", a), region("b", b)] for a, b in ((20, 10), (30, 90), (25, 50)))))
+    for expected in "b1 2 0 a1 2 0", "b0 2 1 a0 2 1":
+        browser.click(*ask("headingAt", "cycles", 1))
+        equal(" ".join(name + thread for name, thread, *_ in ask("texts", 1)), expected)
+
+
 def benchmarks_sort():
     show("report", results.benchmarks({"us": 5e4, "ns": 900, "ms": 2e6}))
-    rows = ask("fullRows")
+    rows = ask("texts", 0)
     size = len(rows) // 3
     assert size > 1, rows
     for heading in "MEDIAN", "PER UNIT":
         equal(order_by(heading), "ms us ns")
-        equal(ask("fullRows"), rows[2 * size:] + rows[:2 * size])
+        equal(ask("texts", 0), rows[2 * size:] + rows[:2 * size])
         equal(order_by(heading), "ns us ms")
 
 
