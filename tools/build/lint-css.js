@@ -15,7 +15,7 @@ function complain(line, message) {
 
 // Debian's CSSTree is older than these forms, so it gets others that may stand in the same places.
 const text = fs.readFileSync(file, 'utf8')
-	.replace(/^@(container|media) .*\(width < \w+\)/gm, '@media all')
+	.replace(/@(container|media) .*\(width [<>]=? \w+\)/g, '@media all')
 	.replace(/\bcontainer:/g, '--container:')
 	.replace(/\bmin\(/g, 'calc(')
 	.replace(/\bCanvas\b/g, 'white');

@@ -94,4 +94,4 @@ $(O)/bin/upmc: $(tool_objects) $(O)/stamp/tool_objects $(O)/lib/libupmc.a
 	$(call step,LD) $(CC) $(ALL_LDFLAGS) -o $@ $(filter %.o %.a,$^) $(DEP_LIBS) -Wl,-z,now
 
 $(O)/obj/lib/measure/metrics/builtin.o: lib/measure/metrics/builtin.txt
-$(O)/obj/tools/upmc/format/html.o: tools/upmc/format/page.css tools/upmc/format/sort.js
+$(O)/obj/tools/upmc/format/html.o: tools/upmc/format/page.css tools/upmc/format/page.js

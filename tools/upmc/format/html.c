@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* One page that needs no other file. Its script only sorts, and the page is whole without it. */
+/* One page that needs no other file. It can be read in full without its script. */
 #include "format/html.h"
 
 __asm__(".pushsection .rodata\n"
@@ -7,7 +7,7 @@ __asm__(".pushsection .rodata\n"
 	".hidden page_style, page_script\n"
 	"page_style: .incbin \"tools/upmc/format/page.css\"\n"
 	".byte 0\n"
-	"page_script: .incbin \"tools/upmc/format/sort.js\"\n"
+	"page_script: .incbin \"tools/upmc/format/page.js\"\n"
 	".byte 0\n"
 	".popsection");
 
@@ -15,10 +15,10 @@ extern const char page_style[] __attribute__((visibility("hidden")));
 extern const char page_script[] __attribute__((visibility("hidden")));
 
 /*
- * A browser runs no script but the one with this hash. After a change to sort.js, renew it with
- *   openssl dgst -sha256 -binary tools/upmc/format/sort.js | base64
+ * A browser runs no script but the one with this hash. After a change to page.js, renew it with
+ *   openssl dgst -sha256 -binary tools/upmc/format/page.js | base64
  */
-#define SCRIPT_HASH "sha256-BeXzl0qePbfeDDHrUCLfmrfZoEgr0Cp9JBypV21vYbA="
+#define SCRIPT_HASH "sha256-qCp6JaZes+6afP8dWngDYBMWG0rUiTyli6SfyNfIoT8="
 #define POLICY "default-src 'none'; style-src 'unsafe-inline'; script-src '" SCRIPT_HASH "'"
 
 static void start_page(void)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* The parts of a page. Their classes and properties are those of page.css and sort.js. */
+/* The parts of a page. Their classes and properties are those of page.css and page.js. */
 #ifndef UPMC_TOOL_FORMAT_HTML_H
 #define UPMC_TOOL_FORMAT_HTML_H
 

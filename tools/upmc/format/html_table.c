@@ -14,6 +14,7 @@
 /* Widths are in characters. */
 #define PAGE_WIDTH 158 /* what a window of 1,200 pixels holds */
 #define GAP 2
+#define SCROLL_BAR 2
 #define BAR_WIDTH 14
 #define WIDEST_TEXT 18 /* a longer one may be wrapped */
 #define WIDEST_FIGURE 28
@@ -21,6 +22,7 @@
 #define WIDEST_INDENT 24 /* a deeper tree has smaller steps */
 
 #define DEEPEST_UNNUMBERED 10 /* the eye cannot count more levels */
+#define MOST_ROWS_UNSCROLLED 40 /* with more, a later part would be out of sight */
 
 struct html_column {
 	const char *heading;
@@ -32,6 +34,7 @@ struct html_table {
 	const struct upmc_table *table;
 	struct html_column *columns;
 	size_t nr_names; /* the leading columns, which say what a row is about */
+	size_t nr_rows;
 	unsigned int deepest;
 };
 
@@ -102,6 +105,7 @@ static void measure(struct html_table *html)
 		if (cell.meaning.is_bar)
 			html->nr_names = MIN(html->nr_names, cell.column);
 		column->width = MAX(column->width, width);
+		html->nr_rows = cell.row;
 		html->deepest = MAX(html->deepest, cell.meaning.depth);
 	}
 }
@@ -211,7 +215,7 @@ static bool is_in_part(const struct html_table *html, const struct part *part, s
 
 static void put_part(const struct html_table *html, const struct part *part)
 {
-	puts("<table>");
+	puts("<div class=\"part\"><table>");
 	for (struct upmc_cell cell = { 0 }; upmc_table_next(html->table, &cell);) {
 		if (cell.column == 0)
 			start_row(&cell);
@@ -226,7 +230,7 @@ static void put_part(const struct html_table *html, const struct part *part)
 		if (cell.ends_row && cell.is_heading)
 			puts("</thead>");
 	}
-	puts("</table>");
+	puts("</table></div>");
 }
 
 void put_table(const struct upmc_table *table)
@@ -244,7 +248,12 @@ void put_table(const struct upmc_table *table)
 	fputs("<div class=\"table", stdout);
 	if (html.deepest > DEEPEST_UNNUMBERED)
 		fputs(" deep", stdout);
-	printf("\" style=\"--needed:%zu;--deepest:%u\"><div>\n", widest, html.deepest);
+	if (nr_parts > 1 && html.nr_rows > MOST_ROWS_UNSCROLLED) {
+		fputs(" scrolled", stdout);
+		widest += SCROLL_BAR;
+	}
+	printf("\" style=\"--needed:%zu;--parts:%zu;--deepest:%u\"><div>\n", widest, nr_parts,
+	       html.deepest);
 	for (size_t i = 0; i < nr_parts; i++)
 		put_part(&html, &parts[i]);
 	puts("</div></div>");

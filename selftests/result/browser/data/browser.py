@@ -78,7 +78,7 @@ class Browser:
 
     def evaluate(self, expression):
         """The page's policy does not bind this."""
-        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
+        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 // What the tests ask the browser about a page.
-/* exported faults, widths, boxes, names, headingAt, texts */
+/* exported faults, widths, boxes, names, headingAt, texts, scrollToRow */
 'use strict';
 
 function all(selector, within = document) {
@@ -30,6 +30,8 @@ function faults() {
 
 		check(left >= 0 && right <= page.clientWidth, 'out of view', element);
 	}
+	for (const part of all('.part'))
+		check(part.scrollWidth <= part.clientWidth, 'scrolls sideways', part);
 	for (const cell of all('td:not(:empty)')) {
 		const isLabelled = getComputedStyle(cell, '::before').content !== 'none';
 		const heading = cell.closest('table').rows[0].cells[cell.cellIndex];
@@ -86,4 +88,21 @@ function headingAt(text, position) {
 	const { x, y, width, height } = heading.getBoundingClientRect();
 
 	return [x + width / 2, y + height / 2];
+}
+
+// Scrolls one part of the first table to a row. Gives the name that is then seen at the top of each part.
+async function scrollToRow(position, row) {
+	const parts = all('.part', document.querySelector('.table'));
+	const rows = all('tbody tr', parts[position]);
+
+	parts[0].scrollIntoView();
+	await new Promise(resolve => {
+		parts[position].addEventListener('scroll', resolve);
+		parts[position].scrollTop = rows[row].offsetTop - rows[0].offsetTop;
+	});
+	return parts.map(part => {
+		const { left, bottom } = part.querySelector('thead').getBoundingClientRect();
+
+		return document.elementFromPoint(left + 8, bottom + 8).textContent;
+	});
 }

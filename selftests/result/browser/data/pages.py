@@ -76,6 +76,16 @@ def a_laptop_has_columns():
     equal(browser.evaluate("all('td').filter(cell => getComputedStyle(cell).display !== 'table-cell').length"), 0)
 
 
+def parts_stay_level():
+    # The notes take several lines, so the rows of the second part are taller.
+    names = [f"step {i}" for i in range(90)]
+    notes = {"lost": 1, "unfinished": 1, "open": 1, "in_coroutine": 1}
+    show("report", results.threads([region(name, 1e10, **notes) for name in names]))
+    browser.resize(1200)
+    for part, row in (0, 50), (1, 21), (0, 4):
+        equal(ask("scrollToRow", part, row), [names[row]] * 2)
+
+
 def nesting_shows():
     show("report", results.team([1]))
     for _ in at_each_width():

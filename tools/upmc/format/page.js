@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-// Sorts a table by the heading that is clicked. html.c has the hash of this file.
+// Sorts a table by the heading that is clicked, and keeps its parts level. html.c has the hash of this file.
 'use strict';
 
 const collator = new Intl.Collator('en', { numeric: true });
@@ -108,6 +108,7 @@ function makeSortable(table) {
 			body.replaceChildren();
 			lines.forEach(line => body.append(line[i]));
 		});
+		parts.forEach(({ parentNode: pane }) => pane.scrollTo(0, 0));
 	}
 
 	for (const heading of headings) {
@@ -123,4 +124,32 @@ function makeSortable(table) {
 	}
 }
 
-document.addEventListener('DOMContentLoaded', () => document.querySelectorAll('.table').forEach(makeSortable));
+// Goes by rows and not by pixels, since a name may take more lines in one part than in another.
+function scrollLike(leader, follower) {
+	const [from, to] = [leader, follower].map(part => part.querySelector('tbody').rows);
+	const offset = (rows, i) => rows[i].offsetTop - rows[0].offsetTop;
+	const top = Array.from(from).findIndex((row, i) => offset(from, i) + row.offsetHeight > leader.scrollTop);
+	const hidden = (leader.scrollTop - offset(from, top)) / from[top].offsetHeight;
+
+	follower.scrollTop = offset(to, top) + hidden * to[top].offsetHeight;
+}
+
+function keepLevel(table) {
+	const parts = Array.from(table.querySelectorAll('.part'));
+	const followed = new Map(); // where each part was put, so that it does not then lead
+
+	parts.forEach(leader => leader.addEventListener('scroll', () => {
+		if (followed.get(leader) === leader.scrollTop)
+			return;
+		followed.delete(leader);
+		for (const follower of parts.filter(part => part !== leader)) {
+			scrollLike(leader, follower);
+			followed.set(follower, follower.scrollTop);
+		}
+	}));
+}
+
+document.addEventListener('DOMContentLoaded', () => {
+	document.querySelectorAll('.table').forEach(makeSortable);
+	document.querySelectorAll('.scrolled').forEach(keepLevel);
+});
