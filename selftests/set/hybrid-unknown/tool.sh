@@ -13,7 +13,7 @@ stat_refuses_a_cores_own_event() {
 stat_counts_generic_events_on_either_type() {
 	for cpu in 0 1; do
 		said=$(upmc stat -e instructions,cycles -- taskset -c "$cpu" true 2>&1)
-		echo "$said" | grep instructions | grep '[1-9]'
+		echo "$said" | grep -E ' instructions +[1-9]'
 	done
 }
 
