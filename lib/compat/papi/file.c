@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/write_shield.h"
 #include "papi/hl.h"
 #include "result/path.h"
 #include "result/rank.h"
@@ -155,12 +156,16 @@ static int write_file(struct papi_thread *const *threads, size_t nr)
 void upmc_papi_write_file(struct papi_thread *const *threads, size_t nr)
 {
 	struct timespec times[2] = { { .tv_nsec = UTIME_OMIT } };
-	int err = write_file(threads, nr);
+	struct upmc_write_shield shield;
+	int err;
 
-	if (err) {
+	upmc_write_shield(&shield);
+	err = write_file(threads, nr);
+	if (err)
 		upmc_papi_warn(directory, "did not take the results: %s", strerror(-err));
+	upmc_write_unshield(&shield);
+	if (err)
 		return;
-	}
 	/* The file system's own stamp lags by up to a tick, and could pass for an older run's. */
 	clock_gettime(CLOCK_REALTIME, &times[1]);
 	utimensat(AT_FDCWD, directory, times, 0);

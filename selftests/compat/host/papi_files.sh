@@ -91,7 +91,6 @@ a_folder_that_cannot_be_made_is_reported() {
 
 half_a_file_is_not_left() {
 	rm -rf "$tmp/run"
-	trap '' XFSZ
 	said=$(ulimit -f 1 && ./client ba ea ba ea ba ea ba ea ba ea ba ea 2>&1)
 	contains "$said" 'did not take the results: File too large'
 	left=$(files)
