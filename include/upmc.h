@@ -289,7 +289,7 @@ const char *upmc_version(void);
  * @name: at most 255 bytes
  *
  * Regions nest and need no set-up. They count the events in the environment variable UPMC_EVENTS
- * and are written at exit into the directory UPMC_OUTPUT. <upmc/region.h> has the rest.
+ * and are written into the directory UPMC_OUTPUT. <upmc/region.h> has the rest.
  *
  * UPMC_REGIONS=off in the environment makes all region calls do nothing. Defining UPMC_NO_REGIONS
  * compiles them away, so that the program needs no library for them.
@@ -303,6 +303,9 @@ int upmc_region_begin(const char *name);
  * upmc_region_end() - leave the innermost region
  * @name: that region's name
  *
+ * About once a second, an end also writes the file, so that the regions survive a process that is
+ * killed. No region counts that. It allocates memory, so an end is not for signal handlers.
+ *
  * Return: 0, or a negative errno that keeps what was measured so far.
  */
 int upmc_region_end(const char *name);
@@ -312,7 +315,8 @@ int upmc_region_end(const char *name);
  * @...: the name, as for upmc_region_begin(); it need not outlive this declaration
  *
  * The region also ends at return, break, goto and a C++ exception, and ends any that were left open
- * within it. If it cannot begin, that is counted as an error, which the report shows.
+ * within it. If it cannot begin, that is counted as an error, which the report shows. After a
+ * longjmp() it ends at the next region call, as unfinished. In a coroutine its calls are marked.
  */
 #define UPMC_REGION(...) UPMC_SCOPE(__VA_ARGS__)
 

@@ -168,12 +168,13 @@ private:
 class region {
 public:
 	__attribute__((__always_inline__)) explicit region(const char *name) noexcept
-	    : name_(upmc_scope_begin(name))
+	    : name_(upmc_scope_begin(name, reinterpret_cast<uintptr_t>(&name_),
+				     flags(reinterpret_cast<uintptr_t>(this))))
 	{
 	}
 
 	__attribute__((__always_inline__)) explicit region(const std::string &name) noexcept
-	    : name_(upmc_scope_begin(name.c_str()))
+	    : region(name.c_str())
 	{
 	}
 
@@ -185,7 +186,38 @@ public:
 		upmc_scope_end(&name_);
 	}
 
+#if UPMC_SCOPE_FLAGS
+	// A region made with "new" is off the stack, as one in a coroutine is. This tells them apart.
+	template <typename... Place>
+	static void *operator new(std::size_t size,
+				  Place... place) noexcept(noexcept(::operator new(size, place...)))
+	{
+		newest() = ::operator new(size, place...);
+		return newest();
+	}
+
+	static void operator delete(void *address) noexcept
+	{
+		::operator delete(address);
+	}
+#endif
+
 private:
+	__attribute__((__always_inline__)) static unsigned int flags(uintptr_t self) noexcept
+	{
+		if (UPMC_SCOPE_FLAGS == 0 || self != reinterpret_cast<uintptr_t>(newest()))
+			return UPMC_SCOPE_OBJECT | UPMC_SCOPE_FLAGS;
+		newest() = nullptr;
+		return UPMC_SCOPE_OBJECT;
+	}
+
+	__attribute__((__always_inline__)) static void *&newest() noexcept
+	{
+		static thread_local void *address;
+
+		return address;
+	}
+
 	const char *const name_;
 };
 

@@ -15,11 +15,13 @@ extern "C" {
 
 #define UPMC_REGION_NO_FILE (1U << 0)
 #define UPMC_REGION_QUIET (1U << 1)
+#define UPMC_REGION_NO_CHECKPOINTS (1U << 2)
 
 /**
  * struct upmc_region_opts - what regions count and where they go; all zeros gives the defaults
  * @size: sizeof(struct upmc_region_opts)
- * @flags: UPMC_REGION_NO_FILE writes nothing at exit. UPMC_REGION_QUIET keeps warnings off
+ * @flags: With UPMC_REGION_NO_FILE only upmc_region_flush() writes the file, and with
+ *	UPMC_REGION_NO_CHECKPOINTS only that and the exit do. UPMC_REGION_QUIET keeps warnings off
  *	standard error.
  * @events: the list, "" for time alone, or NULL for UPMC_EVENTS, else "cycles,instructions"
  * @output: the directory, or NULL for UPMC_OUTPUT, else "upmc-results"
@@ -61,7 +63,8 @@ int upmc_region_read(const char *name, uint64_t *values, unsigned int n);
  * @n: how many; with 0 this is upmc_region_end()
  *
  * Return: as upmc_region_read(). After -ESTALE the region is left and the call counts as lost;
- * other errors change nothing.
+ * other errors change nothing. A forked child gets -ECHILD, and leaves, if the region began before
+ * the fork and @n is not 0.
  */
 int upmc_region_end_read(const char *name, uint64_t *values, unsigned int n);
 
@@ -86,7 +89,8 @@ int upmc_region_stop(void);
  * upmc_region_flush() - write this process's regions, counters and timers now
  *
  * The file holds the calls that have ended, on all threads. Each flush replaces it, as exit does.
- * Until exit has done so, it has the condition "early".
+ * Until exit has done so, it has the condition "early". Unlike a checkpoint, a flush leaves no flaw
+ * on the file, waits for the disk, and counts as work of the regions that are open.
  *
  * Return: 0 or an error of upmc_result_write().
  */

@@ -81,7 +81,7 @@ failed_write() {
 	mkdir "$tmp/kept"
 	"$sort" -n 1 -f /16 -o "$tmp/kept/r.json"
 	old=$(cat "$tmp/kept/r.json")
-	(trap '' XFSZ && ulimit -f 1 && fails_saying 'r.json: File too large' "$sort" -o "$tmp/kept/r.json")
+	(ulimit -f 1 && fails_saying 'r.json: File too large' "$sort" -o "$tmp/kept/r.json")
 	equal "$(cat "$tmp/kept/r.json")" "$old"
 	out=$(UPMC_OUTPUT=/dev/null/x "$script" visit a 2>&1)
 	contains "$out" 'upmc: cannot write into the directory /dev/null/x: Not a directory'

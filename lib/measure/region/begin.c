@@ -2,26 +2,18 @@
 /* Entering a region. */
 #include "base/error.h"
 #include "base/shield.h"
-#include "region/call.h"
+#include "region/begin.h"
+#include "region/checkpoint.h"
 #include "region/lifetime.h"
 #include "region/options.h"
+#include "region/unwind.h"
 
 /* The loss came before this call began, so only the calls around it are lost. */
-static RARE int begin_after_loss(struct upmc_live_thread *thread, struct upmc_node *node)
+int upmc_begin_after_loss(struct upmc_live_thread *thread, struct upmc_node *node)
 {
 	upmc_note_loss(thread, node->parent);
 	node->start[0] = read_ticks(thread);
 	node->call_is_lost = read_events(thread, node->start, thread->nr_events) != 0;
-	upmc_publish(thread->current, node);
-	return 0;
-}
-
-/* The region opens only once it has its start, since the process may end at any moment. */
-UPMC_ALWAYS_INLINE int read_start(struct upmc_live_thread *thread, struct upmc_node *node,
-				  unsigned int nr)
-{
-	if (unlikely(read_events(thread, node->start, nr)))
-		return begin_after_loss(thread, node);
 	upmc_publish(thread->current, node);
 	return 0;
 }
@@ -49,6 +41,8 @@ static RARE int start_thread(const char *name)
 		goto out;
 	}
 	err = upmc_thread_start(thread);
+	if (!err)
+		upmc_checkpoints_prepare();
 	if (err)
 		refuse_begin(thread, name, err);
 out:
@@ -56,27 +50,7 @@ out:
 	return err;
 }
 
-/*
- * An exception or a longjmp() skips the ends of inner regions, so the outer one's end is refused.
- * If the program then begins that region again, it has left them all.
- */
-static void unwind_abandoned(struct upmc_live_thread *thread, const char *name)
-{
-	const struct upmc_node *node;
-
-	if (!thread->errors)
-		return;
-	node = upmc_find_open(thread, name);
-	if (!node || node == thread->current || node->abandoned != open_call_number(node))
-		return;
-	/* If the region has been within itself at this place before, it is recursion again. */
-	if (upmc_node_child(thread->current, name))
-		return;
-	upmc_unwind_to(thread, node->parent);
-}
-
-/* Finds the region that was not predicted, and makes it the prediction. */
-static __attribute__((noinline)) int look_up(const char *name)
+int upmc_region_look_up(const char *name)
 {
 	struct upmc_live_thread *thread = upmc_this_thread;
 	int err;
@@ -87,53 +61,35 @@ static __attribute__((noinline)) int look_up(const char *name)
 			return err;
 		thread = upmc_this_thread;
 	}
-	unwind_abandoned(thread, name);
+	upmc_unwind_abandoned(thread, name);
 	err = upmc_thread_find(thread, name, thread->prediction);
 	if (err)
 		return refuse_begin(thread, name, err);
 	return 0;
 }
 
+static __attribute__((noinline)) int look_up_from(uintptr_t stack, const char *name)
+{
+	if (upmc_this_thread)
+		upmc_unwind_left_scopes(upmc_this_thread, stack, NULL);
+	return upmc_region_look_up(name);
+}
+
 int upmc_region_begin(const char *name)
 {
 	struct upmc_live_thread *thread = upmc_this_thread;
-	struct upmc_node *node = thread ? *thread->prediction : NULL;
+	struct upmc_node *node = predicted(thread, name);
 
-	if (unlikely(!node || !is_named(node, name))) {
+	if (unlikely(!node)) {
 		int err;
 
 		if (upmc_options_off())
 			return 0;
-		err = look_up(name);
+		err = look_up_from(upmc_callers_stack(), name);
 		if (err)
 			return err;
 		thread = upmc_this_thread;
 		node = *thread->prediction;
 	}
-	thread->prediction = &node->after_begin;
-	node->start[0] = read_ticks(thread);
-	if (thread->nr_events == 2)
-		return read_start(thread, node, 2);
-	if (thread->nr_events == 1)
-		return read_start(thread, node, 1);
-	if (thread->nr_events == 4)
-		return read_start(thread, node, 4);
-	if (thread->nr_events == 3)
-		return read_start(thread, node, 3);
-	return read_start(thread, node, thread->nr_events);
-}
-
-const char *upmc_region_enter(const char *name)
-{
-	int err = upmc_region_begin(name);
-	struct upmc_live_thread *thread = upmc_this_thread;
-
-	if (unlikely(!thread))
-		return NULL;
-	if (likely(!err))
-		return thread->current->literal;
-	/* No end will follow, so the region of this name must not wait for one. */
-	if (upmc_find_open(thread, name) == thread->current)
-		thread->current->refused--;
-	return NULL;
+	return start_call(thread, node);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Calls that do not end in the usual way: those whose counts were lost, and those cut short. */
+/* Calls whose counts were lost. */
 #include "base/error.h"
 #include "region/call.h"
 #include "result/result.h"
@@ -29,30 +29,4 @@ int upmc_drop_call(struct upmc_live_thread *thread)
 	upmc_publish(node->lost, node->lost + 1);
 	step_out(thread, node);
 	return upmc_fail_lost(node);
-}
-
-static void cut_short(struct upmc_live_thread *thread)
-{
-	struct upmc_node *node = thread->current;
-	uint64_t now[UPMC_MAX_QUANTITIES];
-
-	node->refused = 0;
-	/* A signal handler has called exit() in the middle of this call's end. */
-	if (node->call_steps & 1) {
-		step_out(thread, node);
-		return;
-	}
-	read_now(thread, now, thread->nr_events);
-	if (node->call_is_lost) {
-		upmc_drop_call(thread);
-		return;
-	}
-	record_call(thread, now, thread->nr_events);
-	upmc_publish(node->unfinished, node->unfinished + 1);
-}
-
-void upmc_unwind_to(struct upmc_live_thread *thread, const struct upmc_node *outer)
-{
-	while (thread->current != outer)
-		cut_short(thread);
 }

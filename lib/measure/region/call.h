@@ -60,13 +60,14 @@ UPMC_ALWAYS_INLINE void read_now(struct upmc_live_thread *thread, uint64_t *now,
 
 UPMC_ALWAYS_INLINE void step_out(struct upmc_live_thread *thread, struct upmc_node *node)
 {
+	node->scope.variable = 0;
 	upmc_publish(thread->current, node->parent);
 	thread->prediction = &node->after_end;
 }
 
 /* Ends the innermost call at @now, and adds it to the figures. */
 UPMC_ALWAYS_INLINE void record_call(struct upmc_live_thread *thread, const uint64_t *now,
-				    unsigned int nr)
+				    unsigned int nr, bool unfinished)
 {
 	struct upmc_node *node = thread->current;
 	struct upmc_meter *meters = upmc_meters(node, nr), *outer = upmc_meters(node->parent, nr);
@@ -91,6 +92,8 @@ UPMC_ALWAYS_INLINE void record_call(struct upmc_live_thread *thread, const uint6
 		for (size_t i = 0; i <= nr; i++)
 			upmc_publish(meters[i].inner_ended, meters[i].inner);
 	}
+	if (unfinished)
+		upmc_publish(node->unfinished, node->unfinished + 1);
 	step_out(thread, node);
 	upmc_publish(node->call_steps, steps + 2);
 }
@@ -99,8 +102,5 @@ RARE int upmc_fail_lost(const struct upmc_node *node);
 
 /* Ends the innermost call, whose counts were lost, without adding it to the figures. Fails. */
 RARE int upmc_drop_call(struct upmc_live_thread *thread);
-
-/* Ends the regions within @outer, and marks them as unfinished. */
-void upmc_unwind_to(struct upmc_live_thread *thread, const struct upmc_node *outer);
 
 #endif /* UPMC_REGION_CALL_H */

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* The calls with which a program ends or reads a region, and their errors. */
 #include "base/error.h"
-#include "region/call.h"
+#include "region/checkpoint.h"
+#include "region/inherited.h"
 #include "region/lifetime.h"
 #include "region/options.h"
+#include "region/unwind.h"
 #include "result/result.h"
 
 static RARE int fail_refused(struct upmc_live_thread *thread)
@@ -41,6 +43,19 @@ static RARE int outside_any_region(const char *name, unsigned int n)
 	return err;
 }
 
+/* The end of a region that a forked child has inherited is no error, though it gives no counts. */
+static RARE int end_outside_any_region(const char *name, unsigned int n)
+{
+	if (!upmc_end_inherited(name))
+		return outside_any_region(name, n);
+	if (n)
+		return upmc_fail(
+			-ECHILD,
+			"region \"%s\" began before the fork, so only the parent has its counts",
+			name);
+	return 0;
+}
+
 static RARE int fail_mismatch(struct upmc_live_thread *thread, const char *verb, const char *name)
 {
 	return upmc_thread_refuse(
@@ -50,10 +65,15 @@ static RARE int fail_mismatch(struct upmc_live_thread *thread, const char *verb,
 			  verb, name ?: "", thread->current->name));
 }
 
-static RARE int fail_end(struct upmc_live_thread *thread, const char *name)
+/* The innermost region is another one. That is an error, unless the program has jumped out of it. */
+static RARE int end_outer(uintptr_t stack, const char *name, uint64_t *values, unsigned int n)
 {
-	struct upmc_node *outer = upmc_find_open(thread, name);
+	struct upmc_live_thread *thread = upmc_this_thread;
+	struct upmc_node *outer;
 
+	if (upmc_unwind_left_scopes(thread, stack, NULL))
+		return upmc_region_end_read(name, values, n);
+	outer = upmc_find_open(thread, name);
 	if (outer)
 		outer->abandoned = open_call_number(outer);
 	return fail_mismatch(thread, "end", name);
@@ -75,7 +95,7 @@ UPMC_ALWAYS_INLINE int end(struct upmc_live_thread *thread, const char *name, ui
 
 	read_now(thread, now, nr);
 	if (unlikely(!is_named(thread->current, name)))
-		return fail_end(thread, name);
+		return end_outer(upmc_callers_stack(), name, values, n);
 	if (unlikely(n > nr))
 		return fail_too_many(thread, n);
 	if (unlikely(thread->current->refused))
@@ -84,7 +104,7 @@ UPMC_ALWAYS_INLINE int end(struct upmc_live_thread *thread, const char *name, ui
 		return upmc_drop_call(thread);
 	for (unsigned int i = 0; i < n; i++)
 		values[i] = now[1 + i] - thread->current->start[1 + i];
-	record_call(thread, now, nr);
+	finish_call(thread, now, nr, false);
 	return 0;
 }
 
@@ -93,7 +113,7 @@ int upmc_region_end(const char *name)
 	struct upmc_live_thread *thread = upmc_this_thread;
 
 	if (unlikely(!thread || !thread->current->level))
-		return outside_any_region(name, 0);
+		return end_outside_any_region(name, 0);
 	if (thread->nr_events == 2)
 		return end(thread, name, NULL, 0, 2);
 	if (thread->nr_events == 1)
@@ -110,7 +130,7 @@ int upmc_region_end_read(const char *name, uint64_t *values, unsigned int n)
 	struct upmc_live_thread *thread = upmc_this_thread;
 
 	if (unlikely(!thread || !thread->current->level))
-		return outside_any_region(name, n);
+		return end_outside_any_region(name, n);
 	return end(thread, name, values, n, thread->nr_events);
 }
 
@@ -141,19 +161,4 @@ int upmc_region_read(const char *name, uint64_t *values, unsigned int n)
 	for (unsigned int i = 0; i < n; i++)
 		values[i] = now[1 + i] - node->start[1 + i];
 	return 0;
-}
-
-void upmc_region_leave(const char *name)
-{
-	const struct upmc_node *node;
-
-	if (likely(upmc_region_end(name) != -EINVAL))
-		return;
-	/* The scope ends while regions within it are still open, so those end first. */
-	node = upmc_find_open(upmc_this_thread, name);
-	if (!node)
-		return;
-	upmc_unwind_to(upmc_this_thread, node);
-	upmc_this_thread->current->refused = 0;
-	upmc_region_end(name);
 }

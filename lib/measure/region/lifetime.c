@@ -3,10 +3,12 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "region/call.h"
+#include "region/checkpoint.h"
+#include "region/inherited.h"
 #include "region/lifetime.h"
 #include "region/options.h"
 #include "region/output.h"
+#include "region/unwind.h"
 
 /* Under the library's lock. */
 static pthread_key_t exit_key;
@@ -32,11 +34,18 @@ static void finish(void)
 	has_exit_key = false;
 }
 
+static void in_child(void)
+{
+	upmc_inherit_open_regions();
+	upmc_threads_forget();
+	upmc_checkpoints_forget();
+}
+
 struct upmc_live_thread *upmc_enrol(void)
 {
 	static struct upmc_recorder regions = { .copy = upmc_threads_copy,
 						.copy_cpu_times = upmc_threads_copy_cpu_times,
-						.fork.in_child = upmc_threads_forget,
+						.fork.in_child = in_child,
 						.finish = finish };
 	struct upmc_live_thread *thread = NULL;
 

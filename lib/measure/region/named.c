@@ -45,6 +45,8 @@ static struct upmc_named *find_or_add(struct upmc_registry *registry, const char
 		return NULL;
 	}
 	upmc_append(registry->tail, named);
+	upmc_nr_named++;
+	upmc_nr_records++;
 	return named;
 }
 

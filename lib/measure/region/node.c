@@ -13,10 +13,11 @@
 
 struct search {
 	uintptr_t address;
+	bool only_program_constants;
 	bool found;
 };
 
-static int search_read_only(struct dl_phdr_info *object, size_t size, void *arg)
+static int search_object(struct dl_phdr_info *object, size_t size, void *arg)
 {
 	struct search *search = arg;
 
@@ -24,20 +25,29 @@ static int search_read_only(struct dl_phdr_info *object, size_t size, void *arg)
 		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
 		uintptr_t start = object->dlpi_addr + segment->p_vaddr;
 
-		if (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W) &&
-		    search->address >= start && search->address - start < segment->p_memsz)
+		if (search->only_program_constants && (segment->p_flags & PF_W))
+			continue;
+		if (segment->p_type == PT_LOAD && search->address - start < segment->p_memsz)
 			search->found = true;
 	}
-	/* Stop after the first object, which is the program. The others could be unloaded. */
-	return 1;
+	/* The first object is the program. The others could be unloaded. */
+	return search->found || search->only_program_constants;
 }
 
 /* The text at such an address never changes, so the address alone identifies it. */
 static bool is_literal_of_program(const char *text)
 {
-	struct search search = { .address = (uintptr_t)text };
+	struct search search = { .address = (uintptr_t)text, .only_program_constants = true };
 
-	dl_iterate_phdr(search_read_only, &search);
+	dl_iterate_phdr(search_object, &search);
+	return search.found;
+}
+
+bool upmc_is_static(uintptr_t address)
+{
+	struct search search = { .address = address };
+
+	dl_iterate_phdr(search_object, &search);
 	return search.found;
 }
 
@@ -89,6 +99,7 @@ static int add_node(struct upmc_live_thread *thread, const char *name, struct up
 	thread->last->next = node;
 	thread->last = node;
 	upmc_publish(thread->nr_nodes, node->index + 1);
+	upmc_nr_records++;
 	*result = node;
 	return 0;
 }

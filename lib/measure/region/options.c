@@ -17,7 +17,7 @@
 #include "result/file.h"
 #include "text/warn.h"
 
-#define KNOWN_FLAGS (UPMC_REGION_NO_FILE | UPMC_REGION_QUIET)
+#define KNOWN_FLAGS (UPMC_REGION_NO_FILE | UPMC_REGION_QUIET | UPMC_REGION_NO_CHECKPOINTS)
 
 bool upmc_regions_off;
 
@@ -25,7 +25,7 @@ bool upmc_regions_off;
 static char *events; /* NULL for the default */
 static bool events_fixed;
 static char *directory; /* absolute, since the program may change its own before it exits */
-static _Atomic bool no_file;
+static _Atomic uint32_t chosen_flags;
 static struct upmc_plan *_Atomic the_plan;
 
 static char *absolute_directory(const char *chosen)
@@ -63,36 +63,57 @@ static bool is_one_of(const char *setting, const char *const *words)
 	return false;
 }
 
+/* A variable of the environment that switches something off. It is read once. */
+struct toggle {
+	const char *variable, *what;
+	_Atomic bool decided, off, warned;
+};
+
 /* Several threads may get here at once. They all find the same, and only one warns. */
-static void read_switch(void)
+static void read_toggle(struct toggle *toggle)
 {
 	static const char *const off[] = { "off", "0", "no", "false", NULL };
 	static const char *const on[] = { "on", "1", "yes", "true", "", NULL };
-	static _Atomic bool warned;
-	const char *setting = upmc_setting(NULL, "UPMC_REGIONS") ?: "";
+	const char *setting = upmc_setting(NULL, toggle->variable) ?: "";
 
-	if (is_one_of(setting, on))
-		return;
 	if (is_one_of(setting, off))
-		__atomic_store_n(&upmc_regions_off, true, __ATOMIC_RELAXED);
-	else if (!atomic_exchange(&warned, true))
-		upmc_warn("UPMC_REGIONS is \"%s\", not on or off, so regions stay on", setting);
+		toggle->off = true;
+	else if (!is_one_of(setting, on) && !atomic_exchange(&toggle->warned, true))
+		upmc_warn("%s is \"%s\", not on or off, so %s stay on", toggle->variable, setting,
+			  toggle->what);
+	toggle->decided = true;
+}
+
+static bool is_off(struct toggle *toggle)
+{
+	if (!toggle->decided)
+		read_toggle(toggle);
+	return toggle->off;
 }
 
 bool upmc_options_off(void)
 {
-	static _Atomic bool decided;
+	static struct toggle regions = { .variable = "UPMC_REGIONS", .what = "regions" };
 
-	if (!decided) {
-		read_switch();
-		decided = true;
-	}
-	return __atomic_load_n(&upmc_regions_off, __ATOMIC_RELAXED);
+	if (!is_off(&regions))
+		return false;
+	__atomic_store_n(&upmc_regions_off, true, __ATOMIC_RELAXED);
+	return true;
 }
 
 bool upmc_options_want_file(void)
 {
-	return !no_file;
+	return !(chosen_flags & UPMC_REGION_NO_FILE);
+}
+
+bool upmc_options_want_checkpoints(void)
+{
+	static struct toggle checkpoints = { .variable = "UPMC_CHECKPOINTS",
+					     .what = "checkpoints" };
+
+	if (chosen_flags & (UPMC_REGION_NO_FILE | UPMC_REGION_NO_CHECKPOINTS))
+		return false;
+	return !is_off(&checkpoints);
 }
 
 int upmc_options_events(const char **list)
@@ -192,7 +213,7 @@ static int store_options(char *new_events, char *new_directory, uint32_t flags)
 		free(directory);
 		events = new_events;
 		directory = new_directory;
-		no_file = flags & UPMC_REGION_NO_FILE;
+		chosen_flags = flags;
 		upmc_silence_warnings(flags & UPMC_REGION_QUIET);
 	}
 	upmc_unlock();

@@ -25,6 +25,9 @@ bool upmc_options_off(void);
 /* Whether the program wants a file at exit. */
 bool upmc_options_want_file(void);
 
+/* Whether it wants that file kept up to date until then. */
+bool upmc_options_want_checkpoints(void);
+
 /* Whether an error of upmc_open() is the fault of the event list, and not of the machine. */
 bool upmc_list_at_fault(int err);
 

@@ -7,6 +7,9 @@
 #include "region/process.h"
 #include "result/result.h"
 
+_Atomic size_t upmc_nr_records;
+size_t upmc_nr_named;
+
 /* Under the library's lock. */
 static struct upmc_recorder *recorders;
 
@@ -39,10 +42,25 @@ static void take_cpu_times(struct upmc_snapshot *snapshot)
 	snapshot->children_cpu_ns = upmc_children_cpu_ns();
 }
 
-static void describe(const struct upmc_snapshot *snapshot)
+static struct upmc_cores cores;
+
+static void read_cores(void)
 {
+	static const cpu_set_t none;
+
+	upmc_cores_read(&cores, &none);
+}
+
+static void describe(struct upmc_snapshot *snapshot)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	struct upmc_result *result = snapshot->result;
 
+	/* The program has not asked for these. Reading /proc/cpuinfo may also interrupt every CPU. */
+	if (snapshot->kind == UPMC_SNAPSHOT_CHECKPOINT || snapshot->kind == UPMC_SNAPSHOT_PARENT) {
+		pthread_once(&once, read_cores);
+		snapshot->counting.known_cores = &cores;
+	}
 	upmc_result_describe(result, &snapshot->counting);
 	if (snapshot->kind == UPMC_SNAPSHOT_PARENT)
 		return;

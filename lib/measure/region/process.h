@@ -8,6 +8,7 @@
 
 enum upmc_snapshot_kind {
 	UPMC_SNAPSHOT_NOW,
+	UPMC_SNAPSHOT_CHECKPOINT, /* the same, but the program has not asked for it */
 	UPMC_SNAPSHOT_FINAL, /* the process is ending, and with it the regions that are open */
 	UPMC_SNAPSHOT_PARENT, /* in a forked child: the regions that had ended before the fork */
 };
@@ -33,6 +34,11 @@ struct upmc_recorder {
 
 	struct upmc_recorder *next;
 };
+
+/* How many records a snapshot would have: threads, their regions, counters and timers. */
+extern _Atomic size_t upmc_nr_records;
+/* The counters and timers among them, which a forked child keeps. Under the library's lock. */
+extern size_t upmc_nr_named;
 
 /* Under the library's lock: adds a recorder to those in use, unless it is among them. */
 int upmc_process_add(struct upmc_recorder *recorder);

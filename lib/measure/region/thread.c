@@ -10,6 +10,7 @@
 #include <upmc/events.h>
 
 #include "base/error.h"
+#include "base/write_shield.h"
 #include "region/options.h"
 #include "region/process.h"
 #include "region/thread.h"
@@ -39,6 +40,7 @@ int upmc_thread_refuse(struct upmc_live_thread *thread, int err)
 /* Programs seldom check what a region returns, so the first trouble is also printed. */
 static void report_open_error(int err, bool fatal)
 {
+	struct upmc_write_shield shield;
 	bool first;
 
 	upmc_lock();
@@ -50,8 +52,11 @@ static void report_open_error(int err, bool fatal)
 		snprintf(list_message, sizeof(list_message), "%s", upmc_errmsg());
 	}
 	upmc_unlock();
-	if (first)
-		upmc_warn("regions record %s: %s", fatal ? "nothing" : "time alone", upmc_errmsg());
+	if (!first)
+		return;
+	upmc_write_shield(&shield);
+	upmc_warn("regions record %s: %s", fatal ? "nothing" : "time alone", upmc_errmsg());
+	upmc_write_unshield(&shield);
 }
 
 /* Gives the list that the program or the environment has chosen, or NULL for the default. */
@@ -159,11 +164,13 @@ struct upmc_live_thread *upmc_thread_get(void)
 	}
 	replace_root(thread, root);
 	thread->tid = gettid();
+	thread->stack = upmc_own_stack();
 	pthread_getcpuclockid(pthread_self(), &thread->cpu_clock);
 	prctl(PR_GET_NAME, thread->name);
 
 	upmc_lock();
 	upmc_append(threads_tail, thread);
+	upmc_nr_records++;
 	upmc_unlock();
 	upmc_this_thread = thread;
 	return thread;
@@ -231,6 +238,7 @@ void upmc_threads_forget(void)
 {
 	struct upmc_live_thread **tail = &upmc_parent_threads;
 
+	upmc_nr_records = upmc_nr_named;
 	if (upmc_threads) {
 		while (*tail)
 			tail = &(*tail)->next;

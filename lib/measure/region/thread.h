@@ -12,7 +12,9 @@
 #include <upmc/region.h>
 
 #include "region/process.h"
+#include "region/stack.h"
 #include "region/whereabouts.h"
+#include "result/result.h"
 
 /* The library's own calls need not ask whether regions are on. */
 #undef upmc_region_begin
@@ -27,6 +29,15 @@ struct upmc_meter {
 	uint64_t inner; /* what the regions within it counted, also in the open call */
 	uint64_t inner_ended; /* the same for the calls that have ended */
 	uint64_t min, max, last_read;
+};
+
+/* For a scope that lies on a stack of its own, and for one that may outlive its function. */
+#define UPMC_FRAME_OF_FIBRE 0
+#define UPMC_FRAME_UNKNOWN UINTPTR_MAX
+
+/* The addresses that tell whether the program is still within a scope; see <upmc/scope.h>. */
+struct upmc_scope {
+	uintptr_t variable, frame, caller;
 };
 
 /* A call path. It is open at most once at a time, so it also holds the state of that call. */
@@ -52,6 +63,8 @@ struct upmc_node {
 	uint64_t call_steps, read_steps;
 	uint64_t lost, unfinished;
 	uint64_t abandoned; /* the latest call whose end was refused for open regions within it */
+	struct upmc_scope scope; /* of the open call; its variable is 0 if that has none */
+	uint64_t in_coroutine; /* how many calls began in one */
 	uint64_t start[]; /* for each quantity; the meters and the name follow */
 };
 
@@ -67,7 +80,13 @@ struct upmc_live_thread {
 	struct upmc_set *set;
 	unsigned int nr_events;
 	bool running;
+	bool being_copied; /* a snapshot asks it to wait at its next end */
 	uint64_t ticks; /* the latest reading */
+	struct upmc_stack stack;
+
+	/* See pause.h. A pause ends under the library's lock. */
+	bool paused;
+	uint64_t paused_at[UPMC_MAX_QUANTITIES];
 
 	struct upmc_node *root, *last;
 	size_t nr_nodes;
@@ -89,6 +108,10 @@ struct upmc_live_thread {
 	clockid_t cpu_clock; /* which ends with the thread */
 	uint64_t final_cpu_ns; /* 0 until then; under the library's lock */
 
+	/* In a forked child, for the record that its thread had before; see inherited.h. */
+	const struct upmc_node *inherited;
+	struct upmc_live_thread *before_fork;
+
 	struct upmc_live_thread *next;
 };
 
@@ -108,6 +131,9 @@ int upmc_thread_start(struct upmc_live_thread *thread);
 void upmc_thread_stop(struct upmc_live_thread *thread);
 
 struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events);
+
+/* Whether @address is that of a static variable, in the program or in a library. */
+bool upmc_is_static(uintptr_t address);
 
 /* Gives the region @name within @parent, or NULL. */
 struct upmc_node *upmc_node_child(const struct upmc_node *parent, const char *name);

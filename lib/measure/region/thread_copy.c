@@ -24,6 +24,8 @@ enum column {
 
 /* A thread that takes longer over one change has been stopped in it, as by a signal handler. */
 #define PATIENCE_NS 1000000000
+/* Only a thread that keeps losing its counters ends more calls than this before it waits. */
+#define MAX_ATTEMPTS 4
 
 static uint64_t steps_of(const struct upmc_node *node)
 {
@@ -40,6 +42,7 @@ static void load_node(struct upmc_region *region, uint64_t *columns, const struc
 	region->calls = (steps + 1) / 2;
 	region->lost = upmc_peek(node->lost);
 	region->unfinished = upmc_peek(node->unfinished) + steps % 2;
+	region->in_coroutine = MIN(upmc_peek(node->in_coroutine), region->calls);
 	region->reads = upmc_peek(node->read_steps) / 2;
 	for (size_t i = 0; i < n; i++) {
 		columns[TOTAL * n + i] = upmc_peek(meters[i].total);
@@ -72,13 +75,13 @@ static void load_changing_node(struct upmc_region *region, uint64_t *columns,
 }
 
 static void copy_node(struct upmc_result *result, struct upmc_region *region,
-		      const struct upmc_node *node, size_t n, bool may_change)
+		      const struct upmc_node *node, size_t n, bool changing)
 {
 	uint64_t *columns = upmc_result_alloc(result, NR_COLUMNS * n, sizeof(*columns));
 
 	if (!columns)
 		return;
-	if (may_change)
+	if (changing)
 		load_changing_node(region, columns, node, n);
 	else
 		load_node(region, columns, node, n);
@@ -100,6 +103,21 @@ struct open_call {
 	uint64_t total[UPMC_MAX_QUANTITIES], self[UPMC_MAX_QUANTITIES];
 };
 
+/* Returns false if the counts are lost. */
+static bool read_other_thread(uint64_t *now, const struct upmc_live_thread *thread)
+{
+	if (thread->nr_events) {
+		if (!thread->set)
+			return false;
+		if (upmc_read(thread->set, now + 1, thread->nr_events))
+			return false;
+	}
+	now[0] = upmc_ticks_now();
+	if (upmc_peek(thread->paused))
+		memcpy(now, thread->paused_at, sizeof(thread->paused_at));
+	return true;
+}
+
 /*
  * Fills @calls, from the outermost on. Returns false if the counts are lost. The thread writes its
  * open calls without atomics, so this races with it; the caller then sees that and drops them.
@@ -120,13 +138,8 @@ measure_open_calls(struct open_call *calls, const struct upmc_live_thread *threa
 		for (size_t i = 0; i < n; i++)
 			calls[node->level - 1].self[i] = meters[i].inner_ended - meters[i].inner;
 	}
-	if (thread->nr_events) {
-		if (!thread->set)
-			return false;
-		if (upmc_read(thread->set, now + 1, thread->nr_events))
-			return false;
-	}
-	now[0] = upmc_ticks_now();
+	if (!read_other_thread(now, thread))
+		return false;
 	for (node = innermost; node->level; node = node->parent) {
 		struct open_call *call = &calls[node->level - 1];
 
@@ -193,10 +206,15 @@ static void convert_ticks(struct upmc_region *region, size_t n)
 		columns[column * n] = (uint64_t)((double)columns[column * n] * ns_per_tick);
 }
 
+static bool may_change(const struct upmc_snapshot *snapshot, const struct upmc_live_thread *thread)
+{
+	return snapshot->kind != UPMC_SNAPSHOT_PARENT && thread->running &&
+	       thread != upmc_this_thread;
+}
+
 static void copy_regions(const struct upmc_snapshot *snapshot, struct upmc_thread *copy,
 			 const struct upmc_live_thread *thread)
 {
-	bool may_change = snapshot->kind != UPMC_SNAPSHOT_PARENT && thread != upmc_this_thread;
 	const struct upmc_region **tail = &copy->regions;
 	const struct upmc_node *open, *node = thread->root;
 	struct upmc_region *regions;
@@ -218,7 +236,8 @@ static void copy_regions(const struct upmc_snapshot *snapshot, struct upmc_threa
 		regions[i].index = i;
 		regions[i].depth = node->level - 1;
 		regions[i].parent = node->parent->level ? &regions[node->parent->index] : NULL;
-		copy_node(snapshot->result, &regions[i], node, copy->nr_metrics, may_change);
+		copy_node(snapshot->result, &regions[i], node, copy->nr_metrics,
+			  may_change(snapshot, thread));
 		upmc_append(tail, &regions[i]);
 	}
 	if (upmc_result_check(snapshot->result))
@@ -232,8 +251,39 @@ static void copy_regions(const struct upmc_snapshot *snapshot, struct upmc_threa
 		convert_ticks(&regions[i], copy->nr_metrics);
 }
 
+/* This changes whenever any call of @thread ends. */
+static uint64_t all_end_steps(const struct upmc_live_thread *thread)
+{
+	const struct upmc_node *node = thread->root;
+	uint64_t steps = 0;
+
+	for (size_t left = upmc_peek(thread->nr_nodes); left; left--) {
+		node = node->next;
+		steps += end_steps_of(node);
+	}
+	return steps;
+}
+
+/*
+ * The copy must be of one moment. So the thread is asked to wait at its next end, and is copied
+ * again if an end came before it saw that.
+ */
+static void copy_running_regions(const struct upmc_snapshot *snapshot, struct upmc_thread *copy,
+				 struct upmc_live_thread *thread)
+{
+	__atomic_store_n(&thread->being_copied, true, __ATOMIC_SEQ_CST);
+	for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+		uint64_t steps = all_end_steps(thread);
+
+		copy_regions(snapshot, copy, thread);
+		if (all_end_steps(thread) == steps)
+			break;
+	}
+	upmc_publish(thread->being_copied, false);
+}
+
 static struct upmc_thread *copy_thread(const struct upmc_snapshot *snapshot,
-				       const struct upmc_live_thread *thread)
+				       struct upmc_live_thread *thread)
 {
 	struct upmc_result *result = snapshot->result;
 	struct upmc_thread *copy = upmc_result_alloc(result, 1, sizeof(*copy));
@@ -252,7 +302,10 @@ static struct upmc_thread *copy_thread(const struct upmc_snapshot *snapshot,
 	quantities[0] = UPMC_TIME;
 	for (size_t i = 0; i < thread->nr_events; i++)
 		quantities[1 + i] = upmc_result_text(result, thread->events[i]);
-	copy_regions(snapshot, copy, thread);
+	if (may_change(snapshot, thread))
+		copy_running_regions(snapshot, copy, thread);
+	else
+		copy_regions(snapshot, copy, thread);
 	return copy;
 }
 
@@ -272,7 +325,7 @@ static void add_place(struct upmc_place *place, const struct upmc_live_thread *t
 
 void upmc_threads_copy(struct upmc_snapshot *snapshot)
 {
-	const struct upmc_live_thread *thread =
+	struct upmc_live_thread *thread =
 		snapshot->kind == UPMC_SNAPSHOT_PARENT ? upmc_parent_threads : upmc_threads;
 	const struct upmc_thread **tail = &snapshot->result->threads;
 	struct upmc_counting *counting = &snapshot->counting;

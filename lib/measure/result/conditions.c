@@ -55,12 +55,15 @@ static void add_file(struct list *list, const char *key, const char *path)
 }
 
 /* Returns whether the calling thread is on the core type that the work ran on. */
-static bool add_cores(struct list *list, struct upmc_place *place)
+static bool add_cores(struct list *list, struct upmc_place *place, const struct upmc_cores *known)
 {
 	struct upmc_cores cores;
 	char type[TEXT_SIZE];
 
-	upmc_cores_read(&cores, &place->possible);
+	if (known)
+		cores = *known;
+	else
+		upmc_cores_read(&cores, &place->possible);
 	CPU_AND(&place->possible, &place->possible, &cores.online);
 	CPU_OR(&place->possible, &place->possible, &place->seen);
 	if (cores.differ)
@@ -86,8 +89,9 @@ static void add_governor(struct list *list, const struct upmc_place *place)
 }
 
 /* Returns as add_cores(). */
-static bool add_machine(struct list *list, const struct upmc_place *given)
+static bool add_machine(struct list *list, const struct upmc_counting *counting)
 {
+	const struct upmc_place *given = counting->place;
 	const char *emulator = upmc_setting(NULL, "UPMC_EMULATOR");
 	struct upmc_place place = { 0 };
 	struct utsname system;
@@ -100,7 +104,7 @@ static bool add_machine(struct list *list, const struct upmc_place *given)
 	uname(&system);
 	add(list, "host", system.nodename);
 	add(list, "architecture", system.machine);
-	on_same_type = add_cores(list, &place);
+	on_same_type = add_cores(list, &place, counting->known_cores);
 	if (emulator)
 		add(list, "emulator", emulator);
 	add(list, "kernel", system.release);
@@ -140,7 +144,7 @@ static void add_counting(struct list *list, const struct upmc_counting *counting
 				  .backend = module ? UPMC_BACKEND_MODULE : UPMC_BACKEND_AUTO };
 	double mhz = 0;
 
-	if (counting->backends && on_same_type)
+	if (counting->backends && on_same_type && !counting->known_cores)
 		mhz = upmc_effective_mhz(&opts);
 	if (mhz > 0)
 		add_number(list, "effective_mhz", (long)(mhz + 0.5));
@@ -183,7 +187,7 @@ void upmc_result_describe(struct upmc_result *result, const struct upmc_counting
 	bool on_same_type;
 
 	add_process(&list, counting);
-	on_same_type = add_machine(&list, counting->place);
+	on_same_type = add_machine(&list, counting);
 	add_counting(&list, counting, on_same_type);
 	upmc_labels_copy(result);
 }

@@ -21,6 +21,11 @@ struct upmc_counting {
 	const char *note; /* why time alone was measured, or NULL */
 	/* Where the work ran. NULL or an empty place stands for the calling thread's affinity. */
 	const struct upmc_place *place;
+	/*
+	 * Given these, describing does not disturb a measurement that goes on: it moves no thread to
+	 * learn a core's type, and opens no set to measure the clock.
+	 */
+	const struct upmc_cores *known_cores;
 };
 
 enum upmc_backend_id upmc_backend_of(const struct upmc_set *set);

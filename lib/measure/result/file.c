@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <linux/magic.h>
 #include <stdbool.h>
@@ -12,8 +13,9 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/shield.h"
+#include "base/write_shield.h"
 #include "result/file.h"
+#include "result/own_stream.h"
 #include "result/path.h"
 #include "result/rank.h"
 
@@ -163,9 +165,9 @@ enum upmc_output_kind upmc_output_kind(const char *path)
 	return is_stream ? UPMC_OUTPUT_STREAM : UPMC_OUTPUT_FILE;
 }
 
-static int fill_and_flush(FILE *file, upmc_fill_fn *fill, const void *arg)
+static int fill_and_flush(FILE *file, const struct upmc_content *content)
 {
-	int err = fill(file, arg);
+	int err = content->fill(file, content->arg);
 
 	if (err)
 		return err;
@@ -174,91 +176,105 @@ static int fill_and_flush(FILE *file, upmc_fill_fn *fill, const void *arg)
 	return 0;
 }
 
-static int fill_and_close(FILE *file, upmc_fill_fn *fill, const void *arg)
+static int fill_descriptor(int fd, const struct upmc_content *content)
 {
-	int err = fill_and_flush(file, fill, arg);
-
-	if (err)
-		goto close;
-	/* Pipes and terminals answer fsync() with EINVAL. */
-	if (fsync(fileno(file)) && errno != EINVAL)
-		err = -errno;
-close:
-	if (fclose(file) && !err)
-		err = -errno;
-	return err;
-}
-
-static int write_beside(const char *path, const char *temporary, bool replace, upmc_fill_fn *fill,
-			const void *arg)
-{
-	FILE *file = fopen(temporary, "wxe");
-	struct stat old;
+	struct upmc_own_stream own;
+	FILE *file = upmc_own_stream_open(&own, fd);
 	int err;
 
 	if (!file)
 		return -errno;
-	if (!stat(path, &old))
-		fchmod(fileno(file), old.st_mode & 0777);
-	err = fill_and_close(file, fill, arg);
-	if (err)
-		goto remove;
+	/* Jansson writes a few bytes at a time, and each write would take the lock anew. */
+	flockfile(file);
+	err = fill_and_flush(file, content);
+	funlockfile(file);
+	fclose(file);
+	if (err || content->no_sync)
+		return err;
+	/* Pipes and terminals answer fsync() with EINVAL. */
+	if (fsync(fd) && errno != EINVAL)
+		return -errno;
+	return 0;
+}
 
-	if (replace) {
-		if (rename(temporary, path) == 0)
-			return 0;
-		err = -errno;
-	} else if (link(temporary, path) && errno != EEXIST) {
-		err = -errno;
-	}
-remove:
-	unlink(temporary);
+static int fill_and_close(int fd, const struct upmc_content *content)
+{
+	int err = fill_descriptor(fd, content);
+
+	if (close(fd) && !err)
+		return -errno;
 	return err;
 }
 
-/* A symbolic link stays, and its target is written. */
-static int write_file(const char *given, bool replace, upmc_fill_fn *fill, const void *arg)
+static int write_beside(const char *path, const char *temporary, const struct upmc_content *content)
 {
-	char name[32], *path, *temporary = NULL;
+	int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	struct stat old;
 	int err;
 
-	upmc_shield();
+	if (fd < 0)
+		return -errno;
+	if (!stat(path, &old))
+		fchmod(fd, old.st_mode & 0777);
+	err = fill_and_close(fd, content);
+	if (!err && rename(temporary, path))
+		err = -errno;
+	if (err)
+		unlink(temporary);
+	return err;
+}
+
+char *upmc_temporary_path(const char *path)
+{
+	char name[32];
+
 	snprintf(name, sizeof(name), ".upmc-%016" PRIx64, unique_number());
+	return beside(path, name);
+}
+
+/* A symbolic link stays, and its target is written. */
+static int write_file(const char *given, const struct upmc_content *content)
+{
+	struct upmc_write_shield shield;
+	char *path, *temporary = NULL;
+	int err;
+
+	upmc_write_shield(&shield);
 	path = follow_links(given);
 	if (path)
-		temporary = beside(path, name);
+		temporary = upmc_temporary_path(path);
 	if (temporary)
-		err = write_beside(path, temporary, replace, fill, arg);
+		err = write_beside(path, temporary, content);
 	else
 		err = -errno;
 	free(temporary);
 	free(path);
-	upmc_unshield();
+	upmc_write_unshield(&shield);
 	return err;
 }
 
-static int append_to_stream(const char *path, upmc_fill_fn *fill, const void *arg)
+static int append_to_stream(const char *path, const struct upmc_content *content)
 {
-	FILE *file = fopen(path, "ae");
+	int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 
-	if (!file)
+	if (fd < 0)
 		return -errno;
-	return fill_and_close(file, fill, arg);
+	return fill_and_close(fd, content);
 }
 
-int upmc_write_output(const char *path, bool replace, upmc_fill_fn *fill, const void *arg)
+int upmc_write_output(const char *path, const struct upmc_content *content)
 {
 	int err;
 
 	switch (upmc_output_kind(path)) {
 	case UPMC_OUTPUT_STDOUT:
-		err = fill_and_flush(stdout, fill, arg);
+		err = fill_and_flush(stdout, content);
 		break;
 	case UPMC_OUTPUT_STREAM:
-		err = append_to_stream(path, fill, arg);
+		err = append_to_stream(path, content);
 		break;
 	default:
-		err = write_file(path, replace, fill, arg);
+		err = write_file(path, content);
 	}
 	if (err)
 		return upmc_fail(err, "cannot write %s: %s", path, strerror(-err));

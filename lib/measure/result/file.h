@@ -21,6 +21,9 @@ char *upmc_join_path(const char *directory, const char *name);
 /* Likewise gives @path with @tag before its ".json". If it has none, @tag and @ending are added. */
 char *upmc_tag_path(const char *path, const char *tag, const char *ending);
 
+/* Likewise makes up a hidden name in the directory of @path. */
+char *upmc_temporary_path(const char *path);
+
 enum upmc_output_kind {
 	UPMC_OUTPUT_FILE, /* a regular file or none yet, which is replaced */
 	UPMC_OUTPUT_STDOUT, /* "-", or any other name of this process's standard output */
@@ -29,13 +32,14 @@ enum upmc_output_kind {
 
 enum upmc_output_kind upmc_output_kind(const char *path);
 
-/* Writes a file's content. Returns 0 or a negative errno, and sets no error message. */
-typedef int upmc_fill_fn(FILE *file, const void *arg);
+struct upmc_content {
+	/* Returns 0 or a negative errno, and sets no error message. */
+	int (*fill)(FILE *file, const void *arg);
+	const void *arg;
+	bool no_sync; /* it need outlast only the process, so nobody waits for the disk */
+};
 
-/*
- * Gives @path what @fill writes. A file is left as it was if that fails, and also if it exists and
- * @replace is false.
- */
-int upmc_write_output(const char *path, bool replace, upmc_fill_fn *fill, const void *arg);
+/* Gives @path this content. A file is left as it was if that fails. */
+int upmc_write_output(const char *path, const struct upmc_content *content);
 
 #endif /* UPMC_RESULT_FILE_H */

@@ -34,8 +34,8 @@ void upmc_benchmark_link_series(struct upmc_benchmark *benchmark, const struct u
 /* Fails unless a result can hold @name as the name of a @what. */
 int upmc_check_name(const char *what, const char *name);
 
-/* As upmc_result_write(), but a file that exists stays as it is. */
-int upmc_result_write_new(const struct upmc_result *result, const char *path);
+/* As upmc_result_write(), but without waiting for the disk. */
+int upmc_result_write_unsynced(const struct upmc_result *result, const char *path);
 
 /* Adds a benchmark to a file that holds only benchmarks, without writing the earlier ones again. */
 int upmc_result_append(const struct upmc_benchmark *benchmark, const char *path);

@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 #include "base/locale.h"
-#include "base/shield.h"
+#include "base/write_shield.h"
 #include "result/encode.h"
 #include "result/file.h"
 #include "result/result.h"
@@ -132,12 +132,16 @@ static int fill(FILE *file, const void *arg)
 
 int upmc_result_write(const struct upmc_result *result, const char *path)
 {
-	return upmc_write_output(path, true, fill, result);
+	const struct upmc_content content = { .fill = fill, .arg = result };
+
+	return upmc_write_output(path, &content);
 }
 
-int upmc_result_write_new(const struct upmc_result *result, const char *path)
+int upmc_result_write_unsynced(const struct upmc_result *result, const char *path)
 {
-	return upmc_write_output(path, false, fill, result);
+	const struct upmc_content content = { .fill = fill, .arg = result, .no_sync = true };
+
+	return upmc_write_output(path, &content);
 }
 
 /* What follows the last benchmark in a file that holds nothing else. */
@@ -168,9 +172,10 @@ static int replace_ending(int fd, const char *text, size_t size)
 
 static int append_text(const char *path, const char *text, size_t size)
 {
+	struct upmc_write_shield shield;
 	int fd, err;
 
-	upmc_shield();
+	upmc_write_shield(&shield);
 	fd = open(path, O_RDWR | O_CLOEXEC);
 	if (fd < 0) {
 		err = -errno;
@@ -179,7 +184,7 @@ static int append_text(const char *path, const char *text, size_t size)
 	err = replace_ending(fd, text, size);
 	close(fd);
 unshield:
-	upmc_unshield();
+	upmc_write_unshield(&shield);
 	return err;
 }
 

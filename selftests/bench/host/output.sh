@@ -49,7 +49,7 @@ spares_the_baseline() {
 a_full_disk_spares_the_baseline() {
 	"$program" -o full.json
 	cp full.json before
-	(trap '' XFSZ && ulimit -f 4 && fails_saying 'are in' "$program" -r 10 -o full.json)
+	(ulimit -f 4 && fails_saying 'are in' "$program" -r 10 -o full.json)
 	cmp full.json before
 	equal "$(flaw full.partial.json)" "$cut_short"
 }

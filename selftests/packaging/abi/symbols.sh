@@ -110,8 +110,10 @@ libpfm_waits_for_a_vendor_name() {
 	contains "$(opens uops_issued:any)" 'file=libpfm.so.4'
 }
 
-# The loader would otherwise run, and be counted, in a program's first measurement.
+# The loader would otherwise run, and be counted, in a program's first measurement. A checkpoint
+# does have functions bound, but no region counts that.
 measuring_binds_nothing() {
+	export UPMC_CHECKPOINTS=off
 	link measure -Wl,-z,now
 	UPMC_EVENTS=ticks UPMC_OUTPUT=$tmp LD_DEBUG=bindings "$tmp/measure" 2>"$tmp/log"
 	contains "$(cat "$tmp/log")" 'binding file'

@@ -43,7 +43,7 @@ a_bad_status_is_a_flaw() {
 
 only_the_final_file_is_not_early() {
 	marks flush_and_vanish 0 early
-	marks daemon 0 early
+	marks daemon 0 'is still running, or ended by a signal, exec or _exit()'
 	equal "$(jq -c '[.conditions.cpu_ns, .threads[].cpu_ns]' upmc-results/*)" '[null,null]'
 	marks flush 0 whole
 	marks flush_last 0 whole
@@ -121,6 +121,7 @@ check another_thread_ends_the_open_regions another_thread_ends_the_open_regions
 check quick_exit keeps quick_exit 'done:1:0 inner:1:1 open:1:1'
 check daemon keeps daemon 'done:1:0 inner:0:0 open:0:0'
 check a_child_repeats_nothing keeps child_first 'done:1:0 inner:1:1 open:1:1'
+check a_child_leaves_its_parents_last_file keeps child_last 'done:1:0 inner:1:1 open:1:1'
 check cancel_in_stop keeps cancel_stop 'done:1:0 inner:1:1 job:1:1 open:1:1'
 # An unloaded copy of the library leaves its records behind, since other threads may point to them.
 unloading() {

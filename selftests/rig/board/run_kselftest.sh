@@ -46,7 +46,7 @@ export PATH="$tests/bin:$PATH:/usr/sbin:/sbin" LD_LIBRARY_PATH="$tests/lib" LC_A
 export UPMC_TEST_BOARD=1 UPMC_TEST_SUPPORT="$tests/rig/support" UPMC_TEST_MODULE="$tests/upmc.ko"
 UPMC_TEST_KERNEL=$(uname -r)
 export UPMC_TEST_KERNEL
-unset UPMC_BACKEND UPMC_EVENTS UPMC_LABELS UPMC_METRICS UPMC_OUTPUT UPMC_REGIONS
+unset UPMC_BACKEND UPMC_CHECKPOINTS UPMC_EVENTS UPMC_LABELS UPMC_METRICS UPMC_OUTPUT UPMC_REGIONS
 
 upmc --version >/dev/null ||
 	die "These programs do not run here. They need the architecture that they were built for, a C library

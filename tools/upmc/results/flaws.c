@@ -76,6 +76,8 @@ static const char *flaw_of_region(const struct records *records, size_t i,
 
 	if (record->branch->unfinished || record->branch->open)
 		return "was cut short";
+	if (record->branch->in_coroutine)
+		return "was in a coroutine, and may include other work";
 	if (record->branch->lost)
 		return "lost its counters";
 	if (record->tree->errors)

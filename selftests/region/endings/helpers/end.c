@@ -61,6 +61,41 @@ static void child_first(void)
 	wait(NULL);
 }
 
+static void vanish(void)
+{
+	_exit(0);
+}
+
+static void exec(void)
+{
+	execl("/bin/true", "true", NULL);
+}
+
+static void worker(void)
+{
+	if (!fork()) {
+		upmc_region_begin("work");
+		upmc_region_end("work");
+		vanish();
+	}
+	wait(NULL);
+}
+
+/* It leaves the session as a daemon does, but ends only after its parent's exit. */
+static void child_last(void)
+{
+	int ends[2];
+	char byte;
+
+	if (pipe(ends))
+		abort();
+	if (fork())
+		return;
+	setsid();
+	close(ends[1]);
+	exit((int)read(ends[0], &byte, 1));
+}
+
 static void flush(void)
 {
 	upmc_region_flush();
@@ -190,6 +225,10 @@ int main(int argc, char **argv)
 		{ "quick_exit", quickly },
 		{ "daemon", as_daemon },
 		{ "child_first", child_first },
+		{ "child_last", child_last },
+		{ "vanish", vanish },
+		{ "exec", exec },
+		{ "worker", worker },
 		{ "flush", flush },
 		{ "flush_and_vanish", flush_and_vanish },
 		{ "blank_child_flushes", blank_child_flushes },
