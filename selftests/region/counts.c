@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* What regions count, against work of a known length. */
+#include <glob.h>
 #include <pthread.h>
 
 #include <kselftest_harness.h>
@@ -181,6 +182,70 @@ TEST(a_stop_frees_the_counters_and_a_begin_goes_on)
 	region = region_at(snapshot()->threads, "spin");
 	EXPECT_EQ(2, region->calls);
 	EXPECT_COUNT(region->max[INSTRUCTIONS] - region->min[INSTRUCTIONS], 2000 * SPIN_LENGTH);
+}
+
+static uint64_t count_an_end(struct __test_metadata *_metadata)
+{
+	uint64_t before, after;
+
+	ASSERT_OK(upmc_region_begin("inner"));
+	/* The first read has functions of the C library bound. */
+	for (int i = 0; i < 2; i++)
+		ASSERT_OK(upmc_region_read("outer", &before, 1));
+	ASSERT_OK(upmc_region_end("inner"));
+	ASSERT_OK(upmc_region_read("outer", &after, 1));
+	return after - before;
+}
+
+/* The first end writes the file, which takes over a hundred thousand instructions. */
+TEST(no_region_counts_a_checkpoint)
+{
+	char folder[] = "/tmp/upmc-counts-XXXXXX";
+	const struct upmc_region_opts opts = { .events = "instructions", .output = "." };
+	uint64_t with, without;
+	glob_t files;
+
+	ASSERT_NE(NULL, mkdtemp(folder));
+	ASSERT_EQ(0, chdir(folder));
+	ASSERT_OK(upmc_region_configure(&opts));
+	ASSERT_OK(upmc_region_begin("outer"));
+	with = count_an_end(_metadata);
+	without = count_an_end(_metadata);
+	ASSERT_EQ(0, glob("*", 0, NULL, &files));
+	unlink(files.gl_pathv[0]);
+	globfree(&files);
+	rmdir(folder);
+	/* What remains is one more read, and changing the signal mask twice. */
+	EXPECT_GT(2 * without + 500, with);
+}
+
+static jmp_buf handler;
+
+static __attribute__((noinline)) void parse(bool fails)
+{
+	UPMC_REGION("parse");
+
+	if (fails)
+		longjmp(handler, 1);
+}
+
+TEST(a_jump_out_of_a_scope_spares_the_later_regions)
+{
+	const struct upmc_thread *thread;
+
+	ASSERT_OK(regions_in_memory("instructions"));
+	for (volatile int i = 0; i < 10; i++) {
+		UPMC_REGION("request");
+
+		if (!setjmp(handler))
+			parse(i % 2);
+		ASSERT_OK(work("answer", 1000));
+	}
+	thread = snapshot()->threads;
+	EXPECT_EQ(3, thread->nr_regions);
+	EXPECT_EQ(0, region_at(thread, "request")->unfinished);
+	EXPECT_EQ(5, region_at(thread, "request/parse")->unfinished);
+	EXPECT_EQ(10, region_at(thread, "request/answer")->calls);
 }
 
 #define FOUR "instructions,instructions,instructions,instructions,"
