@@ -16,7 +16,7 @@
 struct costs {
 	double literal;
 	double variable, long_variable; /* with a name that is no string literal */
-	double scope;
+	double scope, inner_scope;
 	double inside; /* the instructions that an empty region counts */
 };
 
@@ -27,6 +27,7 @@ struct contest {
 	double target, variable_target; /* for the module */
 	struct costs module, perf_backend;
 	double off, papi;
+	double checkpoint; /* the instructions that one adds to a region around it */
 };
 
 static int time_upmc(const struct contest *contest, const char *backend, struct costs *costs)
@@ -42,6 +43,11 @@ static int time_upmc(const struct contest *contest, const char *backend, struct 
 	costs->long_variable =
 		COST(REPEATS, upmc_region_begin(long_variable), upmc_region_end(long_variable));
 	costs->scope = COST(REPEATS, ({ UPMC_REGION("scope"); }));
+	{
+		UPMC_REGION("outer");
+
+		costs->inner_scope = COST(REPEATS, ({ UPMC_REGION("scope"); }));
+	}
 	if (err || !upmc_region_set()) {
 		fprintf(stderr, "the %s back end did not count: %s\n", backend, upmc_errmsg());
 		return 1;
@@ -63,6 +69,31 @@ static int time_perf_backend(void *arg)
 	struct contest *contest = arg;
 
 	return time_upmc(contest, "perf", &contest->perf_backend);
+}
+
+static double count_an_end(int nr_events)
+{
+	uint64_t before[UPMC_MAX_EVENTS] = { 0 }, after[UPMC_MAX_EVENTS] = { 0 };
+
+	upmc_region_begin(NAME);
+	upmc_region_read("outer", before, nr_events);
+	upmc_region_end(NAME);
+	upmc_region_read("outer", after, nr_events);
+	return (double)(after[nr_events - 1] - before[nr_events - 1]);
+}
+
+/* Of a process's first two ends, only the first writes. */
+static int time_checkpoint(void *arg)
+{
+	struct contest *contest = arg;
+	const struct upmc_region_opts opts = { .events = contest->upmc_events,
+					       .output = "/tmp/checkpoints" };
+
+	if (upmc_region_configure(&opts) || upmc_region_begin("outer"))
+		return 1;
+	contest->checkpoint = count_an_end(contest->nr_events);
+	contest->checkpoint -= count_an_end(contest->nr_events);
+	return 0;
 }
 
 static int time_off(void *arg)
@@ -120,7 +151,9 @@ static bool report(const struct contest *contest)
 	report_beside(ON_PERF, backend->variable, contest->papi);
 	report_both("with a long one", module->long_variable, backend->long_variable);
 	report_both("UPMC_REGION", module->scope, backend->scope);
+	report_both("the same within another", module->inner_scope, backend->inner_scope);
 	report_both("counted by an empty region", module->inside, backend->inside);
+	report_alone("added to an open one by a checkpoint", contest->checkpoint);
 	met &= report_limit("switched off", contest->off, 10);
 	return met;
 }
@@ -152,7 +185,8 @@ int main(void)
 		*shared = contests[i];
 		fflush(stdout);
 		if (reap(spawn(time_module, shared)) || reap(spawn(time_perf_backend, shared)) ||
-		    reap(spawn(time_off, shared)) || reap(spawn(time_papi, shared)))
+		    reap(spawn(time_checkpoint, shared)) || reap(spawn(time_off, shared)) ||
+		    reap(spawn(time_papi, shared)))
 			return 1;
 		met &= report(shared);
 	}
