@@ -13,6 +13,14 @@
 /* A wider cell pushes the rest of its own row aside, rather than padding all the others. */
 #define MAX_WIDTH 100
 
+/* A stored cell is one of these, then its number unless it is only text, and then its text. */
+enum tag {
+	TAG_TEXT,
+	TAG_VALUE,
+	TAG_BAR,
+	TAG_DEPTH,
+};
+
 static bool reserve(struct upmc_table *table, size_t size)
 {
 	size_t capacity = 2 * (table->size + size);
@@ -28,16 +36,36 @@ static bool reserve(struct upmc_table *table, size_t size)
 	return true;
 }
 
-static void append(struct upmc_table *table, struct upmc_meaning meaning, const char *text)
+static void append(struct upmc_table *table, enum tag tag, double number, const char *text)
 {
-	size_t size = sizeof(meaning) + strlen(text) + 1;
+	char *end;
 
-	if (!reserve(table, size)) {
+	if (!reserve(table, 1 + sizeof(number) + strlen(text) + 1)) {
 		table->failed = true;
 		return;
 	}
-	stpcpy(mempcpy(table->cells + table->size, &meaning, sizeof(meaning)), text);
-	table->size += size;
+	end = table->cells + table->size;
+	*end++ = (char)tag;
+	if (tag != TAG_TEXT)
+		end = mempcpy(end, &number, sizeof(number));
+	table->size = stpcpy(end, text) + 1 - table->cells;
+}
+
+static void load_cell(struct upmc_cell *cell, const char *stored)
+{
+	enum tag tag = (enum tag) * stored++;
+	double number = NAN;
+
+	if (tag != TAG_TEXT) {
+		memcpy(&number, stored, sizeof(number));
+		stored += sizeof(number);
+	}
+	if (tag == TAG_DEPTH)
+		cell->meaning =
+			(struct upmc_meaning){ .value = NAN, .depth = (unsigned int)number };
+	else
+		cell->meaning = (struct upmc_meaning){ .value = number, .is_bar = tag == TAG_BAR };
+	cell->text = stored;
 }
 
 static __attribute__((format(printf, 3, 0))) void add(struct upmc_table *table, double value,
@@ -49,7 +77,10 @@ static __attribute__((format(printf, 3, 0))) void add(struct upmc_table *table, 
 		table->failed = true;
 		return;
 	}
-	append(table, (struct upmc_meaning){ .value = value }, text);
+	if (isnan(value))
+		append(table, TAG_TEXT, 0, text);
+	else
+		append(table, TAG_VALUE, value, text);
 	free(text);
 }
 
@@ -91,7 +122,7 @@ void upmc_table_value(struct upmc_table *table, double value, const char *format
 
 void upmc_table_bar(struct upmc_table *table, double share, const char *text)
 {
-	append(table, (struct upmc_meaning){ .value = share, .is_bar = true }, text);
+	append(table, TAG_BAR, share, text);
 }
 
 void upmc_table_nested(struct upmc_table *table, unsigned int depth, const char *name)
@@ -102,7 +133,10 @@ void upmc_table_nested(struct upmc_table *table, unsigned int depth, const char 
 		table->failed = true;
 		return;
 	}
-	append(table, (struct upmc_meaning){ .value = NAN, .depth = depth }, text);
+	if (depth)
+		append(table, TAG_DEPTH, depth, text);
+	else
+		append(table, TAG_TEXT, 0, text);
 	free(text);
 }
 
@@ -121,8 +155,7 @@ bool upmc_table_next(const struct upmc_table *table, struct upmc_cell *cell)
 	} else if (cell->text) {
 		cell->column++;
 	}
-	memcpy(&cell->meaning, table->cells + offset, sizeof(cell->meaning));
-	cell->text = table->cells + offset + sizeof(cell->meaning);
+	load_cell(cell, table->cells + offset);
 	cell->is_heading = cell->row == 0 && !table->continued;
 	cell->ends_row = cell->column + 1 == table->nr_columns;
 	return true;

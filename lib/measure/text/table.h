@@ -27,7 +27,7 @@ struct upmc_table_column {
 struct upmc_table {
 	struct upmc_table_column *columns;
 	size_t nr_columns;
-	char *cells; /* each is its meaning, its text and a terminator; the headings come first */
+	char *cells; /* packed one after the other; the headings come first */
 	size_t size;
 	size_t capacity;
 	bool continued; /* the headings have been printed */

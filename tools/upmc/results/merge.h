@@ -35,20 +35,21 @@ struct part {
 	const struct part *next; /* of the same member, or of an earlier one */
 };
 
-/* One call path, and so one row of a report. */
+/* One call path, and so one row of a report. There may be millions, so it is packed. */
 struct branch {
 	const char *name;
 	struct branch *parent;
 	struct branch **children;
 	uint32_t nr_children;
-	uint32_t depth; /* 0 for a top region */
+	uint32_t threads; /* that ran it */
 	void *index; /* of @children by name, for tsearch() */
 	const struct part *parts;
 	struct balance *balance; /* per quantity; NULL unless threads of one run share the path */
-	uint32_t threads; /* that ran it */
+	uint32_t open; /* a thread has at most one open call of a path */
+	uint16_t depth; /* 0 for a top region */
 	bool is_listed; /* among its parent's @children */
 	bool is_gathered; /* it holds calls from regions that are not around it; see team.c */
-	uint64_t calls, lost, unfinished, open, in_coroutine;
+	uint64_t calls, lost, unfinished, in_coroutine;
 	const uint64_t *last_read; /* of any one thread, or NULL */
 	struct sums sums[]; /* per quantity */
 };
