@@ -15,8 +15,13 @@ static bool warned;
 
 void upmc_checkpoints_prepare(void)
 {
-	if (!upmc_options_want_checkpoints())
+	if (!upmc_options_want_checkpoints()) {
 		upmc_schedule_cancel();
+		return;
+	}
+	/* These take milliseconds once. Later, a thread in a region could be waiting for the writer. */
+	upmc_ticks_hz();
+	upmc_process_cores();
 }
 
 void upmc_checkpoints_forget(void)

@@ -51,16 +51,21 @@ static void read_cores(void)
 	upmc_cores_read(&cores, &none);
 }
 
-static void describe(struct upmc_snapshot *snapshot)
+const struct upmc_cores *upmc_process_cores(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, read_cores);
+	return &cores;
+}
+
+static void describe(struct upmc_snapshot *snapshot)
+{
 	struct upmc_result *result = snapshot->result;
 
-	/* The program has not asked for these. Reading /proc/cpuinfo may also interrupt every CPU. */
-	if (snapshot->kind == UPMC_SNAPSHOT_CHECKPOINT || snapshot->kind == UPMC_SNAPSHOT_PARENT) {
-		pthread_once(&once, read_cores);
-		snapshot->counting.known_cores = &cores;
-	}
+	/* The program has not asked for these, so they must not disturb it. */
+	if (snapshot->kind == UPMC_SNAPSHOT_CHECKPOINT || snapshot->kind == UPMC_SNAPSHOT_PARENT)
+		snapshot->counting.known_cores = upmc_process_cores();
 	upmc_result_describe(result, &snapshot->counting);
 	if (snapshot->kind == UPMC_SNAPSHOT_PARENT)
 		return;

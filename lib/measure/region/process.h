@@ -46,6 +46,9 @@ int upmc_process_add(struct upmc_recorder *recorder);
 /* Has each recorder finish. */
 void upmc_process_finish(void);
 
+/* Reads them only once, since reading /proc/cpuinfo may interrupt every CPU. It moves no thread. */
+const struct upmc_cores *upmc_process_cores(void);
+
 /* As upmc_result_snapshot(). The caller sets @snapshot->kind. */
 int upmc_process_snapshot(struct upmc_snapshot *snapshot);
 
