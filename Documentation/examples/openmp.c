@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
  * A region counts only its own thread, so each thread of a team enters one. Build with -fopenmp,
- * and afterwards run: upmc report --per-thread upmc-results
+ * and afterwards run: upmc report upmc-results
  */
 #include <stdio.h>
 
