@@ -94,7 +94,7 @@ int measure_spin(struct upmc_set *set, unsigned long rounds, uint64_t *counts, u
 	return measure(set, spin, rounds, counts, n);
 }
 
-static long switches(void)
+long thread_switches(void)
 {
 	struct rusage usage;
 
@@ -106,10 +106,10 @@ static _Thread_local long switches_in_spins;
 
 static void spin_counting_switches(unsigned long rounds)
 {
-	long before = switches();
+	long before = thread_switches();
 
 	spin(rounds);
-	switches_in_spins += switches() - before;
+	switches_in_spins += thread_switches() - before;
 }
 
 int measure_preempted_spin(struct upmc_set *set, unsigned long rounds, uint64_t *counts,
@@ -121,9 +121,9 @@ int measure_preempted_spin(struct upmc_set *set, unsigned long rounds, uint64_t 
 	if (strcmp(upmc_backend(set), "perf") != 0)
 		return measure_spin(set, rounds, counts, n);
 	do {
-		elsewhere = switches() - switches_in_spins;
+		elsewhere = thread_switches() - switches_in_spins;
 		err = measure(set, spin_counting_switches, rounds, counts, n);
-	} while (!err && switches() - switches_in_spins != elsewhere);
+	} while (!err && thread_switches() - switches_in_spins != elsewhere);
 	return err;
 }
 

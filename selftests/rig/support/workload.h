@@ -27,6 +27,9 @@ unsigned long rounds_lasting(uint64_t ns);
  */
 int measure_spin(struct upmc_set *set, unsigned long rounds, uint64_t *counts, unsigned int n);
 
+/* How often the calling thread has been switched out. */
+long thread_switches(void);
+
 /*
  * As measure_spin(), for a thread that shares its CPU. A switch inside a read of perf's page makes
  * that read start again, and those instructions rightly count. So a perf set is measured again

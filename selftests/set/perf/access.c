@@ -137,12 +137,23 @@ TEST_F(settings, losing_user_access_gives_no_signal)
 {
 	struct upmc_set *set;
 	uint64_t count;
+	long switches;
 
 	SET_USER_READS(1);
 	ASSERT_OK(upmc_open(&set, "instructions", NULL));
 	SET_USER_READS(0);
-	ASSERT_OK(measure_spin(set, 100, &count, 1));
-	EXPECT_COUNT(count, 100 * SPIN_LENGTH);
+	/*
+	 * Perf's page names a counter until the next switch. From then on, a read gives up on the
+	 * page two instructions sooner. So each of the two states is measured without a switch.
+	 */
+	for (int state = 0; state < 2; state++) {
+		do {
+			switches = thread_switches();
+			ASSERT_OK(measure_spin(set, 100, &count, 1));
+		} while (thread_switches() != switches);
+		EXPECT_COUNT(count, 100 * SPIN_LENGTH);
+		usleep(1000);
+	}
 }
 
 /* With the term "long", perf uses all 64 bits of the cycle counter. */
