@@ -31,7 +31,7 @@ suite_is_named() {
 read_settings() {
 	local suite file key value word choices boots guests kernels
 
-	boots=$(names "${boot_folders[@]}") guests=$(names tools/vm/guests) kernels=$(kernel_names)
+	boots=$(names "${boot_folders[@]}") guests=$(names tools/vm/guests) kernels="stock $(kernel_names)"
 	for suite in $(suite_names); do
 		file=selftests/$suite/settings
 		while IFS='=' read -r key value; do
@@ -71,6 +71,11 @@ wanted() {
 	[[ -z $2 ]] || listed "$1" "$2"
 }
 
+# kernel_is_wanted KERNEL FILTER: the word "stock" stands for the selected guest's stock kernel.
+kernel_is_wanted() {
+	wanted "$1" "${2/stock/$stock_kernel}"
+}
+
 # runs_here SUITE GUEST KERNEL: in the selected boot. An empty KERNEL stands for any.
 runs_here() {
 	local -n settings=suite_settings
@@ -84,7 +89,7 @@ runs_here() {
 	! listed "$boot" "${settings[$1.not_boots]:-}" || return
 	# The debug kernel is too slow for the time-outs of suites that do not ask for it.
 	[[ $3 != debug || -n ${KERNEL:-}${settings[$1.kernels]:-} ]] || return
-	[[ $2 == host || -z $3 ]] || wanted "$3" "${settings[$1.kernels]:-}" || return
+	[[ $2 == host || -z $3 ]] || kernel_is_wanted "$3" "${settings[$1.kernels]:-}" || return
 	[[ -z ${TEST:-} || -n $(suite_tests "$1") ]]
 }
 

@@ -20,7 +20,7 @@ prepare() {
 	((!on_host)) || die "The boot '$boot' has no guest."
 	cpus=${CPUS:-$cpus}
 	[[ $cpus == [1-8] ]] || die "CPUS is '$cpus', not a number from 1 to 8."
-	select_guest "$1" "$(words "${KERNEL:-6.1}")"
+	select_guest "$1" "$(words "${KERNEL:-}")"
 	[[ $arch != host ]] || die "'host' is not a guest. Choose from: $(names tools/vm/guests)"
 	set_up
 	build user "$out/relay"

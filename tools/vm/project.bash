@@ -53,8 +53,8 @@ take_project() {
 
 # From here on $sysroot also has PACKAGES.
 add_project_files() {
-	((${#user_packages[@]} == 0)) || sysroot=$(fetch_root bookworm "${user_packages[@]}") ||
-		die "PACKAGES: cannot fetch '${user_packages[*]}' from Debian 12 for $arch."
+	((${#user_packages[@]} == 0)) || sysroot=$(fetch_root "$debian" "${user_packages[@]}") ||
+		die "PACKAGES: cannot fetch '${user_packages[*]}' from Debian $debian for $arch."
 	((${#user_files[@]} == 0)) || cp -rL "${user_files[@]}" "$image/root"
 }
 

@@ -30,8 +30,8 @@ select_boot() {
 	module=1      # load /upmc.ko
 	pmu=1         # the CPU has a PMU
 	perf_driver=1 # perf's driver binds to it
-	patched=0     # an Arm guest needs the QEMU of tools/vm/qemu/arm
-	cpu_model=    # in place of an Arm guest's own
+	patched=0     # the guest needs a QEMU from tools/vm/qemu, which x86 always does
+	cpu_model=    # in place of an Arm or RISC-V guest's own
 	cpu_properties= # appended to QEMU's -cpu, each after a comma
 	kernel_args=()
 	qemu_args=()
@@ -54,11 +54,17 @@ read_guest() {
 	kernel_arch= # the kernel's,
 	flavour=     # and the flavour of Debian's kernel
 	host_packages=()
+
+	debian=bookworm  # the release that its libraries are from,
+	stock_kernel=6.1 # that release's kernel,
+	lacks=           # and the guest packages that the release does not have for it
+
 	kernels=      # those that `make test-matrix` boots,
 	full_kernels= # and those that `make test-full` adds
 	only_boots=   # the boots that it has, if not all
 	unusual=0     # only programs that were written for it work here
 	boards=       # a pattern in /proc/cpuinfo of the real machines that it stands for, if any
+	board_suites= # the suites that those run, if not all
 
 	# shellcheck disable=SC2046
 	one_of guest "$1" $(names tools/vm/guests)
@@ -71,19 +77,22 @@ toolchain_guests() {
 	grep -l '^triplet=' tools/vm/guests/* | sed 's|.*/||'
 }
 
-# select_guest GUEST KERNEL
+# select_guest GUEST [KERNEL]: by default with the guest's stock kernel.
 select_guest() {
-	guest=$1 kernel=$2
+	guest=$1 kernel=${2:-}
 
 	if [[ $guest == host ]]; then
 		arch=host triplet='' host_packages=(libpfm4-dev libjansson-dev libnl-genl-3-dev)
 	else
 		read_guest "$guest"
+		kernel=${kernel:-$stock_kernel}
 		((!patched)) || mapfile -tO "${#host_packages[@]}" host_packages < <(packages tools/vm/qemu/packages)
 		# shellcheck disable=SC2046
 		one_of kernel "$kernel" $(kernel_names)
 		[[ $kernel != rt || " $kernels " == *' rt '* ]] ||
 			die "The guest $guest has no real-time kernel. Use GUEST=arm64 with KERNEL=rt."
+		[[ $debian == bookworm || $kernel == "$stock_kernel" ]] ||
+			die "The guest $guest has only KERNEL=$stock_kernel."
 	fi
 	out=build/$arch${variant:+-$variant}
 	module_out=$out/linux-$kernel
@@ -101,13 +110,13 @@ guest_needs() {
 # fetch_root RELEASE [PACKAGE...]: prints the folder of the guest's libraries, which is also the sysroot.
 fetch_root() {
 	# shellcheck disable=SC2046
-	tools/vm/fetch root "$1" "$arch" $(packages tools/vm/guest-packages) "${@:2}"
+	tools/vm/fetch root "$1" "$arch" $(packages tools/vm/guest-packages | grep -vxF "$lacks") "${@:2}"
 }
 
 fetch_kernel() {
 	case $kernel in
+	"$stock_kernel") tools/vm/fetch kernel "$debian" "$arch" "$flavour" ;;
 	5.10) tools/vm/fetch kernel bullseye "$arch" "$flavour" ;;
-	6.1) tools/vm/fetch kernel bookworm "$arch" "$flavour" ;;
 	6.12) tools/vm/fetch kernel bookworm "$arch" "6.12-$flavour" ;;
 	rt) tools/vm/fetch kernel bookworm "$arch" "6.12-rt-$flavour" ;;
 	latest) tools/vm/fetch kernel trixie-backports "$arch" "$flavour" ;;
@@ -120,7 +129,7 @@ set_up() {
 	# shellcheck disable=SC2046
 	need $(guest_needs)
 	[[ $arch != host ]] || return 0
-	sysroot=$(fetch_root bookworm)
+	sysroot=$(fetch_root "$debian")
 	kernel_dir=$(fetch_kernel)
 }
 
