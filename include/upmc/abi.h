@@ -29,12 +29,15 @@
  * @UPMC_PROTOCOL_ARM64: PMEVCNTR<index>_EL0, or PMCCNTR_EL0 for index 31, whose base is always 0
  * @UPMC_PROTOCOL_ARMV7: set PMSELR to index and read PMXEVCNTR; sound if PMSELR is still index
  * @UPMC_PROTOCOL_X86: RDPMC of index; sound if bits 47:46 are 01
+ * @UPMC_PROTOCOL_RISCV64: the CSR 0xc00 + index. Counters 0 and 2 run on while the thread is away,
+ *	so their bases change at each switch.
  */
 enum upmc_protocol {
 	UPMC_PROTOCOL_NONE = 0,
 	UPMC_PROTOCOL_ARM64 = 1,
 	UPMC_PROTOCOL_ARMV7 = 2,
 	UPMC_PROTOCOL_X86 = 3,
+	UPMC_PROTOCOL_RISCV64 = 4,
 };
 
 /*
@@ -68,14 +71,15 @@ enum upmc_loss {
  * @switches: how often the thread has been switched in since the set was created
  * @steady: equals @protocol after a reset, and becomes 0 long before a base first changes: on x86,
  *	2^44 events before. Until then, a reader that needs only differences may skip the bases.
+ *	On RISC-V it gives no such warning.
  * @reserved: zero
  * @head: changes whenever @base does
- * @tail: equals @head unless the set is lost
+ * @tail: equals @head unless the set is lost, or on RISC-V is stopped and counts kernel mode
  * @base: what to add to each event's counter to get its total
  * @index: each event's counter, fixed for the life of the set
  *
  * Load @head, add each counter to its @base, then load @tail. The totals are right if the two
- * words are equal and every counter was sound. Otherwise try again, unless @loss is set. The page
+ * words are equal and every counter was sound. Otherwise try again, or use UPMC_IOC_READ. The page
  * changes only while its owner is in the kernel, so compiler barriers order these steps.
  */
 struct upmc_abi_page {
@@ -109,7 +113,8 @@ enum upmc_generic {
 /**
  * struct upmc_abi_event - one event of a set
  * @config: an &enum upmc_generic, or with UPMC_EVENT_RAW the value of perf's raw config. Allowed
- *	are the event number on Arm, and the event, umask, edge, invert and cmask fields on x86.
+ *	are the event number on Arm, the low 48 bits on RISC-V, and the event, umask, edge, invert
+ *	and cmask fields on x86.
  * @flags: UPMC_EVENT_*, with at least one of USER and KERNEL
  * @counters: a mask of the general counters that can count the event, or 0 for all
  */
@@ -133,7 +138,7 @@ struct upmc_abi_event {
  * @UPMC_REFUSAL_OFFLINE: ENXIO, the CPU is offline or does not exist
  * @UPMC_REFUSAL_OWN_EVENTS: ENOSPC, too few counters are free, and the thread has perf events of
  *	its own. Counting the set as a pinned perf group would starve those.
- * @UPMC_REFUSAL_MODE: EOPNOTSUPP, this PMU counts user and kernel mode only together
+ * @UPMC_REFUSAL_MODE: EOPNOTSUPP, this PMU counts the event in both modes only together
  * @UPMC_REFUSAL_WRITABLE: EBUSY, a CPU set while every process may write the PMU
  */
 enum upmc_refusal {
@@ -199,7 +204,7 @@ enum upmc_state {
  * @state: receives an &enum upmc_state
  * @loss: receives an &enum upmc_loss; unless that is none, @values are zero
  * @elapsed_ns: receives the length of the last timed collection, so far if it is under way
- * @elapsed_ticks: receives the same in ticks of the TSC or the generic timer
+ * @elapsed_ticks: receives the same in ticks of the TSC or the architecture's timer
  * @values: receives the totals
  * @cookie: the set's cookie, or 0 for any set
  */
@@ -286,7 +291,8 @@ struct upmc_abi_info {
 /*
  * Takes UPMC_OPEN_CYCLES_*, and needs CAP_SYS_ADMIN. EBUSY while a set or a pinned perf event holds
  * such a counter, or if the PMU would become writable beside a CPU set. EOPNOTSUPP without Intel's
- * three fixed counters on x86, and there always for WRITABLE.
+ * three fixed counters on x86, and except on Arm always for WRITABLE. On RISC-V a set is no
+ * obstacle, and a pinned event only if it has a mode filter on such a counter.
  */
 #define UPMC_IOC_OPEN_CYCLES _IO(UPMC_IOC_TYPE, 0x48)
 

@@ -87,6 +87,8 @@ struct upmc_mark {
 #include <upmc/arch/armv7.h>
 #elif defined(__x86_64__) && defined(__LP64__)
 #include <upmc/arch/x86.h>
+#elif defined(__riscv) && __riscv_xlen == 64
+#include <upmc/arch/riscv64.h>
 #else
 #include <upmc/arch/generic.h>
 #endif

@@ -27,6 +27,8 @@ int upmc_cpu_list_parse(const char *text, bool *cpus);
 #define UPMC_MACHINE_NEEDS_PERF_DRIVER (1U << 1)
 #define UPMC_MACHINE_PERF_USER_READ (1U << 2)
 #define UPMC_MACHINE_PERF_STAYS_BELOW (1U << 3)
+#define UPMC_MACHINE_WATCHDOG_USES_PERF (1U << 4)
+#define UPMC_MACHINE_PERF_MAY_NOT_FILTER (1U << 5)
 
 /**
  * struct upmc_machine_info - what the library knows of this machine and its architecture
@@ -35,6 +37,8 @@ int upmc_cpu_list_parse(const char *text, bool *cpus);
  *	if the module loads only where perf drives the PMU. UPMC_MACHINE_PERF_USER_READ if a program
  *	of this kind can read perf's counters from user mode, where the kernel allows it.
  *	UPMC_MACHINE_PERF_STAYS_BELOW if perf can use only the counters below those of sets.
+ *	UPMC_MACHINE_WATCHDOG_USES_PERF if kernel.nmi_watchdog takes a counter.
+ *	UPMC_MACHINE_PERF_MAY_NOT_FILTER if perf may put an event for one mode on a counter of both.
  * @perf_config1: the bits of a perf event's config1 that ask the kernel for such reads
  * @hypervisor: with UPMC_MACHINE_VIRTUAL, what the hypervisor calls itself or the machine; else ""
  */

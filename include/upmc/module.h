@@ -21,8 +21,10 @@ extern "C" {
 int upmc_module_info(struct upmc_abi_info *info);
 
 /**
- * upmc_open_cycles() - let every process read PMCCNTR or Intel's fixed counters, or end that
+ * upmc_open_cycles() - let every process read the CPU's own cycle counter, or end that
  * @on: the new state, which outlasts the caller
+ *
+ * That is PMCCNTR on Arm, the three fixed counters on Intel, and cycle and instret on RISC-V.
  *
  * Return: 0, -EPERM without CAP_SYS_ADMIN, -EBUSY while a set, the NMI watchdog or a pinned perf
  * event holds such a counter, -EOPNOTSUPP if the CPU has none, or an error of upmc_module_info().
@@ -37,7 +39,7 @@ int upmc_open_cycles(bool on);
  * read may always write too. Any process can then falsify perf's CPU-wide counts, and CPU sets are
  * refused.
  *
- * Return: as upmc_open_cycles(), -EBUSY if a CPU set is open, -EOPNOTSUPP for writing on x86, or
+ * Return: as upmc_open_cycles(), -EBUSY if a CPU set is open, -EOPNOTSUPP for writing except on Arm, or
  * -EINVAL.
  */
 int upmc_open_cycles_mode(unsigned int mode);

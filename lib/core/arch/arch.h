@@ -45,6 +45,13 @@ struct upmc_counter_range {
 	uint32_t fixed;
 };
 
+/* What a user read of a perf event needs to know of its group. */
+struct upmc_perf_access {
+	const struct upmc_counter_range *readable; /* NULL stands for all counters */
+	const _Atomic unsigned int *phase; /* turns even before the group is disabled */
+	unsigned int width; /* of the counter, in bits */
+};
+
 /* This variable makes the library assume another CPU. It has the form of upmc_arch_cpu_id(). */
 #define UPMC_CPUID_VARIABLE "UPMC_CPUID"
 
@@ -67,6 +74,8 @@ struct upmc_cache_equivalent {
 #include "arch/arm.h"
 #elif defined(__x86_64__) || defined(__i386__)
 #include "arch/x86.h"
+#elif defined(__riscv) && __riscv_xlen == 64
+#include "arch/riscv.h"
 #else
 #include "arch/generic.h"
 #endif

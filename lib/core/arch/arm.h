@@ -14,12 +14,16 @@
 #define UPMC_ARCH_GUESSED_COUNTERS 0
 #define UPMC_ARCH_NEEDS_PERF_DRIVER false
 #define UPMC_ARCH_PERF_DISPLACES_SETS false
+#define UPMC_ARCH_WATCHDOG_USES_PERF true
 #define UPMC_ARCH_TICKS_RESEMBLE_CYCLES false
 #define UPMC_ARCH_ANY_THREAD 0
 /* FEAT_PMUv3_TH: add one in each cycle with at least that many events. */
 #define UPMC_ARCH_THRESHOLD_TERMS "threshold=%u,threshold_compare=2,threshold_count"
 #define UPMC_ARCH_MAX_THRESHOLD 4095
 #define UPMC_ARCH_PERF_USUAL_WIDTH 32
+#define UPMC_ARCH_PERF_FILLS_PAGE_LATE false
+#define UPMC_ARCH_FIRMWARE_PICKS_COUNTERS false
+#define UPMC_ARCH_FREE_RUNNING 0U
 #define UPMC_ARCH_COUNT_DOWN "subs %0, %0, #1\nbne 1b"
 
 #if defined(__aarch64__)
@@ -54,13 +58,13 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 	return hz;
 }
 
-/* Here a group may read all counters or is not mapped, so @readable adds nothing. */
-UPMC_ALWAYS_INLINE bool upmc_arch_read_perf_counter(uint32_t counter,
-						    const struct upmc_counter_range *readable,
-						    unsigned int width, int64_t *count)
+/* Here a group may read all counters or is not mapped, so the readable range adds nothing. */
+UPMC_ALWAYS_INLINE bool upmc_arch_read_perf_counter(const struct perf_event_mmap_page *page,
+						    struct upmc_perf_access access, int64_t *count)
 {
 #if UPMC_ARCH_PERF_USER_READ
 	register uint64_t x17 __asm__("x17");
+	uint32_t counter = page->index - 1;
 	uint64_t enabled;
 
 	/* The cycle counter is the last that user mode is given. */
@@ -81,7 +85,7 @@ UPMC_ALWAYS_INLINE bool upmc_arch_read_perf_counter(uint32_t counter,
 			     : "=r"(x17)
 			     : "r"(counter), "i"(UPMC_STUB_SIZE)
 			     : "x16");
-	*count = (int64_t)(x17 << (64 - width)) >> (64 - width);
+	*count = (int64_t)(x17 << (64 - access.width)) >> (64 - access.width);
 	return true;
 #else
 	return false;
@@ -173,9 +177,8 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 }
 #endif
 
-static inline bool upmc_arch_read_perf_counter(uint32_t counter,
-					       const struct upmc_counter_range *readable,
-					       unsigned int width, int64_t *count)
+static inline bool upmc_arch_read_perf_counter(const struct perf_event_mmap_page *page,
+					       struct upmc_perf_access access, int64_t *count)
 {
 	return false;
 }
@@ -183,6 +186,20 @@ static inline bool upmc_arch_read_perf_counter(uint32_t counter,
 static const struct upmc_cache_equivalent upmc_arch_cache_equivalents[] = { { 0 } };
 
 #endif /* __arm__ */
+
+static inline bool upmc_arch_allows_perf_reads(void)
+{
+	return UPMC_ARCH_PERF_USER_READ;
+}
+
+static inline void upmc_arch_end_perf_reads(void)
+{
+}
+
+static inline bool upmc_arch_claims_mode_filter(void)
+{
+	return true;
+}
 
 /* Perf grants access as it starts a CPU's PMU, which it does not do if no event is to run there. */
 static inline struct upmc_counter_range upmc_arch_readable_anywhere(void)

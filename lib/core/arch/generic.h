@@ -13,6 +13,8 @@
 #define UPMC_ARCH_NEEDS_PERF_DRIVER true
 /* A pinned perf event can take a counter that a module set holds. */
 #define UPMC_ARCH_PERF_DISPLACES_SETS false
+/* The kernel's hard-lockup detector is a perf event on each CPU. */
+#define UPMC_ARCH_WATCHDOG_USES_PERF true
 /* Ticks run at about the core's rate, so that they may stand in for cycles. */
 #define UPMC_ARCH_TICKS_RESEMBLE_CYCLES false
 
@@ -21,6 +23,15 @@
 #define UPMC_ARCH_PERF_USER_CONFIG1 0
 /* The width in bits that most such counters have. Others take a few more instructions. */
 #define UPMC_ARCH_PERF_USUAL_WIDTH 64
+/* An event's page says that it may be read only while the event is on a counter. */
+#define UPMC_ARCH_PERF_FILLS_PAGE_LATE false
+/*
+ * Perf leaves the choice of a counter to the firmware. So it opens events that no counter has, and
+ * may put an event on a counter that ignores its mode filter.
+ */
+#define UPMC_ARCH_FIRMWARE_PICKS_COUNTERS false
+/* The module's counters that are never written, and whose bases change at each switch instead. */
+#define UPMC_ARCH_FREE_RUNNING 0U
 
 /* The bit of a raw event that makes it count all the threads of a core. */
 #define UPMC_ARCH_ANY_THREAD 0
@@ -52,15 +63,31 @@ static inline uint64_t upmc_arch_ticks_hz(void)
 	return 0;
 }
 
-/*
- * Reads @counter, from perf's mapped page, if it is among @readable and the read cannot fault. NULL
- * stands for all counters. The @count is sign-extended from @width bits.
- */
-static inline bool upmc_arch_read_perf_counter(uint32_t counter,
-					       const struct upmc_counter_range *readable,
-					       unsigned int width, int64_t *count)
+/* Whether the calling process may use the next function at all. */
+static inline bool upmc_arch_allows_perf_reads(void)
 {
 	return false;
+}
+
+/*
+ * Reads the counter that perf's mapped @page names, if it is readable and the read cannot fault.
+ * The @count is sign-extended from the counter's width. An event that is off the PMU has the index 0.
+ */
+static inline bool upmc_arch_read_perf_counter(const struct perf_event_mmap_page *page,
+					       struct upmc_perf_access access, int64_t *count)
+{
+	return false;
+}
+
+/* Sees to it that no such read in another thread faults when a group is disabled next. */
+static inline void upmc_arch_end_perf_reads(void)
+{
+}
+
+/* Whether the CPU says that it has a mode filter. Only asked where the firmware picks counters. */
+static inline bool upmc_arch_claims_mode_filter(void)
+{
+	return true;
 }
 
 /*

@@ -19,6 +19,10 @@ int upmc_machine_info(struct upmc_machine_info *info)
 		own.flags |= UPMC_MACHINE_PERF_USER_READ;
 	if (UPMC_ARCH_PERF_DISPLACES_SETS)
 		own.flags |= UPMC_MACHINE_PERF_STAYS_BELOW;
+	if (UPMC_ARCH_WATCHDOG_USES_PERF)
+		own.flags |= UPMC_MACHINE_WATCHDOG_USES_PERF;
+	if (UPMC_ARCH_FIRMWARE_PICKS_COUNTERS)
+		own.flags |= UPMC_MACHINE_PERF_MAY_NOT_FILTER;
 	return upmc_sized_out(info, &own, sizeof(own), "upmc_machine_info");
 }
 

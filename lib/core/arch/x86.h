@@ -13,9 +13,13 @@
 #define UPMC_ARCH_GUESSED_COUNTERS 0xf
 #define UPMC_ARCH_NEEDS_PERF_DRIVER true
 #define UPMC_ARCH_PERF_DISPLACES_SETS true
+#define UPMC_ARCH_WATCHDOG_USES_PERF true
 #define UPMC_ARCH_TICKS_RESEMBLE_CYCLES true
 #define UPMC_ARCH_PERF_USER_CONFIG1 0
 #define UPMC_ARCH_PERF_USUAL_WIDTH 48
+#define UPMC_ARCH_PERF_FILLS_PAGE_LATE false
+#define UPMC_ARCH_FIRMWARE_PICKS_COUNTERS false
+#define UPMC_ARCH_FREE_RUNNING 0U
 #define UPMC_ARCH_ANY_THREAD (1ULL << 21)
 #define UPMC_ARCH_THRESHOLD_TERMS "cmask=%u"
 #define UPMC_ARCH_MAX_THRESHOLD 255
@@ -58,17 +62,17 @@ static inline bool is_among(uint32_t counter, const struct upmc_counter_range *r
 	return counter < readable->general || counter - INTEL_FIRST_FIXED_COUNTER < readable->fixed;
 }
 
-static inline bool upmc_arch_read_perf_counter(uint32_t counter,
-					       const struct upmc_counter_range *readable,
-					       unsigned int width, int64_t *count)
+static inline bool upmc_arch_read_perf_counter(const struct perf_event_mmap_page *page,
+					       struct upmc_perf_access access, int64_t *count)
 {
+	uint32_t counter = page->index - 1;
 	unsigned long low, high;
 
-	if (unlikely(!is_among(counter, readable)))
+	if (unlikely(!is_among(counter, access.readable)))
 		return false;
 	__asm__ __volatile__("rdpmc" : "=a"(low), "=d"(high) : "c"(counter));
 	/* The sign is in the upper half, since a 64-bit CPU has counters of 40 bits or more. */
-	*count = (int64_t)((uint64_t)high << (96 - width)) >> (64 - width) | low;
+	*count = (int64_t)((uint64_t)high << (96 - access.width)) >> (64 - access.width) | low;
 	return true;
 }
 
@@ -104,6 +108,20 @@ static inline const char *upmc_arch_core_type(void)
 }
 
 #define X86_CPUID_HYBRID (1U << 15) /* in EDX of leaf 7 */
+
+static inline bool upmc_arch_allows_perf_reads(void)
+{
+	return UPMC_ARCH_PERF_USER_READ;
+}
+
+static inline void upmc_arch_end_perf_reads(void)
+{
+}
+
+static inline bool upmc_arch_claims_mode_filter(void)
+{
+	return true;
+}
 
 static inline bool upmc_arch_is_hybrid(void)
 {

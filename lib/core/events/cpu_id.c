@@ -14,7 +14,7 @@
 UPMC_PRIVATE void upmc_cpu_id(char id[UPMC_CPU_ID_SIZE], const struct upmc_pmu_info *pmu)
 {
 	const char *chosen = upmc_setting(NULL, UPMC_CPUID_VARIABLE);
-	char model[48], smt[4] = "";
+	char model[56], smt[4] = "";
 	unsigned int cpu;
 
 	if (chosen) {

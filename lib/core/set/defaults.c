@@ -5,21 +5,24 @@
 
 #include <upmc/events.h>
 
+#include "arch/arch.h"
 #include "base/error.h"
 
 /*
- * Every PMU has cycles, so one that cannot count them in user mode counts both modes only together.
- * The trial must not replace the thread's error message.
+ * Every PMU has cycles and instructions, so one that cannot count them in user mode counts both
+ * modes only together. If that goes for either, both get both modes, so that their ratio has a
+ * meaning. The trial must not replace the thread's error message.
  */
 static bool lacks_mode_filter(void)
 {
 	static const struct upmc_opts stopped = { .size = sizeof(stopped), .flags = UPMC_STOPPED };
+	const char *events = UPMC_ARCH_FIRMWARE_PICKS_COUNTERS ? "cycles,instructions" : "cycles";
 	char message[UPMC_ERRMSG_SIZE];
 	struct upmc_set *set;
 	int err;
 
 	snprintf(message, sizeof(message), "%s", upmc_errmsg());
-	err = upmc_open(&set, "cycles", &stopped);
+	err = upmc_open(&set, events, &stopped);
 	upmc_close(set);
 	upmc_set_errmsg("%s", message);
 	return err == -EOPNOTSUPP;

@@ -3,10 +3,11 @@
 #include <errno.h>
 #include <string.h>
 
+#include "arch/arch.h"
 #include "base/error.h"
 #include "set/set.h"
 
-/* The page's head rises by this much at each rebase of one counter. */
+/* The page's head rises by this much whenever one base changes. */
 #define HEAD_STEP 2
 
 int upmc_begin_slow(struct upmc_set *set, struct upmc_mark *mark, unsigned int n)
@@ -68,6 +69,9 @@ static void rewind_to_capture(const struct upmc_abi_page *page, uint32_t head,
 	for (unsigned int i = 0; i < n; i++) {
 		uint64_t counter_now = totals[i] - base[i];
 
+		/* A switch may have followed the capture, and the base of that time is gone. */
+		if (UPMC_ARCH_FREE_RUNNING >> page->index[i] & 1)
+			continue;
 		/*
 		 * A counter falls only at a rebase. If it has not fallen, it still has the
 		 * capture's base. If it has, and that was its only rebase, the capture had the

@@ -134,7 +134,8 @@ static int module_read(struct upmc_source *source, uint64_t *values, bool owner)
 	for (unsigned int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
 		if (page->loss)
 			return upmc_fail_loss(page->loss);
-		if (page->protocol != UPMC_ARCH_PROTOCOL)
+		/* If the set is not lost, an odd tail says that only the module has its counts. */
+		if (page->protocol != UPMC_ARCH_PROTOCOL || page->tail % 2)
 			break;
 		if (upmc_read_page(page, module->reader, values, module->nr))
 			return 0;

@@ -44,7 +44,7 @@ int upmc_fail_no_mode_filter(const struct upmc_event *event)
 {
 	return upmc_fail(
 		-EOPNOTSUPP,
-		"this PMU counts user and kernel mode only together, and so cannot count \"%.100s\"; add :uk, as in \"cycles:uk\", which needs CAP_PERFMON",
+		"this PMU counts user and kernel mode only together for \"%.100s\"; add :uk, as in \"cycles:uk\", which needs CAP_PERFMON",
 		event->name);
 }
 

@@ -35,14 +35,14 @@ const char *upmc_cpu_name(const struct upmc_cpu_names *names, int cpu)
 /* What /proc/cpuinfo says of one CPU, as far as it has been read. */
 struct cpuinfo {
 	char processor[16];
-	char implementer[16];
+	char implementer[16]; /* on RISC-V, the vendor */
 	char model[UPMC_CPU_NAME_SIZE];
 };
 
 /* Takes in one line. Returns true if that completes the name of the CPU's model. */
 static bool parse_cpuinfo(struct cpuinfo *info, const char *line)
 {
-	char part[16];
+	char part[24];
 
 	if (sscanf(line, "processor : %15s", info->processor) == 1)
 		return false;
@@ -50,6 +50,12 @@ static bool parse_cpuinfo(struct cpuinfo *info, const char *line)
 		return false;
 	if (sscanf(line, "CPU part : %15s", part) == 1) {
 		snprintf(info->model, sizeof(info->model), "Arm %s/%s", info->implementer, part);
+		return true;
+	}
+	if (sscanf(line, "mvendorid : %15s", info->implementer) == 1)
+		return false;
+	if (sscanf(line, "marchid : %23s", part) == 1) {
+		snprintf(info->model, sizeof(info->model), "RISC-V %s/%s", info->implementer, part);
 		return true;
 	}
 	if (sscanf(line, "model name : %127[^\n]", info->model) != 1)

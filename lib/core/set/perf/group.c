@@ -37,8 +37,8 @@ static bool is_enabled(unsigned int phase)
 static int enable(struct perf_group *group)
 {
 	/* prctl() may have disabled the members too. */
-	for (unsigned int i = 1; i < group->nr; i++)
-		if (upmc_perf_owns(group, i))
+	for (unsigned int i = 1; i < group->nr_fds; i++)
+		if (i != group->nr && upmc_perf_owns(group, i))
 			ioctl(group->fds[i], PERF_EVENT_IOC_ENABLE, 0);
 	if (!upmc_perf_owns(group, 0))
 		return upmc_fail_closed();
@@ -57,6 +57,8 @@ static int disable(struct perf_group *group)
 	/* The phase changes first, so that no reader blames prctl() for the stop. */
 	if (is_enabled(group->phase))
 		group->phase++;
+	if (group->nr_pages && group->tid != gettid())
+		upmc_arch_end_perf_reads();
 	if (ioctl(group->fds[0], PERF_EVENT_IOC_DISABLE, 0))
 		return upmc_fail(-errno, "perf cannot stop the set: %m");
 	return 0;

@@ -17,6 +17,7 @@ struct opening {
 	struct upmc_request *request;
 	bool hardware;
 	bool flexible; /* the group runs only if it fits after all other events */
+	unsigned int guards; /* a bit for each generic event that needs one */
 	const struct perf_place *place;
 };
 
@@ -128,11 +129,29 @@ static int add_first(const struct opening *opening, unsigned int nr)
 	return 0;
 }
 
+/* Adds what follows the request's events. */
+static int add_rest(const struct opening *opening)
+{
+	int err = add(opening, &sentinel);
+
+	for (unsigned int config = 0; !err && config < MAX_GUARDS; config++) {
+		const struct upmc_event guard = {
+			.class = UPMC_CLASS_HARDWARE,
+			.abi.flags = UPMC_EVENT_USER,
+			.perf = { .type = PERF_TYPE_HARDWARE, .config = config },
+		};
+
+		if (opening->guards & 1U << config)
+			err = add(opening, &guard);
+	}
+	return err;
+}
+
 static bool first_events_fit(const struct opening *opening, unsigned int nr)
 {
 	if (add_first(opening, nr))
 		return false;
-	if (add(opening, &sentinel))
+	if (add_rest(opening))
 		return false;
 	return upmc_perf_trial_run(opening->group) == PERF_LOSS_NONE;
 }
@@ -140,13 +159,20 @@ static bool first_events_fit(const struct opening *opening, unsigned int nr)
 /* Perf does not tell how many counters are free, so this tries groups of @most events and fewer. */
 static int explain_shortage(const struct opening *opening, unsigned int most)
 {
+	const struct upmc_event *first = opening->request->events[0];
+
 	for (unsigned int nr = most; nr; nr--)
 		if (first_events_fit(opening, nr))
 			return upmc_fail_shortage(opening->request, nr);
+	if (UPMC_ARCH_FIRMWARE_PICKS_COUNTERS && first->perf.type == PERF_TYPE_RAW)
+		return upmc_fail(
+			-EBUSY,
+			"the firmware has no counter for \"%s\": it does not know the event, or pinned perf events or module sets hold the PMU",
+			first->name);
 	return upmc_fail(
 		-EBUSY,
 		"no counter is free for \"%s\": pinned perf events or module sets hold the PMU; close them, or count this event in a run of its own",
-		opening->request->events[0]->name);
+		first->name);
 }
 
 /* Says why add_first() failed with @err. */
@@ -201,7 +227,7 @@ static int open_group(const struct opening *opening)
 	err = add_first(opening, request->nr);
 	if (err)
 		return explain_refusal(opening, err);
-	err = add(opening, &sentinel);
+	err = add_rest(opening);
 	if (err)
 		return upmc_perf_explain(request->events[0], request->cpu, opening->place, err);
 
@@ -230,6 +256,13 @@ int upmc_perf_open_group(struct perf_group **result, struct upmc_request *reques
 	};
 	struct perf_group *group;
 	int err;
+
+	/* Without a PMU, the opening gives the better error. */
+	if (opening.hardware && place->nr_pmus) {
+		err = upmc_perf_check_filters(request, &opening.guards);
+		if (err)
+			return err;
+	}
 
 	group = calloc(1, sizeof(*group));
 	if (!group)

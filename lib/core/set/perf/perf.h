@@ -27,10 +27,14 @@ enum perf_loss {
 	PERF_LOSS_CLOSED, /* the program closed the descriptors */
 };
 
+#define MAX_GUARDS 2
+#define MAX_GROUP_SIZE (UPMC_MAX_EVENTS + 1 + MAX_GUARDS)
+
 /*
  * A group has the request's events, of which the first is its leader, and then a sentinel. That is
  * a software event which we never enable, so it counts only if prctl() has enabled all of the
- * thread's events. It also makes even a group of one event shrink if its CPU goes offline.
+ * thread's events. It also makes even a group of one event shrink if its CPU goes offline. Last
+ * come the guards that filter.c describes, if any.
  */
 struct perf_group {
 	struct upmc_source source;
@@ -53,9 +57,9 @@ struct perf_group {
 	int only_cpu;
 	unsigned int nr; /* of events, and so the position of the sentinel */
 	unsigned int nr_fds;
-	int fds[UPMC_MAX_EVENTS + 1];
-	uint64_t ids[UPMC_MAX_EVENTS + 1]; /* which tell whether a descriptor is still ours */
-	unsigned int nr_pages; /* @nr_fds where the owner may read the registers, else 0 */
+	int fds[MAX_GROUP_SIZE];
+	uint64_t ids[MAX_GROUP_SIZE]; /* which tell whether a descriptor is still ours */
+	unsigned int nr_pages; /* @nr + 1 where the owner may read the registers, else 0 */
 	struct perf_event_mmap_page *pages[UPMC_MAX_EVENTS + 1];
 	struct upmc_counter_range readable; /* the registers that the owner may read */
 
@@ -71,7 +75,7 @@ struct perf_reading {
 	uint64_t nr;
 	uint64_t enabled_ns;
 	uint64_t running_ns;
-	uint64_t values[UPMC_MAX_EVENTS + 1]; /* the sentinel's comes last */
+	uint64_t values[MAX_GROUP_SIZE];
 };
 
 /* Where a group is to count. */
@@ -103,6 +107,12 @@ int upmc_perf_explain(const struct upmc_event *event, int cpu, const struct perf
  * the type of a PMU, or 0.
  */
 int upmc_perf_try_cycles(uint32_t core_type, bool user_only);
+
+/*
+ * filter.c: fails if perf would count one of the events in a mode that it excludes. Otherwise
+ * @guards gets a bit for each generic event that needs a guard.
+ */
+int upmc_perf_check_filters(const struct upmc_request *request, unsigned int *guards);
 
 /* group.c */
 extern const struct upmc_source_ops upmc_perf_group_ops;

@@ -29,37 +29,53 @@ static struct upmc_counter_range readable_counters(const struct perf_place *plac
 	return upmc_arch_readable_anywhere();
 }
 
-/* Failure is no error: read(2) gives the same totals. */
-void upmc_perf_map(struct perf_group *group, const struct perf_place *place)
+static bool map_pages(struct perf_group *group)
 {
-	if (!UPMC_ARCH_PERF_USER_READ || upmc_under_valgrind())
-		return;
-	group->readable = readable_counters(place);
-	if (!group->readable.general)
-		return;
-	while (group->nr_pages < group->nr_fds) {
-		bool is_sentinel = group->nr_pages == group->nr;
+	while (group->nr_pages <= group->nr) {
 		struct perf_event_mmap_page *page;
 
 		page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, group->fds[group->nr_pages],
 			    0);
 		if (page == MAP_FAILED)
-			goto unmap;
+			return false;
 		group->pages[group->nr_pages++] = page;
-		/*
-		 * This first look at the page also brings on its page fault, which no read may
-		 * have.
-		 */
-		if (!page->cap_user_rdpmc && !is_sentinel)
-			goto unmap;
+	}
+	return true;
+}
+
+/* This first look at the pages also brings on their page faults, which no read may have. */
+static bool pages_allow_reads(struct perf_group *group)
+{
+	/* Once the event has run, the width remains as a sign that it could be read. */
+	if (UPMC_ARCH_PERF_FILLS_PAGE_LATE)
+		upmc_perf_trial_run(group);
+	for (unsigned int i = 0; i < group->nr; i++) {
+		const struct perf_event_mmap_page *page = group->pages[i];
+
+		if (UPMC_ARCH_PERF_FILLS_PAGE_LATE && page->pmc_width)
+			continue;
+		if (!page->cap_user_rdpmc)
+			return false;
+	}
+	return true;
+}
+
+/* Failure is no error: read(2) gives the same totals. */
+void upmc_perf_map(struct perf_group *group, const struct perf_place *place)
+{
+	if (!upmc_arch_allows_perf_reads() || upmc_under_valgrind())
+		return;
+	group->readable = readable_counters(place);
+	if (!group->readable.general)
+		return;
+
+	if (!map_pages(group) || !pages_allow_reads(group)) {
+		upmc_perf_unmap(group);
+		return;
 	}
 	group->leader = group->pages[0];
 	group->watched = group->pages[group->nr];
 	group->sentinel_sequence = group->watched->lock;
-	return;
-
-unmap:
-	upmc_perf_unmap(group);
 }
 
 void upmc_perf_unmap(struct perf_group *group)

@@ -19,16 +19,15 @@ UPMC_ALWAYS_INLINE bool upmc_perf_read_event(const struct perf_group *group,
 					     const struct perf_event_mmap_page *page, bool usual,
 					     uint64_t *value)
 {
-	unsigned int width = UPMC_ARCH_PERF_USUAL_WIDTH;
-	const struct upmc_counter_range *readable = NULL;
+	struct upmc_perf_access access = { .phase = &group->phase,
+					   .width = UPMC_ARCH_PERF_USUAL_WIDTH };
 	int64_t count;
 
 	if (!usual) {
-		width = page->pmc_width;
-		readable = &group->readable;
+		access.width = page->pmc_width;
+		access.readable = &group->readable;
 	}
-	/* An event that is off the PMU has the index 0, which gives a counter past any range. */
-	if (unlikely(!upmc_arch_read_perf_counter(page->index - 1, readable, width, &count)))
+	if (unlikely(!upmc_arch_read_perf_counter(page, access, &count)))
 		return false;
 	/* A counter runs from a negative start up to its overflow, which refreshes the offset. */
 	*value = page->offset + count;
