@@ -5,12 +5,14 @@
  * A thread can run beside any CPU set, so thread sets and CPU sets never share an index. Different
  * threads do share them, as do different CPUs. Perf uses the lowest counters first, and so we
  * use the highest, after those that programs name in their instructions.
+ *
+ * The driver's shared counters are the exception: every set can have each of them once.
  */
 #include <linux/bitops.h>
 
 #include "assign.h"
 
-/* How many contexts of one kind hold each counter. */
+/* How many sets of one kind hold each counter. */
 struct holders {
 	unsigned int count[UPMC_MAX_COUNTERS];
 	u32 mask;
@@ -59,6 +61,8 @@ void upmc_counters_return(struct upmc_set *set)
 
 static unsigned int best_counter(const struct upmc_set *set, u32 candidates)
 {
+	if (candidates & upmc_pmu.shared)
+		return __fls(candidates & upmc_pmu.shared);
 	if (set->ctx->hw.task && candidates & upmc_pmu.named)
 		return __fls(candidates & upmc_pmu.named);
 	return __fls(candidates);
@@ -81,7 +85,7 @@ static int assign(struct upmc_set *set, struct upmc_pmc *pmc, u32 *untried)
 			return err;
 		holders->count[index]++;
 		holders->mask |= BIT(index);
-		set->ctx->hw.counters |= BIT(index);
+		set->ctx->hw.counters |= BIT(index) & ~upmc_pmu.shared;
 		set->hw.mask |= BIT(index);
 		pmc->index = index;
 		return 0;
@@ -146,7 +150,7 @@ int upmc_counters_assign(struct upmc_set *set, struct upmc_abi_create *request)
 {
 	struct upmc_context *ctx = set->ctx;
 	const struct holders *other_kind = ctx->hw.task ? &cpus : &threads;
-	u32 ours = ctx->hw.counters | claimed | other_kind->mask;
+	u32 ours = ctx->hw.counters | claimed | (other_kind->mask & ~upmc_pmu.shared);
 	u32 busy = 0, offered = 0;
 	struct upmc_pmc *pmc;
 

@@ -121,6 +121,14 @@ static inline unsigned int upmc_arm_pmu_bit(unsigned int index)
 #define upmc_arm_pmu_avoids_pmccntr(pmu) false
 #endif
 
+#ifdef CONFIG_RISCV
+/* Perf's SBI driver keeps this flag to itself. It grants user mode a mapped event's counter. */
+#define UPMC_RISCV_PERF_USER_ACCESS BIT(1)
+
+/* The driver's mask of counters is one word, which newer kernels declare as a bitmap. */
+#define upmc_riscv_pmu_mask(pmu) ((unsigned long *)&(pmu)->cmask)
+#endif
+
 #ifdef CONFIG_X86
 #ifdef HAVE_CPUID_API
 #include <asm/cpuid/api.h>

@@ -3,7 +3,8 @@
  * Moves sets on and off the hardware, and keeps their pages true.
  *
  * A counter goes back into the same register with the value that it left with, so a reader in
- * user space cannot tell that it was preempted or migrated.
+ * user space cannot tell that it was preempted or migrated. A shared counter cannot be written, so
+ * there the base changes instead, and the reader starts again.
  *
  * The upmc_context_ functions run under the context's lock, and on its CPU if it is loaded. The
  * upmc_cpu_ functions, which are for the driver, take that lock themselves.
@@ -23,20 +24,22 @@ void upmc_context_init(struct upmc_context *ctx)
 }
 
 /*
- * Makes a read that is under way start again, and every read of a lost set fail. The reading thread
- * is in the kernel now, so no barrier is needed.
+ * Makes a read that is under way start again, and every read of a lost or hidden set fail. The
+ * reading thread is in the kernel now, so no barrier is needed.
  */
-static void publish(struct upmc_abi_page *page)
+static void publish(struct upmc_set *set)
 {
+	struct upmc_abi_page *page = set->page;
+
 	page->head += 2;
-	page->tail = page->loss ? page->head + 1 : page->head;
+	page->tail = page->loss || set->hidden ? page->head + 1 : page->head;
 }
 
 /* The set must be off the hardware. */
 static void lose(struct upmc_set *set, enum upmc_loss loss)
 {
 	set->page->loss = loss;
-	publish(set->page);
+	publish(set);
 	upmc_notify_post(set, UPMC_CMD_LOST);
 }
 
@@ -57,7 +60,27 @@ static void rebase(struct upmc_set *set, struct upmc_pmc *pmc)
 {
 	set->page->base[pmc - set->hw.pmcs] += pmc->raw - upmc_pmu.origin;
 	pmc->raw = upmc_pmu.origin;
-	publish(set->page);
+	publish(set);
+}
+
+void upmc_set_skip(struct upmc_hw_set *hw, struct upmc_pmc *pmc, u64 count)
+{
+	struct upmc_set *set = container_of(hw, struct upmc_set, hw);
+
+	withdraw_steady(set);
+	set->page->base[pmc - hw->pmcs] -= count;
+	pmc->raw += count;
+	publish(set);
+}
+
+void upmc_set_hide(struct upmc_hw_set *hw, bool hidden)
+{
+	struct upmc_set *set = container_of(hw, struct upmc_set, hw);
+
+	if (set->hidden == hidden)
+		return;
+	set->hidden = hidden;
+	publish(set);
 }
 
 static void load_set(struct upmc_set *set)
@@ -253,7 +276,7 @@ static int load_from_zero(struct upmc_set *set)
 	}
 	set->page->loss = UPMC_LOSS_NONE;
 	set->page->steady = upmc_pmu.protocol;
-	publish(set->page);
+	publish(set);
 	enter_set(set);
 	return set->page->loss ? -ESTALE : 0;
 }
@@ -281,8 +304,12 @@ int upmc_context_remove(struct upmc_set *set, void *unused)
 	/* A mapping may outlast the set, and no read of it may succeed. */
 	set->page->tail = set->page->head + 1;
 	list_del(&set->hw.node);
-	if (upmc_pmu.leave && ctx->on_cpu >= 0 && list_empty(&ctx->hw.sets))
+	if (ctx->on_cpu < 0)
+		return 0;
+	if (upmc_pmu.leave && list_empty(&ctx->hw.sets))
 		upmc_pmu.leave(&ctx->hw);
+	if (upmc_pmu.enter && !list_empty(&ctx->hw.sets))
+		upmc_pmu.enter(&ctx->hw);
 	return 0;
 }
 

@@ -30,12 +30,13 @@ struct upmc_pmc {
 };
 
 /*
- * The driver's part of a set. It may change only the selectors, candidates, raw values and
- * offsets.
+ * The driver's part of a set. It may change only @running, and the selectors, candidates, raw
+ * values and offsets.
  */
 struct upmc_hw_set {
 	struct list_head node; /* in its context's sets */
 	bool counting;
+	bool running; /* for the driver: whether it has started the counters */
 	u32 mask; /* its counters */
 	unsigned int nr;
 	struct upmc_pmc pmcs[];
@@ -46,7 +47,7 @@ struct upmc_hw_set {
 /* The driver's part of a context, which is a thread or a CPU. It may change only @arch. */
 struct upmc_hw_context {
 	struct list_head sets;
-	u32 counters; /* those that its sets hold */
+	u32 counters; /* those that its sets hold, but for the shared ones */
 	struct task_struct *task; /* NULL for a CPU */
 	unsigned int cpu; /* if there is no task */
 	struct upmc_arch_context arch;
@@ -58,6 +59,8 @@ struct upmc_hw_context {
  * @protocol: how user space reads the counters
  * @named: the counters that programs name in their instructions; threads get these first
  * @dedicated: the counters that can count only one event, and are the highest
+ * @shared: the counters that are never written or stopped, so that any number of sets can read
+ *	them. An event gets one of these first.
  * @origin: the value that a counter starts from
  * @span: a counter of less than 64 bits is moved back to @origin once it is this far past it
  * @refresh_ns: how often that is checked; a counter must not wrap in this time
@@ -95,12 +98,13 @@ struct upmc_hw_context {
  * @describe: describes this CPU, or logs why it cannot be used
  * @power_up: (?) the CPU has come online or out of deep idle, with its PMU reset
  * @power_down: (?) the reverse, with every set already unloaded
- * @enter: (?) readies the PMU for a context's sets; is repeated when one is added or reset
+ * @enter: (?) readies the PMU for a context's sets; is repeated when one is added, reset or
+ *	removed
  * @leave: (?) undoes @enter after the last set is unloaded
  * @load: programs a set's counters with their raw values, and starts them if it is counting.
  *	On a loss it leaves none programmed.
- * @unload: stops them, saves their raw values and zeroes them. On a loss it still zeroes those
- *	that perf has not taken.
+ * @unload: stops them, saves their raw values and, if it can, zeroes them. On a loss it still does
+ *	so with those that perf has not taken.
  * @sample: saves their raw values and leaves them as they are
  * @run: starts or stops them, as the set's @counting now says
  */
@@ -108,6 +112,7 @@ struct upmc_pmu {
 	enum upmc_protocol protocol;
 	u32 named;
 	u32 dedicated;
+	u32 shared;
 	u64 origin;
 	u64 span;
 	u64 refresh_ns;
@@ -149,6 +154,14 @@ extern const struct upmc_pmu upmc_pmu;
  * Stores in @refusal why a request is turned down, and returns the negative errno for that cause.
  */
 int upmc_refuse(u32 *refusal, enum upmc_refusal cause);
+
+/*
+ * For &upmc_pmu.load and &upmc_pmu.run. The first takes out of an event's total what its shared
+ * counter has counted for others. The second keeps the thread from reading a set inline, for as
+ * long as the registers do not hold its raw values.
+ */
+void upmc_set_skip(struct upmc_hw_set *set, struct upmc_pmc *pmc, u64 count);
+void upmc_set_hide(struct upmc_hw_set *set, bool hidden);
 
 /*
  * Only for &upmc_pmu.open_cycles: keeps sets and perf off one counter, on every CPU. The driver

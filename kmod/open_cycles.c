@@ -9,7 +9,7 @@
 /* upmc_lock guards both once the module is loaded. */
 static bool open_cycles, open_cycles_writable;
 module_param(open_cycles, bool, 0444);
-MODULE_PARM_DESC(open_cycles, "Let every process read PMCCNTR, or Intel's fixed counters");
+MODULE_PARM_DESC(open_cycles, "Let every process read the cycle counter, and any other fixed ones");
 module_param(open_cycles_writable, bool, 0444);
 MODULE_PARM_DESC(open_cycles_writable,
 		 "As open_cycles, and let every process write the PMU too (Arm)");

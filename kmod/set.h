@@ -16,6 +16,7 @@ struct upmc_set {
 	struct upmc_abi_page *page;
 	enum upmc_state state;
 	u32 core_types; /* where its events mean what was asked for */
+	bool hidden; /* as upmc_set_hide() says */
 	u32 may_wrap; /* those of its counters that have less than 64 bits */
 
 	struct mutex mutex; /* serialises its ioctls, and guards @released */

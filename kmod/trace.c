@@ -48,7 +48,7 @@ void upmc_trace_attach(struct upmc_trace *traces)
 	for (trace = traces; trace->name; trace++) {
 		attach(trace);
 		if (!trace->tracepoint)
-			pr_warn("no tracepoint %s: other tools' writes to the PMU are noticed late\n",
+			pr_warn("no tracepoint %s: others' writes to the PMU's registers are noticed late\n",
 				trace->name);
 	}
 }
