@@ -194,7 +194,7 @@ static FIXTURE_SETUP(stranger)
 
 static FIXTURE_TEARDOWN(stranger)
 {
-	if (ON_ARM)
+	if (!ON_X86)
 		EXPECT_EQ(0, upmc_open_cycles(false));
 	EXPECT_EQ(0, unload_stranger());
 }
@@ -272,6 +272,8 @@ TEST_F(stranger, while_the_thread_reads_inline)
 }
 
 /* The last count that the module has seen is then zero, so a zeroed counter is no lower. */
+/* On RISC-V no register can be written behind the firmware's back. */
+#ifndef __riscv
 TEST_F(stranger, just_after_a_reset)
 {
 	self->stage->resets = true;
@@ -282,6 +284,7 @@ TEST_F(stranger, just_after_a_reset)
 		EXPECT_RIGHT_OR_LOST(end_reader(reader, self->stage), "zero-counters");
 	}
 }
+#endif
 
 /* What a stopped set says must not change, and it must count again once it is started. */
 static enum verdict judge_stopped(struct upmc_set *set, uint64_t *last)
@@ -381,7 +384,7 @@ TEST_F(stranger, ordinary_ipis_and_perf_events_lose_nothing)
 	EXPECT_LE(2 * ROUNDS * ORACLE_STEP, total);
 }
 
-#if defined(__aarch64__) || defined(__arm__)
+#ifndef __x86_64__
 static int judge_open_cycles(void *unused)
 {
 	uint32_t before = bare_read();

@@ -15,8 +15,10 @@ struct misdeed {
 };
 
 /* Each defines misdeeds[], and tidy_up(), which undoes what perf would not. */
-#ifdef CONFIG_X86
+#if defined(CONFIG_X86)
 #include "x86.h"
+#elif defined(CONFIG_RISCV)
+#include "riscv.h"
 #else
 #include "arm.h"
 #endif

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT OR GPL-2.0-only */
+/* What the files of the RISC-V driver share. Unless it may sleep, a call needs interrupts off. */
+#ifndef UPMC_RISCV_H
+#define UPMC_RISCV_H
+
+#include "sbi.h"
+
+/* access.c */
+void upmc_access_init(void);
+void upmc_access_exit(void);
+bool upmc_access_is_guarded(void);
+void upmc_access_for_thread(u32 counters);
+void upmc_access_for_all(u32 counters);
+/* Linux's own writes to scounteren go between these two. */
+void upmc_access_withdraw(void);
+void upmc_access_grant(void);
+
+/* driver.c */
+u64 upmc_riscv_read(unsigned int index);
+u32 upmc_riscv_loaded(void); /* the programmable counters that sets have on this CPU */
+
+/* events.c */
+int upmc_riscv_describe(struct upmc_core_type *type);
+int upmc_riscv_encode(struct upmc_pmc *pmc, const struct upmc_core_type *type, u32 *refusal);
+int upmc_riscv_match(u32 counters, u64 selector, unsigned long filter);
+bool upmc_riscv_has_room(u64 selector, u32 counters);
+
+/* fixed.c. The first three may sleep, and need the hotplug lock. */
+int upmc_fixed_hold(unsigned int index);
+void upmc_fixed_release(unsigned int index);
+int upmc_fixed_open(bool open);
+bool upmc_fixed_is_open(void);
+bool upmc_fixed_is_shared(int index); /* on this CPU */
+bool upmc_fixed_must_not_filter(unsigned int index);
+void upmc_fixed_try_filter(void);
+void upmc_fixed_restore_filter(unsigned int index);
+void upmc_fixed_power_up(void);
+void upmc_fixed_power_down(void);
+
+/* perf.c. The first five may sleep, and the last three of those need the hotplug lock. */
+int upmc_riscv_perf_init(void);
+void upmc_riscv_perf_exit(void);
+int upmc_riscv_perf_reserve(unsigned int index);
+void upmc_riscv_perf_unreserve(unsigned int index);
+void upmc_riscv_perf_reschedule(unsigned int cpu);
+u32 upmc_riscv_perf_used(void);
+unsigned long upmc_riscv_perf_filter(unsigned int index);
+void upmc_riscv_perf_pause(unsigned int index);
+void upmc_riscv_perf_resume(unsigned int index);
+void upmc_riscv_perf_mark(unsigned int index, bool used);
+
+#endif /* UPMC_RISCV_H */
