@@ -66,6 +66,7 @@ bare_machine_code() {
 	case $architecture$state in
 	x86_64) printf '\220\220' ;;
 	aarch64) printf '\037\040\003\325\037\040\003\325' ;;
+	riscv64) printf '\001\000\023\000\000\000' ;;
 	arm) printf '\000\360\040\343\000\360\040\343' ;;
 	arm--thumb) printf '\000\277\000\277' ;;
 	esac >"$tmp/bare.o"
@@ -108,6 +109,10 @@ thumb_loads_find_their_data() {
 	fails_saying 'must be aligned to 4 bytes' run odd_data
 }
 
+jumps_are_linked() {
+	counts 24 jumps --copies 20
+}
+
 check_all() {
 	for name in one_copy_is_counted registers_start_afresh_and_may_be_clobbered bare_machine_code \
 		failures_are_explained; do
@@ -120,6 +125,7 @@ check_all() {
 }
 
 check_all
+[ "$architecture" != riscv64 ] || check jumps_are_linked jumps_are_linked
 if [ -d thumb ]; then
 	check the_state_must_match the_state_must_match
 	cases=thumb state=--thumb

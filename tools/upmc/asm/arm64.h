@@ -73,6 +73,7 @@ const struct isa *find_isa(bool thumb)
 		.before_text = "",
 		.after_init = "b .Lupmc_pool; .ltorg; .balign 4; .Lupmc_pool: nop\n",
 		.machine = EM_AARCH64,
+		.data_remedy = ARM_DATA_REMEDY,
 		.enter = PIECE(enter),
 		.nop = PIECE(nop),
 		.fence = PIECE(fence),

@@ -73,9 +73,9 @@ DEFINE_PIECES(addition, "add r0, r0, r1");
 	.pointers = "r0 and r1", .options = { "-march=all", "-mfpu=crypto-neon-fp-armv8" },      \
 	.before_text = ".syntax unified\n." #state "\n",                                         \
 	.after_init = "b .Lupmc_pool; .ltorg; .balign 4; .Lupmc_pool: nop\n", .machine = EM_ARM, \
-	.prelude = PIECE(state##_clear_upper), .enter = PIECE(state##_enter),                    \
-	.nop = PIECE(state##_nop), .fence = PIECE(state##_fence), .leave = PIECE(state##_leave), \
-	.addition = PIECE(state##_addition)
+	.data_remedy = ARM_DATA_REMEDY, .prelude = PIECE(state##_clear_upper),                   \
+	.enter = PIECE(state##_enter), .nop = PIECE(state##_nop), .fence = PIECE(state##_fence), \
+	.leave = PIECE(state##_leave), .addition = PIECE(state##_addition)
 
 const struct isa *find_isa(bool thumb)
 {

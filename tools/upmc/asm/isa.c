@@ -11,6 +11,8 @@
 #include "asm/arm64.h"
 #elif defined(__ARMEL__) && defined(__ARM_PCS_VFP) && __ARM_ARCH >= 7
 #include "asm/armv7.h"
+#elif defined(__riscv) && __riscv_xlen == 64 && __riscv_flen == 64 && defined(__riscv_compressed)
+#include "asm/riscv64.h"
 #else
 #include "asm/unknown.h"
 #endif

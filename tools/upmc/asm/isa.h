@@ -17,6 +17,8 @@
 
 #define MAX_ISA_OPTIONS 3
 
+#define ARM_DATA_REMEDY "load an \"ldr REGISTER, =VALUE\" in --init, and write encodings with .inst"
+
 /* Machine code that runs at any address. */
 struct piece {
 	const uint8_t *start, *end;
@@ -44,6 +46,12 @@ struct isa {
 	uint16_t machine;
 	const char *other_state; /* the mapping symbol of code that cannot run, or NULL */
 	const char *other_state_remedy;
+	const char *data_remedy; /* for code that a mapping symbol shows to end in data */
+	/*
+	 * Applies a relocation to the instruction at @place, which has @room bytes up to the end of
+	 * the code, for a label that is @distance bytes on. Returns false if it cannot. May be NULL.
+	 */
+	bool (*link)(uint8_t *place, size_t room, uint32_t relocation, int64_t distance);
 
 	/*
 	 * A routine is a function of a struct frame *. It consists of @prelude, @enter, the set-up,

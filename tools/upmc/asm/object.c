@@ -145,28 +145,61 @@ static const char *relocated_name(const struct object *object, const elf_relocat
 	return symbol_name(object, &object->symbols[index]);
 }
 
-static int check_relocations(const struct object *object)
-{
-	for (size_t i = 0; i < object->nr_sections; i++) {
-		const elf_section *section = &object->sections[i];
-
-		if (!is_relocations(section) || section->sh_size < sizeof(elf_relocation))
-			continue;
-		if (section->sh_info != (size_t)(object->text - object->sections))
-			continue;
-		return fail(
-			"%s needs a linker for \"%s\"; it can use only its own local labels, relative to the program counter",
-			object->code->role, relocated_name(object, contents(object, section)));
-	}
-	return 0;
-}
-
 static bool is_in_text(const struct object *object, const elf_symbol *symbol)
 {
 	return symbol->st_shndx == object->text - object->sections;
 }
 
-/* On Arm, a mapping symbol such as "$d" or "$t.1" marks where data or a kind of code begins. */
+/* Only an architecture with 64-bit objects and explicit addends has a function for this. */
+static bool link_one(const struct object *object, const struct isa *isa, const Elf64_Rela *entry)
+{
+	uint64_t index = ELF64_R_SYM(entry->r_info), size = object->text->sh_size, target;
+	uint8_t *text = object->code->bytes + object->text->sh_offset;
+
+	if (index >= object->nr_symbols || !is_in_text(object, &object->symbols[index]))
+		return false;
+	if (entry->r_offset >= size)
+		return false;
+	target = object->symbols[index].st_value + entry->r_addend;
+	return isa->link(text + entry->r_offset, size - entry->r_offset,
+			 ELF64_R_TYPE(entry->r_info), (int64_t)(target - entry->r_offset));
+}
+
+/* Returns the first of the section's relocations that cannot be applied, or NULL. */
+static const void *link_section(const struct object *object, const struct isa *isa,
+				const elf_section *section)
+{
+	const Elf64_Rela *entries = contents(object, section);
+
+	if (!isa->link || section->sh_type != SHT_RELA)
+		return entries;
+	for (size_t i = 0; i < section->sh_size / sizeof(*entries); i++)
+		if (!link_one(object, isa, &entries[i]))
+			return &entries[i];
+	return NULL;
+}
+
+static int link_text(const struct object *object, const struct isa *isa)
+{
+	for (size_t i = 0; i < object->nr_sections; i++) {
+		const elf_section *section = &object->sections[i];
+		const elf_relocation *left;
+
+		if (!is_relocations(section) || section->sh_size < sizeof(elf_relocation))
+			continue;
+		if (section->sh_info != (size_t)(object->text - object->sections))
+			continue;
+		left = link_section(object, isa, section);
+		if (!left)
+			continue;
+		return fail(
+			"%s needs a linker for \"%s\"; it can use only its own local labels, relative to the program counter",
+			object->code->role, relocated_name(object, left));
+	}
+	return 0;
+}
+
+/* On Arm and RISC-V, a mapping symbol such as "$d" or "$t.1" marks where data or a kind of code begins. */
 static bool is_mapping(const char *name, const char *kind)
 {
 	return !strncmp(name, kind, 2) && (!name[2] || name[2] == '.');
@@ -191,10 +224,9 @@ static int check_mappings(const struct object *object, const struct isa *isa, si
 		last_offset = symbol->st_value;
 		ends_in_data = is_mapping(name, "$d");
 	}
-	if (ends_in_data)
-		return fail(
-			"%s ends in data, which would be run; load an \"ldr REGISTER, =VALUE\" in --init, and write encodings with .inst",
-			object->code->role);
+	if (ends_in_data && isa->data_remedy)
+		return fail("%s ends in data, which would be run; %s", object->code->role,
+			    isa->data_remedy);
 	return 0;
 }
 
@@ -266,7 +298,7 @@ int unwrap_object(struct code *code, const struct isa *isa)
 	size = size_of_text(&object);
 	if (check_other_sections(&object, isa))
 		return EXIT_FAILURE;
-	if (check_relocations(&object)) {
+	if (link_text(&object, isa)) {
 		code->needs_linker = true;
 		return EXIT_FAILURE;
 	}

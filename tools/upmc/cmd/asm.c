@@ -38,7 +38,7 @@ static int choose_isa(struct snippet *snippet)
 {
 	if (!find_isa(false))
 		return fail(
-			"this command runs only on x86-64, arm64 and ARMv7 with hardware floating point, and this upmc was built for none of those");
+			"this command runs only on x86-64, arm64, RV64GC and ARMv7 with hardware floating point, and this upmc was built for none of those");
 	snippet->isa = find_isa(thumb);
 	if (!snippet->isa)
 		return usage_error("--thumb is only for ARMv7");
