@@ -68,6 +68,7 @@ void read_upmc_relaxed(struct reader *reader, unsigned int n);
 /* perf.c, which shares no code with the library's perf back end. */
 int open_perf_reader(struct reader *reader, unsigned int nr); /* as open_upmc_reader() */
 int open_perf_reader_of(struct reader *reader, unsigned int nr, enum upmc_generic event);
+bool perf_may_not_filter(void); /* on the last counter that it gives to instructions */
 void close_perf_reader(struct reader *reader);
 void read_perf_page(struct reader *reader, unsigned int n);
 void read_perf_syscall(struct reader *reader, unsigned int n);

@@ -65,6 +65,8 @@ static bool fill_with_perf(struct reader *reader, enum upmc_generic event)
 			break;
 		close_perf_reader(reader);
 	}
+	if (nr && event == UPMC_GENERIC_INSTRUCTIONS && perf_may_not_filter())
+		nr--;
 	return nr && !open_perf_reader_of(reader, nr, event);
 }
 
@@ -99,15 +101,29 @@ static void try_perf_with_branches(struct trial *trial)
 	close_perf_reader(&reader);
 }
 
-/* A stopped set keeps its counter, so each further set gets another. Returns their number. */
+static uint32_t counter_of(const struct reader *reader)
+{
+	return reader->set->page ? 1U << reader->set->page->index[0] : 0;
+}
+
+/*
+ * A stopped set keeps its counter, so each further set gets another, unless sets share that one.
+ * Returns their number.
+ */
 static unsigned int try_each_alone(struct trial *trial)
 {
 	struct reader readers[MAX_COUNTERS];
+	uint32_t tried = 0;
 	unsigned int nr;
 
 	for (nr = 0; nr < MAX_COUNTERS; nr++) {
 		if (open_upmc_reader(&readers[nr], 1, UPMC_BACKEND_MODULE))
 			break;
+		if (tried & counter_of(&readers[nr])) {
+			upmc_close(readers[nr].set);
+			break;
+		}
+		tried |= counter_of(&readers[nr]);
 		if (judge_counters(trial, &readers[nr]))
 			remark(trial->failures, "%s", upmc_errmsg());
 		upmc_stop(readers[nr].set);

@@ -181,11 +181,33 @@ static void map_page(struct reader *reader)
 		munmap(page, getpagesize());
 }
 
+bool perf_may_not_filter(void)
+{
+	return this_machine()->flags & UPMC_MACHINE_PERF_MAY_NOT_FILTER && !lacks_mode_filter();
+}
+
+/* The module may have a filter where perf sets none, as with kernel.perf_user_access at 2. */
+static bool perf_sets_no_filter(void)
+{
+	static const struct upmc_opts opts = { .size = sizeof(opts), .backend = UPMC_BACKEND_PERF };
+	static bool known, sets_none;
+	struct upmc_set *set;
+
+	if (known || !perf_may_not_filter())
+		return sets_none;
+	sets_none = upmc_open(&set, upmc_default_events(PAIR), &opts) == -EOPNOTSUPP;
+	known = true;
+	upmc_close(set);
+	return sets_none;
+}
+
 int open_perf_reader_of(struct reader *reader, unsigned int nr, enum upmc_generic event)
 {
 	int err;
 
 	*reader = (struct reader){ .read = read_events, .event = event };
+	if (perf_sets_no_filter())
+		return -EOPNOTSUPP;
 	err = open_events(reader, nr, FIRST_PMU, NULL);
 	if (err == -EBUSY)
 		err = open_on_any_pmu(reader, nr);

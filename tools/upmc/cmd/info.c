@@ -83,7 +83,8 @@ static void add_holders(struct facts *facts)
 {
 	const struct upmc_abi_info *module = &facts->module;
 
-	if (facts->watchdog == 1 && facts->nr_pmus)
+	if (facts->watchdog == 1 && facts->nr_pmus &&
+	    facts->machine.flags & UPMC_MACHINE_WATCHDOG_USES_PERF)
 		add_fact(facts, NULL, NULL, "held by", "the NMI watchdog: one counter on each CPU");
 	json_object_set_new(facts->json, "sets", json_null());
 	if (facts->module_error)

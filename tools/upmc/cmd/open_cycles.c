@@ -54,9 +54,9 @@ COMMAND(open_cycles) = {
 	.max_operands = 1,
 	.summary = "Let every process read the cycle counter, or show whether it may",
 	.details =
-		"This is for programs that read Arm's PMCCNTR themselves, or Intel's three fixed\n"
-		"counters with RDPMC. Switching needs CAP_SYS_ADMIN, and lasts until the module is\n"
-		"unloaded. On AMD, use RDTSC or upmc_cycles_raw().",
+		"This is for programs that themselves read Arm's PMCCNTR, Intel's three fixed\n"
+		"counters, or RISC-V's cycle and instret. Switching needs CAP_SYS_ADMIN, and lasts\n"
+		"until the module is unloaded. On AMD, use RDTSC or upmc_cycles_raw().",
 	.options = {
 		{ .name = "writable", .letter = 'w', .flag = &writable,
 		  .help = "Arm: also let every process write the PMU; CPU sets are then refused" },

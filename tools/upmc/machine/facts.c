@@ -55,7 +55,9 @@ static void describe_cpu(FILE *out)
 {
 	static const char *const keys[] = { "cpu family",  "model",	"model name",
 					    "stepping",	   "microcode", "CPU implementer",
-					    "CPU variant", "CPU part",	"CPU revision" };
+					    "CPU variant", "CPU part",	"CPU revision",
+					    "uarch",	   "mvendorid", "marchid",
+					    "mimpid" };
 	FILE *cpuinfo = fopen("/proc/cpuinfo", "re");
 	const char *separator = "";
 	char *line = NULL;

@@ -84,7 +84,7 @@ static void check_module(json_t *obstacles, const struct facts *facts)
 	if (!facts->module_error && facts->module.flags & UPMC_INFO_SYSCTL_FAULTS)
 		add(obstacles, "sysctl-faults",
 		    "The module could not guard against writes to kernel.perf_user_access.",
-		    "Do not write that setting while a set is open, or boot a kernel that allows kprobes.");
+		    "Do not write that setting while a set is open, or boot a kernel that has kprobes (Arm), or tracepoints and SMP (RISC-V).");
 }
 
 static bool perf_denies(const char *events)
