@@ -123,7 +123,7 @@ check system_prefix_gets_the_module system_prefix_gets_the_module
 check failure_puts_back_what_was_there failure_puts_back_what_was_there
 check usr_follows_the_distribution_to_lib64 usr_follows_the_distribution_to_lib64
 check other_prefix_gets_nothing_outside other_prefix_gets_nothing_outside
-for compiler in cc aarch64-linux-gnu-gcc arm-linux-gnueabihf-gcc; do
+for compiler in cc aarch64-linux-gnu-gcc arm-linux-gnueabihf-gcc riscv64-linux-gnu-gcc; do
 	check "headers_as_c11_with_$compiler" each_header_compiles $compiler -std=c11
 done
 check headers_as_c++11 each_header_compiles c++ -x c++ -std=c++11

@@ -73,7 +73,7 @@ PARTS = {"mispredicted": ["br_mis_pred_retired"],
 def encode(terms):
     term = {key: int(value.replace("None", "0"), 0) for key, value in (item.split("=") for item in terms.split(","))}
     event, umask = term["event"], term.get("umask", 0)
-    if arch == "arm64":
+    if arch != "x86":
         return event, 0
     return (event & 0xff | event >> 8 << 32 | (umask & 0xff) << 8 | umask >> 8 << 40
             | term.get("edge", 0) << 18 | term.get("any", 0) << 21 | term.get("inv", 0) << 23
@@ -91,6 +91,10 @@ def models():
     if arch == "arm64":
         ids = [(int(row[0], 16), row[2]) for row in rows if row[0][0] != "#"]
         return [(f"0x{midr:08x}", name) for midr, name in ids + [(0x410fd493, "arm/neoverse-n2-v2")]]
+    if arch == "riscv":
+        # One name that each pattern matches: the last character of every class.
+        ids = [(re.sub(r"\[[^]]*(.)\]", r"\1", row[0].replace("[[:xdigit:]]+", "4")), row[2]) for row in rows]
+        return [(f"riscv-{cpuid}", name) for cpuid, name in ids if cpuid[0] != "#"]
     found = {}
     for vendor, family in (("GenuineIntel", 6), ("GenuineIntel", 18), *(("AuthenticAMD", f) for f in (23, 25, 26))):
         for model in range(256):
@@ -196,7 +200,7 @@ def main():
             own = [entry for entry in entries if entry.get("Unit", "cpu") == unit]
             events = {}
             for entry in own:
-                if "EventName" in entry:
+                if "EventName" in entry and "ConfigCode" not in entry:
                     event = jevents.JsonEvent({key: value for key, value in entry.items() if key != "ArchStdEvent"})
                     counters = re.findall(r"\d+", entry["Counter"]) if entry.get("Counter", "F")[0].isdigit() else []
                     events[event.name] = (*encode(event.event), sum(1 << int(i) for i in counters) & 0xffffffff)
@@ -205,7 +209,8 @@ def main():
                 yield f"table {name} {cpuid}/{unit} {LIBPFM.get(name, '-')}"
                 yield from ("event %s %x %x %x" % (name, *codes) for name, codes in events.items())
             seen.add((name, unit, generation(cpuid)))
-            yield from cases(cpuid, unit, own, events)
+            if arch != "riscv":
+                yield from cases(cpuid, unit, own, events)
 
 
 Path(sys.argv[3]).write_text("".join(line + "\n" for line in main()))

@@ -81,7 +81,7 @@ the_product_uses_no_test() {
 }
 
 architectures_are_tested_in_one_place() {
-	equal "$(grep -rlE '__(x86_64|i386|aarch64|arm|ARM_ARCH)|UPMC_PROTOCOL_(X86|ARM)' lib tools/upmc | sort | xargs)" \
+	equal "$(grep -rlE '__(x86_64|i386|aarch64|arm|ARM_ARCH|riscv)|UPMC_PROTOCOL_(X86|ARM|RISCV)' lib tools/upmc | sort | xargs)" \
 		'lib/core/arch/arch.h lib/core/arch/arm.h lib/core/arch/x86.h tools/upmc/asm/isa.c'
 }
 

@@ -103,7 +103,8 @@ static void read_inline(struct upmc_set *set)
 		require(upmc_read(set, &first, 1) == 0 && upmc_read(set, &second, 1) == 0);
 		least = second - first < least ? second - first : least;
 	}
-	require(least < INLINE_INSTRUCTIONS);
+	/* A release that did not know the architecture leaves its reads to the library. */
+	require(least < INLINE_INSTRUCTIONS || UPMC_ARCH_PROTOCOL == UPMC_PROTOCOL_NONE);
 }
 
 static void follow_the_page(struct upmc_set *set)
