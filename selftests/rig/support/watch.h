@@ -14,6 +14,18 @@
 #define ON_ARM false
 #endif
 
+#ifdef __riscv
+#define ON_RISCV true
+#else
+#define ON_RISCV false
+#endif
+
+#ifdef __x86_64__
+#define ON_X86 true
+#else
+#define ON_X86 false
+#endif
+
 /* Takes the page faults of spin(), and lets other processes and deferred work finish. */
 void settle(void);
 
