@@ -46,6 +46,30 @@ UPMC_ALWAYS_INLINE uint64_t read_register(uint32_t index)
 	}
 	return value;
 }
+#elif defined(__riscv)
+#define ASK_FOR_USER_READ 0
+
+#define COUNTER_CASE(n)                                               \
+	case n:                                                       \
+		asm volatile("csrr %0, hpmcounter" #n : "=r"(value)); \
+		break;
+
+/* The guest has six programmable counters. A constant @index leaves one instruction. */
+UPMC_ALWAYS_INLINE uint64_t read_register(uint32_t index)
+{
+	uint64_t value;
+
+	switch (index) {
+		COUNTER_CASE(3)
+		COUNTER_CASE(4)
+		COUNTER_CASE(5)
+		COUNTER_CASE(6)
+		COUNTER_CASE(7)
+	default:
+		asm volatile("csrr %0, hpmcounter8" : "=r"(value));
+	}
+	return value;
+}
 #else
 #define ASK_FOR_USER_READ 0
 

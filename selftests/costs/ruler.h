@@ -14,7 +14,11 @@
 #include <sys/param.h>
 
 #define RULER_BATCHES 9
+#ifdef __riscv
+#define READ_REPEATS 1000 /* a tick is a hundred instructions */
+#else
 #define READ_REPEATS 200
+#endif
 
 /* For a function that holds a measurement, which must not compete with its caller for registers. */
 #define APART __attribute__((noinline))
@@ -26,6 +30,11 @@ static inline uint64_t ruler_now(void)
 
 	asm volatile("mrs %0, cntvct_el0\nmrs %1, cntfrq_el0" : "=r"(ticks), "=r"(hz) : : "memory");
 	return ticks * (1000000000 / hz);
+#elif defined(__riscv)
+	uint64_t ticks;
+
+	asm volatile("rdtime %0" : "=r"(ticks) : : "memory");
+	return ticks * 100; /* the guest's timer has 10 MHz */
 #else
 	uint32_t low, high;
 

@@ -187,6 +187,12 @@ static int count_branches(void *arg)
 	keep_highest(&trial->costs->calls, steps.calls);
 	return 0;
 }
+#elif defined(__riscv)
+/* The guest has no such event. */
+static int count_branches(void *arg)
+{
+	return 0;
+}
 #else
 static int count_branches(void *arg)
 {

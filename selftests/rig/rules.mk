@@ -100,7 +100,8 @@ $(foreach suite,$(patsubst selftests/%/settings,%,$(wildcard selftests/*/setting
 $(O)/papi/papi.h: $(O)/stamp/PAPI_ROOT
 	@mkdir -p $(@D) && cp $(PAPI_ROOT)/usr/include/papi.h $@
 
-bench_programs := $(patsubst %.c,$(O)/%,$(wildcard selftests/costs/*.c selftests/costs/*/*.c))
+bench_programs := $(patsubst %.c,$(O)/%,$(wildcard selftests/costs/*.c selftests/costs/kvm/*.c \
+	selftests/costs/host/*.c))
 $(bench_programs): $(O)/papi/papi.h
 $(bench_programs): TEST_CFLAGS += -I$(O)/papi
 $(bench_programs): TEST_LDLIBS += $(PAPI_LIBRARY) -Wl,--allow-shlib-undefined
