@@ -28,6 +28,8 @@ static void one_more_if_odd(void *arg, size_t input_class)
 	__asm__ __volatile__("cbz %0, 1f\nnop\n1:" : : "r"(input->odd));
 #elif defined(__arm__)
 	__asm__ __volatile__("cmp %0, #0\nbeq 1f\nnop\n1:" : : "r"(input->odd) : "cc");
+#elif defined(__riscv)
+	__asm__ __volatile__("beqz %0, 1f\nnop\n1:" : : "r"(input->odd));
 #elif defined(__x86_64__)
 	__asm__ __volatile__("test %0, %0\njz 1f\nnop\n1:" : : "r"(input->odd) : "cc");
 #else

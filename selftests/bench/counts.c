@@ -94,6 +94,8 @@ TEST_F(runner, cycles_keep_the_loop_and_ipc_has_it_in_both_parts)
 
 #if defined(__aarch64__) || defined(__arm__)
 #define RAW_EVENTS "r08,r11"
+#elif defined(__riscv)
+#define RAW_EVENTS "instructions,r2" /* the architecture gives no raw event a meaning */
 #else
 #define RAW_EVENTS "r00c0,cpu/event=0xc0,cmask=1/"
 #endif

@@ -90,6 +90,8 @@ TEST(list_names_generic_events_without_libpfm)
 	EXPECT_EQ(NULL, dlopen("libpfm.so.4", RTLD_NOW | RTLD_NOLOAD));
 }
 
+/* The RISC-V guest is a core that no table knows. */
+#ifndef __riscv
 TEST(list_names_raw_events)
 {
 	/* Retired instructions, and a selector that no table has. */
@@ -107,6 +109,7 @@ TEST(list_names_raw_events)
 	EXPECT_STREQ(ON_ARM ? "rf7:u" : "r70000c0:u", seen.events[1]);
 	upmc_close(set);
 }
+#endif
 
 static int hold_a_set(void *ready)
 {

@@ -89,7 +89,7 @@ TEST_F_TIMEOUT(timed, ticks_have_64_bits, 100)
 {
 	uint64_t usec = PAST_32_BITS * 1000000 / upmc_ticks_hz();
 
-	if (on_board() && usec > 20000000)
+	if (usec > GUEST_OR_BOARD(80000000, 20000000))
 		SKIP(return, "this timestamp counter takes too long to pass 32 bits");
 	ASSERT_OK(upmc_collect(self->set, usec, keep_result, &self->kept));
 	ASSERT_TRUE(is_readable(upmc_collect_fd(self->set), 2 * usec / 1000));

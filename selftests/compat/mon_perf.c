@@ -19,6 +19,8 @@
 
 #if defined(__aarch64__) || defined(__arm__)
 #define RAW_INSTRUCTIONS MON_PERF_EVENT_RAW(0x08)
+#elif defined(__riscv)
+#define RAW_INSTRUCTIONS MON_PERF_EVENT_RAW(0x02)
 #else
 #define RAW_INSTRUCTIONS MON_PERF_EVENT_RAW(0xc0)
 #endif
@@ -182,7 +184,7 @@ static void try_thresholds_on_a_board(struct __test_metadata *_metadata, FIXTURE
 	for (config.threshold = 1; config.threshold <= 2; config.threshold++) {
 		unsigned int status = count_spin(&self->control, &config, 1000, &self->stats);
 
-		if (ON_ARM && status == MON_PERF_ERR_UNSUPPORTED) {
+		if (!ON_X86 && status == MON_PERF_ERR_UNSUPPORTED) {
 			EXPECT_TRUE(strstr(upmc_errmsg(), "threshold")) TH_LOG("%s", upmc_errmsg());
 			return;
 		}
@@ -202,18 +204,20 @@ TEST_F(mon, threshold_is_per_cycle_or_refused)
 	else
 		try_thresholds_in_a_guest(_metadata, self);
 	config.threshold = 4096;
-	EXPECT_EQ(MON_PERF_ERR_INVALID, MON_perf_start(&self->control, &config));
+	/* RISC-V has no thresholds, and so no largest one. */
+	EXPECT_EQ(ON_RISCV ? MON_PERF_ERR_UNSUPPORTED : MON_PERF_ERR_INVALID,
+		  MON_perf_start(&self->control, &config));
 	config = (MON_Perf_Config){ .event_1 = MON_PERF_EVENT_CYCLES, .threshold = 1 };
 	EXPECT_EQ(MON_PERF_ERR_INVALID, MON_perf_start(&self->control, &config));
 }
 
-/* The x86 guests have all the branch and cache events, and the Arm guests have none. */
+/* The x86 guests have all the branch and cache events, and the others have none. */
 static bool has_event(const char *name)
 {
 	struct upmc_set *set;
 
 	if (!on_board())
-		return !ON_ARM;
+		return ON_X86;
 	if (upmc_open(&set, name, NULL))
 		return false;
 	upmc_close(set);
@@ -238,7 +242,7 @@ TEST_F(mon, each_event_counts_or_is_refused)
 			continue;
 		}
 		ASSERT_OK(count_spin(&self->control, &config, 1, &self->stats));
-		if (ON_ARM)
+		if (!ON_X86)
 			continue;
 		config.threshold = 1;
 		ASSERT_OK(count_spin(&self->control, &config, 1, &self->stats));

@@ -13,6 +13,7 @@ fi
 export PAPI_EVENTS=PAPI_TOT_INS
 case $UPMC_TEST_GUEST in
 arm*) instructions=08 ;;
+riscv64) instructions=02 ;;
 *) instructions=c0 ;;
 esac
 
@@ -48,7 +49,10 @@ clocks_are_read() {
 	fresh helpers/client ba w4000 z20000 ea
 	within "$(guest_or_board 21000000 20000000)" "$(values real_time_nsec)" "$(guest_or_board 26000000 200000000)"
 	counts_within 1000000 "$(values PAPI_TOT_INS)" 1001000
-	within "$(guest_or_board 1300000 20000)" "$(values cycles)" "$(guest_or_board 26000000 2000000000)"
+	# These are ticks, which have 10 MHz in the RISC-V guest and 62.5 MHz or more in the others.
+	least=1300000
+	[ "$UPMC_TEST_GUEST" != riscv64 ] || least=210000
+	within "$(guest_or_board "$least" 20000)" "$(values cycles)" "$(guest_or_board 26000000 2000000000)"
 }
 
 instant_is_the_total_so_far() {
@@ -104,6 +108,7 @@ nothing_left_gives_the_default() {
 native_and_software_events() {
 	case $UPMC_TEST_GUEST in
 	arm*) native=INST_RETIRED ;;
+	riscv64) native=r02 ;;
 	intel) native=INST_RETIRED:ANY_P ;;
 	*) native=RETIRED_INSTRUCTIONS ;;
 	esac
@@ -122,6 +127,7 @@ native_and_software_events() {
 a_comma_between_slashes_belongs_to_its_event() {
 	case $UPMC_TEST_GUEST in
 	arm*) event='cpu/event=0x08,name=a/' ;;
+	riscv64) event='cpu/event=0x02,name=a/' ;;
 	*) event='cpu/event=0xc0,umask=0x0/' ;;
 	esac
 	PAPI_EVENTS="$event=delta,PAPI_TOT_INS"
@@ -172,7 +178,9 @@ presets_resolve() {
 		case $UPMC_TEST_GUEST/$preset in
 		# ARMv7 lists few events, and no core lists its own, such as this one for branches.
 		armhf/PAPI_L1_ICM | armhf/PAPI_BR_INS | arm64/PAPI_BR_INS) contains "$statuses" "$preset counts " ;;
-		arm*) contains "$warnings" "\"$preset\" is dropped: this CPU cannot count" ;;
+		# Arm's raw events must not stand in on another architecture.
+		riscv64/PAPI_L1_ICM) contains "$warnings" "\"$preset\" is dropped: upmc has no formula" ;;
+		arm* | riscv64/*) contains "$warnings" "\"$preset\" is dropped: this CPU cannot count" ;;
 		*) contains "$statuses" "$preset counts " ;;
 		esac
 	done

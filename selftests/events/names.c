@@ -19,6 +19,9 @@ static const char *instruction_spellings(void)
 #ifdef __x86_64__
 	return __builtin_cpu_is("amd") ? "retired_instructions:u,cpu/event=0xc0/u,rc0" :
 					 "inst_retired.any,cpu/event=0xc0,umask=0/u,r00c0";
+#elif defined(__riscv)
+	/* No table knows the guest's core. */
+	return "cpu/event=2/,cpu/event=0x2/u,r02";
 #else
 	return "Inst_Retired:u,cpu/inst_retired/u,r08";
 #endif

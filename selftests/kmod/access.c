@@ -10,7 +10,11 @@
 #include <kselftest_harness.h>
 
 #include "machine.h"
+#include "watch.h"
 #include "workload.h"
+
+/* An event that opens the counter of bare_read() to its thread. */
+#define BARE_EVENT (ON_RISCV ? "cycles:uk" : "cycles")
 
 static bool faulted(int status)
 {
@@ -61,7 +65,7 @@ TEST(an_unrelated_process_cannot_read)
 	ASSERT_EQ(0, pin_thread(0, 0));
 	ASSERT_EQ(0, pipe(go));
 	other = spawn(read_bare_when_told, &go[0]);
-	ASSERT_OK(upmc_open(&set, "cycles", NULL));
+	ASSERT_OK(upmc_open(&set, BARE_EVENT, NULL));
 	bare_read();
 	ASSERT_EQ(1, write(go[1], "", 1));
 	EXPECT_TRUE(faulted(reap(other)));
@@ -73,7 +77,7 @@ static int open_and_exec(void *keep_descriptors)
 	struct upmc_set *set;
 	int fd;
 
-	if (upmc_open(&set, "cycles", NULL))
+	if (upmc_open(&set, BARE_EVENT, NULL))
 		return 1;
 	bare_read();
 	for (fd = 3; keep_descriptors && fd < 16; fd++)
@@ -97,7 +101,7 @@ static int open_close_and_read(void *unused)
 {
 	struct upmc_set *set;
 
-	if (upmc_open(&set, "cycles", NULL))
+	if (upmc_open(&set, BARE_EVENT, NULL))
 		return 1;
 	upmc_close(set);
 	return read_bare_when_told(NULL);

@@ -132,15 +132,19 @@ TEST_F(device, pointers)
 	EXPECT_EQ(EFAULT, call(self->fd, UPMC_IOC_COLLECT, NULL));
 }
 
-/* On x86 these are USR, OS, PC, INT, AnyThread, EN, and AMD's guest and host; Arm has its filters. */
+/* On x86 these are USR, OS, PC, INT, AnyThread, EN, and AMD's guest and host. Others have filters. */
 TEST_F(device, selector_bits)
 {
-	static const int bits[] = { 16, 17, 19, 20, 21, 22, 40, 41, 63 };
+#ifdef __riscv
+	static const int bits[] = { 48, 55, 58, 59, 60, 61, 62, 63 };
+#else
+	static const int bits[] = { 20, 16, 17, 19, 21, 22, 40, 41, 63 };
+#endif
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(bits); i++)
 		REFUSED(EINVAL, SELECTOR, RAW(0xc0 | 1ULL << bits[i]));
-	RAW(1ULL << 20);
+	RAW(1ULL << bits[0]);
 	EXPECT_EQ(EINVAL, call(self->fd, UPMC_IOC_CREATE, &self->create));
 	EXPECT_EQ(1, self->create.culprit);
 }

@@ -106,12 +106,12 @@ static void expect_hotplug_notices(struct __test_metadata *_metadata, struct upm
 {
 	bool offline = false, online = false, lost = false;
 
-	while (!online || (!ON_ARM && !lost)) {
+	while (!online || (ON_X86 && !lost)) {
 		const struct upmc_notice *notice = await_notice(monitor);
 
 		ASSERT_NE(NULL, notice);
 		if (notice->what == UPMC_CMD_LOST) {
-			EXPECT_FALSE(ON_ARM);
+			EXPECT_TRUE(ON_X86);
 			EXPECT_EQ(1, notice->set->cpu);
 			EXPECT_EQ(-1, notice->set->tid);
 			EXPECT_EQ(UPMC_LOSS_OFFLINE, notice->set->loss);
@@ -141,7 +141,7 @@ TEST_F(smp, cpu_set_continues_or_reports_the_loss_at_hotplug)
 
 	ASSERT_EQ(0, set_cpu_online(1, false));
 	EXPECT_ERROR(open_cpu_set(&other, "cycles", 1, 0), ENXIO, "offline");
-	if (ON_ARM) {
+	if (!ON_X86) {
 		ASSERT_OK(upmc_read(self->set, &after, 1));
 		EXPECT_EQ(before, after);
 	} else {
@@ -150,7 +150,7 @@ TEST_F(smp, cpu_set_continues_or_reports_the_loss_at_hotplug)
 	}
 
 	ASSERT_EQ(0, set_cpu_online(1, true));
-	if (ON_ARM) {
+	if (!ON_X86) {
 		ASSERT_OK(upmc_read(self->set, &after, 1));
 		EXPECT_EQ(before, after);
 	} else {
@@ -178,8 +178,8 @@ TEST_F(smp, collection_ends_while_its_cpu_is_offline)
 		ASSERT_OK(await_collection(self->set));
 	}
 	EXPECT_GE(self->kept.result.elapsed_ns, self->kept.result.requested_us * 1000);
-	EXPECT_EQ(ON_ARM ? 0 : -ESTALE, self->kept.result.error);
-	EXPECT_EQ(ON_ARM, self->kept.values[0] > 0);
+	EXPECT_EQ(ON_X86 ? -ESTALE : 0, self->kept.result.error);
+	EXPECT_EQ(!ON_X86, self->kept.values[0] > 0);
 }
 
 TEST_HARNESS_MAIN

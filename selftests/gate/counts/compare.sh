@@ -38,6 +38,8 @@ check ipc_is_judged_run_by_run ipc_is_judged_run_by_run
 if [ "$(uname -m)" = x86_64 ]; then
 	check regions_keep_their_counters regions_keep_their_counters cycles,branches,r00c4,r00c0 8
 	check a_dead_event_passes_no_gate a_dead_event_passes_no_gate
+elif [ "$(uname -m)" = riscv64 ]; then
+	check regions_keep_their_counters regions_keep_their_counters cycles,instructions,r01,r02 8
 else
 	check regions_keep_their_counters regions_keep_their_counters cycles,instructions,r08,r11 8
 fi

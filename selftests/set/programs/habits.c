@@ -223,7 +223,7 @@ TEST(calls_refused_for_want_of_counters_are_counted)
 	struct upmc_set *sets[32];
 	int nr = 0;
 
-	ASSERT_OK(regions_in_memory("instructions,instructions"));
+	ASSERT_OK(regions_in_memory("instructions,instructions,instructions"));
 	while (!upmc_open(&sets[nr], "instructions", NULL))
 		nr++;
 	upmc_close(sets[--nr]);
@@ -237,7 +237,7 @@ TEST(calls_refused_for_want_of_counters_are_counted)
 	ASSERT_OK(upmc_region_end("step"));
 	thread = snapshot()->threads;
 	EXPECT_EQ(6, thread->errors);
-	EXPECT_EQ(3, thread->nr_metrics);
+	EXPECT_EQ(4, thread->nr_metrics);
 	EXPECT_EQ(1, region_at(thread, "step")->calls);
 }
 

@@ -216,7 +216,7 @@ static void open_cycles(void)
 	if (opened(upmc_open_cycles(true))) {
 		status = reap(spawn(read_bare, NULL));
 		/* On Intel the mode ends if a pinned event is first on a CPU that comes online. */
-		REQUIRE(!status || (status == -SIGSEGV && !ON_ARM && !cycles_are_open()),
+		REQUIRE(!status || (status == -SIGSEGV && ON_X86 && !cycles_are_open()),
 			"a bare reader ended with %d", status);
 		REQUIRE_OK(upmc_open_cycles(false));
 	}

@@ -56,7 +56,7 @@ bool suspend_watchdog(void)
 {
 	long on;
 
-	if (ON_ARM || !has_open_cycles() || read_setting(SYSCTL_WATCHDOG, &on) || !on)
+	if (!ON_X86 || !has_open_cycles() || read_setting(SYSCTL_WATCHDOG, &on) || !on)
 		return false;
 	REQUIRE(!write_setting(SYSCTL_WATCHDOG, 0), "cannot stop the watchdog");
 	return true;
@@ -73,6 +73,6 @@ bool has_open_cycles(void)
 #ifdef __x86_64__
 	return __builtin_cpu_is("intel");
 #else
-	return ON_ARM;
+	return true;
 #endif
 }

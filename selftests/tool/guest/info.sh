@@ -28,6 +28,8 @@ all_is_well() {
 	if grep -qE 'AuthenticAMD|HygonGenuine' /proc/cpuinfo; then
 		free=$((free - $(cat /proc/sys/kernel/nmi_watchdog)))
 	fi
+	# The two fixed counters are not for user mode alone.
+	[ "$(uname -m)" != riscv64 ] || free=$((free - 2))
 	contains "$info" "\"free_counters\": $free,"
 	upmc list --countable instructions | grep -q '^instructions  *module '
 }

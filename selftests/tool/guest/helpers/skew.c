@@ -11,7 +11,11 @@
 #include <unistd.h>
 
 #define HEADER_WORDS 3
+#ifdef __riscv
+#define NR_EVENTS 5 /* with the sentinel and two guards */
+#else
 #define NR_EVENTS 3 /* with the sentinel */
+#endif
 
 /* It takes six arguments, as the real one does, however many it was given. */
 __attribute__((no_sanitize("address")))
