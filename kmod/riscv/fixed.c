@@ -117,16 +117,7 @@ static void update_here(void *unused)
 	upmc_access_for_all(READ_ONCE(for_open_cycles) & __this_cpu_read(fixed.shared));
 }
 
-void upmc_fixed_power_up(void)
-{
-	unsigned int index;
-
-	update_here(NULL);
-	for_each_fixed(index)
-		upmc_riscv_perf_resume(index);
-}
-
-/* Perf's events on these counters stay paused, since its own notifier may have passed them over. */
+/* The counters stay shared while the CPU is down, so that perf's own notifier writes none. */
 void upmc_fixed_power_down(void)
 {
 	unsigned int index;
@@ -136,8 +127,23 @@ void upmc_fixed_power_down(void)
 		if (!upmc_fixed_is_shared(index))
 			continue;
 		upmc_riscv_perf_pause(index);
-		unshare(index);
+		this_cpu_ptr(&fixed)->value[index] = upmc_riscv_read(index);
 	}
+}
+
+void upmc_fixed_power_up(void)
+{
+	unsigned int index;
+
+	for_each_fixed(index) {
+		if (!upmc_fixed_is_shared(index))
+			continue;
+		/* Perf's notifier may have started its event on what the counter woke up with. */
+		upmc_riscv_perf_pause(index);
+		share(index);
+		upmc_riscv_perf_resume(index);
+	}
+	update_here(NULL);
 }
 
 static int update_everywhere(void)

@@ -141,6 +141,26 @@ TEST_F(cpus, open_cycles_go_on_after_idle_and_hotplug)
 	EXPECT_EQ(0, try_bare(0));
 }
 
+/* The guest has six programmable counters, so the seventh event is on the shared one. */
+TEST_F(cpus, perfs_event_on_a_shared_counter_goes_on_after_idle)
+{
+	uint64_t before;
+	int fd = -1;
+
+	ASSERT_OK(upmc_open_cycles(true));
+	for (int i = 0; i < 7; i++) {
+		int next = open_pinned(-1, 1, false);
+
+		if (perf_total(&next))
+			fd = next;
+	}
+	before = perf_total(&fd);
+	idle(_metadata, 1);
+	EXPECT_BETWEEN(before + 1, perf_total(&fd), before + 1000000000);
+	ASSERT_EQ(0, pin_thread(0, 1));
+	EXPECT_COUNT(count_loop(perf_total, &fd), LOOP);
+}
+
 TEST_F(cpus, a_cpu_that_comes_online_follows_the_mode)
 {
 	NEED_HOTPLUG();

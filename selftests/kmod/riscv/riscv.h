@@ -117,6 +117,20 @@ static inline int open_both_modes(pid_t pid, int cpu)
 	return open_perf_event(&attr, pid, cpu, -1);
 }
 
+/* A pinned event keeps its counter when others come. */
+static inline int open_pinned(pid_t pid, int cpu, bool user_only)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.config = PERF_COUNT_HW_INSTRUCTIONS,
+		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+		.pinned = 1,
+		.exclude_kernel = user_only,
+	};
+
+	return open_perf_event(&attr, pid, cpu, -1);
+}
+
 /* For spawn(): reads both counters as an ordinary user, on the CPU that @cpu points to. */
 static inline int read_bare(void *cpu)
 {

@@ -124,20 +124,6 @@ static uint64_t page_total(void *arg)
 	return total;
 }
 
-/* A pinned event keeps its counter when others come. */
-static int open_pinned(pid_t pid, int cpu, bool user_only)
-{
-	struct perf_event_attr attr = {
-		.size = sizeof(attr),
-		.config = PERF_COUNT_HW_INSTRUCTIONS,
-		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-		.pinned = 1,
-		.exclude_kernel = user_only,
-	};
-
-	return open_perf_event(&attr, pid, cpu, -1);
-}
-
 FIXTURE(beside)
 {
 	int fd; /* perf's event on the fixed counter */
