@@ -164,7 +164,12 @@ static int update_everywhere(void)
 
 static int change(u32 *reason, u32 counters)
 {
-	u32 before = *reason;
+	u32 before = *reason, filters = counters & ~before & READ_ONCE(can_filter);
+	unsigned int index;
+
+	for_each_fixed(index)
+		if (filters & BIT(index) && upmc_riscv_perf_has_pinned(index, true))
+			return -EBUSY;
 
 	WRITE_ONCE(*reason, counters);
 	if (!update_everywhere())

@@ -175,6 +175,30 @@ void upmc_riscv_perf_reschedule(unsigned int cpu)
 		perf_event_release_kernel(event);
 }
 
+/*
+ * Whether a pinned event has the counter on some CPU, and with @filtered one that needs a filter.
+ * Such a counter must not be withheld even for a moment, or the event could fail at a switch.
+ */
+bool upmc_riscv_perf_has_pinned(unsigned int index, bool filtered)
+{
+	bool found = false;
+	unsigned int cpu;
+
+	/* Perf frees its events after a grace period. */
+	rcu_read_lock();
+	for_each_online_cpu(cpu) {
+		const struct perf_event *event =
+			READ_ONCE(per_cpu_ptr(pmu->hw_events, cpu)->events[index]);
+
+		if (!event || !READ_ONCE(event->group_leader)->attr.pinned)
+			continue;
+		if (!filtered || filter_of(event) != BOTH_MODES)
+			found = true;
+	}
+	rcu_read_unlock();
+	return found;
+}
+
 static void offer(unsigned int index, bool offered)
 {
 	raw_spin_lock_irq(&mask_lock);
@@ -191,6 +215,8 @@ int upmc_riscv_perf_reserve(unsigned int index)
 {
 	unsigned int cpu;
 
+	if (upmc_riscv_perf_has_pinned(index, false))
+		return -EBUSY;
 	offer(index, false);
 	for_each_online_cpu(cpu) {
 		if (is_used(index, cpu))

@@ -37,12 +37,13 @@ void upmc_fixed_restore_filter(unsigned int index);
 void upmc_fixed_power_up(void);
 void upmc_fixed_power_down(void);
 
-/* perf.c. The first five may sleep, and the last three of those need the hotplug lock. */
+/* perf.c. The first six may sleep, and the last four of those need the hotplug lock. */
 int upmc_riscv_perf_init(void);
 void upmc_riscv_perf_exit(void);
 int upmc_riscv_perf_reserve(unsigned int index);
 void upmc_riscv_perf_unreserve(unsigned int index);
 void upmc_riscv_perf_reschedule(unsigned int cpu);
+bool upmc_riscv_perf_has_pinned(unsigned int index, bool filtered);
 u32 upmc_riscv_perf_used(void);
 unsigned long upmc_riscv_perf_filter(unsigned int index);
 void upmc_riscv_perf_pause(unsigned int index);

@@ -253,13 +253,20 @@ TEST(a_filter_on_the_fixed_counter_gives_way_unless_it_is_pinned)
 {
 	struct upmc_set *set;
 	int last = -1;
+	pid_t rival;
 
 	if (!boot_is("exact"))
 		SKIP(return, "it needs the guest whose fixed counters have a filter");
 	for (int i = 0; i < 7; i++)
 		last = neighbour_open(NEIGHBOUR_PINNED, 0, -1);
-	EXPECT_ERROR(upmc_open(&set, "instructions:uk", &on_module), EBUSY, "pinned");
-	EXPECT_ERROR(upmc_open_cycles(true), EBUSY, "mode filter");
+	/* A switch during an attempt must not find a counter withheld, and cost an event its place. */
+	rival = spawn(hog, NULL);
+	for (int i = 0; i < 200; i++) {
+		EXPECT_ERROR(upmc_open(&set, "instructions:uk", &on_module), EBUSY, "pinned");
+		EXPECT_ERROR(upmc_open_cycles(true), EBUSY, "mode filter");
+		ASSERT_NE(0, perf_total(&last));
+	}
+	kill_and_reap(rival);
 	EXPECT_COUNT(count_loop(perf_total, &last), LOOP);
 
 	close(last);
