@@ -32,7 +32,9 @@ static void publish(struct upmc_set *set)
 	struct upmc_abi_page *page = set->page;
 
 	page->head += 2;
-	page->tail = page->loss || set->hidden ? page->head + 1 : page->head;
+	page->tail = page->head;
+	if (page->loss || set->hidden)
+		page->tail++;
 }
 
 /* The set must be off the hardware. */

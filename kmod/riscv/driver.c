@@ -165,7 +165,9 @@ static enum upmc_loss riscv_load(struct upmc_hw_set *set)
 
 static enum upmc_loss riscv_sample(struct upmc_hw_set *set)
 {
-	return set->running ? save(set) : UPMC_LOSS_NONE;
+	if (!set->running)
+		return UPMC_LOSS_NONE;
+	return save(set);
 }
 
 /* The counters keep their values: zeroing them would take two more calls of the firmware. */

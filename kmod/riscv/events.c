@@ -26,8 +26,11 @@ static DEFINE_RAW_SPINLOCK(generic_lock);
 /* Programs one of the @counters, and returns its index or -ENOENT. */
 int upmc_riscv_match(u32 counters, u64 selector, unsigned long filter)
 {
-	int index = sbi_counter_match(counters, selector, filter);
+	int index;
 
+	if (!counters)
+		return -ENOENT;
+	index = sbi_counter_match(counters, selector, filter);
 	if (index < 0 || counters & BIT(index))
 		return index;
 	/* The firmware has fallen back on a fixed counter, and has given it the filter. */
@@ -173,10 +176,11 @@ int upmc_riscv_describe(struct upmc_core_type *type)
 	unsigned int index, event;
 
 	for (index = 0; index < UPMC_MAX_COUNTERS; index++) {
-		unsigned int width = index == TIME ? 0 : sbi_counter_width(index);
+		unsigned int width = sbi_counter_width(index);
 
-		if (width >= LEAST_WIDTH)
-			type->counters |= BIT(index);
+		if (index == TIME || width < LEAST_WIDTH)
+			continue;
+		type->counters |= BIT(index);
 		if (width == 64)
 			type->wide |= BIT(index);
 	}

@@ -48,7 +48,9 @@ unsigned long upmc_riscv_perf_filter(unsigned int index)
 {
 	const struct perf_event *event = event_on(index);
 
-	return event ? filter_of(event) : BOTH_MODES;
+	if (!event)
+		return BOTH_MODES;
+	return filter_of(event);
 }
 
 u32 upmc_riscv_perf_used(void)
@@ -90,10 +92,12 @@ static bool would_filter_shared_counter(const struct perf_event *event)
 
 	if (filter_of(event) == BOTH_MODES)
 		return false;
-	for_each_fixed(index)
-		if (event->hw.event_base == SELECTOR_OF_FIXED(index))
-			return upmc_fixed_must_not_filter(index) &&
-			       !upmc_riscv_has_room(SELECTOR_OF_FIXED(index), programmable);
+	for_each_fixed(index) {
+		if (event->hw.event_base != SELECTOR_OF_FIXED(index))
+			continue;
+		if (upmc_fixed_must_not_filter(index))
+			return !upmc_riscv_has_room(SELECTOR_OF_FIXED(index), programmable);
+	}
 	return false;
 }
 
@@ -110,7 +114,9 @@ static int wrapped_get_idx(struct perf_event *event)
 		return index;
 	upmc_riscv_perf_mark(index, false);
 	/* Without the mark, the driver has not seen whether another of its events is there. */
-	return event_on(index) ? -EAGAIN : index;
+	if (event_on(index))
+		return -EAGAIN;
+	return index;
 }
 
 static bool has_user_access(const struct perf_event *event)

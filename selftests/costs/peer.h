@@ -152,4 +152,11 @@ UPMC_ALWAYS_INLINE uint64_t read_mapped(const struct perf_event_mmap_page *page)
 	return count;
 }
 
+UPMC_ALWAYS_INLINE void read_group(const struct group *group, uint64_t *values, unsigned int nr)
+{
+#pragma GCC unroll 4
+	for (unsigned int i = 0; i < nr; i++)
+		values[i] = read_mapped(group->pages[i]);
+}
+
 #endif /* UPMC_BENCH_PEER_H */

@@ -20,13 +20,6 @@ UPMC_ALWAYS_INLINE void read_registers(uint64_t *values, unsigned int nr)
 		values[i] = read_register(i);
 }
 
-UPMC_ALWAYS_INLINE void read_group(const struct group *group, uint64_t *values, unsigned int nr)
-{
-#pragma GCC unroll 4
-	for (unsigned int i = 0; i < nr; i++)
-		values[i] = read_mapped(group->pages[i]);
-}
-
 static uint64_t peer_values[2 * MAX_PEER_EVENTS];
 
 /* The compiler can keep a private copy of the group in registers, as it does upmc's pointer. */

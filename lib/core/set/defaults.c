@@ -16,11 +16,14 @@
 static bool lacks_mode_filter(void)
 {
 	static const struct upmc_opts stopped = { .size = sizeof(stopped), .flags = UPMC_STOPPED };
-	const char *events = UPMC_ARCH_FIRMWARE_PICKS_COUNTERS ? "cycles,instructions" : "cycles";
+	const char *events = "cycles";
 	char message[UPMC_ERRMSG_SIZE];
 	struct upmc_set *set;
 	int err;
 
+	/* Elsewhere all events have the same filter. */
+	if (UPMC_ARCH_FIRMWARE_PICKS_COUNTERS)
+		events = "cycles,instructions";
 	snprintf(message, sizeof(message), "%s", upmc_errmsg());
 	err = upmc_open(&set, events, &stopped);
 	upmc_close(set);

@@ -33,9 +33,7 @@ static uint64_t peer_values[2 * MAX_PEER_EVENTS];
 
 UPMC_ALWAYS_INLINE double time_pages(const struct group *group, unsigned int nr)
 {
-	return whole(
-		COST(READ_REPEATS, _Pragma("GCC unroll 4") for (unsigned int i = 0; i < nr; i++)
-					   peer_values[i] = read_mapped(group->pages[i])));
+	return whole(COST(READ_REPEATS, read_group(group, peer_values, nr)));
 }
 
 static int time_perf(void *arg)

@@ -7,54 +7,63 @@
 
 #include "asm/isa.h"
 
-/* The linker must not shorten a piece. */
-#define FIXED(text) ".option push\n.option norelax\n" text "\n.option pop"
-
-/* @op moves ra, gp, tp and s0 to s11, and @fop moves fs0 to fs11. */
-#define CALLER_REGISTERS(op, fop)                                                   \
-	op " ra, 8(sp)\n" op " gp, 16(sp)\n" op " tp, 24(sp)\n"                     \
-	   ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11\n" op " s\\n, 32 + 8 * \\n(sp)\n" fop \
-	   " fs\\n, 128 + 8 * \\n(sp)\n"                                            \
-	   ".endr\n"
-
 /* The handler of a fault needs gp and tp, so these two keep their values. */
-DEFINE_PIECE(
-	enter,
-	FIXED("addi sp, sp, -224\n"
-	      "frcsr a1\n"
-	      "sd a1, 0(sp)\n" CALLER_REGISTERS(
-		      "sd",
-		      "fsd") "sd sp, 0(a0)\n"
-			     "ld sp, 24(a0)\n"
-			     "ld a1, 16(a0)\n"
-			     "ld a0, 8(a0)\n"
-			     ".irp n, 1,5,6,7,8,9,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
-			     "li x\\n, 0\n"
-			     ".endr\n"
-			     ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,"
-			     "17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
-			     "fmv.d.x f\\n, zero\n"
-			     ".endr\n"
-			     "fscsr zero"));
+DEFINE_PIECE(enter, "addi sp, sp, -224\n"
+		    "frcsr a1\n"
+		    "sd a1, 0(sp)\n"
+		    "sd ra, 8(sp)\n"
+		    "sd gp, 16(sp)\n"
+		    "sd tp, 24(sp)\n"
+		    ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11\n"
+		    "sd s\\n, 32 + 8 * \\n(sp)\n"
+		    "fsd fs\\n, 128 + 8 * \\n(sp)\n"
+		    ".endr\n"
+		    "sd sp, 0(a0)\n"
+		    "ld sp, 24(a0)\n"
+		    "ld a1, 16(a0)\n"
+		    "ld a0, 8(a0)\n"
+		    ".irp n, 1,5,6,7,8,9,12,13,14,15,16,"
+		    "17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+		    "li x\\n, 0\n"
+		    ".endr\n"
+		    ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,"
+		    "17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+		    "fmv.d.x f\\n, zero\n"
+		    ".endr\n"
+		    "fscsr zero");
 
 DEFINE_PIECE(nop, "c.nop");
 
 /* This waits only for loads and stores. FENCE.I would wait for more, but may empty the cache. */
 DEFINE_PIECE(fence, "fence iorw, iorw");
 
-/* The frame's address is aligned only to two bytes, and many cores trap on such a load of eight. */
-DEFINE_PIECE(leave, FIXED("lla a1, 1f\n"
-			  "li a0, 0\n"
-			  ".irp n, 6,4,2,0\n"
-			  "lhu a2, \\n(a1)\n"
-			  "slli a0, a0, 16\n"
-			  "or a0, a0, a2\n"
-			  ".endr\n"
-			  "ld sp, 0(a0)\n"
-			  "ld a1, 0(sp)\n"
-			  "fscsr a1\n" CALLER_REGISTERS("ld", "fld") "addi sp, sp, 224\n"
-								     "ret\n"
-								     "1:"));
+/*
+ * The frame's address is aligned only to two bytes, and many cores trap on such a load of eight. The
+ * linker must not change how it is found.
+ */
+DEFINE_PIECE(leave, ".option push\n"
+		    ".option norelax\n"
+		    "lla a1, 1f\n"
+		    ".option pop\n"
+		    "li a0, 0\n"
+		    ".irp n, 6,4,2,0\n"
+		    "lhu a2, \\n(a1)\n"
+		    "slli a0, a0, 16\n"
+		    "or a0, a0, a2\n"
+		    ".endr\n"
+		    "ld sp, 0(a0)\n"
+		    "ld a1, 0(sp)\n"
+		    "fscsr a1\n"
+		    "ld ra, 8(sp)\n"
+		    "ld gp, 16(sp)\n"
+		    "ld tp, 24(sp)\n"
+		    ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11\n"
+		    "ld s\\n, 32 + 8 * \\n(sp)\n"
+		    "fld fs\\n, 128 + 8 * \\n(sp)\n"
+		    ".endr\n"
+		    "addi sp, sp, 224\n"
+		    "ret\n"
+		    "1:");
 
 DEFINE_PIECE(addition, "add a0, a0, a1");
 

@@ -103,7 +103,9 @@ static void try_perf_with_branches(struct trial *trial)
 
 static uint32_t counter_of(const struct reader *reader)
 {
-	return reader->set->page ? 1U << reader->set->page->index[0] : 0;
+	if (!reader->set->page)
+		return 0;
+	return 1U << reader->set->page->index[0];
 }
 
 /*

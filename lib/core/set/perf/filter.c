@@ -29,7 +29,7 @@ static const struct upmc_perf_selector instructions = { .type = PERF_TYPE_HARDWA
 
 static bool has_fixed_counter(const struct upmc_perf_selector *event)
 {
-	return event->type == PERF_TYPE_HARDWARE && event->config < MAX_GUARDS;
+	return event->type == PERF_TYPE_HARDWARE && event->config <= PERF_COUNT_HW_INSTRUCTIONS;
 }
 
 static int open_for_no_mode(const struct upmc_perf_selector *event, int leader)
@@ -57,23 +57,34 @@ static enum outcome run(int leader)
 	/* A pinned group that found no counters reads as end of file. */
 	if (read(leader, &count, sizeof(count)) != sizeof(count))
 		return NO_COUNTER;
-	return count ? COUNTED : SILENT;
+	if (count)
+		return COUNTED;
+	return SILENT;
+}
+
+static enum outcome run_guarded(const struct upmc_perf_selector *event, int leader)
+{
+	int guard = open_for_no_mode(event, leader);
+	enum outcome outcome;
+
+	if (guard < 0)
+		return NOT_OPENED;
+	outcome = run(leader);
+	close(guard);
+	return outcome;
 }
 
 static enum outcome try_event(const struct upmc_perf_selector *event, bool guarded)
 {
-	enum outcome outcome = NOT_OPENED;
-	int leader, guard = -1;
+	int leader = open_for_no_mode(event, -1);
+	enum outcome outcome;
 
-	leader = open_for_no_mode(event, -1);
 	if (leader < 0)
 		return NOT_OPENED;
 	if (guarded)
-		guard = open_for_no_mode(event, leader);
-	if (!guarded || guard >= 0)
+		outcome = run_guarded(event, leader);
+	else
 		outcome = run(leader);
-	if (guard >= 0)
-		close(guard);
 	close(leader);
 	return outcome;
 }

@@ -36,7 +36,7 @@ static bool is_enabled(unsigned int phase)
 /* The members stay enabled, so the leader alone starts and stops them all at one instant. */
 static int enable(struct perf_group *group)
 {
-	/* prctl() may have disabled the members too. */
+	/* prctl() may have disabled the members too. The sentinel stays disabled. */
 	for (unsigned int i = 1; i < group->nr_fds; i++)
 		if (i != group->nr && upmc_perf_owns(group, i))
 			ioctl(group->fds[i], PERF_EVENT_IOC_ENABLE, 0);

@@ -27,7 +27,7 @@ enum perf_loss {
 	PERF_LOSS_CLOSED, /* the program closed the descriptors */
 };
 
-#define MAX_GUARDS 2
+#define MAX_GUARDS 2 /* for the first two generic events, cycles and instructions */
 #define MAX_GROUP_SIZE (UPMC_MAX_EVENTS + 1 + MAX_GUARDS)
 
 /*
