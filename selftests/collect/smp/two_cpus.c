@@ -88,6 +88,8 @@ TEST_F(smp, cpu_set_counts_its_own_cpu_alone)
 {
 	uint64_t counted, total;
 
+	/* The harness may still be running on CPU 1. */
+	settle();
 	ASSERT_OK(open_cpu_oracle(&self->set, 1));
 	ASSERT_OK(measure_oracle(self->set, ROUNDS, &counted, 1));
 	EXPECT_EQ(0, counted);
