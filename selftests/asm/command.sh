@@ -48,7 +48,7 @@ bad_command_lines() {
 }
 
 an_unknown_architecture_is_refused() {
-	fails_saying 'runs only on x86-64, arm64 and ARMv7' "$unknown" asm nop
+	fails_saying 'runs only on x86-64, arm64, RV64GC and ARMv7' "$unknown" asm nop
 }
 
 text_as_people_type_it() {
