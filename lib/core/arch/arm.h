@@ -192,7 +192,7 @@ static inline bool upmc_arch_allows_perf_reads(void)
 	return UPMC_ARCH_PERF_USER_READ;
 }
 
-static inline void upmc_arch_end_perf_reads(void)
+static inline void upmc_arch_end_perf_reads(pid_t owner)
 {
 }
 

@@ -79,8 +79,8 @@ static inline bool upmc_arch_read_perf_counter(const struct perf_event_mmap_page
 	return false;
 }
 
-/* Sees to it that no such read in another thread faults when a group is disabled next. */
-static inline void upmc_arch_end_perf_reads(void)
+/* Sees to it that no such read by the thread @owner faults when its group is disabled next. */
+static inline void upmc_arch_end_perf_reads(pid_t owner)
 {
 }
 

@@ -101,8 +101,10 @@ static inline bool upmc_arch_read_perf_counter(const struct perf_event_mmap_page
 #endif
 
 /* Aborts the sequences that are under way. One that begins later sees the group's new phase. */
-static inline void upmc_arch_end_perf_reads(void)
+static inline void upmc_arch_end_perf_reads(pid_t owner)
 {
+	if (owner == gettid())
+		return;
 	syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_RSEQ, 0, 0);
 	syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_RSEQ, 0, 0);
 }

@@ -57,8 +57,8 @@ static int disable(struct perf_group *group)
 	/* The phase changes first, so that no reader blames prctl() for the stop. */
 	if (is_enabled(group->phase))
 		group->phase++;
-	if (group->nr_pages && group->tid != gettid())
-		upmc_arch_end_perf_reads();
+	if (group->nr_pages)
+		upmc_arch_end_perf_reads(group->tid);
 	if (ioctl(group->fds[0], PERF_EVENT_IOC_DISABLE, 0))
 		return upmc_fail(-errno, "perf cannot stop the set: %m");
 	return 0;
