@@ -13,41 +13,43 @@
 
 #define MAX_FIELDS 16
 
-/* A @partial CPU has only the presets that the first release had. */
 static const struct cpu {
 	const char *pmu, *id;
-	bool partial;
+	size_t nr_missing; /* the presets of PAPI's table that upmc lacks */
 } cpus[] = {
 #if defined(__x86_64__)
-	{ "nhm", "GenuineIntel-6-1A-0/cpu", true },
-	{ "wsm", "GenuineIntel-6-25-0/cpu", true },
-	{ "snb", "GenuineIntel-6-2A-0/cpu", true },
-	{ "ivb", "GenuineIntel-6-3A-0/cpu", true },
-	{ "slm", "GenuineIntel-6-37-0/cpu", true },
-	{ "knl", "GenuineIntel-6-57-0/cpu", true },
-	{ "hsw", "GenuineIntel-6-3C-0/cpu", false },
-	{ "hsw_ep", "GenuineIntel-6-3F-0/cpu", false },
-	{ "bdw", "GenuineIntel-6-3D-0/cpu", false },
-	{ "bdw_ep", "GenuineIntel-6-4F-0/cpu", false },
-	{ "skl", "GenuineIntel-6-5E-0/cpu", false },
-	{ "skx", "GenuineIntel-6-55-4/cpu", false },
-	{ "clx", "GenuineIntel-6-55-7/cpu", false },
-	{ "icx", "GenuineIntel-6-6A-0/cpu", false },
-	{ "spr", "GenuineIntel-6-8F-0/cpu", false },
-	{ "amd64_fam17h_zen1", "AuthenticAMD-23-1-0/cpu", false },
-	{ "amd64_fam17h_zen2", "AuthenticAMD-23-31-0/cpu", false },
-	{ "amd64_fam19h_zen3", "AuthenticAMD-25-1-0/cpu", false },
-	{ "amd64_fam19h_zen3", "AuthenticAMD-25-30-0/cpu", false },
-	{ "amd64_fam19h_zen4", "AuthenticAMD-25-11-0/cpu", false },
+	{ "nhm", "GenuineIntel-6-1A-0/cpu", 40 },
+	{ "wsm", "GenuineIntel-6-25-0/cpu", 34 },
+	{ "snb", "GenuineIntel-6-2A-0/cpu", 28 },
+	{ "ivb", "GenuineIntel-6-3A-0/cpu", 28 },
+	{ "slm", "GenuineIntel-6-37-0/cpu", 9 },
+	{ "knl", "GenuineIntel-6-57-0/cpu", 13 },
+	{ "hsw", "GenuineIntel-6-3C-0/cpu", 3 },
+	{ "hsw_ep", "GenuineIntel-6-3F-0/cpu", 3 },
+	{ "bdw", "GenuineIntel-6-3D-0/cpu", 3 },
+	{ "bdw_ep", "GenuineIntel-6-4F-0/cpu", 3 },
+	{ "skl", "GenuineIntel-6-5E-0/cpu", 2 },
+	{ "skx", "GenuineIntel-6-55-4/cpu", 2 },
+	{ "clx", "GenuineIntel-6-55-7/cpu", 2 },
+	{ "icl", "GenuineIntel-6-7E-0/cpu", 0 },
+	{ "icx", "GenuineIntel-6-6A-0/cpu", 0 },
+	{ "spr", "GenuineIntel-6-8F-0/cpu", 0 },
+	{ "amd64_fam17h_zen1", "AuthenticAMD-23-1-0/cpu", 0 },
+	{ "amd64_fam17h_zen2", "AuthenticAMD-23-31-0/cpu", 0 },
+	{ "amd64_fam19h_zen3", "AuthenticAMD-25-1-0/cpu", 0 },
+	{ "amd64_fam19h_zen3", "AuthenticAMD-25-30-0/cpu", 0 },
+	{ "amd64_fam19h_zen4", "AuthenticAMD-25-11-0/cpu", 0 },
+	{ "amd64_fam1ah_zen5", "AuthenticAMD-26-2-0/cpu", 0 },
 #elif defined(__aarch64__)
-	{ "arm_ac53", "0x410fd030", false }, { "arm_ac57", "0x410fd070", false },
-	{ "arm_n1", "0x410fd0c0", false },   { "arm_n2", "0x410fd490", false },
-	{ "arm_v1", "0x410fd400", false },   { "arm_v2", "0x410fd4f0", false },
+	{ "arm_ac53", "0x410fd030", 0 }, { "arm_ac57", "0x410fd070", 0 },
+	{ "arm_ac72", "0x410fd083", 0 }, { "arm_ac76", "0x414fd0b1", 0 },
+	{ "arm_n1", "0x410fd0c0", 0 },	 { "arm_n2", "0x410fd490", 0 },
+	{ "arm_v1", "0x410fd400", 0 },	 { "arm_v2", "0x410fd4f0", 0 },
 #else
-	{ "arm_ac7", "0x410fc070", false },
-	{ "arm_ac8", "0x410fc080", false },
-	{ "arm_ac9", "0x410fc090", false },
-	{ "arm_ac15", "0x410fc0f0", false },
+	{ "arm_ac7", "0x410fc070", 0 },
+	{ "arm_ac8", "0x410fc080", 0 },
+	{ "arm_ac9", "0x410fc090", 0 },
+	{ "arm_ac15", "0x410fc0f0", 0 },
 #endif
 };
 
@@ -107,9 +109,6 @@ static double papi_count(const char *name)
 		return count_of(0x4f2e);
 	if (!strcmp(name, "LLC_MISSES") || !strcmp(name, "LAST_LEVEL_CACHE_MISSES"))
 		return count_of(0x412e);
-	/* PAPI has since made this change to its table: AMD says that the event counts wrongly. */
-	if (!strcmp(name, "32_BYTE_INSTRUCTION_CACHE_MISSES"))
-		name = "REQUESTS_TO_L2_GROUP1:CACHEABLE_IC_READ";
 	if (!strcmp(name, "perf::PERF_COUNT_HW_CACHE_L1D:ACCESS"))
 		return -scramble(PERF_COUNT_HW_CACHE_L1D);
 	if (pfm_get_os_event_encoding(name, PFM_PLM3, PFM_OS_NONE, &arg))
@@ -123,7 +122,7 @@ static double postfix_value(char *program, char **events)
 {
 	double stack[MAX_FIELDS] = { 0 }, *top = stack;
 
-	for (char *word; (word = strsep(&program, "|")) && *word;) {
+	for (char *word = strtok(program, "|"); word; word = strtok(NULL, "|")) {
 		if (strchr("+-*", *word)) {
 			top--;
 			*top = *word == '+' ? top[0] + top[1] :
@@ -153,7 +152,6 @@ static double papi_value(char **fields)
 static struct preset {
 	char name[32];
 	double value;
-	bool withdrawn;
 } presets[128];
 static size_t nr_presets;
 
@@ -165,12 +163,10 @@ static void read_table(const char *path)
 	char line[2048];
 
 	while (fgets(line, sizeof(line), file)) {
-		/* AMD says that this one counts wrongly too, and has none to replace it. */
-		bool withdrawn = strstr(line, "32_BYTE_INSTRUCTION_CACHE_FETCH");
-		char *fields[MAX_FIELDS + 1] = { strtok(line, ",\t\n") };
+		char *fields[MAX_FIELDS + 1] = { strtok(line, ", \t\n") };
 		size_t nr = 1, i = 0;
 
-		while (nr < MAX_FIELDS && (fields[nr] = strtok(NULL, ",\t\n")) &&
+		while (nr < MAX_FIELDS && (fields[nr] = strtok(NULL, ", \t\n")) &&
 		       strcmp(fields[nr], "NOTE") != 0 && strcmp(fields[nr], "LDESC") != 0)
 			nr++;
 		fields[nr] = NULL;
@@ -179,14 +175,14 @@ static void read_table(const char *path)
 			in_heading = true;
 		} else if (nr > 3 && !strcmp(fields[0], "PRESET")) {
 			in_heading = false;
-			while (ours && i < nr_presets && strcmp(presets[i].name, fields[1]) != 0)
-				i++;
-			if (!ours)
+			/* The section of one CPU goes on with presets for its GPU. */
+			if (!ours || strstr(fields[1], "_CUDA_"))
 				continue;
+			while (i < nr_presets && strcmp(presets[i].name, fields[1]) != 0)
+				i++;
 			nr_presets += i == nr_presets;
 			snprintf(presets[i].name, sizeof(presets[i].name), "%s", fields[1]);
 			presets[i].value = papi_value(fields + 2);
-			presets[i].withdrawn = withdrawn;
 		}
 	}
 	fclose(file);
@@ -214,7 +210,7 @@ static bool our_value(struct upmc_definitions *all, const char *name, double *va
 static int compare_presets(void *arg)
 {
 	struct upmc_definitions all;
-	size_t present = 0, wanted = 0, wrong = 0;
+	size_t present = 0, wrong = 0;
 	double value;
 
 	cpu = arg;
@@ -222,26 +218,20 @@ static int compare_presets(void *arg)
 	setenv("UPMC_CPUID", cpu->id, 1);
 	if (pfm_initialize() || upmc_definitions_open(&all))
 		return 1;
-	read_table("trixie.csv");
-	read_table("bookworm.csv");
+	read_table("papi_events.csv");
 	for (const struct preset *preset = presets; preset < presets + nr_presets; preset++) {
-		if (!preset->withdrawn)
-			wanted++;
 		if (!our_value(&all, preset->name, &value))
 			continue;
 		present++;
-		if (preset->withdrawn) {
-			printf("# %s: %s counts wrongly\n", cpu->pmu, preset->name);
-			wrong++;
-		} else if (value != preset->value) {
+		if (value != preset->value) {
 			printf("# %s: %s is %.0f, and PAPI's %.0f\n", cpu->pmu, preset->name, value,
 			       preset->value);
 			wrong++;
 		}
 	}
-	printf("# %s: %zu of %zu presets\n", cpu->pmu, present, wanted);
+	printf("# %s: %zu of %zu presets\n", cpu->pmu, present, nr_presets);
 	fflush(stdout);
-	return wrong || !present || (!cpu->partial && 10 * present < 9 * wanted);
+	return wrong || !present || present + cpu->nr_missing != nr_presets;
 }
 
 TEST(no_preset_means_something_else_and_few_are_missing)
