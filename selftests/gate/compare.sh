@@ -74,6 +74,8 @@ formulas_and_memory_are_judged() {
 		"$job plain 100" "$job plain 9000"
 	expect 1 'max-rss rose by more than 50% in 1 of 1 command' compare -r 4 -f max-rss=50% \
 		"$job regions 100" "$job regions 20000"
+	expect 1 'duration_time rose' compare -r 4 -e page-faults -e duration_time:u -m duration_time -f 50% \
+		"$job regions 100" "$job regions 20000"
 }
 
 # Every other run of the second command does far more, so no number of runs settles it.

@@ -224,6 +224,22 @@ peak_memory_goes_where_events_go() {
 	between $(($(getconf PAGESIZE) * 9 / 10)) "$each" $(($(getconf PAGESIZE) * 11 / 10))
 }
 
+perfs_times_go_where_events_go() {
+	upmc stat -e '{page-faults,User_Time}:u' -e 'busy = (user_time + system_time) / task-clock' \
+		-e duration_time:u -o r.json ../pages 50000 2>table
+	equal "$(jq -r '[.benchmarks[0].metrics[].name] | join(" ")' r.json)" \
+		'time page-faults:u task-clock duration_time user_time system_time'
+	equal "$(most duration_time r.json)" "$(most time r.json)"
+	grep 'duration_time (ms)' table
+	between 90 "$(upmc report --json r.json | jq '.rows[] | select(.metric == "busy") | .median * 100 | round')" 200
+}
+
+perfs_other_options_get_advice() {
+	fails_saying 'there is no option -p: upmc does not attach' upmc stat -p 1 true
+	fails_saying 'there is no option --field-separator=,: use --csv' upmc stat --field-separator=, true
+	fails_saying 'unknown option -Z' upmc stat -Z true
+}
+
 the_preparation_comes_first_and_is_not_counted() {
 	upmc stat --warm-up 2 -r 2 -o r.json --prepare '../pages 9000; printf p >>log' sh -c 'printf c >>log'
 	equal "$(cat log)" pcpcpcpc
@@ -320,6 +336,7 @@ for name in a_file_is_rewound_to_where_it_was the_input_is_opened_anew a_pipe_se
 	an_interruption_keeps_the_finished_runs_and_the_baseline an_interruption_between_runs_is_recorded \
 	a_stopped_run_is_not_whole children_that_are_left_are_noticed what_perf_lets_go_of_is_noticed \
 	no_file_is_lost arguments_are_kept_from_other_users different_commands_have_different_names \
+	perfs_times_go_where_events_go perfs_other_options_get_advice \
 	peak_memory_goes_where_events_go the_preparation_comes_first_and_is_not_counted the_command_is_pinned \
 	a_line_means_what_it_does_to_the_shell the_shell_is_not_counted a_quiet_command_ends_whole \
 	progress_is_for_terminals a_busy_machine_is_noticed peak_memory_is_the_commands; do

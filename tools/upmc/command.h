@@ -14,10 +14,18 @@ struct command_option {
 	char letter; /* or 0 */
 	const char *argument; /* its name in the help, or NULL if the option takes none */
 	const char *help;
-	/* One of these three. An option with a @value may be given once. */
+	/* One of these four. An option with a @value may be given once. */
 	bool *flag;
 	const char **value;
+	char **list; /* each time that it is given adds to this, after a comma */
 	int (*parse)(const char *argument); /* returns 0 or an exit status */
+};
+
+/* An option that users know from another tool, and that this command lacks. */
+struct absent_option {
+	const char *name;
+	char letter; /* or 0 */
+	const char *advice;
 };
 
 /* --help, --version and --json come with every command. */
@@ -31,6 +39,7 @@ struct command {
 	const char *details; /* further lines for --help, or NULL */
 	const struct writer *formats[MAX_FORMATS]; /* besides the table and JSON */
 	struct command_option options[MAX_OPTIONS];
+	const struct absent_option *absent_options; /* or NULL; one without a name ends them */
 	int (*run)(int nr_operands, char **operands); /* returns the exit status */
 };
 

@@ -63,6 +63,17 @@ static void add_format(struct parser *parser, const struct writer *writer)
 	add_option(parser, &format->option);
 }
 
+static void add_to_list(char **list, const char *more)
+{
+	char *shorter = *list;
+
+	if (shorter)
+		*list = text_printf("%s,%s", shorter, more);
+	else
+		*list = must(strdup(more));
+	free(shorter);
+}
+
 static int take_option(struct parser *parser, int code)
 {
 	const struct command_option *option;
@@ -78,6 +89,8 @@ static int take_option(struct parser *parser, int code)
 		return option->parse(optarg);
 	if (option->flag)
 		*option->flag = true;
+	else if (option->list)
+		add_to_list(option->list, optarg);
 	else if (parser->given[i])
 		return usage_error("--%s is given twice", option->name);
 	else
@@ -86,7 +99,35 @@ static int take_option(struct parser *parser, int code)
 	return 0;
 }
 
-static int parse_options(struct parser *parser, int argc, char **argv)
+static const char *advice_on(const struct command *command, int letter, const char *word)
+{
+	const struct absent_option *option = command->absent_options;
+
+	for (; option && option->name; option++) {
+		if (letter && letter == option->letter)
+			return option->advice;
+		if (!letter && strcspn(word + 2, "=") == strlen(option->name) &&
+		    !strncmp(word + 2, option->name, strlen(option->name)))
+			return option->advice;
+	}
+	return NULL;
+}
+
+/* @letter is 0 for a long option, which is @word. */
+static int refuse_option(const struct command *command, int letter, const char *word)
+{
+	const char *advice = advice_on(command, letter, word);
+	const char short_form[] = { '-', (char)letter, '\0' };
+
+	if (letter)
+		word = short_form;
+	if (advice)
+		return usage_error("there is no option %s: %s", word, advice);
+	return usage_error("unknown option %s", word);
+}
+
+static int parse_options(const struct command *command, struct parser *parser, int argc,
+			 char **argv)
 {
 	for (;;) {
 		int code = getopt_long(argc, argv, parser->letters, parser->long_forms, NULL);
@@ -96,10 +137,10 @@ static int parse_options(struct parser *parser, int argc, char **argv)
 			return 0;
 		if (code == ':')
 			return usage_error("%s needs a value", argv[optind - 1]);
-		if (code == '?' && optopt && optopt < FIRST_LONG)
-			return usage_error("unknown option -%c", optopt);
+		if (code == '?' && optopt < FIRST_LONG)
+			return refuse_option(command, optopt, argv[optind - 1]);
 		if (code == '?')
-			return usage_error("unknown option %s", argv[optind - 1]);
+			return refuse_option(command, 0, argv[optind - 1]);
 		status = take_option(parser, code);
 		if (status)
 			return status;
@@ -168,7 +209,7 @@ int run_command(const struct command *command, int argc, char **argv)
 	for (size_t i = 0; i < ARRAY_SIZE(common_options); i++)
 		add_option(&parser, &common_options[i]);
 
-	status = parse_options(&parser, argc, argv);
+	status = parse_options(command, &parser, argc, argv);
 	if (status)
 		return status;
 	status = choose_format(&parser);

@@ -36,6 +36,8 @@ const struct upmc_builtin upmc_builtins[] = {
 	{ "minor-faults", NULL, SOFTWARE(PAGE_FAULTS_MIN), "page faults served from memory" },
 	{ "major-faults", NULL, SOFTWARE(PAGE_FAULTS_MAJ), "page faults that waited for storage" },
 	{ "context-switches", "cs", SOFTWARE(CONTEXT_SWITCHES), "context switches" },
+	{ "cgroup-switches", NULL, UPMC_KIND_SOFTWARE, UPMC_SW_CGROUP_SWITCHES,
+	  "PERF_COUNT_SW_CGROUP_SWITCHES", "context switches to a task of another cgroup" },
 	{ "cpu-migrations", "migrations", SOFTWARE(CPU_MIGRATIONS), "moves to another CPU" },
 	{ "alignment-faults", NULL, SOFTWARE(ALIGNMENT_FAULTS),
 	  "unaligned accesses that the kernel carried out" },

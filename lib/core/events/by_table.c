@@ -56,18 +56,35 @@ static bool append_modifiers(char terms[MAX_TERMS], const struct upmc_event_tabl
 	return true;
 }
 
+static int own_table(const struct upmc_event_table **table)
+{
+	struct upmc_pmu_info pmu;
+
+	if (!upmc_pmu_of_cpu(&pmu, -1))
+		return upmc_table_of(table, NULL);
+	return upmc_table_of(table, &pmu);
+}
+
+bool upmc_table_has(const char *base, char *const *masks, size_t nr_masks)
+{
+	const struct upmc_event_table *table;
+	char name[MAX_NAME];
+
+	if (own_table(&table))
+		return false;
+	join(name, base, masks, nr_masks);
+	return upmc_table_find(table, name);
+}
+
 int upmc_resolve_by_table(struct upmc_event *event, const char *pfm_table, const char *base,
 			  char *const *parts, bool *found)
 {
 	char name[MAX_NAME], terms[MAX_TERMS];
 	const struct upmc_event_table *table;
-	struct upmc_pmu_info pmu;
-	unsigned int nr_pmus;
 	int err, nr_parts = 0;
 
 	*found = false;
-	nr_pmus = upmc_pmu_of_cpu(&pmu, -1);
-	err = upmc_table_of(&table, nr_pmus ? &pmu : NULL);
+	err = own_table(&table);
 	if (err)
 		return err;
 
@@ -91,7 +108,7 @@ int upmc_resolve_by_table(struct upmc_event *event, const char *pfm_table, const
 		snprintf(terms, sizeof(terms), "%s", known);
 		if (append_modifiers(terms, table, base, parts + nr_masks)) {
 			*found = true;
-			return upmc_resolve_terms(event, terms);
+			return upmc_resolve_terms(event, NULL, terms);
 		}
 	}
 	return 0;

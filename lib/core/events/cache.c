@@ -96,7 +96,7 @@ const struct upmc_builtin *upmc_find_cache_event(const char *name)
 	uint32_t config;
 
 	cache = take_word(&name, caches);
-	/* A cache alone, such as "L1D" or "ITLB", is a vendor's event. */
+	/* A cache alone, such as "L1D" or "ITLB", may be a vendor's event. */
 	if (cache < 0 || !*name)
 		return NULL;
 
@@ -117,6 +117,16 @@ const struct upmc_builtin *upmc_find_cache_event(const char *name)
 		if (upmc_cache_events[i].config == config)
 			return &upmc_cache_events[i];
 	return NULL;
+}
+
+const struct upmc_builtin *upmc_find_whole_cache(const char *name)
+{
+	char spelled[64];
+
+	snprintf(spelled, sizeof(spelled), "%.50s-loads", name);
+	if (take_word(&name, caches) < 0 || *name)
+		return NULL;
+	return upmc_find_cache_event(spelled);
 }
 
 const struct upmc_builtin *upmc_find_pfm_cache_event(const char *name, char *const *parts)

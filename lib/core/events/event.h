@@ -10,6 +10,9 @@
 
 #define UPMC_NO_CONFIG UINT64_MAX
 
+/* PERF_COUNT_SW_CGROUP_SWITCHES, which came with Linux 5.13. */
+#define UPMC_SW_CGROUP_SWITCHES 11
+
 enum upmc_event_class {
 	UPMC_CLASS_TICKS,
 	UPMC_CLASS_SOFTWARE,
@@ -37,6 +40,7 @@ struct upmc_event {
 	/* Why the module cannot program this hardware event, or NULL if it can. */
 	const char *perf_only;
 	struct upmc_perf_selector perf;
+	bool host_only; /* it leaves out the virtual machines that the thread runs */
 	bool one_core_type; /* @perf.type is the PMU of one of several core types */
 	/*
 	 * The PMU that its name binds it to, as in cpu_atom/cycles/, whatever @perf.type is; or 0.

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/macros.h"
+#include "events/modes.h"
 #include "events/resolve.h"
 #include "base/error.h"
 
@@ -16,21 +17,9 @@ struct names {
 	char *text;
 };
 
-static bool is_word(char c)
-{
-	return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
-}
-
 static bool is_separator(char c)
 {
 	return c == ',' || c == ';' || c == '\n' || c == '\r';
-}
-
-static char lower(char c)
-{
-	if (c >= 'A' && c <= 'Z')
-		return (char)(c - 'A' + 'a');
-	return c;
 }
 
 /* The length of the space or quotation mark at @p, or 0. Word processors put in the long ones. */
@@ -45,30 +34,69 @@ static size_t blank_length(const char *p)
 	return 0;
 }
 
+/* Whether the word at @p has perf's letters for modes, after the start of a name up to @out. */
+static bool starts_letters(const char *p, const char *start, const char *out)
+{
+	if (out == start || (out[-1] != ':' && out[-1] != '/'))
+		return false;
+	return upmc_mode_letters_length(p);
+}
+
+/* Of those letters, these mean the same in either case. */
+static char clean_letter(char c)
+{
+	if (c == 'U' || c == 'K' || c == 'P')
+		return upmc_lower(c);
+	return c;
+}
+
+/* Perf spells these caches otherwise, and means other events by them, so their capitals stay. */
+static bool is_vendors_cache(const char *p)
+{
+	static const char *const caches[] = { "L1D", "L1I", "DTLB", "ITLB" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(caches); i++) {
+		size_t length = strlen(caches[i]);
+
+		if (strncmp(p, caches[i], length) != 0)
+			continue;
+		if (!upmc_is_word_character(upmc_lower(p[length])) && !strspn(p + length, "./"))
+			return true;
+	}
+	return false;
+}
+
 /*
- * Copies the name at *@text in lower case and without blanks, and moves *@text past it. Between
- * the slashes of cpu/.../ nothing ends a name. Returns the end of the copy, or NULL with *@text
- * at a character that no name has.
+ * Copies the name at *@text without blanks, and moves *@text past it. The copy is in lower case,
+ * apart from those two kinds of words. Between the slashes of cpu/.../ nothing ends a name. Returns
+ * the end of the copy, or NULL with *@text at a character that no name has.
  */
 static char *copy_name(char *out, const char **text)
 {
-	bool in_terms = false, after_blank = false;
+	bool in_terms = false, keeps_case = false, after_blank = false;
 	const char *p = *text, *start = out;
 
 	/* Most names have only small letters, which need no cleaning. */
 	while (*p >= 'a' && *p <= 'z')
 		*out++ = *p++;
 	for (; *p; p++) {
-		char c = lower(*p);
+		char c = upmc_lower(*p);
 
-		if (is_word(c)) {
+		if (upmc_is_word_character(c)) {
 			/* A blank between two words separates them: as terms, or else as names. */
 			if (after_blank && out > start) {
-				if (in_terms && is_word(out[-1]))
+				if (in_terms && upmc_is_word_character(out[-1]))
 					*out++ = ',';
-				else if (!in_terms && (is_word(out[-1]) || out[-1] == '/'))
+				else if (!in_terms &&
+					 (upmc_is_word_character(out[-1]) || out[-1] == '/'))
 					break;
 			}
+			if (out == start && is_vendors_cache(p))
+				keeps_case = true;
+			if (!in_terms && starts_letters(p, start, out))
+				keeps_case = true;
+			if (keeps_case)
+				c = clean_letter(*p);
 		} else if (is_separator(c)) {
 			if (!in_terms) {
 				p++;
@@ -90,6 +118,8 @@ static char *copy_name(char *out, const char **text)
 			after_blank = true;
 			continue;
 		}
+		if (c == ':' || c == '/')
+			keeps_case = false;
 		after_blank = false;
 		*out++ = c;
 	}
@@ -112,6 +142,9 @@ static int copy_item(const char *list, const char **text, char *name, size_t *le
 	char *end;
 
 	end = copy_name(name, text);
+	/* Perf lets a name stand right before a group's brace, which changes no count. */
+	if (end && end > name && **text == '{' && upmc_is_word_character(upmc_lower((*text)[-1])))
+		end = name;
 	if (end == name && **text == '{') {
 		size_t closing = strcspn(*text + 1, "{}") + 1;
 
@@ -248,7 +281,7 @@ static int resolve_name(struct upmc_event *event, char *name)
 		return upmc_resolve_builtin(event, builtin);
 	}
 	if (strchr(name, '/'))
-		return upmc_resolve_pmu_syntax(event, name);
+		return upmc_resolve_slashes(event, name);
 	return upmc_resolve_named(event, name);
 }
 

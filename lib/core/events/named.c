@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "events/catalog.h"
+#include "events/modes.h"
 #include "events/resolve.h"
 #include "base/error.h"
 #include "base/locale.h"
@@ -17,29 +18,10 @@
 struct parts {
 	const char *table;
 	char *event;
-	char *rest[UPMC_MAX_MASKS + MAX_MODIFIERS + 1]; /* without the levels; ends with NULL */
-	uint32_t levels_on;
-	uint32_t levels_off;
+	char *rest[UPMC_MAX_MASKS + MAX_MODIFIERS + 1]; /* without the modes; ends with NULL */
+	unsigned int nr_masks, nr_modifiers;
+	struct upmc_modes modes;
 };
-
-/* Notes @part and returns true if it is perf's u, k or uk, or libpfm4's u=1 or k=0. */
-static bool take_level(struct parts *parts, const char *part)
-{
-	const char *value = part;
-	uint32_t levels = 0;
-
-	for (; *value == 'u' || *value == 'k'; value++)
-		levels |= *value == 'u' ? UPMC_EVENT_USER : UPMC_EVENT_KERNEL;
-	if (!levels)
-		return false;
-	if (!*value || !strcmp(value, "=1"))
-		parts->levels_on |= levels;
-	else if (!strcmp(value, "=0"))
-		parts->levels_off |= levels;
-	else
-		return false;
-	return true;
-}
 
 static bool is_modifier(const char *part)
 {
@@ -51,10 +33,78 @@ static bool is_modifier(const char *part)
 	return strchr(part, '=');
 }
 
-static int split(struct parts *parts, char *text, const char *name)
+/* Whether the part that split() has come to is a mask of the event, as RS is of RESOURCE_STALLS. */
+static bool is_mask(const struct parts *parts)
 {
-	unsigned int nr_masks = 0, nr_modifiers = 0;
-	char *part = strstr(text, "::");
+	unsigned int position = parts->nr_masks + parts->nr_modifiers;
+	const struct upmc_catalog *catalog;
+	int index;
+
+	if (upmc_is_raw(parts->event) || upmc_find_builtin(parts->event))
+		return false;
+	if (upmc_table_has(parts->event, parts->rest, position + 1))
+		return true;
+	catalog = upmc_catalog();
+	index = upmc_catalog_lookup(catalog, parts->event);
+	if (index < 0)
+		return false;
+	return upmc_catalog_lookup_mask(&catalog->entries[index], parts->rest[position]) >= 0;
+}
+
+/* Perf has nothing but its letters after a colon. */
+static bool is_perfs_spelling(const char *name)
+{
+	for (const char *colon = strchr(name, ':'); colon; colon = strchr(colon + 1, ':'))
+		if (!upmc_mode_letters_length(colon + 1))
+			return false;
+	return true;
+}
+
+/* Whether the same part, which is at @typed in @name, consists of perf's letters for modes. */
+static bool is_letters(const struct parts *parts, const char *typed, const char *name)
+{
+	const char *part = parts->rest[parts->nr_masks + parts->nr_modifiers];
+
+	if (typed[-1] != ':' || !upmc_mode_letters_length(typed))
+		return false;
+	/* libpfm4 has an e and an i of its own. */
+	if (is_modifier(part) && !is_perfs_spelling(name))
+		return false;
+	return !is_mask(parts);
+}
+
+/* Notes @part, which is in lower case. In @name it is at @typed. */
+static int add_part(struct parts *parts, char *part, char *typed, const char *name)
+{
+	char **place = &parts->rest[parts->nr_masks + parts->nr_modifiers];
+
+	if (!*part)
+		return upmc_fail(-EINVAL, "\"%.200s\" has a colon or dot with nothing after it",
+				 name);
+	*place = part;
+	if (is_letters(parts, typed, name)) {
+		upmc_take_mode_letters(&parts->modes, typed, strlen(part));
+		*place = NULL;
+		return 0;
+	}
+	memcpy(typed, part, strlen(part));
+	if (upmc_take_mode_word(&parts->modes, part))
+		*place = NULL;
+	else if (is_modifier(part))
+		parts->nr_modifiers++;
+	else
+		parts->nr_masks++;
+	if (parts->nr_masks > UPMC_MAX_MASKS || parts->nr_modifiers > MAX_MODIFIERS)
+		return upmc_fail(-E2BIG,
+				 "\"%.200s\" is past the limit of %d unit masks and %d modifiers",
+				 parts->event, UPMC_MAX_MASKS, MAX_MODIFIERS);
+	return 0;
+}
+
+/* Takes apart @copy, which is @name in lower case. */
+static int split(struct parts *parts, char *copy, char *name)
+{
+	char *text = copy, *part = strstr(copy, "::");
 
 	if (part) {
 		*part = '\0';
@@ -63,45 +113,18 @@ static int split(struct parts *parts, char *text, const char *name)
 	}
 	parts->event = strsep(&text, ":.");
 	while ((part = strsep(&text, ":."))) {
-		if (!*part)
-			return upmc_fail(-EINVAL,
-					 "\"%.200s\" has a colon or dot with nothing after it",
-					 name);
-		if (take_level(parts, part))
-			continue;
-		parts->rest[nr_masks + nr_modifiers] = part;
-		if (is_modifier(part))
-			nr_modifiers++;
-		else
-			nr_masks++;
-		if (nr_masks > UPMC_MAX_MASKS || nr_modifiers > MAX_MODIFIERS)
-			return upmc_fail(
-				-E2BIG,
-				"\"%.200s\" is past the limit of %d unit masks and %d modifiers",
-				parts->event, UPMC_MAX_MASKS, MAX_MODIFIERS);
+		int err = add_part(parts, part, name + (part - copy), name);
+
+		if (err)
+			return err;
 	}
-	return 0;
-}
-
-static int set_levels(struct upmc_event *event, const struct parts *parts)
-{
-	uint32_t levels = event->abi.flags | parts->levels_on;
-
-	if (!levels && parts->levels_off)
-		levels = UPMC_BOTH_LEVELS & ~parts->levels_off;
-	if (levels & parts->levels_off || parts->levels_off == UPMC_BOTH_LEVELS)
-		return upmc_fail(
-			-EINVAL,
-			"the u and k modifiers of \"%.200s\" leave nothing to count, or contradict each other",
-			event->name);
-	event->abi.flags = levels;
 	return 0;
 }
 
 static int fail_extra_part(const struct parts *parts)
 {
-	return upmc_fail(-EINVAL, "\"%s\" takes only :u and :k, not \"%.200s\"", parts->event,
-			 parts->rest[0]);
+	return upmc_fail(-EINVAL, "\"%s\" takes only modifiers such as :u and :k, not \"%.200s\"",
+			 parts->event, parts->rest[0]);
 }
 
 /* Gives the event and its masks the catalogue's letter case. */
@@ -125,15 +148,47 @@ static int fail_other_table(const char *name, const struct upmc_entry *entry)
 		name, entry->info.name);
 }
 
+static int fail_unknown(const struct upmc_catalog *catalog, const char *name)
+{
+	int err = upmc_refuse_foreign(name);
+
+	if (err)
+		return err;
+	return upmc_unknown_event(catalog, name);
+}
+
+static bool has_vendors_spelling(const char *name, const struct upmc_entry *entry)
+{
+	return entry && !strncmp(name, entry->info.name, strlen(entry->info.name));
+}
+
+/* Perf means the loads by a cache's name alone, and libpfm4 may have another event of that name. */
+static int fail_whole_cache(const struct upmc_event *event, const struct upmc_builtin *cache,
+			    const struct upmc_entry *entry)
+{
+	if (!entry)
+		return upmc_fail(
+			-ENOENT,
+			"\"%.200s\" is a cache and not an event; for what perf takes it to mean, write \"%s\"",
+			event->name, cache->name);
+	return upmc_fail(
+		-EINVAL,
+		"\"%.200s\" means different events to perf and to libpfm4; write \"%s\" or \"%s\"",
+		event->name, cache->name, entry->info.name);
+}
+
 static int resolve_by_catalog(struct upmc_event *event, char *name, const char *copy,
 			      const struct parts *parts)
 {
 	const struct upmc_catalog *catalog = upmc_catalog();
 	int index = upmc_catalog_lookup(catalog, parts->event);
 	const struct upmc_entry *entry = index < 0 ? NULL : &catalog->entries[index];
+	const struct upmc_builtin *cache = upmc_find_whole_cache(parts->event);
 	bool found;
 	int err;
 
+	if (cache && !parts->table && !parts->rest[0] && !has_vendors_spelling(name, entry))
+		return fail_whole_cache(event, cache, entry);
 	/* A built-in event gets here only behind a table's name, and no table has it. */
 	if (entry && entry->info.kind < UPMC_KIND_VENDOR)
 		return upmc_unknown_event(catalog, name);
@@ -149,12 +204,12 @@ static int resolve_by_catalog(struct upmc_event *event, char *name, const char *
 	if (err || found)
 		return err;
 	if (!entry)
-		return upmc_unknown_event(catalog, name);
+		return fail_unknown(catalog, name);
 	if (entry->info.kind == UPMC_KIND_VENDOR)
 		return upmc_resolve_vendor(event, catalog->table, entry, parts->rest);
 	if (parts->rest[0])
 		return fail_extra_part(parts);
-	return upmc_resolve_terms(event, entry->info.name);
+	return upmc_resolve_terms(event, NULL, entry->info.name);
 }
 
 /* Resolves a raw or built-in event, or else succeeds with *@found false. */
@@ -185,32 +240,41 @@ static int resolve_as_perf(struct upmc_event *event, const struct parts *parts, 
 	return 0;
 }
 
-static int resolve(struct upmc_event *event, char *name, char *copy)
+static int resolve_parts(struct upmc_event *event, char *name, const char *copy,
+			 const struct parts *parts)
 {
-	struct parts parts = { 0 };
 	bool found;
 	int err;
 
-	err = split(&parts, copy, name);
-	if (err)
-		return err;
-	err = set_levels(event, &parts);
-	if (err)
-		return err;
-
-	/* "perf::" is how libpfm4 and PAPI spell perf's own events. */
-	if (!parts.table || !strcmp(parts.table, "perf")) {
-		err = resolve_as_perf(event, &parts, &found);
+	/* These tables are where libpfm4 and PAPI have perf's own events, and raw ones. */
+	if (!parts->table || !strcmp(parts->table, "perf") || !strcmp(parts->table, "perf_raw")) {
+		err = resolve_as_perf(event, parts, &found);
 		if (err || found)
 			return err;
 	}
 	/* A name with dots stays in lower case, so perf's table can resolve it without libpfm4. */
-	if (!parts.table && strchr(name, '.')) {
-		err = upmc_resolve_by_table(event, NULL, parts.event, parts.rest, &found);
+	if (!parts->table && strchr(name, '.')) {
+		err = upmc_resolve_by_table(event, NULL, parts->event, parts->rest, &found);
 		if (err || found)
 			return err;
 	}
-	return resolve_by_catalog(event, name, copy, &parts);
+	return resolve_by_catalog(event, name, copy, parts);
+}
+
+static int resolve(struct upmc_event *event, char *name, char *copy)
+{
+	struct parts parts = { 0 };
+	int err;
+
+	for (char *c = copy; *c; c++)
+		*c = upmc_lower(*c);
+	err = split(&parts, copy, name);
+	if (err)
+		return err;
+	err = resolve_parts(event, name, copy, &parts);
+	if (err)
+		return err;
+	return upmc_apply_modes(event, &parts.modes);
 }
 
 int upmc_resolve_named(struct upmc_event *event, char *name)

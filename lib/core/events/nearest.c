@@ -117,7 +117,9 @@ int upmc_unknown_event(const struct upmc_catalog *catalog, const char *name)
 			-ENOENT,
 			"unknown event \"%.100s\"; %svendor names need libpfm4, which cannot be loaded: %s",
 			name, hint, catalog->pfm_problem);
-	if (!*hint && !upmc_table_folder())
+	if (strchr(name, ':') && !strstr(name, "::") && !*hint)
+		note = ", and tracepoints are left to perf";
+	else if (!*hint && !upmc_table_folder())
 		note = " (perf's event tables are not installed)";
 	return upmc_fail(-ENOENT,
 			 "unknown event \"%.200s\" on this CPU; %s\"upmc list\" shows all%s", name,

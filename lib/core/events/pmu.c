@@ -205,13 +205,18 @@ bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name)
 	return load(pmu, name);
 }
 
+bool upmc_pmu_scales(const struct upmc_pmu_info *pmu, const char *name)
+{
+	char factor[16];
+
+	return upmc_read_line(factor, sizeof(factor), UPMC_SYSFS_PMUS "/%s/events/%s.scale",
+			      pmu->name, name);
+}
+
 static bool read_event(const struct upmc_pmu_info *pmu, const char *name,
 		       char terms[UPMC_MAX_TERMS_BYTES])
 {
-	if (strchr(name, '.'))
-		return false;
-	if (upmc_read_line(terms, UPMC_MAX_TERMS_BYTES, UPMC_SYSFS_PMUS "/%s/events/%s.scale",
-			   pmu->name, name))
+	if (strchr(name, '.') || upmc_pmu_scales(pmu, name))
 		return false;
 	return upmc_read_line(terms, UPMC_MAX_TERMS_BYTES, UPMC_SYSFS_PMUS "/%s/events/%s",
 			      pmu->name, name);

@@ -29,7 +29,10 @@ bool upmc_pmu_confines_thread(const struct upmc_pmu_info *pmu);
 /* Returns false if no core PMU has that name. */
 bool upmc_pmu_by_name(struct upmc_pmu_info *pmu, const char *name);
 
-/* Reads a listed event's terms. Those that perf would scale by a factor count as not listed. */
+/* Whether perf multiplies the count of a listed event by a factor. */
+bool upmc_pmu_scales(const struct upmc_pmu_info *pmu, const char *name);
+
+/* Reads a listed event's terms. Those that perf would scale count as not listed. */
 bool upmc_pmu_event(const struct upmc_pmu_info *pmu, const char *name,
 		    char terms[UPMC_MAX_TERMS_BYTES]);
 

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* Resolves perf's PMU syntax, cpu/event=0xc2,umask=1/. */
+/* Resolves the terms of perf's PMU syntax, as in cpu/event=0xc2,umask=1/. */
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "arch/arch.h"
 #include "base/error.h"
@@ -46,10 +44,10 @@ static int resolve_builtin(struct upmc_event *event, const struct upmc_builtin *
 }
 
 /*
- * @pmu_name is NULL for the PMU of the caller's core. With several core types the event stays
- * bound to that PMU, unless its number means the same on all of them.
+ * With several core types the event stays bound to its PMU. One of the caller's core does not, if
+ * its number means the same on all of them.
  */
-static int resolve(struct upmc_event *event, const char *pmu_name, const char *terms)
+int upmc_resolve_terms(struct upmc_event *event, const char *pmu_name, const char *terms)
 {
 	struct upmc_selection selection = { .selector = &event->perf, .by_table = true };
 	const struct upmc_builtin *builtin;
@@ -65,7 +63,7 @@ static int resolve(struct upmc_event *event, const char *pmu_name, const char *t
 	if (pmu_name && !upmc_pmu_by_name(&pmu, pmu_name))
 		return upmc_fail(
 			-ENOENT,
-			"\"%s\" in \"%s\" is no PMU of the CPU's cores, and only those are counted; use \"cpu\"",
+			"\"%s\" in \"%s\" is no event and no PMU of the CPU's cores, and only those are counted; use \"cpu\"",
 			pmu_name, event->name);
 
 	builtin = find_builtin(selection.pmu, terms);
@@ -101,46 +99,4 @@ static int resolve(struct upmc_event *event, const char *pmu_name, const char *t
 	if (err)
 		return err;
 	return upmc_selector_describe(event, origin);
-}
-
-int upmc_resolve_terms(struct upmc_event *event, const char *terms)
-{
-	return resolve(event, NULL, terms);
-}
-
-/* Takes apart @copy, a copy of @name, which has at least one slash. */
-static int split_and_resolve(struct upmc_event *event, const char *name, char *copy)
-{
-	const char *pmu_name;
-	char *terms, *end;
-
-	pmu_name = strsep(&copy, "/");
-	terms = strsep(&copy, "/");
-	if (!copy)
-		return upmc_fail(-EINVAL, "\"%s\" lacks its closing slash", name);
-	if (*copy)
-		return upmc_fail(-EINVAL, "only u and k may follow the closing slash of \"%s\"",
-				 name);
-
-	end = terms + strlen(terms);
-	event->abi.flags |= upmc_take_levels(terms, &end);
-	*end = '\0';
-	if (!terms[strspn(terms, ",")])
-		return upmc_fail(-EINVAL, "\"%s\" selects nothing; write cpu/event=NUMBER/", name);
-	if (!strcmp(pmu_name, "cpu"))
-		pmu_name = NULL;
-	return resolve(event, pmu_name, terms);
-}
-
-int upmc_resolve_pmu_syntax(struct upmc_event *event, const char *name)
-{
-	char *copy;
-	int err;
-
-	copy = strdup(name);
-	if (!copy)
-		return upmc_no_memory();
-	err = split_and_resolve(event, name, copy);
-	free(copy);
-	return err;
 }

@@ -15,6 +15,19 @@
 #define UPMC_ONLY_PERF_KNOWS "only perf knows its selector on this CPU"
 #define UPMC_OF_ONE_CORE_TYPE "it belongs to one of several core types"
 
+/* For a character in lower case. */
+static inline bool upmc_is_word_character(char c)
+{
+	return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
+}
+
+static inline char upmc_lower(char c)
+{
+	if (c >= 'A' && c <= 'Z')
+		return (char)(c - 'A' + 'a');
+	return c;
+}
+
 /* An event that has the same name on every machine. */
 struct upmc_builtin {
 	const char *name;
@@ -30,7 +43,7 @@ extern const unsigned int upmc_nr_builtins, upmc_nr_cache_events;
 
 /*
  * A resolver fills in an event that so far has only its name, and the levels of a final :u or :k.
- * The names that these functions take are in lower case, and without that ending.
+ * The names that these functions take are clean, and without that ending.
  */
 
 /* raw.c: a selector in hexadecimal, as in r01c2. */
@@ -46,14 +59,17 @@ void upmc_respell_builtin(char *name, const struct upmc_builtin *builtin);
 
 /* cache.c */
 const struct upmc_builtin *upmc_find_cache_event(const char *name);
+/* The same for the name of a cache alone, such as "llc", by which perf means its loads. */
+const struct upmc_builtin *upmc_find_whole_cache(const char *name);
 /* The same for libpfm4's PERF_COUNT_HW_CACHE_ names, whose operation and result are in @parts. */
 const struct upmc_builtin *upmc_find_pfm_cache_event(const char *name, char *const *parts);
 int upmc_resolve_cache(struct upmc_event *event, const struct upmc_builtin *cache);
 
-/* pmu_syntax.c: a name such as cpu/event=0xc2/. */
-int upmc_resolve_pmu_syntax(struct upmc_event *event, const char *name);
-/* The same for what would stand between the slashes, on the caller's core. */
-int upmc_resolve_terms(struct upmc_event *event, const char *terms);
+/* slashes.c: a name such as cpu/event=0xc2/ or cycles/name=c/. */
+int upmc_resolve_slashes(struct upmc_event *event, const char *name);
+
+/* pmu_syntax.c: resolves what stands between the slashes. A @pmu_name of NULL is the caller's core. */
+int upmc_resolve_terms(struct upmc_event *event, const char *pmu_name, const char *terms);
 
 /* named.c: a name with masks and modifiers. It may give @name the catalogue's letter case. */
 int upmc_resolve_named(struct upmc_event *event, char *name);
@@ -65,6 +81,12 @@ int upmc_resolve_named(struct upmc_event *event, char *name);
  */
 int upmc_resolve_by_table(struct upmc_event *event, const char *pfm_table, const char *base,
 			  char *const *parts, bool *found);
+/* Whether perf's table has the event @base with the first @nr_masks of @masks. */
+bool upmc_table_has(const char *base, char *const *masks, size_t nr_masks);
+
+/* foreign.c: fails for a name that is perf's or the tool's, but no event of a set. Else gives 0. */
+int upmc_refuse_foreign(const char *name);
+int upmc_refuse_scaled(const char *name);
 
 /*
  * corrections.c: gives the right terms for a name, in perf's spelling, that libpfm4's @table has

@@ -80,6 +80,11 @@ static int fail_unknown(const struct upmc_pmu_info *pmu, const char *name)
 		return upmc_fail(
 			-EOPNOTSUPP,
 			"a threshold needs Arm's FEAT_PMUv3_TH and Linux 6.8; on x86 use cmask");
+	if (pmu && upmc_pmu_scales(pmu, name))
+		return upmc_refuse_scaled(name);
+	if (!strcmp(name, "percore"))
+		return upmc_fail(-EOPNOTSUPP,
+				 "upmc does not add up the threads of a core; use \"perf stat\"");
 	return upmc_unknown_term(pmu, name);
 }
 
@@ -142,10 +147,6 @@ static int select_one(struct upmc_selection *selection, char *term)
 	char text[UPMC_MAX_TERMS_BYTES];
 	int err;
 
-	/* These matter to perf's reports and to sampling, but not to a count. */
-	if (!strncmp(term, "name=", strlen("name=")) ||
-	    !strncmp(term, "period=", strlen("period=")))
-		return 0;
 	if (strchr(term, '='))
 		return set_term(selection->selector, pmu, term);
 	if (pmu && upmc_pmu_event(pmu, term, text))

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <upmc/events.h>
+
 #include "base/environment.h"
 #include "bench/runner.h"
 #include "result/labels.h"
@@ -48,7 +50,20 @@ struct request {
 	const char *output, *copy;
 	uint32_t repetitions;
 	bool list, help;
+	/* Those of each --events. A list that is cut to fit is still too long, and so is refused. */
+	char events[UPMC_MAX_LIST_BYTES + 2];
 };
+
+static void add_events(struct request *request, const char *more)
+{
+	size_t used = strlen(request->events);
+	const char *separator = "";
+
+	if (used)
+		separator = ",";
+	snprintf(request->events + used, sizeof(request->events) - used, "%s%s", separator, more);
+	request->opts.events = request->events;
+}
 
 static int parse_number(const char *option, unsigned long least, unsigned long most,
 			uint32_t *number)
@@ -76,7 +91,7 @@ static int parse_option(struct request *request, int letter, const char *word)
 		request->opts.flags |= UPMC_BENCH_PIN;
 		return parse_number("--cpu", 0, INT_MAX, &request->opts.cpu);
 	case 'e':
-		request->opts.events = optarg;
+		add_events(request, optarg);
 		return 0;
 	case 'n':
 		return parse_number("--samples", 1, MAX_SAMPLES_OPTION, &request->opts.samples);

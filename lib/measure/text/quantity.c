@@ -5,29 +5,27 @@
 
 #include "text/quantity.h"
 
-/* Finds the event in a name such as perf::task-clock, instructions:uk or cpu/instructions,name=a/. */
-static const char *event_in(const char *quantity, size_t *length)
+/* @events ends with NULL. */
+static bool starts_with_one_of(const char *text, const char *const *events)
+{
+	size_t length = strcspn(text, ":,/");
+
+	for (; *events; events++)
+		if (strlen(*events) == length && !strncasecmp(*events, text, length))
+			return true;
+	return false;
+}
+
+/* Takes names such as perf::task-clock, instructions:uk, cs/name=a/ and cpu/instructions,name=a/. */
+static bool is_one_of(const char *quantity, const char *const *events)
 {
 	const char *prefix_end = strstr(quantity, "::"), *slash = strchr(quantity, '/');
 
-	if (slash)
-		quantity = slash + 1;
-	else if (prefix_end)
-		quantity = prefix_end + strlen("::");
-	*length = strcspn(quantity, ":,/");
-	return quantity;
-}
-
-/* @events ends with NULL. */
-static bool is_one_of(const char *quantity, const char *const *events)
-{
-	size_t length;
-	const char *event = event_in(quantity, &length);
-
-	for (; *events; events++)
-		if (strlen(*events) == length && !strncasecmp(*events, event, length))
-			return true;
-	return false;
+	if (slash && starts_with_one_of(slash + 1, events))
+		return true;
+	if (prefix_end)
+		return starts_with_one_of(prefix_end + strlen("::"), events);
+	return starts_with_one_of(quantity, events);
 }
 
 bool upmc_counts_nanoseconds(const char *quantity)
@@ -38,6 +36,9 @@ bool upmc_counts_nanoseconds(const char *quantity)
 		"cpu-clock",
 		"perf_count_sw_task_clock",
 		"perf_count_sw_cpu_clock",
+		"duration_time",
+		"user_time",
+		"system_time",
 		NULL,
 	};
 
@@ -61,8 +62,8 @@ bool upmc_is_real_in_guest(const char *quantity)
 
 		/* The guest's kernel counts these itself. */
 		"page-faults", "faults", "minor-faults", "major-faults", "alignment-faults",
-		"emulation-faults", "context-switches", "cs", "cpu-migrations", "migrations", "max-rss",
-		NULL,
+		"emulation-faults", "context-switches", "cs", "cgroup-switches", "cpu-migrations",
+		"migrations", "max-rss", NULL,
 	};
 	/* clang-format on */
 

@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-/* True for time, task-clock and cpu-clock. */
+/* True for time, perf's two clocks and its three times of a command. */
 bool upmc_counts_nanoseconds(const char *quantity);
 
 /* Whether an emulated guest that counts @quantity at all counts it truly. */

@@ -119,6 +119,13 @@ a_decimal_sign_of_two_bytes() {
 	equal "$(count pashto.json)" 3
 }
 
+repeated_events_add_up() {
+	"$program" -e page-faults -e task-clock -o both.json
+	equal "$(jq -r '[.benchmarks[0].metrics[].name] | join(" ")' both.json)" 'time page-faults task-clock'
+	long=$(printf '%3000s' ticks)
+	fails_saying 'longer than the limit' "$program" -e "$long" -e "$long"
+}
+
 check exit keeps exit 2
 check kill keeps kill 2
 check a_child_writes_nothing keeps fork 3
@@ -127,7 +134,7 @@ check a_kill_spares_the_baseline spares_the_baseline kill 2 "$cut_short"
 check an_error_spares_the_baseline spares_the_baseline error 3 'failed: two benchmarks are named "first"'
 for name in a_full_disk_spares_the_baseline a_leak_is_no_flaw a_copy_goes_to_the_folder_once \
 	appends_to_an_open_file a_dash_is_standard_output a_dangling_link_stays \
-	a_long_name_works_or_fails_first a_decimal_sign_of_two_bytes; do
+	a_long_name_works_or_fails_first a_decimal_sign_of_two_bytes repeated_events_add_up; do
 	check $name $name
 done
 finish

@@ -203,7 +203,7 @@ TEST(malformed_lists_name_their_fault)
 	EXPECT_ERROR(split("r10000000000000000"), EINVAL, "64 bits");
 	EXPECT_ERROR(split("rffffffffffffffff"), EINVAL, "bits");
 	EXPECT_ERROR(split("cpu/event=0x3c"), EINVAL, "closing slash");
-	EXPECT_ERROR(split("cpu/event=0x3c/x"), EINVAL, "only u and k");
+	EXPECT_ERROR(split("cpu/event=0x3c/x"), EINVAL, "only modifiers");
 	EXPECT_ERROR(split("cpu//"), EINVAL, "selects nothing");
 	EXPECT_ERROR(split("cpu/event=3c/"), EINVAL, "0x");
 	EXPECT_ERROR(split("cpu/event=-1/"), EINVAL, "number");

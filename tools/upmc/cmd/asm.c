@@ -14,7 +14,8 @@
 #define MAX_ROUTINE_BYTES (64 * MIB)
 #define MIN_TIMEOUT_US 100000
 
-static const char *events, *init_text, *code_file, *init_file, *copies_option, *rounds_option;
+static char *events;
+static const char *init_text, *code_file, *init_file, *copies_option, *rounds_option;
 static const char *timeout_option = "5s", *cpu_option, *output, *name_option;
 static bool thumb;
 
@@ -176,7 +177,7 @@ COMMAND(asm) = {
 		   "of 1 MiB, and the other registers at 0. Where cycles cannot be counted, they are estimated.",
 	.formats = { &csv_writer, &markdown_writer },
 	.options = {
-		{ "events", 'e', "LIST", "events and metrics (default: cycles and instructions)", .value = &events },
+		{ "events", 'e', "LIST", "events and metrics (default: cycles and instructions)", .list = &events },
 		{ "init", 'i', "CODE", "run this before each row of copies; its cost cancels", .value = &init_text },
 		{ "file", 'f', "FILE", "in place of CODE, take an object or bare machine code", .value = &code_file },
 		{ "init-file", 0, "FILE", "likewise in place of --init", .value = &init_file },

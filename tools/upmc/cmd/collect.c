@@ -24,7 +24,7 @@
 #define EXIT_SIGNALLED 128
 
 static const char *cpu_option = "all", *time_option = "1s", *interval_option;
-static const char *events_option;
+static char *events_option;
 
 static int read_times(struct collection *collection)
 {
@@ -267,7 +267,7 @@ COMMAND(collect) = {
 		  .help = "how long, in us, ms, s, min or h (default: 1s)" },
 		{ .name = "interval", .letter = 'I', .argument = "TIME", .value = &interval_option,
 		  .help = "also print the counts of each interval of this length" },
-		{ .name = "events", .letter = 'e', .argument = "EVENTS", .value = &events_option,
+		{ .name = "events", .letter = 'e', .argument = "EVENTS", .list = &events_option,
 		  .help = "events and metrics (default: cycles,instructions)" },
 	},
 	.run = collect,

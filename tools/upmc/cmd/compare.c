@@ -13,7 +13,8 @@
 /* Without --max-repeat, the runs may grow to this multiple of --repeat. */
 #define USUAL_GROWTH 4
 
-static const char *events_option, *runs_option = "10", *most_runs_option, *output;
+static char *events_option;
+static const char *runs_option = "10", *most_runs_option, *output;
 static const char **names;
 static size_t nr_names;
 
@@ -173,7 +174,7 @@ COMMAND(compare) = {
 	.options = {
 		{ "repeat", 'r', "N", "run each this many times (default: 10)", .value = &runs_option },
 		{ "max-repeat", 0, "N", "go on up to this many while a threshold is in doubt (default: 4 times that)", .value = &most_runs_option },
-		{ "events", 'e', "LIST", "count these; by default those that are compared", .value = &events_option },
+		{ "events", 'e', "LIST", "count these; by default those that are compared", .list = &events_option },
 		{ "name", 'n', "NAME", "call the next command this; may be repeated", .parse = parse_name },
 		{ "output", 'o', "FOLDER", "keep the result files, in FOLDER/old, FOLDER/new, FOLDER/new2 and so on", .value = &output },
 		RUN_OPTIONS,

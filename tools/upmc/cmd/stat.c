@@ -10,7 +10,8 @@
 #include "run/runner.h"
 #include "values.h"
 
-static const char *events, *runs_option = "1", *output, *name;
+static char *events;
+static const char *runs_option = "1", *output, *name;
 
 static const struct view plain_view;
 
@@ -135,6 +136,27 @@ static int count(int nr_operands, char **operands)
 	exit(status);
 }
 
+#define NO_ATTACHING "upmc does not attach to what runs already; use \"perf stat\""
+#define WHOLE_CPUS "\"upmc collect\" counts whole CPUs"
+
+static const struct absent_option options_of_perf[] = {
+	{ "all-cpus", 'a', WHOLE_CPUS },
+	{ "all-kernel", 0, "add :k to the events, as in {cycles,instructions}:k" },
+	{ "all-user", 0, "events count user mode unless they end in :k or :uk" },
+	{ "cgroup", 'G', "upmc does not count cgroups; use \"perf stat\"" },
+	{ "cpu", 'C', WHOLE_CPUS ", and --cpu pins the command" },
+	{ "delay", 'D', "upmc counts the whole command; regions count a part of one" },
+	{ "detailed", 'd', "name the metrics, as in -e ipc,branch,cache,tlb" },
+	{ "field-separator", 'x', "use --csv" },
+	{ "interval-print", 'I', "upmc gives a command's totals; use \"perf stat\"" },
+	{ "json-output", 'j', "use --json" },
+	{ "metrics", 'M', "-e takes metrics too, and \"upmc list\" shows them" },
+	{ "pid", 'p', NO_ATTACHING },
+	{ "tid", 't', NO_ATTACHING },
+	{ "topdown", 0, "use -e topdown" },
+	{ 0 },
+};
+
 COMMAND(stat) = {
 	.name = "stat",
 	.operands = "[--] COMMAND [ARGUMENT]...",
@@ -146,12 +168,13 @@ COMMAND(stat) = {
 		   "mode, unless they end in :k or :uk. For those that do not fit, the command runs again.",
 	.formats = { &csv_writer, &markdown_writer },
 	.options = {
-		{ "events", 'e', "LIST", "events and metrics (default: cycles, instructions, task-clock, page-faults and max-rss)", .value = &events },
+		{ "events", 'e', "LIST", "events and metrics (default: cycles, instructions, task-clock, page-faults and max-rss)", .list = &events },
 		{ "repeat", 'r', "N", "run it this many times", .value = &runs_option },
 		{ "output", 'o', "PATH", "write a result file, or a new one in a folder (PATH/)", .value = &output },
 		{ "name", 'n', "NAME", "call it this in the result, and not by its words", .value = &name },
 		{ "label", 'l', "KEY=VALUE", "record a label; may be repeated", .parse = parse_label },
 		RUN_OPTIONS,
 	},
+	.absent_options = options_of_perf,
 	.run = count,
 };

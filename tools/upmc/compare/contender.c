@@ -15,7 +15,7 @@ void contender_open(struct contender *contender)
 	contender->runner = runner_of_line(contender->line, contender->name);
 	contender->has_events = false;
 	if (events) {
-		char *for_library = without_max_rss(events);
+		char *for_library = without_usages(events);
 
 		runner_setenv(contender->runner, "UPMC_EVENTS", for_library);
 		free(for_library);

@@ -6,7 +6,7 @@
 #include "gate/criteria.h"
 #include "results/identity.h"
 #include "results/values.h"
-#include "run/max_rss.h"
+#include "run/usage.h"
 #include "selection.h"
 
 #define SPACES " \t\r\n"
@@ -127,7 +127,7 @@ bool has_any_threshold(void)
 
 bool applies_to(const struct criterion *criterion, const struct subject *subject)
 {
-	if (!strcasecmp(criterion->name, MAX_RSS))
+	if (is_usage(criterion->name))
 		return subject->kind == KIND_COMMAND;
 	if (!criterion->by_default || !strcmp(criterion->name, UPMC_TIME))
 		return true;

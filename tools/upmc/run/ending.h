@@ -22,7 +22,8 @@ struct ending {
 	cpu_set_t cpus; /* its affinity when it ended; empty if that is unknown */
 
 	/* The kernel's own account of it and of the children that have ended, from its exec on. */
-	uint64_t cpu_ns, kernel_ns, faults, max_rss;
+	uint64_t cpu_ns, user_ns, system_ns, faults, max_rss;
+	uint64_t kernel_ns; /* @system_ns, and the time in the kernel before the exec too */
 	/* The time that its first thread ran, and waited for a CPU; 0 if the kernel does not tell. */
 	uint64_t first_cpu_ns, first_wait_ns;
 };

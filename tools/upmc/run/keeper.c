@@ -138,6 +138,8 @@ static void reap(pid_t pid, const struct rusage *before, struct ending *ending)
 
 	wait4(pid, NULL, __WALL, &after);
 	ending->cpu_ns += growth(usage_cpu_ns(before), usage_cpu_ns(&after));
+	ending->user_ns += growth(timeval_ns(before->ru_utime), timeval_ns(after.ru_utime));
+	ending->system_ns += growth(timeval_ns(before->ru_stime), timeval_ns(after.ru_stime));
 	ending->kernel_ns += timeval_ns(after.ru_stime);
 	ending->faults +=
 		growth(before->ru_minflt + before->ru_majflt, after.ru_minflt + after.ru_majflt);

@@ -3,7 +3,6 @@
 #include <linux/perf_event.h>
 #include <string.h>
 
-#include "run/max_rss.h"
 #include "run/quantities.h"
 #include "util.h"
 
@@ -32,10 +31,11 @@ static int leave_out_the_uncountable(struct quantities *quantities, bool chosen,
 	const struct upmc_plan *plan = quantities->plan;
 
 	for (size_t i = 0; i < plan->nr_events; i++) {
+		enum usage usage = usage_of_stand_in(plan->names[i]);
 		int err;
 
-		if (!strcmp(plan->names[i], STAND_IN)) {
-			quantities->has_max_rss = true;
+		if (usage != NR_USAGES) {
+			quantities->has_usage[usage] = true;
 			*left_out |= 1ULL << i;
 			continue;
 		}
@@ -78,8 +78,9 @@ static int divide_into_passes(struct quantities *quantities, bool chosen)
 	}
 	upmc_passes_close(passes);
 	quantities->nr_events = quantities->nr - 1;
-	if (quantities->has_max_rss)
-		add(quantities, MAX_RSS, quantities->nr_passes - 1);
+	for (enum usage usage = 0; usage < NR_USAGES; usage++)
+		if (quantities->has_usage[usage])
+			add(quantities, usage_names[usage], quantities->nr_passes - 1);
 	return 0;
 }
 
@@ -93,7 +94,7 @@ static void copy_formulas(struct quantities *quantities)
 	quantities->formulas = must(calloc(UPMC_MAX_FORMULAS, sizeof(*copy)));
 	for (copy = quantities->formulas; formula; formula = formula->next, copy++) {
 		*copy = *formula;
-		copy->value = replace_name(formula->value, STAND_IN, MAX_RSS);
+		copy->value = with_usages(formula->value);
 		if (formula->next)
 			copy->next = copy + 1;
 	}
@@ -101,14 +102,13 @@ static void copy_formulas(struct quantities *quantities)
 
 static int make_plan(struct quantities *quantities, const char *events)
 {
-	/* The blank keeps a minus sign that follows from being read as part of the modifier. */
-	char *text = replace_name(events, MAX_RSS, STAND_IN " ");
+	char *text = with_stand_ins(events);
 	int err = upmc_plan_open(&quantities->plan, text);
 
 	free(text);
 	if (!err)
 		return 0;
-	text = replace_name(upmc_errmsg(), STAND_IN, MAX_RSS);
+	text = with_usages(upmc_errmsg());
 	print_error("%s", text);
 	free(text);
 	return EXIT_FAILURE;
@@ -128,7 +128,7 @@ int quantities_choose(struct quantities *quantities, const char *events)
 	if (chosen && !*chosen)
 		return 0;
 	if (!chosen)
-		snprintf(usual, sizeof(usual), "%s,task-clock,page-faults," MAX_RSS,
+		snprintf(usual, sizeof(usual), "%s,task-clock,page-faults,max-rss",
 			 upmc_default_events(2));
 	if (make_plan(quantities, chosen ?: usual))
 		return EXIT_FAILURE;

@@ -7,6 +7,7 @@
 #include <upmc/metrics.h>
 
 #include "results/files.h"
+#include "run/usage.h"
 
 struct quantity {
 	const char *name;
@@ -14,10 +15,10 @@ struct quantity {
 };
 
 struct quantities {
-	/* Time, then the events pass by pass, and then perhaps the peak memory. */
+	/* Time, then the events pass by pass, and then the figures of usage. */
 	struct quantity list[MAX_QUANTITIES];
 	size_t nr, nr_events;
-	bool has_max_rss;
+	bool has_usage[NR_USAGES];
 	char *passes[UPMC_MAX_EVENTS]; /* the events of each; NULL if the only one has none */
 	size_t nr_passes;
 	struct upmc_pair *formulas; /* an array that is linked as a list, or NULL */

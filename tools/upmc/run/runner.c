@@ -277,6 +277,16 @@ static void give(struct sample *sample, size_t quantity, uint64_t value)
 	sample->given[quantity] = true;
 }
 
+static void take_usages(struct run *run, const struct ending *ending)
+{
+	const struct quantities *quantities = &run->runner->quantities;
+	size_t quantity = 1 + quantities->nr_events;
+
+	for (enum usage usage = 0; usage < NR_USAGES; usage++)
+		if (quantities->has_usage[usage])
+			give(&run->sample, quantity++, usage_value(usage, ending));
+}
+
 static void take_counts(struct run *run, size_t pass, const struct ending *ending)
 {
 	const struct quantities *quantities = &run->runner->quantities;
@@ -285,8 +295,8 @@ static void take_counts(struct run *run, size_t pass, const struct ending *endin
 
 	if (pass == 0)
 		give(&run->sample, 0, ending->elapsed_ns);
-	if (quantities->has_max_rss && pass == quantities->nr_passes - 1)
-		give(&run->sample, quantities->nr - 1, ending->max_rss);
+	if (pass == quantities->nr_passes - 1)
+		take_usages(run, ending);
 	if (run->set && !run->err)
 		run->err = upmc_read(run->set, values, upmc_num_events(run->set));
 	if (run->err) {

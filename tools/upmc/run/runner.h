@@ -10,10 +10,10 @@
 #include <upmc/result.h>
 
 #include "run/busy.h"
-#include "run/max_rss.h"
 #include "run/options.h"
 #include "run/progress.h"
 #include "run/signals.h"
+#include "run/usage.h"
 
 struct runner;
 

@@ -100,6 +100,7 @@ static int add(const struct opening *opening, const struct upmc_event *event)
 		.exclude_user = !(event->abi.flags & UPMC_EVENT_USER),
 		.exclude_kernel = !in_kernel,
 		.exclude_hv = !in_kernel,
+		.exclude_guest = event->host_only,
 	};
 
 	if (event->class != UPMC_CLASS_HARDWARE)

@@ -96,6 +96,7 @@ static inline bool upmc_perf_needs_kernel(const struct upmc_event *event)
 		return true;
 	return event->class == UPMC_CLASS_SOFTWARE &&
 	       (event->perf.config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+		event->perf.config == UPMC_SW_CGROUP_SWITCHES ||
 		event->perf.config == PERF_COUNT_SW_CPU_MIGRATIONS);
 }
 
