@@ -26,6 +26,7 @@ extern "C" {
 #define UPMC_STOPPED (1U << 3)
 #define UPMC_PROCESS (1U << 4)
 #define UPMC_COMMANDS (1U << 5)
+#define UPMC_INHERIT (1U << 6)
 
 enum upmc_backend_id {
 	UPMC_BACKEND_AUTO = 0,
@@ -39,9 +40,10 @@ enum upmc_backend_id {
  * @flags: UPMC_CPU counts all that runs on @cpu instead of the calling thread. UPMC_KERNEL adds
  *	kernel mode and UPMC_NO_USER leaves out user mode, for events without :u or :k.
  *	UPMC_STOPPED waits for upmc_start(). UPMC_PROCESS counts all the threads of the process, and
- *	the children that it starts. UPMC_COMMANDS counts only the programs that the calling thread
- *	starts from now on, each from its exec, and cannot be stopped. The last two go through perf,
- *	and each read is a system call.
+ *	the children that it starts. UPMC_INHERIT counts the calling thread, and the threads and
+ *	children that it starts from now on. UPMC_COMMANDS counts only the programs that the calling
+ *	thread starts from now on, each from its exec, and cannot be stopped. The last three go
+ *	through perf, and each read is a system call.
  * @cpu: the CPU, with UPMC_CPU
  * @backend: an &enum upmc_backend_id. AUTO obeys the environment variable UPMC_BACKEND, and
  *	without it takes the module if that can serve the set, else perf.

@@ -11,17 +11,17 @@
 #include "base/sized.h"
 #include "set/set.h"
 
-#define KNOWN_FLAGS \
-	(UPMC_CPU | UPMC_KERNEL | UPMC_NO_USER | UPMC_STOPPED | UPMC_PROCESS | UPMC_COMMANDS)
+#define INHERITING (UPMC_PROCESS | UPMC_INHERIT | UPMC_COMMANDS)
+#define KNOWN_FLAGS (UPMC_CPU | UPMC_KERNEL | UPMC_NO_USER | UPMC_STOPPED | INHERITING)
 
-/* UPMC_PROCESS and UPMC_COMMANDS each replace the calling thread as what is counted. */
+/* Each of these flags replaces the calling thread as what is counted. */
 static bool has_conflicting_targets(const struct upmc_opts *opts)
 {
-	uint32_t target = opts->flags & (UPMC_CPU | UPMC_PROCESS | UPMC_COMMANDS);
+	uint32_t targets = opts->flags & (UPMC_CPU | INHERITING);
 
-	if (target == UPMC_PROCESS || target == UPMC_COMMANDS)
-		return opts->backend == UPMC_BACKEND_MODULE;
-	return target && target != UPMC_CPU;
+	if (targets & (targets - 1))
+		return true;
+	return targets & INHERITING && opts->backend == UPMC_BACKEND_MODULE;
 }
 
 static int copy_opts(struct upmc_opts *opts, const struct upmc_opts *given)
@@ -45,7 +45,7 @@ static int copy_opts(struct upmc_opts *opts, const struct upmc_opts *given)
 	if (has_conflicting_targets(opts))
 		return upmc_fail(
 			-EINVAL,
-			"UPMC_PROCESS and UPMC_COMMANDS go with neither each other, UPMC_CPU nor the module");
+			"UPMC_PROCESS, UPMC_INHERIT and UPMC_COMMANDS go with neither each other, UPMC_CPU nor the module");
 	if (opts->flags & UPMC_COMMANDS && opts->flags & UPMC_STOPPED)
 		return upmc_fail(-EINVAL, "a set of UPMC_COMMANDS cannot be stopped");
 	if (opts->cpu && !(opts->flags & UPMC_CPU))
@@ -62,7 +62,7 @@ static int open_source(struct upmc_full_set *set, enum upmc_event_class class)
 
 	/* An initialiser would also zero the array of events, at a cost to each open. */
 	request.cpu = set->opts.flags & UPMC_CPU ? (int)set->opts.cpu : -1;
-	request.inherit = set->opts.flags & (UPMC_PROCESS | UPMC_COMMANDS);
+	request.inherit = set->opts.flags & INHERITING;
 	request.nr = 0;
 	request.spare_own_events = false;
 	request.nr_free = 0;

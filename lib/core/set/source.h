@@ -16,7 +16,7 @@
 /* The events outlive the source; the request itself does not. */
 struct upmc_request {
 	int cpu; /* or -1 for the calling thread */
-	/* UPMC_PROCESS or UPMC_COMMANDS, if new threads and children inherit the events; or 0. */
+	/* The set's flag, such as UPMC_PROCESS, if new threads and children inherit the events; or 0. */
 	uint32_t inherit;
 	unsigned int nr;
 	const struct upmc_event *events[UPMC_MAX_EVENTS];

@@ -191,4 +191,43 @@ TEST(a_thread_that_starts_meanwhile_is_counted_once)
 	}
 }
 
+static void *touch_once(void *unused)
+{
+	touch();
+	return NULL;
+}
+
+/* It waits until the counted threads have done their work, and are asleep. */
+static void *touch_and_read(void *arg)
+{
+	struct upmc_set *_Atomic *set = arg;
+	uint64_t expected;
+
+	while (!*set)
+		usleep(1000);
+	usleep(20000);
+	expected = faults;
+	touch();
+	faults = expected;
+	return (void *)(uintptr_t)is_whole(*set);
+}
+
+TEST(an_inheriting_set_has_only_later_threads_and_an_earlier_one_may_read_it)
+{
+	const struct upmc_opts opts = { .size = sizeof(opts), .flags = UPMC_INHERIT };
+	struct upmc_set *set, *_Atomic published = NULL;
+	pthread_t earlier, later;
+	void *was_whole;
+
+	ASSERT_EQ(0, pthread_create(&earlier, NULL, touch_and_read, &published));
+	ASSERT_OK(upmc_open(&set, "page-faults", &opts));
+	ASSERT_EQ(0, pthread_create(&later, NULL, touch_once, NULL));
+	ASSERT_EQ(0, pthread_join(later, NULL));
+	touch();
+	published = set;
+	ASSERT_EQ(0, pthread_join(earlier, &was_whole));
+	EXPECT_TRUE(was_whole);
+	upmc_close(set);
+}
+
 TEST_HARNESS_MAIN

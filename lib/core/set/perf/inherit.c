@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * A source whose events are inherited by new threads and children. It has a group for each thread
- * that exists now and each core type. If a child's copy of a pinned group found no counters, nobody
+ * A source whose events are inherited by new threads and children. It has a group for each core
+ * type and each thread that it starts from. If a child's copy of a pinned group found no counters, nobody
  * would be told. So the groups are flexible, and a read checks that they ran for all the time that
  * they were enabled.
  */
@@ -24,6 +24,7 @@
 struct inherit_source {
 	struct upmc_source source;
 	bool commands; /* it is for UPMC_COMMANDS, and perf enables it at each exec */
+	bool whole_process;
 	unsigned int nr, nr_types;
 	size_t nr_groups;
 	struct perf_group **groups; /* @nr_types for the first thread, then for the next */
@@ -141,15 +142,16 @@ static bool clock_stands_still(const struct inherit_source *inherit,
 	return true;
 }
 
-static int check(const struct inherit_source *inherit, const struct perf_reading *now)
+static int check(const struct inherit_source *inherit, const struct perf_reading *now, bool owner)
 {
+	bool counts_caller = inherit->started && (owner || inherit->whole_process);
 	uint64_t enabled_ns = now->enabled_ns - inherit->base.enabled_ns;
 	uint64_t running_ns = now->running_ns - inherit->base.running_ns;
 	bool sentinel_ran = now->values[inherit->nr] != inherit->base.values[inherit->nr];
 	/* The groups of several core types are not read at one instant. */
 	uint64_t slack_ns = inherit->nr_types > 1 ? enabled_ns / 1000 : 0;
 
-	if (sentinel_ran || (inherit->started && clock_stands_still(inherit, now)))
+	if (sentinel_ran || (counts_caller && clock_stands_still(inherit, now)))
 		return upmc_fail(-ESTALE,
 				 "prctl() has switched the process's perf events; open a new set");
 	if (running_ns + slack_ns < enabled_ns)
@@ -169,7 +171,7 @@ static int inherit_read(struct upmc_source *source, uint64_t *values, bool owner
 	err = fetch(inherit, &now);
 	if (err)
 		goto unlock;
-	err = check(inherit, &now);
+	err = check(inherit, &now, owner);
 	if (err)
 		goto unlock;
 	for (unsigned int i = 0; i < inherit->nr; i++)
@@ -323,14 +325,15 @@ int upmc_perf_open_inherited(struct upmc_source **source, struct upmc_request *r
 		return upmc_no_memory();
 	inherit->source.ops = &inherit_ops;
 	inherit->commands = request->inherit == UPMC_COMMANDS;
+	inherit->whole_process = request->inherit == UPMC_PROCESS;
 	inherit->nr = request->nr;
 	inherit->nr_types = all_types ? place->nr_pmus : 1;
 	pthread_mutex_init(&inherit->lock, NULL);
 
-	if (inherit->commands)
-		err = add_thread(inherit, request, place, gettid());
-	else
+	if (inherit->whole_process)
 		err = add_threads(inherit, request, place);
+	else
+		err = add_thread(inherit, request, place, gettid());
 	if (err) {
 		inherit_close(&inherit->source);
 		return err;
