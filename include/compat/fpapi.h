@@ -33,6 +33,7 @@
 #define PAPI_ECMP_DISABLED (-25)
 #define PAPI_EDELAY_INIT (-26)
 #define PAPI_EMULPASS (-27)
+#define PAPI_NUM_ERRORS 28
 
 #define PAPI_NULL (-1)
 #define PAPI_NOT_INITED 0
@@ -41,10 +42,86 @@
 #define PAPI_THREAD_LEVEL_INITED 4
 #define PAPI_STOPPED 1
 #define PAPI_RUNNING 2
+#define PAPI_PAUSED 4
+#define PAPI_NOT_INIT 8
+#define PAPI_OVERFLOWING 16
+#define PAPI_PROFILING 32
+#define PAPI_MULTIPLEXING 64
+#define PAPI_ATTACHED 128
+#define PAPI_CPU_ATTACHED 256
 #define PAPI_MIN_STR_LEN 64
 #define PAPI_HUGE_STR_LEN 1024
+#define PAPI_MAX_PRESET_EVENTS 128
 #define PAPI_VERSION 117440512
 #define PAPI_VER_CURRENT 117440512
+
+/* The modes that a set counts. */
+#define PAPI_DOM_USER 1
+#define PAPI_DOM_KERNEL 2
+#define PAPI_DOM_OTHER 4
+#define PAPI_DOM_SUPERVISOR 8
+#define PAPI_DOM_ALL 15
+#define PAPI_DOM_MIN 1
+#define PAPI_DOM_MAX 15
+
+/* What a set counts. upmc has the first alone. */
+#define PAPI_GRN_THR 1
+#define PAPI_GRN_PROC 2
+#define PAPI_GRN_PROCG 4
+#define PAPI_GRN_SYS 8
+#define PAPI_GRN_SYS_CPU 16
+#define PAPI_GRN_MIN 1
+#define PAPI_GRN_MAX 16
+
+/* The options of PAPI_get_opt() and PAPI_set_opt(). */
+#define PAPI_DETACH 1
+#define PAPI_DEBUG 2
+#define PAPI_MULTIPLEX 3
+#define PAPI_DEFDOM 4
+#define PAPI_DOMAIN 5
+#define PAPI_DEFGRN 6
+#define PAPI_GRANUL 7
+#define PAPI_DEF_MPX_NS 8
+#define PAPI_MAX_MPX_CTRS 11
+#define PAPI_PROFIL 12
+#define PAPI_PRELOAD 13
+#define PAPI_CLOCKRATE 14
+#define PAPI_MAX_HWCTRS 15
+#define PAPI_HWINFO 16
+#define PAPI_EXEINFO 17
+#define PAPI_MAX_CPUS 18
+#define PAPI_ATTACH 19
+#define PAPI_SHLIBINFO 20
+#define PAPI_LIB_VERSION 21
+#define PAPI_COMPONENTINFO 22
+
+/* Their values. */
+#define PAPI_QUIET 0
+#define PAPI_VERB_ECONT 1
+#define PAPI_VERB_ESTOP 2
+#define PAPI_MULTIPLEX_DEFAULT 0
+#define PAPI_MULTIPLEX_FORCE_SW 1
+
+/* The program's locks, and its data for each thread. */
+#define PAPI_USR1_LOCK 0
+#define PAPI_USR2_LOCK 1
+#define PAPI_LOCK_USR1 0
+#define PAPI_LOCK_USR2 1
+#define PAPI_LOCK_NUM 2
+#define PAPI_USR1_TLS 0
+#define PAPI_USR2_TLS 1
+#define PAPI_TLS_USR1 0
+#define PAPI_TLS_USR2 1
+#define PAPI_TLS_NUM 3
+
+/* The flags of PAPI_profil(). */
+#define PAPI_PROFIL_POSIX 0
+#define PAPI_PROFIL_RANDOM 1
+#define PAPI_PROFIL_WEIGHTED 2
+#define PAPI_PROFIL_COMPRESS 4
+#define PAPI_PROFIL_BUCKET_16 8
+#define PAPI_PROFIL_BUCKET_32 16
+#define PAPI_PROFIL_BUCKET_64 32
 
 /* The presets. Fortran has no literal for the first. */
 #define PAPI_L1_DCM (-2147483647 - 1)

@@ -3,41 +3,10 @@
 #include <string.h>
 
 #include "papi/group.h"
+#include "papi/implicit.h"
 #include "papi/status.h"
 
 static __thread int own = PAPI_NULL;
-
-static void discard(void)
-{
-	PAPI_cleanup_eventset(own);
-	PAPI_destroy_eventset(&own);
-	own = PAPI_NULL;
-}
-
-/* Gives the number of events that run. A shutdown may have taken the set away. */
-static int nr_running(void)
-{
-	int state = 0;
-
-	if (own == PAPI_NULL)
-		return 0;
-	if (PAPI_state(own, &state) || state != PAPI_RUNNING) {
-		own = PAPI_NULL;
-		return 0;
-	}
-	return PAPI_num_events(own);
-}
-
-static int add_and_start(const int *codes, int nr)
-{
-	for (int i = 0; i < nr; i++) {
-		int status = PAPI_add_event(own, codes[i]);
-
-		if (status)
-			return status;
-	}
-	return PAPI_start(own);
-}
 
 int PAPI_num_counters(void)
 {
@@ -47,23 +16,14 @@ int PAPI_num_counters(void)
 
 int PAPI_start_counters(const int *codes, int nr)
 {
-	int status;
-
-	if (!codes || nr <= 0 || nr_running())
+	if (!codes || nr <= 0 || upmc_papi_nr_implicit(&own))
 		return upmc_papi_fail(PAPI_EINVAL);
-	PAPI_library_init(PAPI_VER_CURRENT);
-	status = PAPI_create_eventset(&own);
-	if (status)
-		return status;
-	status = add_and_start(codes, nr);
-	if (status)
-		discard();
-	return status;
+	return upmc_papi_start_implicit(&own, codes, nr);
 }
 
 int PAPI_accum_counters(long long *values, int nr)
 {
-	int running = nr_running();
+	int running = upmc_papi_nr_implicit(&own);
 
 	if (!running || nr < running)
 		return upmc_papi_fail(PAPI_EINVAL);
@@ -80,19 +40,17 @@ int PAPI_read_counters(long long *values, int nr)
 	status = PAPI_accum_counters(counts, nr);
 	if (status)
 		return status;
-	memcpy(values, counts, nr_running() * sizeof(*values));
+	memcpy(values, counts, upmc_papi_nr_implicit(&own) * sizeof(*values));
 	return PAPI_OK;
 }
 
 int PAPI_stop_counters(long long *values, int nr)
 {
-	int running = nr_running(), status;
+	int running = upmc_papi_nr_implicit(&own);
 
 	if (!running)
 		return upmc_papi_fail(PAPI_ENOTRUN);
 	if (values && nr < running)
 		return upmc_papi_fail(PAPI_EINVAL);
-	status = PAPI_stop(own, values);
-	discard();
-	return status;
+	return upmc_papi_stop_implicit(&own, values);
 }

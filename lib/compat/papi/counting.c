@@ -23,6 +23,13 @@ static bool has_working_counters(struct papi_set *set)
 	return set_origin(set) == 0;
 }
 
+static void mark_stopped(struct papi_set *set)
+{
+	set->running = false;
+	if (set->group.inherits)
+		upmc_papi_stop_inherited(set);
+}
+
 int PAPI_start(int handle)
 {
 	struct papi_set *set = papi_set_at(handle);
@@ -44,7 +51,7 @@ int PAPI_start(int handle)
 	set->lost = false;
 	err = set_origin(set);
 	if (err) {
-		set->running = false;
+		mark_stopped(set);
 		return upmc_papi_fail_for(err);
 	}
 	return PAPI_OK;
@@ -119,6 +126,16 @@ __attribute__((noinline)) int PAPI_read(int handle, long long *values)
 	return read_any(set, values, NULL);
 }
 
+int PAPI_read_ts(int handle, long long *values, long long *cycles)
+{
+	int status = PAPI_read(handle, values);
+
+	if (status)
+		return status;
+	*cycles = PAPI_get_real_cyc();
+	return PAPI_OK;
+}
+
 int PAPI_stop(int handle, long long *values)
 {
 	struct papi_set *set = papi_set_at(handle);
@@ -129,7 +146,7 @@ int PAPI_stop(int handle, long long *values)
 	if (!set->running)
 		return upmc_papi_fail(set->group.nr ? PAPI_ENOTRUN : PAPI_ENOCMP);
 	status = PAPI_read(handle, set->at_stop);
-	set->running = false;
+	mark_stopped(set);
 	set->lost = status != PAPI_OK;
 	if (!status && values)
 		memcpy(values, set->at_stop, set->group.nr * sizeof(*values));

@@ -8,6 +8,7 @@
 #include "papi/hl.h"
 #include "papi/presets.h"
 #include "papi/set.h"
+#include "papi/state.h"
 
 #define DEFAULT_EVENT "PAPI_TOT_CYC"
 
@@ -44,13 +45,12 @@ static void describe(const char *label, const struct papi_group *group, struct u
 /* Adds a member to @group, and opens the group to see that it still fits. */
 static int add_member(struct papi_group *group, const char *label, const char *name)
 {
-	const struct upmc_opts opts = { .size = sizeof(opts), .flags = UPMC_STOPPED };
 	struct upmc_set *set;
 	int err = upmc_papi_group_add(group, name);
 
 	if (err)
 		return err;
-	err = upmc_open(&set, group->list, &opts);
+	err = upmc_papi_group_open(group, &set, UPMC_STOPPED);
 	/* The trial finds out whether the CPU lacks an event, which is the better reason. */
 	if (err && upmc_papi_group_try(group) == -EOPNOTSUPP)
 		return -EOPNOTSUPP;
@@ -153,6 +153,7 @@ void upmc_papi_choose_events(void)
 	bool asked = false;
 
 	upmc_papi_free_counters();
+	upmc_papi_events.group.domain = upmc_papi_default_domain;
 	if (getenv("PAPI_MULTIPLEX"))
 		upmc_papi_warn(NULL, "PAPI_MULTIPLEX is ignored: upmc gives counts, not estimates");
 	if (text)

@@ -1,23 +1,8 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* PAPI's Fortran subroutines. The compiler passes a string's size after the other arguments. */
-#include <string.h>
-
+/* PAPI's Fortran subroutines for regions, events, sets and counting. */
+#include "papi/fortran.h"
 #include "papi/hl.h"
 
-/* Compilers, and gfortran's options, differ in how they spell a subroutine's symbol. */
-#define SPELLING(symbol, fn) \
-	extern typeof(fn)(symbol) __attribute__((alias(#fn), visibility("default")))
-#define SUBROUTINE(lower, upper, statement, ...)   \
-	static void call_##lower(__VA_ARGS__)      \
-	{                                          \
-		(statement);                       \
-	}                                          \
-	SPELLING(papif_##lower, call_##lower);     \
-	SPELLING(papif_##lower##_, call_##lower);  \
-	SPELLING(papif_##lower##__, call_##lower); \
-	SPELLING(PAPIF_##upper, call_##lower)
-
-/* A Fortran string is padded with blanks. */
 #define C_TEXT(text, size) c_text((char[PAPI_HUGE_STR_LEN]){ 0 }, text, size)
 
 static const char *c_text(char *buffer, const char *text, int size)
@@ -31,8 +16,7 @@ static int name_of(int code, char *name, int size)
 	char text[PAPI_MAX_STR_LEN] = "";
 	int status = PAPI_event_code_to_name(code, text);
 
-	memset(name, ' ', size);
-	memcpy(name, text, strnlen(text, size));
+	papi_put_fortran(name, size, text);
 	return status;
 }
 
@@ -49,8 +33,13 @@ SUBROUTINE(is_initialized, IS_INITIALIZED, *level = PAPI_is_initialized(), int *
 SUBROUTINE(shutdown, SHUTDOWN, PAPI_shutdown(), void);
 SUBROUTINE(thread_init, THREAD_INIT, *check = PAPI_thread_init(id), unsigned long (*id)(void),
 	   int *check);
+SUBROUTINE(thread_id, THREAD_ID, *id = PAPI_thread_id(), unsigned long *id);
 SUBROUTINE(register_thread, REGISTER_THREAD, *check = PAPI_register_thread(), int *check);
 SUBROUTINE(unregister_thread, UNREGISTER_THREAD, *check = PAPI_unregister_thread(), int *check);
+SUBROUTINE(lock, LOCK, *check = PAPI_lock(*lock), const int *lock, int *check);
+SUBROUTINE(unlock, UNLOCK, *check = PAPI_unlock(*lock), const int *lock, int *check);
+SUBROUTINE(num_cmp_hwctrs, NUM_CMP_HWCTRS, *nr = PAPI_num_cmp_hwctrs(*component),
+	   const int *component, int *nr);
 SUBROUTINE(num_hwctrs, NUM_HWCTRS, *nr = PAPI_num_hwctrs(), int *nr);
 SUBROUTINE(perror, PERROR, PAPI_perror(C_TEXT(prefix, size)), const char *prefix, int size);
 SUBROUTINE(query_event, QUERY_EVENT, *check = PAPI_query_event(*code), const int *code, int *check);
@@ -62,10 +51,15 @@ SUBROUTINE(event_name_to_code, EVENT_NAME_TO_CODE,
 	   int *check, int size);
 SUBROUTINE(event_code_to_name, EVENT_CODE_TO_NAME, *check = name_of(*code, name, size),
 	   const int *code, char *name, int *check, int size);
+SUBROUTINE(enum_event, ENUM_EVENT, *check = PAPI_enum_event(code, *step), int *code,
+	   const int *step, int *check);
 SUBROUTINE(create_eventset, CREATE_EVENTSET, *check = PAPI_create_eventset(handle), int *handle,
 	   int *check);
 SUBROUTINE(destroy_eventset, DESTROY_EVENTSET, *check = PAPI_destroy_eventset(handle), int *handle,
 	   int *check);
+SUBROUTINE(assign_eventset_component, ASSIGN_EVENTSET_COMPONENT,
+	   *check = PAPI_assign_eventset_component(*handle, *component), const int *handle,
+	   const int *component, int *check);
 SUBROUTINE(add_event, ADD_EVENT, *check = PAPI_add_event(*handle, *code), const int *handle,
 	   const int *code, int *check);
 SUBROUTINE(add_named_event, ADD_NAMED_EVENT,
@@ -78,6 +72,12 @@ SUBROUTINE(remove_named_event, REMOVE_NAMED_EVENT,
 	   const char *name, int *check, int size);
 SUBROUTINE(add_events, ADD_EVENTS, *check = PAPI_add_events(*handle, codes, *nr), const int *handle,
 	   const int *codes, const int *nr, int *check);
+SUBROUTINE(remove_events, REMOVE_EVENTS, *check = PAPI_remove_events(*handle, codes, *nr),
+	   const int *handle, const int *codes, const int *nr, int *check);
+SUBROUTINE(list_events, LIST_EVENTS, *check = PAPI_list_events(*handle, codes, nr),
+	   const int *handle, int *codes, int *nr, int *check);
+SUBROUTINE(state, STATE, *check = PAPI_state(*handle, state), const int *handle, int *state,
+	   int *check);
 SUBROUTINE(num_events, NUM_EVENTS, *nr = PAPI_num_events(*handle), const int *handle, int *nr);
 SUBROUTINE(cleanup_eventset, CLEANUP_EVENTSET, *check = PAPI_cleanup_eventset(*handle),
 	   const int *handle, int *check);
@@ -85,10 +85,24 @@ SUBROUTINE(start, START, *check = PAPI_start(*handle), const int *handle, int *c
 SUBROUTINE(reset, RESET, *check = PAPI_reset(*handle), const int *handle, int *check);
 SUBROUTINE(read, READ, *check = PAPI_read(*handle, values), const int *handle, long long *values,
 	   int *check);
+SUBROUTINE(read_ts, READ_TS, *check = PAPI_read_ts(*handle, values, cycles), const int *handle,
+	   long long *values, long long *cycles, int *check);
 SUBROUTINE(accum, ACCUM, *check = PAPI_accum(*handle, values), const int *handle, long long *values,
 	   int *check);
 SUBROUTINE(stop, STOP, *check = PAPI_stop(*handle, values), const int *handle, long long *values,
 	   int *check);
+SUBROUTINE(ipc, IPC, *check = PAPI_ipc(time, cpu_time, count, rate), float *time, float *cpu_time,
+	   long long *count, float *rate, int *check);
+SUBROUTINE(epc, EPC, *check = PAPI_epc(*event, time, cpu_time, reference, cycles, count, rate),
+	   const int *event, float *time, float *cpu_time, long long *reference, long long *cycles,
+	   long long *count, float *rate, int *check);
+SUBROUTINE(flips_rate, FLIPS_RATE, *check = PAPI_flips_rate(*event, time, cpu_time, count, rate),
+	   const int *event, float *time, float *cpu_time, long long *count, float *rate,
+	   int *check);
+SUBROUTINE(flops_rate, FLOPS_RATE, *check = PAPI_flops_rate(*event, time, cpu_time, count, rate),
+	   const int *event, float *time, float *cpu_time, long long *count, float *rate,
+	   int *check);
+SUBROUTINE(rate_stop, RATE_STOP, *check = PAPI_rate_stop(), int *check);
 SUBROUTINE(num_counters, NUM_COUNTERS, *nr = PAPI_num_counters(), int *nr);
 SUBROUTINE(start_counters, START_COUNTERS, *check = PAPI_start_counters(codes, *nr),
 	   const int *codes, const int *nr, int *check);
@@ -101,5 +115,6 @@ SUBROUTINE(stop_counters, STOP_COUNTERS, *check = PAPI_stop_counters(values, *nr
 SUBROUTINE(get_real_cyc, GET_REAL_CYC, *time = PAPI_get_real_cyc(), long long *time);
 SUBROUTINE(get_real_usec, GET_REAL_USEC, *time = PAPI_get_real_usec(), long long *time);
 SUBROUTINE(get_real_nsec, GET_REAL_NSEC, *time = PAPI_get_real_nsec(), long long *time);
+SUBROUTINE(get_virt_cyc, GET_VIRT_CYC, *time = PAPI_get_virt_cyc(), long long *time);
 SUBROUTINE(get_virt_usec, GET_VIRT_USEC, *time = PAPI_get_virt_usec(), long long *time);
 SUBROUTINE(get_virt_nsec, GET_VIRT_NSEC, *time = PAPI_get_virt_nsec(), long long *time);

@@ -86,14 +86,40 @@ static int add_preset(struct papi_group *group, const char *name)
 	return err;
 }
 
+const char *upmc_papi_strip_component(const char *name)
+{
+	static const char prefix[] = PAPI_COMPONENT_NAME ":::";
+
+	if (upmc_same_start(name, prefix, strlen(prefix)))
+		return name + strlen(prefix);
+	return name;
+}
+
+/* If a name gives a value to one of u and k, PAPI takes the other from the domain. */
+static const char *other_level(const struct papi_group *group, const char *name)
+{
+	bool has_user = strcasestr(name, ":u="), has_kernel = strcasestr(name, ":k=");
+
+	if (has_user && !has_kernel)
+		return group->domain & PAPI_DOM_KERNEL ? ":k=1" : ":k=0";
+	if (has_kernel && !has_user)
+		return group->domain & PAPI_DOM_USER ? ":u=1" : ":u=0";
+	return "";
+}
+
 static int add_native(struct papi_group *group, const char *name)
 {
 	struct upmc_encoding encoding = { .size = sizeof(encoding) };
-	int err = upmc_event_encode(name, &encoding);
+	char *event;
+	int err;
 
-	if (err)
-		return err;
-	return add_term(group, name, 1);
+	if (asprintf(&event, "%s%s", name, other_level(group, name)) < 0)
+		return -ENOMEM;
+	err = upmc_event_encode(event, &encoding);
+	if (!err)
+		err = add_term(group, event, 1);
+	free(event);
+	return err;
 }
 
 static bool is_derived(const struct papi_group *group)
@@ -118,7 +144,7 @@ int upmc_papi_group_add(struct papi_group *group, const char *name)
 	if (upmc_papi_preset_code(name))
 		err = add_preset(group, name);
 	else
-		err = add_native(group, name);
+		err = add_native(group, upmc_papi_strip_component(name));
 	group->derived = is_derived(group);
 	return err;
 }
@@ -147,15 +173,33 @@ void upmc_papi_group_truncate(struct papi_group *group, unsigned int nr)
 	group->derived = is_derived(group);
 }
 
-static int try_list(const char *list)
+static int open_list(const struct papi_group *group, struct upmc_set **set, const char *list,
+		     uint32_t flags)
 {
-	const struct upmc_opts opts = { .size = sizeof(opts), .flags = UPMC_STOPPED };
+	struct upmc_opts opts = { .size = sizeof(opts), .flags = flags };
+
+	if (group->domain & PAPI_DOM_KERNEL)
+		opts.flags |= UPMC_KERNEL;
+	if (!(group->domain & PAPI_DOM_USER))
+		opts.flags |= UPMC_NO_USER;
+	if (group->inherits)
+		opts.flags |= UPMC_INHERIT;
+	return upmc_open(set, list, &opts);
+}
+
+int upmc_papi_group_open(const struct papi_group *group, struct upmc_set **set, uint32_t flags)
+{
+	return open_list(group, set, group->list, flags);
+}
+
+static int try_list(const struct papi_group *group, const char *list)
+{
 	struct upmc_set *set;
 	int err;
 
 	/* One shield around both calls takes half the system calls of one for each. */
 	upmc_shield();
-	err = upmc_open(&set, list, &opts);
+	err = open_list(group, &set, list, UPMC_STOPPED);
 	upmc_close(set);
 	upmc_unshield();
 	return err;
@@ -168,7 +212,8 @@ static bool lacks_newest(const struct papi_group *group)
 
 	snprintf(message, sizeof(message), "%s", upmc_errmsg());
 	for (unsigned int i = 0; i < group->nr_events; i++)
-		if (group->factors[group->nr - 1][i] && try_list(group->events[i]) == -EOPNOTSUPP)
+		if (group->factors[group->nr - 1][i] &&
+		    try_list(group, group->events[i]) == -EOPNOTSUPP)
 			return true;
 	upmc_set_errmsg("%s", message);
 	return false;
@@ -176,7 +221,7 @@ static bool lacks_newest(const struct papi_group *group)
 
 int upmc_papi_group_try(const struct papi_group *group)
 {
-	int err = try_list(group->list);
+	int err = try_list(group, group->list);
 
 	/* An open stops at its first obstacle, so a want of counters can hide a lacking event. */
 	if (err && group->nr_events > 1 && lacks_newest(group))

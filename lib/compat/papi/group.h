@@ -6,14 +6,18 @@
 #include <papi.h>
 #include <upmc.h>
 
+#define PAPI_COMPONENT_NAME "perf_event"
+
 /*
  * The members of a group are the events and presets that a program has asked for. Each is a sum of
- * whole multiples of upmc's events, and members share those. Start it zeroed.
+ * whole multiples of upmc's events, and members share those. Start it zeroed but for its domain.
  */
 struct papi_group {
 	unsigned int nr; /* of members */
 	unsigned int nr_events;
 	bool derived; /* the members are not just the events, one for one */
+	int domain; /* PAPI's modes for events that name none */
+	bool inherits; /* new threads and children are counted too */
 	char *list; /* for upmc_open() */
 	char *events[UPMC_MAX_EVENTS];
 	int16_t factors[UPMC_MAX_EVENTS][UPMC_MAX_EVENTS]; /* by member and event */
@@ -27,8 +31,14 @@ struct papi_group {
 int upmc_papi_group_add(struct papi_group *group, const char *name);
 void upmc_papi_group_truncate(struct papi_group *group, unsigned int nr);
 
+/* As upmc_open(), with the group's own options and these further @flags. */
+int upmc_papi_group_open(const struct papi_group *group, struct upmc_set **set, uint32_t flags);
+
 /* Whether the group can be opened now: 0 or the error of upmc_open(). */
 int upmc_papi_group_try(const struct papi_group *group);
+
+/* Gives @name without the name of the component, which PAPI lets stand before it. */
+const char *upmc_papi_strip_component(const char *name);
 
 /* Turns counts of the events into those of the members. The two arrays must not overlap. */
 void upmc_papi_group_derive(const struct papi_group *group, const uint64_t *counts,

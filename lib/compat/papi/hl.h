@@ -105,7 +105,6 @@ void upmc_papi_choose_directory(void);
 void upmc_papi_write_file(struct papi_thread *const *threads, size_t nr);
 
 /* json.c */
-void upmc_papi_describe_machine(void);
 void upmc_papi_put_json(FILE *file, struct papi_thread *const *threads, size_t nr);
 
 /* quote.c */

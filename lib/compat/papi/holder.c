@@ -23,6 +23,50 @@ void upmc_papi_close_counters(struct papi_set *set)
 	upmc_papi_unlock();
 }
 
+void upmc_papi_disown_counters(void)
+{
+	self.number = 0;
+}
+
+int upmc_papi_open_inherited(struct papi_set *set)
+{
+	int err;
+
+	upmc_papi_lock();
+	upmc_papi_close_counters(set);
+	err = upmc_papi_group_open(&set->group, &set->counters, UPMC_STOPPED);
+	upmc_papi_unlock();
+	return err;
+}
+
+void upmc_papi_stop_inherited(struct papi_set *set)
+{
+	upmc_papi_lock();
+	upmc_stop(set->counters);
+	set->thread = 0;
+	upmc_papi_unlock();
+}
+
+/* A reset recovers from a loss. It fails in a forked child, which needs counters of its own. */
+static int start_inherited(struct papi_set *set)
+{
+	if (!set->counters || upmc_reset(set->counters)) {
+		int err = upmc_papi_open_inherited(set);
+
+		if (err)
+			return err;
+	}
+	return upmc_start(set->counters);
+}
+
+static int start_counters(struct papi_set *set)
+{
+	if (set->group.inherits)
+		return start_inherited(set);
+	upmc_papi_close_counters(set);
+	return upmc_papi_group_open(&set->group, &set->counters, 0);
+}
+
 bool upmc_papi_free_counters(void)
 {
 	bool running = false;
@@ -49,8 +93,7 @@ int upmc_papi_take_counters(struct papi_set *set, int handle)
 	if (upmc_papi_free_counters())
 		return upmc_papi_fail(PAPI_EISRUN);
 	upmc_papi_lock();
-	upmc_papi_close_counters(set);
-	err = upmc_open(&set->counters, set->group.list, NULL);
+	err = start_counters(set);
 	if (!self.number)
 		self.number = ++nr_threads;
 	self.holder = handle;

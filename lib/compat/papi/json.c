@@ -4,51 +4,21 @@
  * tree of a million records would take gigabytes. Jansson writes the strings.
  */
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 
-#include <upmc/result.h>
 #include <upmc/ticks.h>
 
-#include "base/sysfs.h"
+#include "papi/clocks.h"
+#include "papi/hardware.h"
 #include "papi/hl.h"
 
 #define FORMAT_VERSION "7.0.0.0"
 
-static char cpu_info[256] = "unknown";
-static uint64_t max_mhz, min_mhz;
-
 struct writer {
 	FILE *file;
-	double ns_per_tick;
+	double ns_per_tick, cycles_per_tick;
 	int depth;
 	bool empty; /* the innermost object has no member yet */
 };
-
-static uint64_t cpufreq_mhz(const char *path)
-{
-	char text[32];
-
-	if (!upmc_read_line(text, sizeof(text), "%s", path))
-		return 0;
-	return strtoull(text, NULL, 10) / 1000;
-}
-
-/* This comes before the first region, while a counter is still free to measure the clock. */
-void upmc_papi_describe_machine(void)
-{
-	struct upmc_result *result;
-
-	if (!upmc_result_snapshot(&result)) {
-		snprintf(cpu_info, sizeof(cpu_info), "%s",
-			 upmc_pair_find(result->conditions, "cpu") ?: "unknown");
-		upmc_result_free(result);
-	}
-	max_mhz = cpufreq_mhz("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq");
-	min_mhz = cpufreq_mhz("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_min_freq");
-	if (!max_mhz)
-		max_mhz = min_mhz = llround(upmc_effective_mhz(NULL));
-}
 
 static void new_line(struct writer *out)
 {
@@ -138,7 +108,7 @@ static void put_record(struct writer *out, const struct papi_record *record)
 	open_numbered(out, record->id);
 	put_text(out, "name", papi_record_name(record));
 	put_number(out, "parent_region_id", record->parent ? (int64_t)record->parent->id : -1);
-	put_quantity(out, "cycles", record, SAMPLE_TICKS, 1);
+	put_quantity(out, "cycles", record, SAMPLE_TICKS, out->cycles_per_tick);
 	put_quantity(out, "real_time_nsec", record, SAMPLE_TICKS, out->ns_per_tick);
 	for (unsigned int i = 0; i < upmc_papi_events.group.nr; i++)
 		put_quantity(out, upmc_papi_events.labels[i], record, SAMPLE_EVENTS + i, 1);
@@ -147,10 +117,12 @@ static void put_record(struct writer *out, const struct papi_record *record)
 
 static void put_heading(struct writer *out)
 {
+	const PAPI_hw_info_t *hardware = upmc_papi_hardware();
+
 	put_text(out, "papi_version", FORMAT_VERSION);
-	put_text(out, "cpu_info", cpu_info);
-	put_number(out, "max_cpu_rate_mhz", max_mhz);
-	put_number(out, "min_cpu_rate_mhz", min_mhz);
+	put_text(out, "cpu_info", hardware->model_string);
+	put_number(out, "max_cpu_rate_mhz", hardware->cpu_max_mhz);
+	put_number(out, "min_cpu_rate_mhz", hardware->cpu_min_mhz);
 	open_object(out, "event_definitions");
 	for (unsigned int i = 0; i < upmc_papi_events.group.nr; i++) {
 		open_object(out, upmc_papi_events.labels[i]);
@@ -164,7 +136,9 @@ static void put_heading(struct writer *out)
 
 void upmc_papi_put_json(FILE *file, struct papi_thread *const *threads, size_t nr)
 {
-	struct writer out = { .file = file, .ns_per_tick = 1e9 / (double)upmc_ticks_hz() };
+	struct writer out = { .cycles_per_tick = upmc_papi_cycles_per_tick(),
+			      .file = file,
+			      .ns_per_tick = 1e9 / (double)upmc_ticks_hz() };
 
 	open_object(&out, NULL);
 	put_heading(&out);

@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* PAPI's initialisation, its threads and its clocks. */
+/* PAPI's initialisation, and its threads. */
 #include <pthread.h>
 #include <stdatomic.h>
-#include <string.h>
 
-#include <upmc/ticks.h>
-
-#include "base/clock.h"
-#include "papi/group.h"
+#include "papi/hardware.h"
 #include "papi/set.h"
 #include "papi/state.h"
 #include "papi/status.h"
+#include "papi/thread_data.h"
 
 static unsigned long (*_Atomic thread_id)(void);
+
+static void in_child(void)
+{
+	upmc_papi_disown_counters();
+	upmc_papi_unlock();
+}
 
 /*
  * fork() must take our lock before the core's, and it runs the handlers that were registered last
@@ -24,7 +27,7 @@ static void handle_fork(void)
 
 	upmc_open(&set, "ticks", NULL);
 	upmc_close(set);
-	pthread_atfork(upmc_papi_lock, upmc_papi_unlock, upmc_papi_unlock);
+	pthread_atfork(upmc_papi_lock, upmc_papi_unlock, in_child);
 }
 
 int PAPI_library_init(int version)
@@ -34,6 +37,8 @@ int PAPI_library_init(int version)
 	if (PAPI_VERSION_MAJOR(version) != PAPI_VERSION_MAJOR(PAPI_VERSION) || version & 0xffff)
 		return upmc_papi_fail(PAPI_EINVAL);
 	pthread_once(&once, handle_fork);
+	/* It may have to measure the clock, which must not happen while the program counts. */
+	upmc_papi_hardware();
 	upmc_papi_level |= PAPI_LOW_LEVEL_INITED;
 	return version;
 }
@@ -47,6 +52,7 @@ void PAPI_shutdown(void)
 {
 	upmc_papi_destroy_sets();
 	thread_id = NULL;
+	upmc_papi_nr_shutdowns++;
 	upmc_papi_level = PAPI_NOT_INITED;
 }
 
@@ -80,61 +86,6 @@ int PAPI_unregister_thread(void)
 	if (!upmc_papi_is_ready())
 		return upmc_papi_fail(PAPI_EMISC);
 	upmc_papi_free_counters();
+	upmc_papi_forget_thread_data();
 	return PAPI_OK;
-}
-
-int PAPI_num_hwctrs(void)
-{
-	static const char event[] = "instructions,";
-	static _Atomic int most;
-	char list[UPMC_MAX_EVENTS * sizeof(event)] = "";
-	struct papi_group trial = { .list = list };
-	bool a_set_runs;
-	int nr = 0;
-
-	if (!upmc_papi_is_ready())
-		return upmc_papi_fail(PAPI_ENOINIT);
-	/* A running set would make the trial come out short, so an earlier answer is better. */
-	a_set_runs = upmc_papi_free_counters();
-	if (a_set_runs && most)
-		return most;
-	for (char *end = list; nr < UPMC_MAX_EVENTS; nr++) {
-		end = stpcpy(end, event);
-		if (upmc_papi_group_try(&trial))
-			break;
-	}
-	most = nr;
-	return nr;
-}
-
-int PAPI_num_cmp_hwctrs(int component)
-{
-	if (component)
-		return upmc_papi_fail(PAPI_ENOCMP);
-	return PAPI_num_hwctrs();
-}
-
-long long PAPI_get_real_cyc(void)
-{
-	return (long long)upmc_ticks_now();
-}
-
-long long PAPI_get_real_nsec(void)
-{
-	return (long long)upmc_clock_ns(CLOCK_REALTIME);
-}
-
-long long PAPI_get_real_usec(void)
-{
-	return PAPI_get_real_nsec() / 1000;
-}
-
-long long PAPI_get_virt_nsec(void)
-{
-	return (long long)upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-}
-
-long long PAPI_get_virt_usec(void)
-{
-	return PAPI_get_virt_nsec() / 1000;
 }

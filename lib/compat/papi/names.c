@@ -11,6 +11,7 @@
 #include "base/locale.h"
 #include "papi/group.h"
 #include "papi/names.h"
+#include "papi/place.h"
 #include "papi/presets.h"
 #include "papi/state.h"
 #include "papi/status.h"
@@ -33,7 +34,7 @@ const char *upmc_papi_name(int code)
 	return name;
 }
 
-static int native_code(const char *name, int *code)
+static int find_or_add(const char *name, int *code)
 {
 	size_t i = 0;
 
@@ -54,10 +55,20 @@ static int native_code(const char *name, int *code)
 	return PAPI_OK;
 }
 
+int upmc_papi_native_code(const char *name, int *code)
+{
+	int status;
+
+	upmc_papi_lock();
+	status = find_or_add(name, code);
+	upmc_papi_unlock();
+	return status;
+}
+
 int PAPI_event_name_to_code(const char *name, int *code)
 {
 	struct upmc_encoding encoding = { .size = sizeof(encoding) };
-	int preset, status;
+	int preset;
 
 	if (!name || !code)
 		return upmc_papi_fail(PAPI_EINVAL);
@@ -68,13 +79,11 @@ int PAPI_event_name_to_code(const char *name, int *code)
 		*code = preset;
 		return PAPI_OK;
 	}
+	name = upmc_papi_strip_component(name);
 	/* PAPI_ECMP is what PAPI 7 says of a name that none of its components knows. */
 	if (upmc_event_encode(name, &encoding))
 		return upmc_papi_fail_with_cause(PAPI_ECMP);
-	upmc_papi_lock();
-	status = native_code(name, code);
-	upmc_papi_unlock();
-	return status;
+	return upmc_papi_native_code(name, code);
 }
 
 static int fail_unknown(int code)
@@ -99,8 +108,10 @@ int PAPI_event_code_to_name(int code, char *name)
 /* Whether this CPU can count @name. It goes into @group, which the caller truncates. */
 static int examine(struct papi_group *group, const char *name)
 {
-	int err = upmc_papi_group_add(group, name);
+	int err;
 
+	group->domain = upmc_papi_default_domain;
+	err = upmc_papi_group_add(group, name);
 	if (err)
 		return err;
 	err = upmc_papi_group_try(group);
@@ -110,19 +121,27 @@ static int examine(struct papi_group *group, const char *name)
 	return err;
 }
 
+static int try_code(int code)
+{
+	struct papi_group group = { 0 };
+	int err = examine(&group, upmc_papi_name(code));
+
+	upmc_papi_group_truncate(&group, 0);
+	return err;
+}
+
+bool upmc_papi_can_count(int code)
+{
+	return try_code(code) == 0;
+}
+
 int PAPI_query_event(int code)
 {
-	const char *name = upmc_papi_name(code);
-	struct papi_group group = { 0 };
-	int err;
-
-	if (!name)
+	if (!upmc_papi_name(code))
 		return upmc_papi_fail(code >= PAPI_NATIVE_MASK ? PAPI_ENOCMP : PAPI_ENOEVNT);
 	if (!upmc_papi_is_ready())
 		return upmc_papi_fail(PAPI_ENOEVNT);
-	err = examine(&group, name);
-	upmc_papi_group_truncate(&group, 0);
-	return upmc_papi_status_of(err);
+	return upmc_papi_status_of(try_code(code));
 }
 
 int PAPI_query_named_event(const char *name)
@@ -180,30 +199,51 @@ static void describe_terms(PAPI_event_info_t *info, const struct papi_group *gro
 	snprintf(info->derived, sizeof(info->derived), "%s", derived);
 }
 
+static void describe_preset(PAPI_event_info_t *info, const struct papi_preset *preset)
+{
+	struct papi_group group = { 0 };
+
+	snprintf(info->long_descr, sizeof(info->long_descr), "%s", preset->description);
+	if (!examine(&group, preset->name))
+		describe_terms(info, &group);
+	upmc_papi_group_truncate(&group, 0);
+}
+
+/* Programs look for PAPI's word "masks:" to find the part about a mask. */
+static void describe_native(PAPI_event_info_t *info, const char *name)
+{
+	struct upmc_encoding encoding = { .size = sizeof(encoding) };
+	struct papi_place place = upmc_papi_place_of(name);
+	const struct upmc_event_info *event = upmc_catalog_event(place.event);
+	const struct upmc_mask_info *mask = upmc_catalog_mask(place.event, place.mask);
+	size_t size = sizeof(info->long_descr);
+
+	if (mask)
+		snprintf(info->long_descr, size, "%s, masks:%s", event->description,
+			 mask->description);
+	else if (event)
+		snprintf(info->long_descr, size, "%s", event->description);
+	else if (!upmc_event_encode(name, &encoding))
+		snprintf(info->long_descr, size, "%s", encoding.resolved);
+}
+
 int PAPI_get_event_info(int code, PAPI_event_info_t *info)
 {
 	const struct papi_preset *preset = upmc_papi_preset(code);
-	struct upmc_encoding encoding = { .size = sizeof(encoding) };
-	const char *name = upmc_papi_name(code), *description = encoding.resolved;
-	struct papi_group group = { 0 };
+	const char *name = upmc_papi_name(code);
 
 	if (!info)
 		return upmc_papi_fail(PAPI_EINVAL);
-	if (!name && code > 0 && code & PAPI_NATIVE_MASK)
+	if (!name && IS_NATIVE(code))
 		return upmc_papi_fail(PAPI_ENOEVNT);
 	if (!name)
 		return upmc_papi_fail(PAPI_ENOTPRESET);
 	*info = (PAPI_event_info_t){ .event_code = code };
-	if (preset) {
-		description = preset->description;
-		if (!examine(&group, name))
-			describe_terms(info, &group);
-		upmc_papi_group_truncate(&group, 0);
-	} else {
-		upmc_event_encode(name, &encoding);
-	}
+	if (preset)
+		describe_preset(info, preset);
+	else
+		describe_native(info, name);
 	snprintf(info->symbol, sizeof(info->symbol), "%s", name);
-	snprintf(info->short_descr, sizeof(info->short_descr), "%.63s", description);
-	snprintf(info->long_descr, sizeof(info->long_descr), "%s", description);
+	memcpy(info->short_descr, info->long_descr, sizeof(info->short_descr) - 1);
 	return PAPI_OK;
 }

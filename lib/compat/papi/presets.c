@@ -121,7 +121,9 @@ const struct papi_preset *upmc_papi_preset(int code)
 {
 	size_t index = code & PAPI_PRESET_AND_MASK;
 
-	return code < 0 && index < ARRAY_SIZE(presets) ? &presets[index] : NULL;
+	if (code >= 0 || index >= ARRAY_SIZE(presets))
+		return NULL;
+	return &presets[index];
 }
 
 int upmc_papi_preset_code(const char *name)

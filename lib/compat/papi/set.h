@@ -12,6 +12,9 @@
 /*
  * Starting and stopping only note the totals, so they need no system call. A stopped set keeps its
  * counters until its thread needs them for something else.
+ *
+ * A set that inherits is different. It is opened as soon as it has events, since the threads that
+ * start from then on belong to it, and it stays open. It really stops, and then takes no counters.
  */
 struct papi_set {
 	bool running;
@@ -22,6 +25,8 @@ struct papi_set {
 	int codes[UPMC_MAX_EVENTS];
 	long long at_stop[UPMC_MAX_EVENTS];
 	bool lost; /* so that @at_stop means nothing */
+	bool multiplexed; /* which is only reported */
+	const int *maker; /* see implicit.h; NULL for the program's own sets */
 };
 
 /*
@@ -42,15 +47,30 @@ static inline struct papi_set *papi_set_at(int handle)
 bool upmc_papi_give_handle(struct papi_set *set, int *handle);
 void upmc_papi_free_handle(int handle);
 
+/* A set has PAPI's component, and with that a domain, from its first event until it is cleaned up. */
+static inline bool papi_set_is_assigned(const struct papi_set *set)
+{
+	return set->group.domain;
+}
+
 /* holder.c. Whether @set has open counters that count the calling thread. */
 bool upmc_papi_holds_counters(const struct papi_set *set);
 /* Opens counters for @set, in place of those that this thread had. Returns a status. */
 int upmc_papi_take_counters(struct papi_set *set, int handle);
 void upmc_papi_close_counters(struct papi_set *set);
+/* These two are for a set that inherits. Opening returns the error of upmc_open(). */
+int upmc_papi_open_inherited(struct papi_set *set);
+void upmc_papi_stop_inherited(struct papi_set *set);
+/* In a forked child, no set of the parent's runs on this thread. */
+void upmc_papi_disown_counters(void);
 /* Frees the counters that a stopped set of this thread still holds. Gives whether a set runs. */
 bool upmc_papi_free_counters(void);
 
 /* sets.c */
 void upmc_papi_destroy_sets(void);
+/* Gives PAPI_OK for a set that is there, assigned and stopped. */
+int upmc_papi_check_settable(const struct papi_set *set);
+/* Changes what such a set counts. After a failure it is as before, apart from its counts. */
+int upmc_papi_retarget(int handle, int domain, bool inherits);
 
 #endif /* UPMC_COMPAT_PAPI_SET_H */

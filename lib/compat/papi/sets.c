@@ -21,6 +21,19 @@ static int check_stopped(const struct papi_set *set)
 	return PAPI_OK;
 }
 
+int upmc_papi_check_settable(const struct papi_set *set)
+{
+	if (set && !papi_set_is_assigned(set))
+		return upmc_papi_fail(PAPI_ENOCMP);
+	return check_stopped(set);
+}
+
+static void assign(struct papi_set *set)
+{
+	set->group.domain = upmc_papi_default_domain;
+	set->multiplexed = false;
+}
+
 int PAPI_create_eventset(int *handle)
 {
 	struct papi_set *set;
@@ -97,15 +110,22 @@ int PAPI_cleanup_eventset(int handle)
 	if (status)
 		return status;
 	truncate_set(set, 0);
+	set->group.domain = 0;
+	set->group.inherits = false;
 	return PAPI_OK;
 }
 
 int PAPI_assign_eventset_component(int handle, int component)
 {
-	if (!papi_set_at(handle))
+	struct papi_set *set = papi_set_at(handle);
+
+	if (!set)
 		return upmc_papi_fail(PAPI_ENOEVST);
 	if (component)
 		return upmc_papi_fail(PAPI_ENOCMP);
+	if (papi_set_is_assigned(set))
+		return upmc_papi_fail(PAPI_EINVAL);
+	assign(set);
 	return PAPI_OK;
 }
 
@@ -132,15 +152,18 @@ static int add_member(struct papi_set *set, const char *name)
 	bool another_runs;
 	int err;
 
-	upmc_papi_close_counters(set);
+	if (!set->group.inherits)
+		upmc_papi_close_counters(set);
 	another_runs = upmc_papi_free_counters();
 	err = upmc_papi_group_add(&set->group, name);
 	if (err)
 		return err;
 	err = upmc_papi_group_try(&set->group);
 	/* While another set runs, only the start can tell whether this one fits. */
-	if (another_runs && (err == -ENOSPC || err == -EBUSY))
+	if (another_runs && !set->group.inherits && (err == -ENOSPC || err == -EBUSY))
 		return 0;
+	if (!err && set->group.inherits)
+		return upmc_papi_open_inherited(set);
 	return err;
 }
 
@@ -159,6 +182,8 @@ int PAPI_add_event(int handle, int code)
 		return upmc_papi_fail(PAPI_ENOEVNT);
 	if (position_of(set, code) < nr)
 		return upmc_papi_fail(PAPI_ECNFLCT);
+	if (!papi_set_is_assigned(set))
+		assign(set);
 	/* Each step takes a shield, and only the outermost costs system calls. */
 	upmc_shield();
 	err = add_member(set, name);
@@ -169,6 +194,42 @@ int PAPI_add_event(int handle, int code)
 	}
 	set->codes[nr] = code;
 	return PAPI_OK;
+}
+
+/* A group shrinks only at its end. So this cuts it to @nr_kept, and adds some of its codes again. */
+static int rebuild(int handle, unsigned int nr_kept, unsigned int from, unsigned int to)
+{
+	struct papi_set *set = papi_set_at(handle);
+
+	truncate_set(set, nr_kept);
+	for (unsigned int i = from; i < to; i++) {
+		int status = PAPI_add_event(handle, set->codes[i]);
+
+		if (status)
+			return status;
+	}
+	if (from == to && nr_kept && set->group.inherits)
+		return upmc_papi_status_of(upmc_papi_open_inherited(set));
+	return PAPI_OK;
+}
+
+int upmc_papi_retarget(int handle, int domain, bool inherits)
+{
+	struct papi_group *group = &papi_set_at(handle)->group;
+	bool old_inherits = group->inherits;
+	int old_domain = group->domain;
+	unsigned int nr = group->nr;
+	int status;
+
+	group->domain = domain;
+	group->inherits = inherits;
+	status = rebuild(handle, 0, 0, nr);
+	if (!status)
+		return PAPI_OK;
+	group->domain = old_domain;
+	group->inherits = old_inherits;
+	rebuild(handle, 0, 0, nr);
+	return status;
 }
 
 int PAPI_remove_event(int handle, int code)
@@ -183,14 +244,7 @@ int PAPI_remove_event(int handle, int code)
 	position = position_of(set, code);
 	if (position == nr)
 		return upmc_papi_fail(PAPI_EINVAL);
-	/* A group shrinks only at its end, so the members after this one are added again. */
-	truncate_set(set, position);
-	for (unsigned int i = position + 1; i < nr; i++) {
-		status = PAPI_add_event(handle, set->codes[i]);
-		if (status)
-			return status;
-	}
-	return PAPI_OK;
+	return rebuild(handle, position, position + 1, nr);
 }
 
 static int for_name(int (*change)(int handle, int code), int handle, const char *name)
@@ -272,5 +326,7 @@ int PAPI_state(int handle, int *state)
 	if (!set)
 		return upmc_papi_fail(PAPI_ENOEVST);
 	*state = set->running ? PAPI_RUNNING : PAPI_STOPPED;
+	if (set->multiplexed)
+		*state |= PAPI_MULTIPLEXING;
 	return PAPI_OK;
 }

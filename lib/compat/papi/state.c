@@ -3,6 +3,9 @@
 #include "papi/state.h"
 
 _Atomic int upmc_papi_level;
+_Atomic unsigned int upmc_papi_nr_shutdowns;
+_Atomic int upmc_papi_default_domain = PAPI_DOM_USER;
+PAPI_debug_option_t upmc_papi_debug;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static __thread unsigned int depth;

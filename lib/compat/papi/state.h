@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR GPL-2.0-only */
-/* What all of PAPI's low-level calls share: one lock, and whether PAPI is initialised. */
+/* What all of PAPI's low-level calls share: one lock, whether PAPI is initialised, and its defaults. */
 #ifndef UPMC_COMPAT_PAPI_STATE_H
 #define UPMC_COMPAT_PAPI_STATE_H
 
@@ -9,6 +9,15 @@
 
 /* As PAPI_is_initialized() gives it. */
 extern _Atomic int upmc_papi_level;
+
+/* How often PAPI has been shut down. */
+extern _Atomic unsigned int upmc_papi_nr_shutdowns;
+
+/* The domain of new sets. As in PAPI, it outlasts a shutdown. */
+extern _Atomic int upmc_papi_default_domain;
+
+/* It is only kept, as in a PAPI that is not built for debugging. */
+extern PAPI_debug_option_t upmc_papi_debug;
 
 static inline bool upmc_papi_is_ready(void)
 {

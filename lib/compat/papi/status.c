@@ -5,6 +5,7 @@
 
 #include <upmc.h>
 
+#include "base/error.h"
 #include "papi/status.h"
 
 char *PAPI_strerror(int code)
@@ -40,7 +41,9 @@ char *PAPI_strerror(int code)
 		[-PAPI_EMULPASS] = "The event needs several passes",
 	};
 
-	return code <= PAPI_OK && code >= PAPI_EMULPASS ? texts[-code] : NULL;
+	if (code > PAPI_OK || code < PAPI_EMULPASS)
+		return NULL;
+	return texts[-code];
 }
 
 static __thread int last_status;
@@ -50,6 +53,12 @@ void upmc_papi_note_status(int status, bool with_cause)
 {
 	last_status = status;
 	has_cause = with_cause;
+}
+
+int upmc_papi_refuse(const char *cause)
+{
+	upmc_set_errmsg("%s", cause);
+	return upmc_papi_fail_with_cause(PAPI_ENOSUPP);
 }
 
 int upmc_papi_fail_for(int err)

@@ -22,6 +22,11 @@ static inline int upmc_papi_fail_with_cause(int status)
 	return status;
 }
 
+#define PAPI_NO_TIMER "upmc neither samples nor takes turns on the counters, and so has no timer"
+
+/* Notes and returns PAPI_ENOSUPP, for a feature of PAPI's that upmc lacks. */
+int upmc_papi_refuse(const char *cause);
+
 /* Notes and returns the status for a negative errno of upmc's. */
 int upmc_papi_fail_for(int err);
 

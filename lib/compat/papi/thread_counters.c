@@ -17,18 +17,18 @@ void upmc_papi_note_loss(struct papi_thread *thread)
 
 int upmc_papi_start_counting(struct papi_thread *thread)
 {
-	const char *list = upmc_papi_events.group.list;
+	const struct papi_group *group = &upmc_papi_events.group;
 
 	upmc_papi_free_counters();
-	if (list) {
-		int err = upmc_open(&thread->set, list, NULL);
+	if (group->list) {
+		int err = upmc_papi_group_open(group, &thread->set, 0);
 
 		if (err)
 			return err;
 	}
 	/* The new set starts from zero. Regions that were open at the stop keep what they had. */
 	for (struct papi_record *record = thread->innermost; record; record = record->parent)
-		for (unsigned int i = 0; i < upmc_papi_events.group.nr_events; i++)
+		for (unsigned int i = 0; i < group->nr_events; i++)
 			record->values[SAMPLE_EVENTS + i] -= thread->at_stop[i];
 	thread->running = true;
 	return 0;

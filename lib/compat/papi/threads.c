@@ -62,7 +62,6 @@ static void set_up(void)
 {
 	ready = hook_fork_and_exits();
 	PAPI_library_init(PAPI_VER_CURRENT);
-	upmc_papi_describe_machine();
 	upmc_papi_choose_events();
 	upmc_papi_choose_directory();
 }

@@ -43,7 +43,7 @@ constants() {
 
 constants_are_papis() {
 	constants "$prefix/include/upmc-compat/fpapi.h" >"$tmp/ours"
-	equal "$(wc -l <"$tmp/ours")" 148
+	equal "$(wc -l <"$tmp/ours")" 213
 	constants "$prefix/include/upmc-compat/f90papi.h" | diff "$tmp/ours" -
 	only_ours=$(constants /usr/include/fpapi.h | comm -23 "$tmp/ours" -)
 	equal "$only_ours" ''

@@ -38,6 +38,21 @@ counts_with_event_sets() {
 	within 250 "$4" 2000
 }
 
+options_are_papis() {
+	set_for_test /proc/sys/kernel/perf_event_paranoid 2
+	./options-papi >"$tmp/papi"
+	./options-upmc >"$tmp/upmc"
+	diff "$tmp/papi" "$tmp/upmc"
+	equal "$(tail -n 1 "$tmp/upmc" | xargs)" '0 0 0 10 1 1'
+}
+
+rates_take_their_event() {
+	printf '%s\n' 'PAPI_FP_OPS = 3 * instructions' 'PAPI_FP_INS = 2 * instructions' >"$tmp/metrics"
+	equal "$(UPMC_METRICS=$tmp/metrics ./rates)" '0 0 0 3 2 1'
+}
+
+check options_are_papis options_are_papis
+check rates_take_their_event rates_take_their_event
 check event_sets_in_free_form counts_with_event_sets ./sets-free
 check event_sets_in_fixed_form counts_with_event_sets ./sets-fixed
 check free_form_with_fpapi_h is_a_twin ./twin-free

@@ -7,10 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "show.h"
 #include "workload.h"
 
-#define SHOW(call) printf("%s: %lld\n", #call, (long long)(call))
-#define NO_SET 77
 #define NO_PRESET (PAPI_PRESET_MASK | 120)
 
 static long long values[8];
@@ -254,12 +253,6 @@ static void statuses(void)
 	SHOW(PAPI_is_initialized());
 	SHOW(PAPI_num_events(1));
 	SHOW(PAPI_library_init(PAPI_VER_CURRENT));
-}
-
-static void must(int status)
-{
-	if (status)
-		exit(2);
 }
 
 static long long counted[5];
