@@ -19,7 +19,9 @@ system_prefix_gets_the_module() {
 	test -f "$root"/usr/src/upmc-*/dkms.conf
 	test -f "$root"/usr/src/upmc-*/kmod/Kbuild
 	test -f "$root/usr/lib/udev/rules.d/60-upmc.rules"
-	fails grep -r -e "$tmp" -e rpath "$root/usr/lib/pkgconfig"
+	fails grep -r -e "$tmp" -e rpath "$root/usr/lib/pkgconfig" "$root/usr/lib/upmc"
+	test -f "$root/usr/lib/upmc/papi/lib/libpapi.so"
+	prints_nothing find "$root/usr" -name '*papi*' ! -path '*/upmc/papi*' ! -path '*/upmc-compat/*'
 	run uninstall PREFIX=/usr
 	prints_nothing left
 	rm -r "$root"

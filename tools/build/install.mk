@@ -44,6 +44,12 @@ install_env = O=$(O) VERSION=$(VERSION) SOVERSION=$(SOVERSION) DESTDIR=$(call qu
 	DATADIR=$(DATADIR) MANDIR=$(MANDIR) SYSTEM=$(system) LIBRARIES='$(libraries)' \
 	CORE_LIBS='$(filter-out -ldl,$(CORE_LIBS))' DEP_LIBS='$(filter-out -ldl,$(DEP_LIBS))'
 
+# The build folder has a PAPI prefix too, for programs that are to run in a guest.
+user: $(O)/lib/upmc/papi/env.sh
+$(O)/lib/upmc/papi/env.sh: $(wildcard include/compat/*papi*.h tools/packaging/*papi*) $(O)/stamp/VERSION
+	$(call step,PAPI) $(install_env) DESTDIR= SYSTEM= LIBDIR="$$(realpath $(O))/lib" \
+		sh -euc '. tools/packaging/files.sh && . tools/packaging/papi.sh' sh install
+
 install: install-user
 	$(if $(system),@$(install_env) tools/packaging/install-dkms install --if-possible)
 

@@ -35,7 +35,7 @@ roll_back() {
 remove() {
 	rm -f "$DESTDIR$1"
 	folder=${1%/*}
-	while case $folder in "$INCLUDEDIR"/upmc* | "$DATADIR"/upmc* | "$LIBDIR"/cmake/upmc | /usr/src/upmc-*) ;; *) false ;; esac &&
+	while case $folder in "$INCLUDEDIR"/upmc* | "$DATADIR"/upmc* | "$LIBDIR"/upmc* | "$LIBDIR"/cmake/upmc | /usr/src/upmc-*) ;; *) false ;; esac &&
 		rmdir "$DESTDIR$folder" 2>/dev/null; do
 		folder=${folder%/*}
 	done

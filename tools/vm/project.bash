@@ -60,7 +60,7 @@ add_project_files() {
 
 # compile_project PROGRAM: as with pkg-config, at -O2 unless the flags say otherwise.
 compile_project() {
-	local cc cxx linker source object objects=() lib=$PWD/$out/lib libraries=(-lupmc)
+	local cc cxx linker source object objects=() lib=$PWD/$out/lib libraries=(-lupmc) linker_paths=()
 	local common=(-O2 -g -pthread "-I$PWD/include") scratch
 
 	scratch=$(realpath "$run_dir")
@@ -68,7 +68,9 @@ compile_project() {
 	read -ra cxx <<<"$(cxx_compiler)"
 	linker=("${cc[@]}" "${user_cflags[@]}")
 	if [[ $PKG == upmc-compat ]]; then
+		# The guest's libraries include a real PAPI, which -lpapi must not find.
 		common+=("-I$PWD/include/compat")
+		linker_paths=("-L$lib/upmc/papi/lib")
 		libraries=(-lupmc-compat -lupmc -lpfm)
 	fi
 	for source in "${sources[@]}"; do
@@ -87,7 +89,7 @@ compile_project() {
 		objects+=("$object")
 	done
 	object=$(realpath "$1")
-	(cd "$project" && "${linker[@]}" -pthread "${user_ldflags[@]}" -o "$object" "${objects[@]}" \
+	(cd "$project" && "${linker[0]}" "${linker_paths[@]}" "${linker[@]:1}" -pthread "${user_ldflags[@]}" -o "$object" "${objects[@]}" \
 		-Wl,--as-needed "${user_ldlibs[@]}" "-L$lib" "-Wl,-rpath-link,$lib" "${libraries[@]}" -lm)
 }
 

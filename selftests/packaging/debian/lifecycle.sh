@@ -38,6 +38,13 @@ member_runs_a_benchmark() {
 	grep -E '"backend": *"module"' /home/member/result.json
 }
 
+member_builds_with_papi() {
+	# shellcheck disable=SC2016 # the member's shell expands it
+	line='. "$(pkg-config --variable=papi_root upmc-compat)/env.sh"'
+	said=$(as member "($line && cc -o client $PWD/papi.c -lpapi) && ./client")
+	equal "$said" "upmc's library, upmc's header"
+}
+
 outsider_is_told_about_the_group() {
 	contains "$(as outsider 'upmc info' 2>&1)" group
 	fails as outsider ': </dev/upmc'
@@ -77,7 +84,7 @@ plain_uninstall() {
 	nothing_is_left
 }
 
-for name in packages_install member_runs_upmc_check member_runs_a_benchmark \
+for name in packages_install member_runs_upmc_check member_runs_a_benchmark member_builds_with_papi \
 	outsider_is_told_about_the_group module_loads_at_boot new_kernel_gets_the_module packages_purge \
 	plain_install plain_uninstall; do
 	check $name $name

@@ -48,6 +48,8 @@ packages_build() {
 		dpkg-deb --extract "$package" system
 	done
 	ls tree/build/deb/upmc_*_riscv64.deb
+	root=system$(PKG_CONFIG_LIBDIR=system/usr/lib/riscv64-linux-gnu/pkgconfig pkg-config --variable=papi_root upmc-compat)
+	ls -L "$root"/{include/papi.h,lib/libpapi.so,lib64/libupmc-core.so.1,lib/pkgconfig/papi.pc,env.sh}
 }
 
 # The kernel was configured for a newer compiler, and BTF needs its vmlinux.

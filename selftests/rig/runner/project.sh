@@ -61,6 +61,19 @@ program_with_its_own_library() {
 	contains "$(cat "$tmp/err")" 'is built for AArch64'
 }
 
+# The guest's libraries include a real PAPI.
+papi_is_the_drop_in() {
+	cp -r upmc/selftests/compat/host/data/projects papi
+	cp -P upmc papi
+	cd papi
+	ends_with 0 SRC=main.c PKG=upmc-compat LDLIBS=-lpapi
+	equal "$(cat "$tmp/out")" "upmc's library, upmc's header"
+	make -s -C upmc cross GUEST=arm64
+	make -s by_folder CC=aarch64-linux-gnu-gcc PAPI_DIR="$UPMC_TEST_SOURCE/build/arm64/lib/upmc/papi"
+	ends_with 0 PROGRAM=by_folder
+	equal "$(cat "$tmp/out")" "upmc's library, upmc's header"
+}
+
 what_is_left_running_does_not_hang() {
 	ends_with 137 TIMEOUT=120 UPMC_EVENTS="it's" CMD='sh -c "kill -STOP \$\$" & echo "$UPMC_EVENTS"; sleep 1; kill -9 $$'
 	equal "$(cat "$tmp/out")" "it's"
@@ -87,7 +100,8 @@ recipe() {
 	contains "$(upmc report results/new)" QEMU
 }
 
-for name in sources_flags_and_bytes program_with_its_own_library what_is_left_running_does_not_hang bad_input; do
+for name in sources_flags_and_bytes program_with_its_own_library papi_is_the_drop_in \
+	what_is_left_running_does_not_hang bad_input; do
 	check $name $name
 done
 check an_unchanged_build_passes_the_recipe recipe arm64 '' 0
