@@ -12,21 +12,21 @@ static bool real_cycles_are_ticks(void)
 {
 	if (sizeof(long) == sizeof(long long) || UPMC_ARCH_TICKS_RESEMBLE_CYCLES)
 		return true;
-	return !upmc_papi_hardware()->cpu_max_mhz;
+	return !upmc_papi_max_mhz();
 }
 
 double upmc_papi_cycles_per_tick(void)
 {
 	if (real_cycles_are_ticks())
 		return 1;
-	return upmc_papi_hardware()->cpu_max_mhz * 1e6 / (double)upmc_ticks_hz();
+	return upmc_papi_max_mhz() * 1e6 / (double)upmc_ticks_hz();
 }
 
 long long PAPI_get_real_cyc(void)
 {
 	if (real_cycles_are_ticks())
 		return (long long)upmc_ticks_now();
-	return PAPI_get_real_usec() * upmc_papi_hardware()->cpu_max_mhz;
+	return PAPI_get_real_usec() * upmc_papi_max_mhz();
 }
 
 long long PAPI_get_real_nsec(void)
@@ -51,7 +51,5 @@ long long PAPI_get_virt_usec(void)
 
 long long PAPI_get_virt_cyc(void)
 {
-	int mhz = upmc_papi_hardware()->cpu_max_mhz;
-
-	return PAPI_get_virt_usec() * mhz;
+	return PAPI_get_virt_usec() * upmc_papi_max_mhz();
 }

@@ -11,7 +11,7 @@
 #include "papi/status.h"
 
 /* It changes under the lock. Programs look for it by the names of PAPI's own. */
-static PAPI_component_info_t component = {
+static PAPI_component_info_t info = {
 	.name = PAPI_COMPONENT_NAME,
 	.short_name = "perf",
 	.description = "CPU counters through upmc",
@@ -50,9 +50,9 @@ int PAPI_num_hwctrs(void)
 	return nr;
 }
 
-int PAPI_num_cmp_hwctrs(int index)
+int PAPI_num_cmp_hwctrs(int component)
 {
-	if (index)
+	if (component)
 		return upmc_papi_fail(PAPI_ENOCMP);
 	return PAPI_num_hwctrs();
 }
@@ -71,33 +71,45 @@ static bool module_serves(void)
 }
 
 /* These facts take trials, so they wait until a program asks. */
-static void examine_counters(void)
+static void examine_events(void)
 {
-	component.num_cntrs = PAPI_num_hwctrs();
-	component.num_mpx_cntrs = component.num_cntrs;
 	for (int code = PAPI_PRESET_MASK; upmc_papi_preset(code); code++)
 		if (upmc_papi_can_count(code))
-			component.num_preset_events++;
-	component.num_native_events = upmc_catalog_size();
-	component.pmu_names[2] = (char *)upmc_catalog_table();
-	component.fast_counter_read = module_serves();
-	component.initialized = 1;
+			info.num_preset_events++;
+	info.num_native_events = upmc_catalog_size();
+	info.pmu_names[2] = (char *)upmc_catalog_table();
+	info.fast_counter_read = module_serves();
+	info.initialized = 1;
+}
+
+static void examine(void)
+{
+	static bool all_were_free;
+
+	/* While a set runs, the trial may find too few counters. */
+	if (!all_were_free) {
+		all_were_free = !upmc_papi_free_counters();
+		info.num_cntrs = PAPI_num_hwctrs();
+		info.num_mpx_cntrs = info.num_cntrs;
+	}
+	if (!info.initialized)
+		examine_events();
 }
 
 PAPI_component_info_t *upmc_papi_component(void)
 {
 	upmc_papi_lock();
-	if (upmc_papi_is_ready() && !component.initialized)
-		examine_counters();
+	if (upmc_papi_is_ready())
+		examine();
 	upmc_papi_unlock();
-	return &component;
+	return &info;
 }
 
 void upmc_papi_set_default_domain(int domain)
 {
 	upmc_papi_lock();
 	upmc_papi_default_domain = domain;
-	component.default_domain = domain;
+	info.default_domain = domain;
 	upmc_papi_unlock();
 }
 
@@ -106,9 +118,9 @@ int PAPI_num_components(void)
 	return 1;
 }
 
-const PAPI_component_info_t *PAPI_get_component_info(int index)
+const PAPI_component_info_t *PAPI_get_component_info(int component)
 {
-	if (index)
+	if (component)
 		return NULL;
 	return upmc_papi_component();
 }

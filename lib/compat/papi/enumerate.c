@@ -24,7 +24,7 @@ static int step_presets(int *code, int step)
 	return upmc_papi_fail(PAPI_ENOEVNT);
 }
 
-/* A walk goes by names, so it skips an event that has the name of an earlier one. */
+/* A walk goes by names, so it skips an event or a mask that has the name of an earlier one. */
 static int first_event_from(int index, int *code)
 {
 	const struct upmc_event_info *event;
@@ -37,12 +37,16 @@ static int first_event_from(int index, int *code)
 
 static int next_mask(struct papi_place place, int *code)
 {
+	const struct upmc_mask_info *info;
 	unsigned int mask = 0;
 	char *name;
 	int status;
 
 	if (place.mask >= 0)
 		mask = place.mask + 1;
+	while ((info = upmc_catalog_mask(place.event, mask)) &&
+	       upmc_catalog_find_mask(place.event, info->name) != (int)mask)
+		mask++;
 	if (upmc_catalog_spell(&name, place.event, &mask, 1))
 		return upmc_papi_fail(PAPI_EINVAL);
 	status = upmc_papi_native_code(name, code);

@@ -88,7 +88,7 @@ int PAPI_get_opt(int option, PAPI_option_t *value)
 	if (option != PAPI_DEBUG && !upmc_papi_is_ready())
 		return upmc_papi_fail(PAPI_ENOINIT);
 	if (option == PAPI_CLOCKRATE)
-		return upmc_papi_hardware()->cpu_max_mhz;
+		return upmc_papi_max_mhz();
 	if (option == PAPI_MAX_CPUS)
 		return upmc_papi_hardware()->ncpu;
 	/* Of the rest, only some of the component's give their value as the result. */

@@ -27,7 +27,7 @@ static int count_listed(const char *path)
 	char *text;
 	int nr = 0;
 
-	if (upmc_read_file(&text, path, sizeof(listed) * sizeof("8191,")))
+	if (upmc_read_file(&text, path, UPMC_MAX_CPUS * strlen("8191,")))
 		return 0;
 	memset(listed, 0, sizeof(listed));
 	upmc_cpu_list_parse(text, listed);
@@ -136,15 +136,23 @@ static void name_model(void)
 
 static void read_model(void)
 {
+	upmc_shield();
 	upmc_papi_read_cpuinfo(&hardware);
-	if (!*hardware.model_string)
-		name_model();
 	hardware.cpu_max_mhz = cpufreq_mhz("cpuinfo_max_freq") ?: hardware.cpu_max_mhz;
 	if (!hardware.cpu_max_mhz)
 		hardware.cpu_max_mhz = (int)lround(upmc_effective_mhz(NULL));
 	hardware.cpu_min_mhz = cpufreq_mhz("cpuinfo_min_freq") ?: hardware.cpu_max_mhz;
 	hardware.clock_mhz = hardware.cpu_max_mhz;
 	hardware.mhz = (float)hardware.cpu_max_mhz;
+	upmc_unshield();
+}
+
+int upmc_papi_max_mhz(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, read_model);
+	return hardware.cpu_max_mhz;
 }
 
 static void read_hypervisor(void)
@@ -164,8 +172,10 @@ static void read_hypervisor(void)
 static void describe(void)
 {
 	upmc_shield();
+	upmc_papi_max_mhz();
+	if (!*hardware.model_string)
+		name_model();
 	read_topology();
-	read_model();
 	read_caches(&hardware.mem_hierarchy);
 	read_hypervisor();
 	upmc_unshield();

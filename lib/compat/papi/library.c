@@ -38,7 +38,7 @@ int PAPI_library_init(int version)
 		return upmc_papi_fail(PAPI_EINVAL);
 	pthread_once(&once, handle_fork);
 	/* It may have to measure the clock, which must not happen while the program counts. */
-	upmc_papi_hardware();
+	upmc_papi_max_mhz();
 	upmc_papi_level |= PAPI_LOW_LEVEL_INITED;
 	return version;
 }

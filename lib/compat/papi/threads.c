@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/shield.h"
+#include "papi/hardware.h"
 #include "papi/hl.h"
 #include "papi/thread_counters.h"
 
@@ -62,6 +63,8 @@ static void set_up(void)
 {
 	ready = hook_fork_and_exits();
 	PAPI_library_init(PAPI_VER_CURRENT);
+	/* The file names the CPU, and is written when little of the program is left. */
+	upmc_papi_hardware();
 	upmc_papi_choose_events();
 	upmc_papi_choose_directory();
 }

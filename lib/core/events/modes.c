@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -7,8 +8,6 @@
 #include "events/modes.h"
 #include "events/modifiers.h"
 #include "events/resolve.h"
-
-#define DIGITS "0123456789"
 
 /* The first two are also flags of the event. */
 enum {
@@ -24,9 +23,9 @@ enum {
 };
 
 static const struct modifier {
-	char letter; /* or 0 */
 	const char *word; /* or NULL */
 	uint32_t mode;
+	char letter; /* or 0 */
 	bool takes_number;
 } modifiers[] = {
 	{ .letter = 'u', .word = "u", .mode = MODE_USER },
@@ -97,15 +96,24 @@ void upmc_take_mode_letters(struct upmc_modes *modes, const char *letters, size_
 		modes->on |= find_letter(letters[i])->mode;
 }
 
+/* Whether @value is an equals sign and a number. */
+static bool is_number(const char *value)
+{
+	char *end;
+
+	if (value[0] != '=')
+		return false;
+	strtoull(value + 1, &end, 0);
+	return end > value + 1 && !*end;
+}
+
 static bool take_value(struct upmc_modes *modes, const struct modifier *modifier, const char *value)
 {
-	if (modifier->takes_number) {
-		if (value[0] != '=' || !strspn(value + 1, DIGITS))
-			return false;
-		modes->on |= modifier->mode;
-		return !value[1 + strspn(value + 1, DIGITS "xabcdef")];
-	}
-	if (!*value || !strcmp(value, "=1") || !strcmp(value, "=y"))
+	bool is_on = !*value || !strcmp(value, "=1") || !strcmp(value, "=y");
+
+	if (modifier->takes_number)
+		is_on = is_number(value);
+	if (is_on)
 		modes->on |= modifier->mode;
 	else if (!strcmp(value, "=0") || !strcmp(value, "=n"))
 		modes->off |= modifier->mode;

@@ -87,7 +87,8 @@ static int add_part(struct parts *parts, char *part, char *typed, const char *na
 		*place = NULL;
 		return 0;
 	}
-	memcpy(typed, part, strlen(part));
+	for (size_t i = 0; part[i]; i++)
+		typed[i] = part[i];
 	if (upmc_take_mode_word(&parts->modes, part))
 		*place = NULL;
 	else if (is_modifier(part))

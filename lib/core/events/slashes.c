@@ -19,21 +19,23 @@ static bool is_passive(const char *term)
 	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
 		if (!strncmp(term, starts[i], strlen(starts[i])))
 			return true;
-	return !*term;
+	return false;
 }
 
 static void drop_passive(char *terms)
 {
-	char *out = terms, *rest = terms, *term;
+	char *out = terms, *term = terms;
 
-	while ((term = strsep(&rest, ","))) {
-		size_t length = strlen(term);
+	while (*term) {
+		size_t length = strcspn(term, ",");
+		char *next = term + length + strspn(term + length, ",");
 
-		if (is_passive(term))
-			continue;
-		if (out > terms)
-			*out++ = ',';
-		out = (char *)memmove(out, term, length) + length;
+		if (length && !is_passive(term)) {
+			if (out > terms)
+				*out++ = ',';
+			out = (char *)memmove(out, term, length) + length;
+		}
+		term = next;
 	}
 	*out = '\0';
 }

@@ -50,7 +50,7 @@ gives() (
 
 every_way_gives() {
 	for target in plain by_pkg_config by_folder static; do
-		gives "$1" by_make $target
+		gives "$1" by_make "$target"
 	done
 	gives "$1" by_cmake
 	gives "$1" by_configure

@@ -25,6 +25,7 @@ same_events() {
 	grep -v ^native "$tmp/papi" >"$tmp/theirs"
 	grep -v ^native "$tmp/upmc" | diff "$tmp/theirs" -
 	[ "$(grep -c ^native "$tmp/papi")" -gt 50 ]
+	# shellcheck disable=SC2016 # awk expands it
 	prints_nothing awk 'NR == FNR { ours[$0]; next } !($0 in ours)' "$tmp/upmc" "$tmp/papi"
 	grep '^native task-clock: ' "$tmp/upmc"
 }

@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #define LOG 9
 
@@ -20,6 +19,8 @@ static void note(const struct perf_event_attr *attr)
 		!attr->exclude_hv, !attr->exclude_host, !attr->exclude_guest, !attr->exclude_idle,
 		attr->exclusive);
 }
+
+long syscall(long number, ...);
 
 long syscall(long number, ...)
 {
