@@ -33,7 +33,7 @@ static int write_event(struct expander *expander, const char *name)
 
 	fputs(name, expander->parser.copy);
 	for (size_t i = 0; i < out->nr_events; i++)
-		if (upmc_same_name(out->events[i], name))
+		if (!strcmp(out->events[i], name))
 			return 0;
 	if (out->nr_events == UPMC_MAX_EVENTS)
 		return upmc_fail(-E2BIG, "it needs more than the limit of %d events",

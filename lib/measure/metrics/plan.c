@@ -33,6 +33,15 @@ struct planner {
 	char item[UPMC_MAX_LIST_BYTES + 1];
 };
 
+/* Whether two names that are the same but for letter case have perf's :h and :H in one place. */
+static bool differ_in_h(const char *a, const char *b)
+{
+	for (; *a; a++, b++)
+		if (*a != *b && (*a == 'h' || *a == 'H'))
+			return true;
+	return false;
+}
+
 /* Gives the bit of an event of this name that is not among @taken, and adds one if need be. */
 static int find_or_add_event(struct upmc_full_plan *plan, const char *name, uint64_t taken,
 			     uint64_t *bit)
@@ -41,7 +50,14 @@ static int find_or_add_event(struct upmc_full_plan *plan, const char *name, uint
 
 	for (size_t i = 0; i < nr; i++) {
 		*bit = 1ULL << i;
-		if (!(taken & *bit) && upmc_same_name(plan->names[i], name))
+		if (!upmc_same_name(plan->names[i], name))
+			continue;
+		if (differ_in_h(plan->names[i], name))
+			return upmc_fail(
+				-EINVAL,
+				"formulas and results would not tell \"%.100s\" from \"%.100s\"; drop the h, which k implies",
+				plan->names[i], name);
+		if (!(taken & *bit))
 			return 0;
 	}
 	if (nr == UPMC_MAX_EVENTS)

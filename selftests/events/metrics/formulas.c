@@ -136,6 +136,8 @@ TEST(bad_formulas_name_their_fault)
 	EXPECT_ERROR(plan_error("x=cycles^2"), EINVAL, "an operator at \"^2\"");
 	EXPECT_ERROR(plan_error("x=2cycles"), EINVAL, "a number");
 	EXPECT_ERROR(plan_error("x=1/branch-mises"), ENOENT, "\"branch-misses\"");
+	EXPECT_ERROR(plan_error("x = cs:kh - cs:kH"), EINVAL, "drop the h");
+	EXPECT_ERROR(plan_error("cs:kH, x = cs:kh"), EINVAL, "drop the h");
 	EXPECT_ERROR(plan_error("x=1,x=2"), EINVAL, "two formulas");
 	EXPECT_ERROR(plan_error("time=1"), EINVAL, "cannot be named");
 	EXPECT_ERROR(plan_error(" , "), EINVAL, "empty");
