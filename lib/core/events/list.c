@@ -136,14 +136,24 @@ static int bad_character(const char *list, const char *p)
 			 (unsigned char)*p, p - list + 1);
 }
 
+/* Perf lets a word that is no event stand right before a group's brace. */
+static bool is_name_of_group(const char *name, const char *rest)
+{
+	if (*rest != '{' || !*name || !upmc_is_word_character(upmc_lower(rest[-1])))
+		return false;
+	return !strpbrk(name, ":/.") && !upmc_is_raw(name) && !upmc_find_builtin(name);
+}
+
 /* As upmc_event_list_next(), and stores the item's length in @length. */
 static int copy_item(const char *list, const char **text, char *name, size_t *length)
 {
 	char *end;
 
 	end = copy_name(name, text);
-	/* Perf lets a name stand right before a group's brace, which changes no count. */
-	if (end && end > name && **text == '{' && upmc_is_word_character(upmc_lower((*text)[-1])))
+	if (!end)
+		return bad_character(list, *text);
+	*end = '\0';
+	if (is_name_of_group(name, *text))
 		end = name;
 	if (end == name && **text == '{') {
 		size_t closing = strcspn(*text + 1, "{}") + 1;

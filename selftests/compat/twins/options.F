@@ -57,10 +57,11 @@
       print *, n
       call PAPIf_set_event_domain(set, PAPI_DOM_USER, check)
       print *, check
-      codes = (/ PAPI_TOT_CYC, PAPI_TOT_INS /)
+      codes = (/ PAPI_TOT_INS, PAPI_TOT_CYC /)
       call PAPIf_add_events(set, codes, 2, n(1))
-      call PAPIf_remove_events(set, codes, 1, n(2))
+      call PAPIf_remove_events(set, codes(2:), 1, n(2))
       n(3) = 2
+      codes = 0
       call PAPIf_list_events(set, codes, n(3), n(4))
       print *, n(1:4), codes(1) == PAPI_TOT_INS
       call PAPIf_start(set, n(1))

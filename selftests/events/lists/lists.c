@@ -174,6 +174,7 @@ TEST(perfs_and_libpfms_spellings_are_the_same_events)
 		{ "cpu/cycles:k/", "cycles:k" },
 		{ "cycles:upp", "cycles:u" },
 		{ "{cycles}:k", "cycles:k" },
+		{ "work{cycles}:k", "cycles:k" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -186,6 +187,7 @@ TEST(perfs_and_libpfms_spellings_are_the_same_events)
 	}
 	EXPECT_STREQ("ticks cycles:u cpu/r11,r12/:u faults branches ",
 		     clean("ticks,{Cycles, cpu/r11,r12/}:u {faults}branches"));
+	EXPECT_STREQ("cycles ticks ", clean("cycles{ticks}"));
 	/* These names are longer than their list, and the empty member gets no modifiers. */
 	EXPECT_STREQ("cs:ukppp faults:ukppp cs:ukppp cs:ukppp ticks ",
 		     clean("{cs,faults,,cs,cs}:ukppp,ticks"));
@@ -195,6 +197,7 @@ TEST(malformed_lists_name_their_fault)
 {
 	EXPECT_ERROR(split(NULL), EINVAL, "empty");
 	EXPECT_ERROR(split(" ,\n"), EINVAL, "empty");
+	EXPECT_ERROR(split("cycels:u{ticks}"), ENOENT, "cycels");
 	EXPECT_ERROR(split("ticks,{cycles,ticks"), EINVAL, "brace at byte 7");
 	EXPECT_ERROR(split("cycles}"), EINVAL, "'}' at byte 7");
 	EXPECT_ERROR(split("cycles+ticks"), EINVAL, "'+' at byte 7");
