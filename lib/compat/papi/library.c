@@ -52,7 +52,7 @@ void PAPI_shutdown(void)
 {
 	upmc_papi_destroy_sets();
 	thread_id = NULL;
-	upmc_papi_nr_shutdowns++;
+	upmc_papi_forget_all_thread_data();
 	upmc_papi_level = PAPI_NOT_INITED;
 }
 

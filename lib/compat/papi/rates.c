@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* PAPI's rates. A thread measures one kind at a time, from each call to the next. */
-#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "papi/implicit.h"
+#include "papi/set.h"
 #include "papi/status.h"
 
 #define MAX_EVENTS 3
@@ -21,8 +21,6 @@ struct interval {
 };
 
 static __thread int own = PAPI_NULL;
-static __thread struct kind running;
-static __thread uint64_t real_start, cpu_start;
 
 static unsigned long own_id(void)
 {
@@ -39,14 +37,18 @@ static void initialise(void)
 
 static bool is_running(const struct kind *kind)
 {
-	return upmc_papi_nr_implicit(&own) && !memcmp(&running, kind, sizeof(*kind));
+	if (upmc_papi_nr_implicit(&own) != kind->nr)
+		return false;
+	return papi_set_at(own)->codes[0] == kind->codes[0];
 }
 
 /* The clocks are read first, so that the counts leave them out. */
 static int begin_interval(void)
 {
-	real_start = upmc_clock_ns(CLOCK_MONOTONIC);
-	cpu_start = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	struct papi_set *set = papi_set_at(own);
+
+	set->real_start = upmc_clock_ns(CLOCK_MONOTONIC);
+	set->cpu_start = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	return PAPI_reset(own);
 }
 
@@ -60,7 +62,6 @@ static int change_kind(const struct kind *kind)
 	status = upmc_papi_start_implicit(&own, kind->codes, kind->nr);
 	if (status)
 		return status;
-	running = *kind;
 	return begin_interval();
 }
 
@@ -78,8 +79,8 @@ static int next_interval(const struct kind *kind, struct interval *interval)
 		*interval = (struct interval){ 0 };
 		return status;
 	}
-	interval->real_ns = upmc_clock_ns(CLOCK_MONOTONIC) - real_start;
-	interval->cpu_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_start;
+	interval->real_ns = upmc_clock_ns(CLOCK_MONOTONIC) - papi_set_at(own)->real_start;
+	interval->cpu_ns = upmc_clock_ns(CLOCK_THREAD_CPUTIME_ID) - papi_set_at(own)->cpu_start;
 	return begin_interval();
 }
 
@@ -121,7 +122,7 @@ int PAPI_ipc(float *time, float *cpu_time, long long *instructions, float *ipc)
 
 static bool has_reference_cycles(void)
 {
-	static __thread bool known, has;
+	static _Atomic bool known, has;
 
 	if (!known) {
 		initialise();

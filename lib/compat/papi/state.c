@@ -3,7 +3,6 @@
 #include "papi/state.h"
 
 _Atomic int upmc_papi_level;
-_Atomic unsigned int upmc_papi_nr_shutdowns;
 _Atomic int upmc_papi_default_domain = PAPI_DOM_USER;
 PAPI_debug_option_t upmc_papi_debug;
 

@@ -10,9 +10,6 @@
 /* As PAPI_is_initialized() gives it. */
 extern _Atomic int upmc_papi_level;
 
-/* How often PAPI has been shut down. */
-extern _Atomic unsigned int upmc_papi_nr_shutdowns;
-
 /* The domain of new sets. As in PAPI, it outlasts a shutdown. */
 extern _Atomic int upmc_papi_default_domain;
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 #include <pthread.h>
-#include <string.h>
 
 #include "papi/state.h"
 #include "papi/status.h"
@@ -10,8 +9,11 @@
 static pthread_mutex_t locks[PAPI_NUM_LOCK] = { PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
 						PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP };
 
-static __thread void *pointers[PAPI_NUM_TLS];
-static __thread unsigned int nr_shutdowns_seen;
+/* One for each tag, from its first use. They change under PAPI's lock. */
+static struct {
+	pthread_key_t key;
+	_Atomic bool exists;
+} slots[PAPI_NUM_TLS];
 
 int PAPI_lock(int lock)
 {
@@ -33,19 +35,39 @@ int PAPI_unlock(int lock)
 
 void upmc_papi_forget_thread_data(void)
 {
-	memset(pointers, 0, sizeof(pointers));
+	upmc_papi_lock();
+	for (int tag = 0; tag < PAPI_NUM_TLS; tag++)
+		if (slots[tag].exists)
+			pthread_setspecific(slots[tag].key, NULL);
+	upmc_papi_unlock();
 }
 
-/* Checks @tag, and forgets the pointers if PAPI has been shut down since they were set. */
+void upmc_papi_forget_all_thread_data(void)
+{
+	upmc_papi_lock();
+	for (int tag = 0; tag < PAPI_NUM_TLS; tag++) {
+		if (slots[tag].exists)
+			pthread_key_delete(slots[tag].key);
+		slots[tag].exists = false;
+	}
+	upmc_papi_unlock();
+}
+
+/* Checks @tag, and sees that it has a key. Programs call this while they count, so it is quick. */
 static int prepare(int tag)
 {
 	if (!upmc_papi_is_ready())
 		return upmc_papi_fail(PAPI_ENOINIT);
 	if (tag < 0 || tag >= PAPI_NUM_TLS)
 		return upmc_papi_fail(PAPI_EINVAL);
-	if (nr_shutdowns_seen != upmc_papi_nr_shutdowns)
-		upmc_papi_forget_thread_data();
-	nr_shutdowns_seen = upmc_papi_nr_shutdowns;
+	if (slots[tag].exists)
+		return PAPI_OK;
+	upmc_papi_lock();
+	if (!slots[tag].exists)
+		slots[tag].exists = pthread_key_create(&slots[tag].key, NULL) == 0;
+	upmc_papi_unlock();
+	if (!slots[tag].exists)
+		return upmc_papi_fail(PAPI_ENOMEM);
 	return PAPI_OK;
 }
 
@@ -57,7 +79,7 @@ int PAPI_get_thr_specific(int tag, void **data)
 		return status;
 	if (tag & PAPI_TLS_ALL_THREADS)
 		return upmc_papi_refuse("upmc keeps no list of the threads");
-	*data = pointers[tag];
+	*data = pthread_getspecific(slots[tag].key);
 	return PAPI_OK;
 }
 
@@ -67,6 +89,7 @@ int PAPI_set_thr_specific(int tag, void *data)
 
 	if (status)
 		return status;
-	pointers[tag] = data;
+	if (pthread_setspecific(slots[tag].key, data))
+		return upmc_papi_fail(PAPI_ENOMEM);
 	return PAPI_OK;
 }

@@ -3,7 +3,8 @@
 #ifndef UPMC_COMPAT_PAPI_THREAD_DATA_H
 #define UPMC_COMPAT_PAPI_THREAD_DATA_H
 
-/* Sets the calling thread's pointers to NULL. */
+/* These set the pointers to NULL: those of the calling thread, and those of all. */
 void upmc_papi_forget_thread_data(void);
+void upmc_papi_forget_all_thread_data(void);
 
 #endif /* UPMC_COMPAT_PAPI_THREAD_DATA_H */

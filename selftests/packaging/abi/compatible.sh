@@ -88,6 +88,7 @@ caught() {
 check today_serves_itself "$check_abi" "$tmp/today" "$tmp/today"
 check new_function_passes changed '/^void upmc_close(.*)$/i int upmc_new(void) { return 0; }'
 check grown_options_pass changed '/^struct upmc_opts {/,/^}/s/^};/uint64_t more; };/'
+check moved_bit_field caught cntr_umasks 's/cntr_umasks : 1, cpu : 1/cpu : 1, cntr_umasks : 1/'
 check removed_function caught upmc_close 's/^void upmc_close(/void upmc_shut(/'
 check changed_argument caught upmc_close 's/^void upmc_close(struct upmc_set \*set/&, int how/'
 check changed_result caught upmc_open 's/^int upmc_open(/long upmc_open(/'
