@@ -6,8 +6,7 @@
 #include "papi/thread_data.h"
 
 /* They guard what the program likes. PAPI's do nothing before PAPI_thread_init(), and so may nest. */
-static pthread_mutex_t locks[PAPI_NUM_LOCK] = { PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
-						PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP };
+static pthread_mutex_t locks[PAPI_NUM_LOCK];
 
 /* One for each tag, from its first use. They change under PAPI's lock. */
 static struct {
@@ -15,11 +14,30 @@ static struct {
 	_Atomic bool exists;
 } slots[PAPI_NUM_TLS];
 
+static void make_locks(void)
+{
+	pthread_mutexattr_t recursive;
+
+	pthread_mutexattr_init(&recursive);
+	pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+	for (int lock = 0; lock < PAPI_NUM_LOCK; lock++)
+		pthread_mutex_init(&locks[lock], &recursive);
+	pthread_mutexattr_destroy(&recursive);
+}
+
+static pthread_mutex_t *mutex_of(int lock)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, make_locks);
+	return &locks[lock];
+}
+
 int PAPI_lock(int lock)
 {
 	if (lock < 0 || lock >= PAPI_NUM_LOCK)
 		return upmc_papi_fail(PAPI_EINVAL);
-	if (pthread_mutex_lock(&locks[lock]))
+	if (pthread_mutex_lock(mutex_of(lock)))
 		return upmc_papi_fail(PAPI_ESYS);
 	return PAPI_OK;
 }
@@ -28,7 +46,7 @@ int PAPI_unlock(int lock)
 {
 	if (lock < 0 || lock >= PAPI_NUM_LOCK)
 		return upmc_papi_fail(PAPI_EINVAL);
-	if (pthread_mutex_unlock(&locks[lock]))
+	if (pthread_mutex_unlock(mutex_of(lock)))
 		return upmc_papi_fail(PAPI_EMISC);
 	return PAPI_OK;
 }
