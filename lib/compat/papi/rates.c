@@ -13,6 +13,8 @@
 struct kind {
 	int codes[MAX_EVENTS];
 	int nr;
+	const char *
+		call; /* its __func__, since PAPI starts anew for another call with the same events */
 };
 
 struct interval {
@@ -37,9 +39,11 @@ static void initialise(void)
 
 static bool is_running(const struct kind *kind)
 {
-	if (upmc_papi_nr_implicit(&own) != kind->nr)
+	const struct papi_set *set = papi_set_at(own);
+
+	if (!upmc_papi_nr_implicit(&own))
 		return false;
-	return papi_set_at(own)->codes[0] == kind->codes[0];
+	return set->rate_call == kind->call && set->codes[0] == kind->codes[0];
 }
 
 /* The clocks are read first, so that the counts leave them out. */
@@ -62,6 +66,7 @@ static int change_kind(const struct kind *kind)
 	status = upmc_papi_start_implicit(&own, kind->codes, kind->nr);
 	if (status)
 		return status;
+	papi_set_at(own)->rate_call = kind->call;
 	return begin_interval();
 }
 
@@ -114,7 +119,7 @@ static int measure(const struct kind *kind, struct interval *interval, float *ti
 
 int PAPI_ipc(float *time, float *cpu_time, long long *instructions, float *ipc)
 {
-	static const struct kind kind = { { PAPI_TOT_INS, PAPI_TOT_CYC }, 2 };
+	static const struct kind kind = { { PAPI_TOT_INS, PAPI_TOT_CYC }, 2, __func__ };
 	struct interval interval;
 
 	return measure(&kind, &interval, time, cpu_time, instructions, ipc);
@@ -135,7 +140,7 @@ static bool has_reference_cycles(void)
 int PAPI_epc(int event, float *time, float *cpu_time, long long *reference_cycles,
 	     long long *cycles, long long *count, float *per_cycle)
 {
-	struct kind kind = { { event ?: PAPI_TOT_INS, PAPI_TOT_CYC, PAPI_REF_CYC }, 2 };
+	struct kind kind = { { event ?: PAPI_TOT_INS, PAPI_TOT_CYC, PAPI_REF_CYC }, 2, __func__ };
 	struct interval interval;
 	int status;
 
@@ -153,7 +158,7 @@ int PAPI_epc(int event, float *time, float *cpu_time, long long *reference_cycle
 
 int PAPI_flips_rate(int event, float *time, float *cpu_time, long long *count, float *millions)
 {
-	const struct kind kind = { { event }, 1 };
+	const struct kind kind = { { event }, 1, __func__ };
 	struct interval interval;
 
 	if (event != PAPI_FP_INS && event != PAPI_VEC_SP && event != PAPI_VEC_DP)
@@ -163,7 +168,7 @@ int PAPI_flips_rate(int event, float *time, float *cpu_time, long long *count, f
 
 int PAPI_flops_rate(int event, float *time, float *cpu_time, long long *count, float *millions)
 {
-	const struct kind kind = { { event }, 1 };
+	const struct kind kind = { { event }, 1, __func__ };
 	struct interval interval;
 
 	if (event != PAPI_FP_OPS && event != PAPI_SP_OPS && event != PAPI_DP_OPS)

@@ -27,6 +27,7 @@ struct papi_set {
 	bool lost; /* so that @at_stop means nothing */
 	bool multiplexed; /* which is only reported */
 	const int *maker; /* see implicit.h; NULL for the program's own sets */
+	const char *rate_call; /* the call whose rate it measures, or NULL */
 	uint64_t real_start, cpu_start; /* the clocks at the beginning of a rate's interval */
 };
 
