@@ -100,11 +100,15 @@ static const char *other_level(const struct papi_group *group, const char *name)
 {
 	bool has_user = strcasestr(name, ":u="), has_kernel = strcasestr(name, ":k=");
 
-	if (has_user && !has_kernel)
-		return group->domain & PAPI_DOM_KERNEL ? ":k=1" : ":k=0";
-	if (has_kernel && !has_user)
-		return group->domain & PAPI_DOM_USER ? ":u=1" : ":u=0";
-	return "";
+	if (has_user == has_kernel)
+		return "";
+	if (has_user && group->domain & PAPI_DOM_KERNEL)
+		return ":k=1";
+	if (has_user)
+		return ":k=0";
+	if (group->domain & PAPI_DOM_USER)
+		return ":u=1";
+	return ":u=0";
 }
 
 static int add_native(struct papi_group *group, const char *name)

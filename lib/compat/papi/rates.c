@@ -13,8 +13,8 @@
 struct kind {
 	int codes[MAX_EVENTS];
 	int nr;
-	const char *
-		call; /* its __func__, since PAPI starts anew for another call with the same events */
+	/* Its __func__, since PAPI starts anew for another call with the same events. */
+	const char *call;
 };
 
 struct interval {
@@ -70,7 +70,7 @@ static int change_kind(const struct kind *kind)
 	return begin_interval();
 }
 
-/* Ends an @interval and begins the next. The first of its kind is empty, and so is one that fails. */
+/* Ends an @interval and begins the next. The first of its kind is empty. */
 static int next_interval(const struct kind *kind, struct interval *interval)
 {
 	int status;
@@ -81,7 +81,6 @@ static int next_interval(const struct kind *kind, struct interval *interval)
 	status = PAPI_read(own, interval->counts);
 	if (status) {
 		upmc_papi_stop_implicit(&own, NULL);
-		*interval = (struct interval){ 0 };
 		return status;
 	}
 	interval->real_ns = upmc_clock_ns(CLOCK_MONOTONIC) - papi_set_at(own)->real_start;

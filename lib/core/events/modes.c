@@ -71,7 +71,7 @@ static const struct {
 static const struct modifier *find_letter(char letter)
 {
 	if (letter == 'U' || letter == 'K')
-		letter += 'a' - 'A';
+		letter = upmc_lower(letter);
 	for (size_t i = 0; letter && i < ARRAY_SIZE(modifiers); i++)
 		if (modifiers[i].letter == letter)
 			return &modifiers[i];

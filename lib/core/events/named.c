@@ -267,8 +267,7 @@ static int resolve(struct upmc_event *event, char *name, char *copy)
 	struct parts parts = { 0 };
 	int err;
 
-	for (char *c = copy; *c; c++)
-		*c = upmc_lower(*c);
+	upmc_lower_all(copy);
 	err = split(&parts, copy, name);
 	if (err)
 		return err;

@@ -28,6 +28,12 @@ static inline char upmc_lower(char c)
 	return c;
 }
 
+static inline void upmc_lower_all(char *text)
+{
+	for (; *text; text++)
+		*text = upmc_lower(*text);
+}
+
 /* An event that has the same name on every machine. */
 struct upmc_builtin {
 	const char *name;

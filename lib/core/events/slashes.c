@@ -126,8 +126,7 @@ static int resolve(struct upmc_event *event, char *prefix, char *terms)
 	*end = '\0';
 	if (!is_own && !upmc_pmu_by_name(&pmu, prefix) && is_event(prefix)) {
 		/* The trial may have given the name libpfm4's capitals. */
-		for (char *c = prefix; *c; c++)
-			*c = upmc_lower(*c);
+		upmc_lower_all(prefix);
 		return resolve_event(event, prefix, terms);
 	}
 	if (!*terms)

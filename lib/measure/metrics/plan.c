@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* From a list of events and metrics to a plan. */
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -290,8 +289,7 @@ static bool is_modified_event(const char *name, size_t length, const char *value
 	if (memchr(name, '.', dot - name))
 		return true;
 	snprintf(part, sizeof(part), "%.*s", (int)(name + length - dot - 1), dot + 1);
-	for (char *c = part; *c; c++)
-		*c = (char)tolower_l((unsigned char)*c, upmc_c_locale());
+	upmc_lower_all(part);
 	return upmc_find_modifier(part) || !part[strspn(part, "uk")];
 }
 

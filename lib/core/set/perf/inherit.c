@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
  * A source whose events are inherited by new threads and children. It has a group for each core
- * type and each thread that it starts from. If a child's copy of a pinned group found no counters, nobody
- * would be told. So the groups are flexible, and a read checks that they ran for all the time that
- * they were enabled.
+ * type and each thread that it starts from. If a child's copy of a pinned group found no counters,
+ * nobody would be told. So the groups are flexible, and a read checks that they ran for all the
+ * time that they were enabled.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -23,8 +23,8 @@
 
 struct inherit_source {
 	struct upmc_source source;
-	bool commands; /* it is for UPMC_COMMANDS, and perf enables it at each exec */
-	bool whole_process;
+	/* UPMC_PROCESS, UPMC_INHERIT, or UPMC_COMMANDS, for which perf enables it at each exec. */
+	uint32_t target;
 	unsigned int nr, nr_types;
 	size_t nr_groups;
 	struct perf_group **groups; /* @nr_types for the first thread, then for the next */
@@ -64,14 +64,14 @@ static int set_started(struct inherit_source *inherit, bool started)
 
 static int inherit_start(struct upmc_source *source)
 {
-	if (to_inherit(source)->commands)
+	if (to_inherit(source)->target == UPMC_COMMANDS)
 		return 0;
 	return set_started(to_inherit(source), true);
 }
 
 static int inherit_stop(struct upmc_source *source)
 {
-	if (to_inherit(source)->commands)
+	if (to_inherit(source)->target == UPMC_COMMANDS)
 		return upmc_fail(-EINVAL, "a set of UPMC_COMMANDS cannot be stopped");
 	return set_started(to_inherit(source), false);
 }
@@ -144,7 +144,7 @@ static bool clock_stands_still(const struct inherit_source *inherit,
 
 static int check(const struct inherit_source *inherit, const struct perf_reading *now, bool owner)
 {
-	bool counts_caller = inherit->started && (owner || inherit->whole_process);
+	bool counts_caller = inherit->started && (owner || inherit->target == UPMC_PROCESS);
 	uint64_t enabled_ns = now->enabled_ns - inherit->base.enabled_ns;
 	uint64_t running_ns = now->running_ns - inherit->base.running_ns;
 	bool sentinel_ran = now->values[inherit->nr] != inherit->base.values[inherit->nr];
@@ -324,13 +324,12 @@ int upmc_perf_open_inherited(struct upmc_source **source, struct upmc_request *r
 	if (!inherit)
 		return upmc_no_memory();
 	inherit->source.ops = &inherit_ops;
-	inherit->commands = request->inherit == UPMC_COMMANDS;
-	inherit->whole_process = request->inherit == UPMC_PROCESS;
+	inherit->target = request->inherit;
 	inherit->nr = request->nr;
 	inherit->nr_types = all_types ? place->nr_pmus : 1;
 	pthread_mutex_init(&inherit->lock, NULL);
 
-	if (inherit->whole_process)
+	if (inherit->target == UPMC_PROCESS)
 		err = add_threads(inherit, request, place);
 	else
 		err = add_thread(inherit, request, place, gettid());
