@@ -26,7 +26,7 @@ lint:
 	@tools/build/lint
 
 # This frames a command's output in a guest.
-$(O)/relay: tools/vm/relay.c $(O)/stamp/toolchain
+$(O)/upmc-relay: tools/vm/relay.c $(O)/stamp/toolchain
 	$(call step,CC) $(CC) $(WARNINGS) $(ERRORS) -Ilib/core $(BASE_CFLAGS) $(CFLAGS) -o $@ $<
 
 clean:

@@ -61,26 +61,44 @@ x86_machine() {
 	exact=1
 }
 
-# Copies the console until it closes, or until a step outlasts its time on this machine's clock.
-watch_console() {
-	local deadline=$((SECONDS + boot_timeout)) line status
+# The console's input. A caller whose steps end at a line there makes this a FIFO.
+keyboard=/dev/null
+
+# copy_console SECONDS: until it closes. Fails if a step outlasts its time on this machine's clock,
+# and then leaves an unfinished line in $line.
+copy_console() {
+	local deadline=$((SECONDS + $1)) more status
 
 	while ((SECONDS < deadline)); do
 		status=0
-		IFS= read -r -t $((deadline - SECONDS + 1)) line || status=$?
-		if ((status)); then
-			[[ -z $line ]] || printf '%s\n' "$line"
-			((status > 128)) && break
-			return 0
-		fi
+		IFS= read -r -t $((deadline - SECONDS + 1)) more || status=$?
+		line+=$more
+		((status <= 128)) || break
+		((status == 0)) || return 0
 		printf '%s\n' "$line"
 		case $line in
 		*"$mark begin "*) deadline=$((SECONDS + ${line##* } + 5)) ;;
 		*"$mark end "*) deadline=$((SECONDS + boot_timeout)) ;;
 		esac
+		line=
 	done
-	echo "$mark hung"
 	return 1
+}
+
+# Gives a guest that can be asked to end its step some seconds to do so.
+ask_to_stop() {
+	[[ -p $keyboard ]] || return
+	echo "$mark late"
+	echo 1<>"$keyboard"
+	copy_console 30
+}
+
+watch_console() {
+	local line='' hung=0
+
+	copy_console "$boot_timeout" || ask_to_stop || hung=1
+	[[ -z $line ]] || printf '%s\n' "$line"
+	((!hung)) || echo "$mark hung"
 }
 
 # Boots $run_dir/initramfs, and copies the console to standard output and to $run_dir/log.
@@ -89,9 +107,9 @@ boot_guest() (
 
 	exec {console}< <(exec "${qemu[@]}" -kernel "$kernel_dir/image" -initrd "$run_dir/initramfs" \
 		-append "loglevel=3 panic=-1 oops=panic cryptomgr.notests ${kernel_args[*]}" \
-		</dev/null 2>"$run_dir/qemu.log")
+		<>"$keyboard" 2>"$run_dir/qemu.log")
 	pid=$!
-	trap 'kill -9 $pid 2>/dev/null || true; rm -f "$run_dir/initramfs"' EXIT
+	trap 'kill -9 $pid 2>/dev/null || true; rm -f "$run_dir"/{initramfs,keyboard}' EXIT
 	trap 'exit 130' INT TERM HUP
 	watch_console <&"$console" | tee "$run_dir/log" || true
 	cat "$run_dir/qemu.log" >>"$run_dir/log"

@@ -4,10 +4,15 @@
 # kernel warns. The exit status is the command's, or 125 if anything else went wrong.
 
 . tools/vm/project.bash
+. tools/vm/files.bash
 
 command_status=125
 end() {
-	exit $(($? ? command_status : 0))
+	local status=$?
+
+	# A run that was refused leaves nothing, and one that failed leaves its log.
+	[[ -z ${run_dir:-} || -f $run_dir/log ]] || rm -rf "$run_dir"
+	((status == 0)) || exit "$command_status"
 }
 trap end EXIT
 
@@ -16,6 +21,8 @@ timeout=${TIMEOUT:-600}
 
 # prepare GUEST
 prepare() {
+	local file
+
 	select_boot "$(words "${BOOT:-exact}")"
 	((!on_host)) || die "The boot '$boot' has no guest."
 	cpus=${CPUS:-$cpus}
@@ -23,17 +30,18 @@ prepare() {
 	select_guest "$1" "$(words "${KERNEL:-}")"
 	[[ $arch != host ]] || die "'host' is not a guest. Choose from: $(names tools/vm/guests)"
 	set_up
-	build user "$out/relay"
-	build_modules
+	first_time "$module_out/kmod/upmc.ko" build_for_commands
 	mkdir -p "$logs"
-	image_begin "$(mktemp -d "$logs/run-$guest-XXXXXX")"
-	cp "$out/relay" "$image/bin"
+	image_begin "$(mktemp -d "$(realpath "$logs")/run-$guest-XXXXXX")"
+	cp "$out/upmc-relay" "$image/bin"
+	cp tools/vm/command.sh "$image"
+	for file in "${user_files[@]}"; do add_file "$file"; done
 }
 
 # Undoes protocol.sh: gives the command's output and standard error back, and stores its exit
 # status and the archive of its files in $run_dir.
 unframe() {
-	local line name='' failed=0 finished=0
+	local line name='' failed=0 finished=0 late=0
 
 	while IFS= read -r line; do
 		if [[ $line != *"$mark "* ]]; then
@@ -51,53 +59,44 @@ unframe() {
 			name=''
 			;;
 		done) finished=1 ;;
-		hung) finished=hung ;;
+		late) late=1 ;;
 		esac
 	done 3>"$run_dir/files"
-	case $finished in
-	0) echo "The guest crashed or did not start." >&2 ;;
-	hung) echo "The guest was stopped: it hung, or needs more than TIMEOUT=$timeout seconds." >&2 ;;
-	1) return $((failed != 0)) ;;
-	esac
-	return 1
+	if ((late)); then
+		echo "The guest was stopped: it hung, or needs more than TIMEOUT=$timeout seconds." >&2
+	elif ((!finished)); then
+		echo "The guest crashed or did not start." >&2
+	fi
+	((finished && !late && !failed))
 }
 
-# The guest's commands. What was put into its working folder is given one time, so that whatever
-# has another afterwards is the command's work.
+# Prints the guest's commands.
 write_job() {
-	local name terminal=
+	local command='upmc-relay sh /command'
 
 	# Programs that format for a terminal see one only if the user does.
-	[[ ! -t 3 ]] || terminal=-t
-	for name in UPMC_{BACKEND,EVENTS,LABELS,REGIONS} PAPI_EVENTS; do
-		[[ -z ${!name:-} ]] || printf 'export %s=%s\n' "$name" "'${!name//\'/\'\\\'\'}'"
-	done
-	cat <<-EOT
-		send_files() {
-			find . -newer /before ! -newer /given ! -type d -exec rm {} +
-			set -o pipefail
-			tar -cf - . | gzip -1 | base64
-		}
-		cd /root
-		touch -d 1999-01-01 /before && touch -d 1999-01-02 /given && find . -exec touch -r /given {} +
-		step command $timeout relay $terminal sh /command
-	EOT
-	[[ -z ${results:-} ]] || echo "step files $timeout send_files"
+	[[ ! -t 3 ]] || command='upmc-relay -t sh /command'
+	echo '. /command.sh'
+	export_settings
+	echo "step command $timeout $command"
+	[[ -z $results ]] || echo "step files $((timeout + 600)) send_files"
 }
 
-# execute COMMAND [ROOT]
+# execute COMMAND [ROOT]: with the shared libraries of that root.
 execute() {
 	local status=0
 
-	printf '%s\n' "$1" >"$image/command"
+	printf '%s\n' "$1" >>"$image/command"
+	check_image_size
+	[[ -z $results ]] || list_given_files
 	write_job 3>&1 >"$image/job"
 	image_root=${2:-$sysroot}
 	choose_machine
 	image_end "$image_root"
+	keyboard=$run_dir/keyboard
+	mkfifo "$keyboard"
 	boot_guest | unframe || status=1
-	if [[ -s $run_dir/files ]]; then
-		base64 -d "$run_dir/files" | tar -xzm -C "$results" --no-same-owner --no-overwrite-dir || status=1
-	fi
+	[[ ! -s $run_dir/files ]] || receive_files || status=1
 	if grep -a "$mark kernel " "$run_dir/log" | grep -Ef <(sed 1d tools/vm/kernel-warnings) >/dev/null; then
 		echo "The kernel warned:" >&2
 		sed -n "s/.*$mark kernel //p" "$run_dir/log" |
@@ -119,5 +118,5 @@ prepare_shell() {
 	[[ -n ${CMD:-} ]] || die "Give a command: make -s vm-sh CMD='upmc info'"
 	take_project
 	prepare "$(words "${GUEST:-arm64}")"
-	add_project_files
+	((${#user_packages[@]} == 0)) || add_package_programs
 }

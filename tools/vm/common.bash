@@ -71,6 +71,7 @@ need_listed() {
 	need $(packages "$@")
 }
 
+. tools/build/progress.bash
 . tools/vm/target.bash
 . tools/vm/image.bash
 . tools/vm/boot.bash

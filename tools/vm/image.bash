@@ -44,7 +44,7 @@ add_libraries() {
 	while ((added)); do
 		added=0
 		for name in $(needed_by "$image"); do
-			[[ ! -e $image/lib/$name && -e $libs/$name ]] || continue
+			[[ ! -e $image/lib/$name && ! -e $image/lib/$triplet/$name && -e $libs/$name ]] || continue
 			cp "$libs/$name" "$image/lib"
 			added=1
 		done

@@ -4,6 +4,20 @@
 
 # Users' paths start here.
 project=${UPMC_PROJECT:-$PWD}
+results= # the folder OUT
+
+# joined_to FOLDER PATH: the path as a shell in that folder would take it.
+joined_to() {
+	local path=${2/#\~\//$HOME/}
+
+	[[ $path == /* ]] || path=$1/$path
+	printf '%s\n' "$path"
+}
+
+# quoted TEXT: as one word for the guest's shell.
+quoted() {
+	printf '%s\n' "'${1//\'/\'\\\'\'}'"
+}
 
 # split ARRAY VARIABLE: its words, with a shell's quotes and none of its expansions.
 split() {
@@ -21,8 +35,7 @@ paths() {
 	found=()
 	if [[ -z ${!2:-} ]] || ! (cd "$project" && [[ -e ${!2} ]]); then split words "$2"; fi
 	for word in "${words[@]}"; do
-		word=${word/#\~\//$HOME/}
-		[[ $word == /* ]] || word=$project/$word
+		word=$(joined_to "$project" "$word")
 		matches=("$word")
 		[[ -e $word ]] || mapfile -t matches < <(compgen -G "$word" | sort)
 		((${#matches[@]})) || die "$2: there is no file '${word#"$project/"}'."
@@ -30,10 +43,12 @@ paths() {
 	done
 }
 
-# The flags are for the user's sources, and must not reach the build of upmc itself.
+# The flags are for the user's sources, and must not reach the build of upmc itself. Nor must the
+# toolchain that tools/vm-env has given the user's shell.
 take_project() {
 	local name
 
+	unset CC CXX AR PKG_CONFIG_{PATH,LIBDIR,SYSROOT_DIR}
 	for name in CPPFLAGS CFLAGS CXXFLAGS LDFLAGS LDLIBS; do
 		split "user_${name,,}" $name
 		unset $name
@@ -45,17 +60,20 @@ take_project() {
 	for name in "${user_packages[@]}"; do
 		[[ $name == [a-z0-9]+([a-z0-9.+-]) ]] || die "PACKAGES: '$name' is not the name of a Debian package."
 	done
-	results=${OUT:-}
-	results=${results/#\~\//$HOME/}
-	[[ -z $results || $results == /* ]] || results=$project/$results
-	[[ -z $results ]] || mkdir -p "$results" || die "OUT: cannot make the folder '$OUT'."
+	if [[ -n ${OUT:-} ]]; then
+		results=$(joined_to "$project" "$OUT")
+		mkdir -p "$results" || die "OUT: cannot make the folder '$OUT'."
+	fi
+}
+
+# with_user_packages COMMAND...: one that fetches a root, given the names in PACKAGES.
+with_user_packages() {
+	"$@" "${user_packages[@]}" || die "PACKAGES: cannot fetch '${user_packages[*]}' from Debian $debian for $arch."
 }
 
 # From here on $sysroot also has PACKAGES.
-add_project_files() {
-	((${#user_packages[@]} == 0)) || sysroot=$(fetch_root "$debian" "${user_packages[@]}") ||
-		die "PACKAGES: cannot fetch '${user_packages[*]}' from Debian $debian for $arch."
-	((${#user_files[@]} == 0)) || cp -rL "${user_files[@]}" "$image/root"
+add_packages_to_sysroot() {
+	sysroot=$(with_user_packages fetch_root "$debian")
 }
 
 # compile_project PROGRAM: as with pkg-config, at -O2 unless the flags say otherwise.
@@ -131,7 +149,7 @@ add_needed() {
 	for name in $("$triplet-readelf" -d "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p'); do
 		for folder in "${folders[@]}"; do
 			[[ ! -e $image/lib/$name ]] || break
-			[[ $folder == /* ]] || folder=$project/$folder
+			folder=$(joined_to "$project" "$folder")
 			[[ -f $folder/$name && $(elf_machine "$folder/$name") == "$(elf_machine "$1")" ]] || continue
 			cp -L "$folder/$name" "$image/lib"
 			add_needed "$folder/$name"

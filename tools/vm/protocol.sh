@@ -8,6 +8,7 @@
 #   @@upmc kernel TEXT          a line that the kernel or a sanitizer logged meanwhile
 #   @@upmc end STATUS           its exit status
 #   @@upmc done                 the job is over
+#   @@upmc late                 the host's watchdog asked the guest to end the step
 #   @@upmc hung                 the host's watchdog ended the guest
 #
 # A mark may follow an unfinished line. Whoever sources this defines before_step and kernel_log,

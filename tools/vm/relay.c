@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /*
- * relay [-t] COMMAND...: runs a command in a guest, and frames its output and standard error for
+ * upmc-relay [-t] COMMAND...: runs a command in a guest, and frames its output and standard error for
  * the console, as protocol.sh describes. With -t its output is a terminal. It ends when the command
- * does, whatever that leaves running, and with its exit status.
+ * does, whatever that leaves running, and with its exit status. A line on the console kills the
+ * command: that is how the host says that the time is up.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -21,6 +22,13 @@
 #define EXIT_RELAY 125
 /* More than a pipe holds, so that a process that is left behind cannot keep this going. */
 #define LAST_READS 1024
+
+/* What the relay waits for. The command's two streams come first. */
+enum {
+	CHILD_ENDED = 2,
+	TIME_IS_UP,
+	NR_WAITS
+};
 
 /* Returns whether there may be more. */
 static bool frame(struct pollfd *stream, const char *name)
@@ -55,11 +63,23 @@ static bool open_terminal(int ends[2])
 	       !fcntl(ends[0], F_SETFD, FD_CLOEXEC) && !fcntl(ends[1], F_SETFD, FD_CLOEXEC);
 }
 
+/* As a shell would, this names a fatal signal, and gives the exit status that stands for it. */
+static int tell_ending(int status, bool killed_here)
+{
+	if (WIFEXITED(status))
+		return WEXITSTATUS(status);
+	if (!killed_here)
+		printf("@@upmc stderr The program died of SIG%s (%s).\\n\n",
+		       sigabbrev_np(WTERMSIG(status)) ?: "RT", strsignal(WTERMSIG(status)));
+	return 128 + WTERMSIG(status);
+}
+
 int main(int argc, char **argv)
 {
 	static const char *const names[] = { "stdout", "stderr" };
 	bool terminal = argc > 1 && !strcmp(argv[1], "-t");
-	struct pollfd waits[ARRAY_SIZE(names) + 1];
+	struct pollfd waits[NR_WAITS];
+	bool killed_here = false;
 	int ends[ARRAY_SIZE(names)][2], status;
 	sigset_t child_ended;
 	pid_t child;
@@ -85,18 +105,24 @@ int main(int argc, char **argv)
 		fcntl(ends[i][0], F_SETFL, O_NONBLOCK);
 		waits[i] = (struct pollfd){ .fd = ends[i][0], .events = POLLIN };
 	}
-	waits[2] = (struct pollfd){ .fd = signalfd(-1, &child_ended, 0), .events = POLLIN };
+	waits[CHILD_ENDED] = (struct pollfd){ .fd = signalfd(-1, &child_ended, 0), .events = POLLIN };
+	waits[TIME_IS_UP] = (struct pollfd){ .fd = open("/dev/console", O_RDONLY | O_NOCTTY), .events = POLLIN };
 	while (!waitpid(child, &status, WNOHANG)) {
 		struct signalfd_siginfo unused;
 
 		poll(waits, ARRAY_SIZE(waits), -1);
 		for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 			frame(&waits[i], names[i]);
-		if (waits[2].revents && read(waits[2].fd, &unused, sizeof(unused)) < 0)
+		if (waits[CHILD_ENDED].revents && read(waits[CHILD_ENDED].fd, &unused, sizeof(unused)) < 0)
 			err(EXIT_RELAY, "cannot wait for the command");
+		if (waits[TIME_IS_UP].revents) {
+			waits[TIME_IS_UP].fd = -1;
+			kill(child, SIGKILL);
+			killed_here = true;
+		}
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		for (int left = LAST_READS; left && frame(&waits[i], names[i]);)
 			left--;
-	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	return tell_ending(status, killed_here);
 }

@@ -187,3 +187,21 @@ build_modules() {
 	build KDIR="$kernel_dir/headers" KBUILD="$kbuild" MODULE_O="$module_out" "$@" module \
 		2> >(grep -vE 'differs from the one used|The kernel was built (by|with):|You are using:' >&2)
 }
+
+# Builds what a guest needs to run a user's command.
+build_for_commands() {
+	build user "$out/upmc-relay"
+	build_modules
+}
+
+# first_time FILE COMMAND...: a build, which is worth a word only if FILE has yet to be made.
+first_time() {
+	local file=$1
+	shift
+
+	if [[ -e $file ]]; then
+		"$@"
+	else
+		with_progress "Building upmc for $arch" "$@"
+	fi
+}
