@@ -29,5 +29,10 @@ lint:
 $(O)/upmc-relay: tools/vm/relay.c $(O)/stamp/toolchain
 	$(call step,CC) $(CC) $(WARNINGS) $(ERRORS) -Ilib/core $(BASE_CFLAGS) $(CFLAGS) -o $@ $<
 
+# This turns perf's report into result files there.
+$(O)/upmc-profile: tools/vm/profile.c $(O)/lib/libupmc.a
+	$(call step,CC) $(CC) $(WARNINGS) $(ERRORS) -Ilib/core -Ilib/measure $(ALL_CFLAGS) -o $@ $^ \
+		$(ALL_LDFLAGS) $(DEP_LIBS)
+
 clean:
 	rm -rf build

@@ -5,6 +5,7 @@
 
 . tools/vm/project.bash
 . tools/vm/files.bash
+. tools/vm/profile.bash
 
 command_status=125
 end() {
@@ -29,6 +30,7 @@ prepare() {
 	[[ $cpus == [1-8] ]] || die "CPUS is '$cpus', not a number from 1 to 8."
 	select_guest "$1" "$(words "${KERNEL:-}")"
 	[[ $arch != host ]] || die "'host' is not a guest. Choose from: $(names tools/vm/guests)"
+	choose_profile
 	set_up
 	first_time "$module_out/kmod/upmc.ko" build_for_commands
 	mkdir -p "$logs"
@@ -46,7 +48,7 @@ unframe() {
 	while IFS= read -r line; do
 		if [[ $line != *"$mark "* ]]; then
 			[[ $name != files ]] || printf '%s\n' "$line" >&3
-			[[ $name != @(boot|command) ]] || printf '%s\n' "$line" >&2
+			[[ $name != @(boot|command|profile) ]] || printf '%s\n' "$line" >&2
 			continue
 		fi
 		line=${line#*"$mark "}
@@ -78,7 +80,11 @@ write_job() {
 	[[ ! -t 3 ]] || command='upmc-relay -t sh /command'
 	echo '. /command.sh'
 	export_settings
-	echo "step command $timeout $command"
+	if [[ -n $period ]]; then
+		write_profiled_steps "$command"
+	else
+		echo "step command $timeout $command"
+	fi
 	[[ -z $results ]] || echo "step files $((timeout + 600)) send_files"
 }
 
@@ -88,6 +94,7 @@ execute() {
 
 	printf '%s\n' "$1" >>"$image/command"
 	check_image_size
+	[[ -z $period ]] || add_profiler
 	[[ -z $results ]] || list_given_files
 	write_job 3>&1 >"$image/job"
 	image_root=${2:-$sysroot}

@@ -51,6 +51,15 @@ add_libraries() {
 	done
 }
 
+# Puts Debian's perf on the PATH.
+add_perf() {
+	local root
+
+	root=$(tools/vm/fetch root bookworm "$arch" linux-perf libpfm4)
+	cp "$root/usr/bin/perf" "$image/bin"
+	add_libraries "$root"
+}
+
 # A caller may replace this, to print more of the guest's environment, a NAME=VALUE a line.
 more_guest_variables() { :; }
 

@@ -54,6 +54,7 @@ read_guest() {
 	kernel_arch= # the kernel's,
 	flavour=     # and the flavour of Debian's kernel
 	host_packages=()
+	sampled_event= # what perf samples for a profile of instructions, if it can
 
 	debian=bookworm  # the release that its libraries are from,
 	stock_kernel=6.1 # that release's kernel,
@@ -190,7 +191,7 @@ build_modules() {
 
 # Builds what a guest needs to run a user's command.
 build_for_commands() {
-	build user "$out/upmc-relay"
+	build user "$out"/upmc-{relay,profile}
 	build_modules
 }
 

@@ -99,6 +99,8 @@ static int configure(struct upmc_bench *bench, const struct upmc_bench_opts *giv
 	bench->samples = opts.samples;
 	bench->set_flags = opts.flags & UPMC_BENCH_PROCESS ? UPMC_PROCESS : 0;
 	bench->sampler.warm_up_ns = 1000ULL * (opts.warm_up_us ?: WARM_UP_US);
+	bench->sampler.profile.folder =
+		upmc_result_text(bench->result, upmc_setting(NULL, "UPMC_BENCH_PROFILE"));
 	if (opts.filter) {
 		err = compile_filter(bench, opts.filter);
 		if (err)
@@ -159,6 +161,7 @@ void upmc_bench_close(struct upmc_bench *bench)
 {
 	if (!bench)
 		return;
+	upmc_profile_abandon(&bench->sampler.profile);
 	upmc_pass_close(bench);
 	upmc_sampler_release(&bench->sampler);
 	upmc_placement_close(&bench->placement);

@@ -14,6 +14,10 @@
 /* Room for a job's name and a size. */
 #define NAME_SIZE (UPMC_MAX_NAME + 32)
 
+/* In a guest, perf takes some 30,000 samples in this time. */
+#define PROFILE_NS 100000000
+#define MOST_PROFILE_BATCHES 100000
+
 void upmc_job_end(struct upmc_bench *bench, int err)
 {
 	if (err && !bench->first_error) {
@@ -24,6 +28,7 @@ void upmc_job_end(struct upmc_bench *bench, int err)
 	bench->phase = UPMC_PHASE_NO_JOB;
 	bench->sampler.calls = 0;
 	bench->sampler.paused = false;
+	upmc_profile_abandon(&bench->sampler.profile);
 	upmc_pass_close(bench);
 }
 
@@ -142,9 +147,12 @@ static int make_benchmark(struct upmc_bench *bench, unsigned int input_class, co
 
 static int start_benchmark(struct upmc_bench *bench, const char *name)
 {
+	int err = upmc_profile_hold(&bench->sampler.profile);
+
+	if (err)
+		return err;
 	for (unsigned int input_class = 0; input_class < bench->sampler.nr_classes; input_class++) {
 		char with_class[NAME_SIZE + sizeof("/class0")];
-		int err;
 
 		snprintf(with_class, sizeof(with_class), "%s/class%c", name, '0' + input_class);
 		err = make_benchmark(bench, input_class,
@@ -226,6 +234,44 @@ static int finish_benchmark(struct upmc_bench *bench)
 	return 0;
 }
 
+/* No events are left for a pass, so its set holds no counter that perf could want. */
+static int start_profile(struct upmc_bench *bench)
+{
+	const struct upmc_recording recording = { .least = 1,
+						  .most = MOST_PROFILE_BATCHES,
+						  .budget_ns = PROFILE_NS,
+						  .batch = bench->sampler.batch };
+	int err = upmc_pass_open(bench);
+
+	if (err)
+		return err;
+	err = upmc_profile_start(&bench->sampler.profile);
+	if (err)
+		return err;
+	bench->phase = UPMC_PHASE_PROFILE;
+	return upmc_sampler_record(&bench->sampler, &recording);
+}
+
+static int after_profile(struct upmc_bench *bench)
+{
+	struct upmc_sampler *sampler = &bench->sampler;
+	int err = upmc_profile_finish(&sampler->profile, bench->benchmarks[0]->name,
+				      (uint64_t)sampler->taken * sampler->batch);
+
+	if (err)
+		return err;
+	upmc_pass_close(bench);
+	return finish_benchmark(bench);
+}
+
+static int after_last_pass(struct upmc_bench *bench)
+{
+	/* The calls of a test for constant time are of two classes at random. */
+	if (bench->sampler.profile.folder && bench->sampler.nr_classes == 1)
+		return start_profile(bench);
+	return finish_benchmark(bench);
+}
+
 static int after_pass(struct upmc_bench *bench)
 {
 	int err;
@@ -237,7 +283,7 @@ static int after_pass(struct upmc_bench *bench)
 	upmc_placement_note(&bench->placement);
 	upmc_pass_close(bench);
 	if (!upmc_pass_choose(bench))
-		return finish_benchmark(bench);
+		return after_last_pass(bench);
 	bench->pass++;
 	err = upmc_pass_open(bench);
 	if (err)
@@ -266,6 +312,8 @@ static int start_next_phase(struct upmc_bench *bench)
 		return start_cold_round_or_job(bench);
 	case UPMC_PHASE_RECORD:
 		return after_pass(bench);
+	case UPMC_PHASE_PROFILE:
+		return after_profile(bench);
 	default:
 		return 0;
 	}

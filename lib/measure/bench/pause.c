@@ -50,6 +50,7 @@ __attribute__((noinline)) void upmc_bench_pause(struct upmc_bench *bench)
 		return;
 	}
 	upmc_sampler_stop(sampler, sampler->sums);
+	upmc_profile_leave(&sampler->profile);
 	sampler->paused = true;
 	sampler->pauses++;
 	if (unlikely(!sampler->knows_pause_cost))
@@ -66,5 +67,6 @@ __attribute__((noinline)) void upmc_bench_resume(struct upmc_bench *bench)
 	/* The first brings the reads back into the caches, and the second finds what they cost. */
 	upmc_sampler_rehearse(&bench->sampler);
 	upmc_sampler_rehearse(&bench->sampler);
+	upmc_profile_enter(&bench->sampler.profile);
 	upmc_sampler_start(&bench->sampler);
 }

@@ -25,6 +25,7 @@ enum upmc_phase {
 	UPMC_PHASE_COLD_EMPTY, /* these two take turns; see cold.h */
 	UPMC_PHASE_COLD_JOB,
 	UPMC_PHASE_RECORD,
+	UPMC_PHASE_PROFILE, /* after the last pass, if one is asked for; see profile.h */
 };
 
 struct upmc_bench {

@@ -207,6 +207,7 @@ const size_t *upmc_sampler_next(struct upmc_sampler *sampler)
 	if (sampler->calls) {
 		uint64_t now_ns = upmc_sampler_stop(sampler, sampler->sums);
 
+		upmc_profile_leave(&sampler->profile);
 		if (sampler->warms_up)
 			end_warm_up_sample(sampler, now_ns);
 		else
@@ -236,6 +237,7 @@ const size_t *upmc_sampler_next(struct upmc_sampler *sampler)
 	/* This brings the reads back into the caches. */
 	if (sampler->job->setup)
 		upmc_sampler_rehearse(sampler);
+	upmc_profile_enter(&sampler->profile);
 	sampler->start_ns = upmc_clock_ns(CLOCK_MONOTONIC);
 	/* As a tail call, this returns straight to the loop. */
 	return upmc_sampler_start(sampler);

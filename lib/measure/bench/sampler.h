@@ -6,6 +6,7 @@
 #include <upmc/bench.h>
 
 #include "base/clock.h"
+#include "bench/profile.h"
 #include "result/result.h"
 
 /* What a phase records, after a first sample that it discards. */
@@ -35,6 +36,7 @@ struct upmc_sampler {
 	uint64_t warm_up_ns;
 	unsigned int nr_classes; /* of input; 1, except in a test for constant time */
 	unsigned short random[3]; /* for nrand48() */
+	struct upmc_profile profile;
 
 	/* What the warm-up found. */
 	size_t batch;

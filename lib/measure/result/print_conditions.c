@@ -80,6 +80,17 @@ static void put_emulator(FILE *file, const struct upmc_result *result)
 	fputc('\n', file);
 }
 
+static void put_period(FILE *file, const struct upmc_result *result)
+{
+	const char *period = upmc_pair_find(result->conditions, "period");
+
+	if (!period)
+		return;
+	fputs("sampled once in ", file);
+	upmc_put_text(file, period);
+	fputs(" instructions, so these figures are estimates\n", file);
+}
+
 void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 {
 	/* Each line ends with an empty entry. */
@@ -116,6 +127,7 @@ void upmc_result_print_conditions(FILE *file, const struct upmc_result *result)
 			fputc('\n', file);
 	}
 	put_emulator(file, result);
+	put_period(file, result);
 	for (const struct upmc_pair *label = result->labels; label; label = label->next) {
 		put_pair(file, "", label->key, label->value);
 		fputs(label->next ? ", " : "\n", file);
