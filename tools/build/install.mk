@@ -50,6 +50,10 @@ $(O)/lib/upmc/papi/env.sh: $(wildcard include/compat/*papi*.h tools/packaging/*p
 	$(call step,PAPI) $(install_env) DESTDIR= SYSTEM= LIBDIR="$$(realpath $(O))/lib" \
 		sh -euc '. tools/packaging/files.sh && . tools/packaging/papi.sh' sh install
 
+# For tools/vm/toolchain, whose DESTDIR is a copy of a guest's sysroot.
+$(O)/toolchain-%/installed: $(library_files) $(shell find include tools/packaging -type f)
+	@$(install_env) sh -euc '. tools/packaging/files.sh && . tools/packaging/libraries.sh' sh install && touch $@
+
 install: install-user
 	$(if $(system),@$(install_env) tools/packaging/install-dkms install --if-possible)
 
