@@ -27,7 +27,7 @@ full_disk() {
 }
 
 check a_baseline_is_written run none "$tmp/old.json"
-check an_unchanged_run_passes verdict none 0 'within noise'
+check an_unchanged_run_passes verdict none 0 unchanged
 check three_percent_more_fails verdict slower 1 '+3.00%'
 check a_deleted_benchmark_cannot_be_compared verdict deleted 3 'missing in NEW'
 check a_full_disk_leaves_the_old_file_whole full_disk

@@ -20,7 +20,7 @@ result old 1000
 result slower 1030
 
 thresholds() {
-	expect 0 'a cycles 1000 1000 +0.00% +0.00% to +0.00% 1/1 within noise' diff old old --fail-above 0
+	expect 0 'a cycles 1000 1000 +0.00% +0.00% to +0.00% 1/1 unchanged' diff old old --fail-above 0
 	expect 1 'a cycles 1000 1030 +3.00% +3.00% to +3.00% 1/1 regression' diff old slower --fail-above 2%
 	expect 1 regression diff old slower --fail-above ' 2.5 %' --metric CYCLES
 	expect 0 worse diff old slower --fail-above 3
@@ -124,7 +124,7 @@ regions_are_compared() {
 	expect 1 'time rose by more than 2% in 1 of 1 region' diff before after -f 2%
 	cp old before/old.json
 	cp old after/old.json
-	expect 0 'within noise' diff before after -m time -f 2%
+	expect 0 'unchanged' diff before after -m time -f 2%
 	expect 1 regression diff before after -m time -f 2% --regions
 }
 
@@ -166,7 +166,7 @@ directions() {
 formulas_must_agree() {
 	runs whole '{n: [400, 400, 400]}' '.formulas = {m: "n * 1"}'
 	runs quarter '{n: [400, 400, 400]}' '.formulas = {m: "n / 4"}'
-	expect 0 '3/3 within noise' diff whole whole -m m -f 2%
+	expect 0 '3/3 unchanged' diff whole whole -m m -f 2%
 	expect 3 'different formulas' diff whole quarter -m m -f 2%
 	expect 1 'differ in the formula of m' report --summary whole quarter
 }
@@ -235,14 +235,15 @@ pairings_are_told() {
 	equal "$(upmc diff --json here there | jq -c '.rows[0] | [.old_name, .name]')" '["c","d"]'
 }
 
-# ends_with TEXT ARGUMENT...
+# ends_with TEXT ARGUMENT...: a comment starts with it instead.
 ends_with() {
 	text=$1
 	shift
-	for format in '' --markdown --html; do
+	for format in '' --html; do
 		upmc diff ${format:+"$format"} "$@" >page || :
 		contains "$(grep -v -e '^$' -e '^</' page | tail -n 1)" "$text"
 	done
+	contains "$(upmc diff --markdown "$@" | head -n 1)" "$text"
 }
 
 one_line_closes_each_format() {

@@ -102,6 +102,21 @@ void output_title(const char *format, ...)
 	va_end(args);
 }
 
+void output_fold(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	put_line(chosen->fold, format, args);
+	va_end(args);
+}
+
+void output_unfold(void)
+{
+	if (chosen->unfold)
+		chosen->unfold();
+}
+
 void output_chart(json_t *chart)
 {
 	if (chosen->chart)

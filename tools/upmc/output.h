@@ -69,6 +69,9 @@ void output_gap(void);
 void output_heading(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* A heading for output that is read apart from its command line. Plain text has none. */
 void output_title(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* What comes between these two is hidden behind a summary, in a comment. That is never users' text. */
+void output_fold(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void output_unfold(void);
 
 /*
  * Draws and releases @chart. It has a "title", and one of these arrays:
@@ -95,6 +98,7 @@ struct forms {
 	int (*text)(const void *arg); /* lines and tables, for people */
 	int (*terminal)(const void *arg); /* optional: in place of @text on a terminal */
 	int (*charts)(const void *arg); /* optional: in place of @text where charts can be drawn */
+	int (*comment)(const void *arg); /* optional: in place of @text on a pull request */
 	int (*records)(const void *arg); /* rows, for programs */
 	int (*stacks)(const void *arg); /* for a command that takes --folded */
 };

@@ -3,7 +3,7 @@
 import sys
 from html.parser import HTMLParser
 
-OURS = set("html meta title style script h2 h3 p div table thead tbody tr th td code "
+OURS = set("html meta title style script h2 h3 p div table thead tbody tr th td code details summary "
            "figure figcaption svg g line circle rect text".split())
 
 

@@ -25,8 +25,8 @@ COMMAND(diff) = {
 	.max_operands = 2,
 	.summary = "Compare two results of benchmarks, commands or regions",
 	.details =
-		"Each side is a result file or a folder of runs. The exit status is 0 if they pass, 1 if they\n"
-		"fail, 2 for a bad command line or file, and 3 if they are undecided.",
+		"Each side is a result file or a folder of runs, which may be of several machines. The exit status\n"
+		"is 0 if they pass, 1 if they fail, 2 for a bad command line or file, and 3 if they are undecided.",
 	.formats = GATE_FORMATS,
 	.options = {
 		GATE_OPTIONS,

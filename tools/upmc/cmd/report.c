@@ -12,6 +12,7 @@
 #include "report/summary.h"
 #include "report/together.h"
 #include "results/identity.h"
+#include "results/profile.h"
 #include "selection.h"
 
 static bool per_thread, bars, latest, summary_asked;
@@ -68,10 +69,27 @@ static void show_benchmarks(const struct results *files, const struct view *view
 	benchmark_list_free(&list);
 }
 
+static bool shows_regions(const struct view *view, const struct tree *tree)
+{
+	return !is_profile(tree) && shows_tree(view, tree);
+}
+
+static void show_profiles(const struct merged *merged, const struct view *view)
+{
+	for (size_t i = 0; i < merged->nr_trees; i++) {
+		const struct tree *tree = merged->trees[i];
+
+		if (!is_profile(tree) || !shows_tree(view, tree))
+			continue;
+		name_files(tree->file, 0);
+		output_profile(tree, view);
+	}
+}
+
 static bool hides_all_sums(const struct merged *merged, const struct view *view)
 {
 	for (size_t i = 0; i < merged->nr_trees; i++)
-		if (shows_tree(view, merged->trees[i]))
+		if (shows_regions(view, merged->trees[i]))
 			return false;
 	for (size_t i = 0; i < merged->nr_tallies; i++)
 		if (shows_tally(view, merged->tallies[i]))
@@ -79,14 +97,14 @@ static bool hides_all_sums(const struct merged *merged, const struct view *view)
 	return view->filter || view->nr_names;
 }
 
-/* The files without benchmarks make one report together. */
+/* The files of regions make one report together. */
 static void introduce_the_rest(const struct results *results, const struct merged *merged)
 {
 	const struct result_file *first = NULL;
 	size_t others = 0;
 
 	for (size_t i = 0; i < results->nr; i++) {
-		if (results->files[i].result->benchmarks)
+		if (content_of(&results->files[i]) != CONTENT_REGIONS)
 			continue;
 		if (first)
 			others++;
@@ -164,11 +182,12 @@ static int show_as_text(const void *arg)
 		for (size_t i = 0; i < results->nr; i++)
 			show_benchmarks(&(struct results){ &results->files[i], 1 }, view);
 	}
+	show_profiles(merged, view);
 	if (hides_all_sums(merged, view))
 		return EXIT_SUCCESS;
 	introduce_the_rest(results, merged);
 	for (size_t i = 0; i < merged->nr_trees; i++)
-		if (shows_tree(view, merged->trees[i]))
+		if (shows_regions(view, merged->trees[i]))
 			output_tree(merged->trees[i], merged->apart, view);
 	output_tallies(merged, view);
 	return EXIT_SUCCESS;
@@ -203,6 +222,23 @@ static int show_as_records(const void *arg)
 	return EXIT_SUCCESS;
 }
 
+/* Stacks add up, and a profile counts the same instructions as the regions beside it. */
+static int check_profile_for_stacks(const struct merged *merged)
+{
+	for (size_t i = 0; i < merged->nr_trees; i++) {
+		const struct tree *tree = merged->trees[i];
+
+		if (!is_profile(tree))
+			continue;
+		if (merged->nr_trees > 1)
+			return fail("cannot fold the profile %s with other regions; name one file",
+				    tree->file->path);
+		print_error("note: these stacks were sampled once in %.0f instructions",
+			    period_of(tree));
+	}
+	return 0;
+}
+
 static int show_as_stacks(const void *arg)
 {
 	const struct report *report = arg;
@@ -211,6 +247,9 @@ static int show_as_stacks(const void *arg)
 	if (!report->merged.nr_trees)
 		return fail("%s holds no regions", report->results->files[0].path);
 	status = check_names_for_stacks(report->results, &report->merged, &report->view);
+	if (status)
+		return status;
+	status = check_profile_for_stacks(&report->merged);
 	if (status)
 		return status;
 	warn_of_sums(report->results, &report->merged);

@@ -1,16 +1,28 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* Markdown as GitHub and GitLab show it, for a pull request. */
+#include <ctype.h>
 #include <string.h>
 
 #include "format/writer.h"
 
+/* An emoji or a link has more after its colon, and an underscore within a word is no emphasis. */
+static bool is_harmless(const char *text, const char *c)
+{
+	if (*c == ':')
+		return c[1] == ' ' || !c[1];
+	if (*c == '_')
+		return c > text && isalnum((unsigned char)c[-1]) && isalnum((unsigned char)c[1]);
+	return isalnum((unsigned char)*c) || strchr(" ,;.%+-/()", *c);
+}
+
 /* Any text but the plainest could be markup, a link, a mention or an emoji, and needs a code span. */
 static bool is_plain(const char *text)
 {
-	static const char safe[] =
-		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 ,.%+-/()";
-
-	return !text[strspn(text, safe)] && !strcasestr(text, "www.") && !strcasestr(text, "gh-");
+	for (const char *c = text; *c; c++) {
+		if (!is_harmless(text, c))
+			return false;
+	}
+	return !strcasestr(text, "www.") && !strcasestr(text, "gh-");
 }
 
 static void put_in_line(char c)
@@ -106,8 +118,20 @@ static void markdown_heading(const char *text)
 	markdown_line(text);
 }
 
+static void markdown_fold(const char *summary)
+{
+	printf("<details><summary>%s</summary>\n\n", summary);
+}
+
+static void markdown_unfold(void)
+{
+	puts("</details>\n");
+}
+
 static int markdown_take(const struct forms *forms, const void *arg)
 {
+	if (forms->comment)
+		return forms->comment(arg);
 	return forms->text(arg);
 }
 
@@ -122,4 +146,6 @@ const struct writer markdown_writer = {
 	.table = markdown_table,
 	.line = markdown_line,
 	.heading = markdown_heading,
+	.fold = markdown_fold,
+	.unfold = markdown_unfold,
 };

@@ -21,6 +21,8 @@ struct writer {
 	void (*table)(struct upmc_table *table);
 	void (*line)(const char *text);
 	void (*heading)(const char *text); /* without this, a heading is a line */
+	void (*fold)(const char *summary);
+	void (*unfold)(void);
 	void (*chart)(const json_t *chart);
 	void (*stack)(const char *const *names, size_t nr, uint64_t count);
 

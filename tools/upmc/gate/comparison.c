@@ -97,6 +97,13 @@ bool interval_leaves_out_zero(const struct comparison *item)
 	return item->low > 0 || item->high < 0;
 }
 
+bool is_news(const struct comparison *item)
+{
+	if (item->verdict == VERDICT_SMALL)
+		return item->change != 0;
+	return item->verdict != VERDICT_SAME;
+}
+
 /* Whether @name counts what the program itself does, to which the machine's other work adds nothing. */
 static bool is_own_work(const char *name)
 {

@@ -4,6 +4,7 @@
 #define UPMC_TOOL_GATE_COMPARISON_H
 
 #include "gate/criteria.h"
+#include "gate/matches.h"
 #include "gate/shift.h"
 
 enum verdict {
@@ -22,7 +23,7 @@ enum verdict {
 struct comparison {
 	const struct subject *subject;
 	const struct criterion *criterion;
-	size_t contender; /* which of the sides after the first is its NEW, from 0 */
+	const struct match *match; /* that @subject is of */
 
 	/* compare() finds these. */
 	struct limits limits;
@@ -52,6 +53,9 @@ struct comparison compare(const struct subject *subject, const struct criterion 
 enum direction direction_of(const struct comparison *item);
 bool is_past_threshold(const struct comparison *item);
 bool interval_leaves_out_zero(const struct comparison *item);
+
+/* Whether its verdict gives a reader anything to look at. */
+bool is_news(const struct comparison *item);
 
 void decide(struct comparison *item);
 

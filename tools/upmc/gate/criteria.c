@@ -111,6 +111,17 @@ void add_default_criteria(void)
 			add_criterion(names[i])->by_default = true;
 }
 
+/* The default criteria are the last ones. */
+void replace_default_criteria(const char *name)
+{
+	size_t nr_before = gate.nr_criteria;
+
+	while (gate.nr_criteria && gate.criteria[gate.nr_criteria - 1].by_default)
+		free(gate.criteria[--gate.nr_criteria].name);
+	if (gate.nr_criteria < nr_before && !find_criterion(name))
+		add_criterion(name)->by_default = true;
+}
+
 static bool has_own_threshold(const struct criterion *criterion, enum direction direction)
 {
 	return isfinite(criterion->thresholds[direction]);

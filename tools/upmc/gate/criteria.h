@@ -32,6 +32,7 @@ int parse_fail_below(const char *text);
 
 /* Adds the default criteria, if the options leave room for them. Call it before judging. */
 void add_default_criteria(void);
+void replace_default_criteria(const char *name);
 
 bool has_any_threshold(void);
 bool applies_to(const struct criterion *criterion, const struct subject *subject);

@@ -13,15 +13,11 @@ struct files {
 	size_t nr;
 };
 
-static void add_files(struct files *files, const struct input *input, bool with_regions)
+static void add_files(struct files *files, const struct results *results)
 {
-	for (size_t i = 0; i < input->results.nr; i++) {
-		const struct result_file *file = &input->results.files[i];
-
-		if (!file->result->benchmarks && !(with_regions && file->result->threads))
-			continue;
+	for (size_t i = 0; i < results->nr; i++) {
 		files->items = grow(files->items, files->nr, sizeof(const struct result_file *));
-		files->items[files->nr++] = file;
+		files->items[files->nr++] = &results->files[i];
 	}
 }
 
@@ -91,13 +87,12 @@ static const struct result_file *first_of_kind(const struct results *results, bo
 }
 
 /* A command and its regions may have different back ends, so like is held against like. */
-static void warn_of_changes(const struct input *old, const struct input *new, bool benchmarks,
-			    struct remarks *remarks)
+static void warn_of_changes(const struct match *match, bool benchmarks, struct remarks *remarks)
 {
 	static const char *const keys[] = { "host", "kernel",  "governor",
 					    "smt",  "backend", "emulator" };
-	const struct result_file *before = first_of_kind(&old->results, benchmarks);
-	const struct result_file *after = first_of_kind(&new->results, benchmarks);
+	const struct result_file *before = first_of_kind(&match->judged[OLD], benchmarks);
+	const struct result_file *after = first_of_kind(&match->judged[NEW], benchmarks);
 
 	if (!before || !after)
 		return;
@@ -136,12 +131,9 @@ static void look_for_later_run(const struct input *new, struct remarks *remarks)
 	free(part);
 }
 
-bool check_sides(const struct input *old, struct input *new, bool with_regions,
-		 struct remarks *remarks)
+void check_inputs(const struct input *old, struct input *new, struct remarks *remarks)
 {
-	size_t nr_shared = drop_shared_runs(&new->results, &old->results), nr_old;
-	struct files files = { 0 };
-	bool fit = false;
+	size_t nr_shared = drop_shared_runs(&new->results, &old->results);
 
 	if (nr_shared)
 		add_warning(remarks, "note: leaving out the files of %s that are also in %s (%zu)",
@@ -149,20 +141,41 @@ bool check_sides(const struct input *old, struct input *new, bool with_regions,
 	look_for_flaws(old, remarks);
 	look_for_flaws(new, remarks);
 	look_for_later_run(new, remarks);
+}
 
-	add_files(&files, old, with_regions);
-	nr_old = files.nr;
-	add_files(&files, new, with_regions);
-	if (!nr_old || files.nr == nr_old)
-		add_doubt(remarks, "%s holds no benchmarks%s", nr_old ? new->name : old->name,
-			  with_regions ? " or regions" : "");
-	else
-		fit = is_one_machine(&files, remarks);
+static bool has_both_sides(const struct match *match, struct remarks *remarks)
+{
+	for (enum side side = OLD; side < NR_SIDES; side++) {
+		const char *name = match->inputs[side]->name;
+
+		if (match->judged[side].nr)
+			continue;
+		if (match->has_other_machines)
+			add_doubt(remarks,
+				  "cannot compare different machines: %s holds nothing from %s",
+				  name, match->machine);
+		else
+			add_doubt(remarks, "%s holds no benchmarks%s", name,
+				  match->with_regions ? " or regions" : "");
+		return false;
+	}
+	return true;
+}
+
+bool check_match(const struct match *match, struct remarks *remarks)
+{
+	struct files files = { 0 };
+	bool fit;
+
+	if (!has_both_sides(match, remarks))
+		return false;
+	add_files(&files, &match->judged[OLD]);
+	add_files(&files, &match->judged[NEW]);
+	fit = is_one_machine(&files, remarks);
 	if (fit) {
 		warn_of_conditions(&files, remarks);
-		warn_of_changes(old, new, true, remarks);
-		if (with_regions)
-			warn_of_changes(old, new, false, remarks);
+		warn_of_changes(match, true, remarks);
+		warn_of_changes(match, false, remarks);
 	}
 	free(files.items);
 	return fit;

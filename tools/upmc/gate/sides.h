@@ -3,18 +3,12 @@
 #ifndef UPMC_TOOL_GATE_SIDES_H
 #define UPMC_TOOL_GATE_SIDES_H
 
-#include "gate/remarks.h"
-#include "results/files.h"
+#include "gate/matches.h"
 
-/* One side's file or folder. */
-struct input {
-	const char *name; /* for messages */
-	const char *path;
-	struct results results;
-};
+/* Adds a doubt about runs that are not whole, and drops @new's copies of the runs of @old. */
+void check_inputs(const struct input *old, struct input *new, struct remarks *remarks);
 
-/* Returns false if they may not, after adding a doubt. It drops @new's copies of the runs of @old. */
-bool check_sides(const struct input *old, struct input *new, bool with_regions,
-		 struct remarks *remarks);
+/* Returns false if its files may not be compared, after adding a doubt. */
+bool check_match(const struct match *match, struct remarks *remarks);
 
 #endif /* UPMC_TOOL_GATE_SIDES_H */

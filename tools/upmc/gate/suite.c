@@ -5,9 +5,11 @@
 #include "util.h"
 #include "gate/suite.h"
 #include "results/method.h"
+#include "results/profile.h"
 #include "selection.h"
 
-static void compare_subject(struct suite *suite, size_t contender, const struct subject *subject)
+static void compare_subject(struct suite *suite, const struct match *match,
+			    const struct subject *subject)
 {
 	for (size_t i = 0; i < gate.nr_criteria; i++) {
 		struct comparison *item;
@@ -18,20 +20,33 @@ static void compare_subject(struct suite *suite, size_t contender, const struct 
 		suite->comparisons = grow(suite->comparisons, suite->nr_comparisons, sizeof(*item));
 		item = &suite->comparisons[suite->nr_comparisons++];
 		*item = compare(subject, &gate.criteria[i]);
-		item->contender = contender;
+		item->match = match;
 	}
 }
 
-static void compare_contender(struct suite *suite, size_t contender)
+static void gather_profiles(struct match *match, struct remarks *remarks)
 {
-	struct input *old = &suite->inputs[0], *new = &suite->inputs[1 + contender];
-	struct subjects *all = &suite->subjects[contender];
+	const struct results *old = &match->profiles[OLD], *new = &match->profiles[NEW];
+
+	match->profiled.filter = filter_regex();
+	match->profiled.with_regions = true;
+	if (old->nr && new->nr)
+		subjects_gather(&match->profiled, old, new);
+	else if (old->nr || new->nr)
+		add_warning(remarks, "note: only %s has a profile, so no function is named",
+			    side_name(old->nr ? OLD : NEW));
+}
+
+static void compare_match(struct suite *suite, struct match *match)
+{
+	struct subjects *all = &match->subjects;
 
 	all->filter = filter_regex();
-	all->with_regions = gate.regions || !holds_benchmarks(&old->results);
-	if (!check_sides(old, new, all->with_regions, &suite->remarks))
+	all->with_regions = match->with_regions;
+	if (!check_match(match, &suite->remarks))
 		return;
-	subjects_gather(all, &old->results, &new->results);
+	subjects_gather(all, &match->judged[OLD], &match->judged[NEW]);
+	gather_profiles(match, &suite->remarks);
 	if (unify_methods(all))
 		add_warning(
 			&suite->remarks,
@@ -39,7 +54,7 @@ static void compare_contender(struct suite *suite, size_t contender)
 	if (all->filter && !all->nr)
 		add_doubt(&suite->remarks, "no name matches \"%s\"", name_filter.text);
 	for (size_t i = 0; i < all->nr; i++)
-		compare_subject(suite, contender, all->items[i]);
+		compare_subject(suite, match, all->items[i]);
 }
 
 /* The kernel counts these itself, so that 0 is always true. */
@@ -54,9 +69,9 @@ static bool is_software_event(const char *name)
 }
 
 static bool is_measured(const struct comparison *item, const struct criterion *criterion,
-			size_t contender)
+			const struct match *match)
 {
-	return item->criterion == criterion && item->contender == contender && !isnan(item->change);
+	return item->criterion == criterion && item->match == match && !isnan(item->change);
 }
 
 static bool has_threshold(const struct comparison *item)
@@ -66,21 +81,20 @@ static bool has_threshold(const struct comparison *item)
 
 /* An emulator or a hypervisor may accept an event and count nothing, so that no gate could fail. */
 static void look_for_dead_event(struct suite *suite, const struct criterion *criterion,
-				size_t contender)
+				const struct match *match)
 {
 	if (is_software_event(criterion->name))
 		return;
 	for (size_t i = 0; i < suite->nr_comparisons; i++) {
 		const struct comparison *item = &suite->comparisons[i];
 
-		if (is_measured(item, criterion, contender) && item->any_count)
+		if (is_measured(item, criterion, match) && item->any_count)
 			return;
 	}
 	for (size_t i = 0; i < suite->nr_comparisons; i++) {
 		struct comparison *item = &suite->comparisons[i];
 
-		if (is_measured(item, criterion, contender) && has_threshold(item) &&
-		    !item->obstacle)
+		if (is_measured(item, criterion, match) && has_threshold(item) && !item->obstacle)
 			item->obstacle = must(strdup("it counted nothing anywhere in NEW"));
 	}
 }
@@ -168,20 +182,34 @@ static void look_for_gaps(struct suite *suite)
 			add_doubt(&suite->remarks, "nothing in OLD has %s", gate.criteria[i].name);
 }
 
+static bool holds_only_profiles(const struct results *results)
+{
+	for (size_t i = 0; i < results->nr; i++)
+		if (content_of(&results->files[i]) != CONTENT_PROFILE)
+			return false;
+	return true;
+}
+
 bool suite_judge(struct suite *suite, const struct input *inputs, size_t nr, double alpha)
 {
 	*suite = (struct suite){ .inputs = must(calloc(nr, sizeof(*suite->inputs))),
-				 .nr_inputs = nr,
-				 .subjects = must(calloc(nr, sizeof(*suite->subjects))) };
+				 .nr_inputs = nr };
 	for (size_t i = 0; i < nr; i++) {
 		suite->inputs[i] = inputs[i];
-		if (!results_add(&suite->inputs[i].results, inputs[i].path))
+		if (!results_add_nested(&suite->inputs[i].results, inputs[i].path))
 			return false;
 	}
-	for (size_t contender = 0; contender + 1 < nr; contender++) {
-		compare_contender(suite, contender);
-		for (size_t i = 0; i < gate.nr_criteria; i++)
-			look_for_dead_event(suite, &gate.criteria[i], contender);
+	if (holds_only_profiles(&suite->inputs[OLD].results))
+		replace_default_criteria(PROFILE_EVENT);
+	for (size_t i = 1; i < nr; i++) {
+		check_inputs(&suite->inputs[OLD], &suite->inputs[i], &suite->remarks);
+		add_matches(&suite->matches, &suite->inputs[OLD], &suite->inputs[i],
+			    &suite->remarks);
+	}
+	for (size_t i = 0; i < suite->matches.nr; i++) {
+		compare_match(suite, &suite->matches.items[i]);
+		for (size_t j = 0; j < gate.nr_criteria; j++)
+			look_for_dead_event(suite, &gate.criteria[j], &suite->matches.items[i]);
 	}
 	decide_all(suite, alpha);
 	look_for_gaps(suite);
@@ -192,14 +220,20 @@ void suite_free(struct suite *suite)
 {
 	for (size_t i = 0; i < suite->nr_comparisons; i++)
 		free(suite->comparisons[i].obstacle);
-	for (size_t i = 0; i < suite->nr_inputs; i++) {
-		subjects_free(&suite->subjects[i]);
+	matches_free(&suite->matches);
+	for (size_t i = 0; i < suite->nr_inputs; i++)
 		results_free(&suite->inputs[i].results);
-	}
 	remarks_free(&suite->remarks);
 	free(suite->comparisons);
-	free(suite->subjects);
 	free(suite->inputs);
+}
+
+bool has_several_machines(const struct suite *suite)
+{
+	for (size_t i = 0; i < suite->matches.nr; i++)
+		if (suite->matches.items[i].has_other_machines)
+			return true;
+	return false;
 }
 
 size_t count_verdicts(const struct suite *suite, enum verdict verdict)

@@ -14,7 +14,7 @@
 struct suite {
 	struct input *inputs; /* the baseline, and then the contenders */
 	size_t nr_inputs;
-	struct subjects *subjects; /* for each contender */
+	struct matches matches;
 	struct comparison *comparisons;
 	size_t nr_comparisons;
 	struct remarks remarks;
@@ -28,6 +28,7 @@ struct suite {
 bool suite_judge(struct suite *suite, const struct input *inputs, size_t nr, double alpha);
 void suite_free(struct suite *suite);
 
+bool has_several_machines(const struct suite *suite);
 size_t count_verdicts(const struct suite *suite, enum verdict verdict);
 int suite_status(const struct suite *suite);
 

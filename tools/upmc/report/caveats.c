@@ -11,7 +11,7 @@ static void tell_of_flaws(const struct results *results, say_fn *say)
 
 	for (const struct result_file *file = results->files; file < results->files + results->nr;
 	     file++) {
-		if (file->result->benchmarks || !flaw_of_file(file))
+		if (content_of(file) != CONTENT_REGIONS || !flaw_of_file(file))
 			continue;
 		first = first ?: file;
 		nr++;
@@ -47,8 +47,8 @@ static void tell_of_mixture(const struct results *results, say_fn *say)
 	struct runs runs = list_runs(results);
 	const struct run **ordered = runs_in_order(&runs);
 
-	/* The runs of benchmarks come last. */
-	for (size_t i = 1; i < runs.nr && !has_benchmarks(ordered[i]); i++)
+	/* The runs of regions come first. */
+	for (size_t i = 1; i < runs.nr && content_of_run(ordered[i]) == CONTENT_REGIONS; i++)
 		if (tell_of_pair(ordered[i - 1], ordered[i], say))
 			break;
 	free(ordered);
@@ -101,7 +101,7 @@ void warn_of_machines(const struct results *results)
 
 	for (const struct result_file *file = results->files; file < results->files + results->nr;
 	     file++) {
-		if (!file->result->threads)
+		if (!file->result->threads || content_of(file) == CONTENT_PROFILE)
 			continue;
 		if (!first)
 			first = file;

@@ -5,6 +5,7 @@
 #include "output.h"
 #include "report/report.h"
 #include "results/flaws.h"
+#include "results/profile.h"
 #include "text/benchmarks.h"
 #include "text/json.h"
 #include "text/verdicts.h"
@@ -213,6 +214,15 @@ static json_t *sums_row(const struct branch *branch, size_t quantity, const stru
 	return row;
 }
 
+static json_t *describe_sampled(const struct tree *tree, const struct branch *branch)
+{
+	json_t *common = describe("region", tree->file, branch->name);
+
+	json_object_set_new(common, "note", describe_sampling(period_of(tree)));
+	set_count(common, "samples", (uint64_t)(sampled_total(tree, branch) / period_of(tree)));
+	return common;
+}
+
 static void emit_region(const struct region_row *row, void *arg)
 {
 	const struct tree *tree = row->tree;
@@ -223,7 +233,10 @@ static void emit_region(const struct region_row *row, void *arg)
 	/* A row has its path, and so needs none of the regions that it lies within. */
 	if (!path_passes_filter(out->view, row->branch))
 		return;
-	common = describe("region", out->apart ? tree->file : NULL, row->branch->name);
+	if (is_profile(tree))
+		common = describe_sampled(tree, row->branch);
+	else
+		common = describe("region", out->apart ? tree->file : NULL, row->branch->name);
 	path = branch_path(row->branch);
 	if (out->apart)
 		set_count(common, "thread", tree->thread->tid);

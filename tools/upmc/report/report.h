@@ -5,7 +5,7 @@
 
 #include "report/rows.h"
 
-/* benchmarks.c, regions.c, threads.c and tallies.c: lines and tables, for people. */
+/* benchmarks.c, regions.c, threads.c, tallies.c and profile.c: lines and tables, for people. */
 void output_conditions(const struct upmc_result *result);
 void output_benchmarks(const struct result_file *file, const struct view *view);
 void output_benchmark_list(const struct benchmark_list *list,
@@ -13,6 +13,7 @@ void output_benchmark_list(const struct benchmark_list *list,
 void output_tree(const struct tree *tree, bool apart, const struct view *view);
 void output_threads(const struct tree *tree, size_t focus, const struct view *view);
 void output_tallies(const struct merged *merged, const struct view *view);
+void output_profile(const struct tree *tree, const struct view *view);
 
 /* drawings.c: the charts that go with those. */
 void draw_benchmarks(const struct benchmark_list *list, const char *quantity);

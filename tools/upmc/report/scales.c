@@ -4,6 +4,7 @@
 
 #include "report/scales.h"
 #include "report/view.h"
+#include "results/profile.h"
 #include "util.h"
 
 struct extent {
@@ -55,8 +56,11 @@ struct scales measure_scales(const struct merged *merged, const struct view *vie
 {
 	struct scales scales = { 0 };
 
-	for (size_t i = 0; i < merged->nr_trees; i++)
+	for (size_t i = 0; i < merged->nr_trees; i++) {
+		if (is_profile(merged->trees[i]))
+			continue;
 		for (size_t quantity = 0; quantity < merged->trees[i]->nr_quantities; quantity++)
 			include(&scales, merged->trees[i], quantity, view);
+	}
 	return scales;
 }

@@ -99,13 +99,49 @@ static bool add_folder(struct results *results, const char *folder)
 	return ok;
 }
 
-bool results_add(struct results *results, const char *path)
+static bool is_folder(const char *path)
 {
 	struct stat status;
 
-	if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool results_add(struct results *results, const char *path)
+{
+	if (is_folder(path))
 		return add_folder(results, path);
 	return add_file(results, path);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+bool results_add_nested(struct results *results, const char *path)
+{
+	struct dirent **entries;
+	int nr = scandir(path, &entries, is_visible, versionsort);
+	size_t nr_before = results->nr;
+	bool ok = true, nested = true;
+
+	if (nr < 0)
+		return results_add(results, path);
+	for (int i = 0; i < nr; i++)
+		if (is_result(entries[i]))
+			nested = false;
+	for (int i = 0; i < nr; i++) {
+		char *inner = join_path(path, entries[i]->d_name);
+
+		if (ok && nested && is_folder(inner))
+			ok = add_folder(results, inner);
+		free(inner);
+		free(entries[i]);
+	}
+	free(entries);
+	if (ok && results->nr == nr_before)
+		return add_folder(results, path);
+	return ok;
 }
 
 static void free_file(struct result_file *file)
@@ -132,6 +168,15 @@ void results_free(struct results *results)
 	for (size_t i = 0; i < results->nr; i++)
 		free_file(&results->files[i]);
 	free(results->files);
+}
+
+enum content content_of(const struct result_file *file)
+{
+	if (file->result->benchmarks)
+		return CONTENT_BENCHMARKS;
+	if (condition_number(file, "period") > 0)
+		return CONTENT_PROFILE;
+	return CONTENT_REGIONS;
 }
 
 bool holds_benchmarks(const struct results *results)
@@ -168,7 +213,7 @@ bool mixes_core_types(const struct result_file *file)
 	return strstr(condition(file, "core_type"), " + ");
 }
 
-const char *machine_difference(const struct result_file *a, const struct result_file *b)
+const char *processor_difference(const struct result_file *a, const struct result_file *b)
 {
 	static const char *const keys[] = { "architecture", "cpu" };
 
@@ -176,6 +221,13 @@ const char *machine_difference(const struct result_file *a, const struct result_
 		if (strcmp(condition(a, keys[i]), condition(b, keys[i])) != 0)
 			return keys[i];
 	}
+	return NULL;
+}
+
+const char *machine_difference(const struct result_file *a, const struct result_file *b)
+{
+	if (processor_difference(a, b))
+		return processor_difference(a, b);
 	if (has_core_type(a) && has_core_type(b) &&
 	    strcmp(condition(a, "core_type"), condition(b, "core_type")) != 0)
 		return "core_type";

@@ -171,8 +171,9 @@ static char *key_of_copies(const struct result_file *file)
 {
 	if (!condition_number(file, "pid"))
 		return NULL;
-	return text_printf("%s %s %s %" PRIu64, basename(file->path), condition(file, "pid"),
-			   condition(file, "date"), first_time(file->result));
+	return text_printf("%s %s %s %s %" PRIu64, basename(file->path), condition(file, "run"),
+			   condition(file, "pid"), condition(file, "date"),
+			   first_time(file->result));
 }
 
 size_t drop_shared_runs(struct results *new, const struct results *old)

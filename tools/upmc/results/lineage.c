@@ -16,8 +16,7 @@
 /* Gives a key that holds @what, and that only files of the same program and kind can share. */
 static char *key_for(const struct result_file *file, const char *what)
 {
-	return text_printf("%d %s\n%s", !!file->result->benchmarks, condition(file, "program"),
-			   what);
+	return text_printf("%d %s\n%s", content_of(file), condition(file, "program"), what);
 }
 
 /* @key is the condition that holds the ID: "pid" or "parent". */

@@ -7,6 +7,7 @@
 #include "util.h"
 #include "results/balance.h"
 #include "results/merge.h"
+#include "results/profile.h"
 #include "results/team.h"
 
 /* A sum that wrapped would pass for a count. */
@@ -60,10 +61,15 @@ static void add_region(const struct tree *tree, struct branch *branch,
 		branch->last_read = region->last_read;
 }
 
-static int compare_quantities(const void *a, const void *b)
+static int compare_trees(const void *a, const void *b)
 {
 	const struct tree *x = a, *y = b;
 
+	/* A profile is added to nothing. */
+	if (is_profile(x) != is_profile(y))
+		return ORDER(is_profile(x), is_profile(y));
+	if (is_profile(x) && x->thread != y->thread)
+		return ORDER(x->thread, y->thread);
 	if (x->nr_quantities != y->nr_quantities)
 		return ORDER(x->nr_quantities, y->nr_quantities);
 	for (size_t i = 0; i < x->nr_quantities; i++) {
@@ -82,14 +88,14 @@ static struct tree *tree_for(struct merged *merged, const struct result_file *fi
 				  .thread = thread,
 				  .quantities = thread->metrics,
 				  .nr_quantities = thread->nr_metrics };
-	struct tree **found = tfind(&key, &merged->tree_index, compare_quantities), *tree;
+	struct tree **found = tfind(&key, &merged->tree_index, compare_trees), *tree;
 
 	if (found && !merged->apart)
 		return *found;
 	tree = must(malloc(sizeof(*tree)));
 	*tree = key;
 	tree->root = branch_create(tree);
-	must(tsearch(tree, &merged->tree_index, compare_quantities));
+	must(tsearch(tree, &merged->tree_index, compare_trees));
 	merged->trees = grow(merged->trees, merged->nr_trees, sizeof(struct tree *));
 	merged->trees[merged->nr_trees++] = tree;
 	return tree;

@@ -11,15 +11,15 @@ const char *program_of(const struct run *run)
 	return condition(run->files[0], "program");
 }
 
-bool has_benchmarks(const struct run *run)
+enum content content_of_run(const struct run *run)
 {
-	return run->files[0]->result->benchmarks;
+	return content_of(run->files[0]);
 }
 
 static int by_program(const struct run *a, const struct run *b)
 {
-	if (has_benchmarks(a) != has_benchmarks(b))
-		return ORDER(has_benchmarks(a), has_benchmarks(b));
+	if (content_of_run(a) != content_of_run(b))
+		return ORDER(content_of_run(a), content_of_run(b));
 	return strcmp(program_of(a), program_of(b));
 }
 
@@ -241,7 +241,7 @@ size_t count_runs(const struct results *results)
 			nr++;
 		else
 			nr = 1;
-		if (nr > most && !has_benchmarks(ordered[i]))
+		if (nr > most && content_of_run(ordered[i]) == CONTENT_REGIONS)
 			most = nr;
 	}
 	free(ordered);

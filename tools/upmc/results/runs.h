@@ -24,15 +24,15 @@ struct runs list_runs(const struct results *results);
 void runs_free(struct runs *runs);
 
 const char *program_of(const struct run *run);
-bool has_benchmarks(const struct run *run);
+enum content content_of_run(const struct run *run);
 
-/* Whether both are runs of one program, and both or neither of its benchmarks. */
+/* Whether both are runs of one program, with the same kind of content. */
 bool same_program(const struct run *a, const struct run *b);
 
 /* Gives the runs program by program, each from its oldest on. The caller frees the array. */
 const struct run **runs_in_order(const struct runs *runs);
 
-/* The most runs of any program among the files that hold no benchmarks. */
+/* The most runs of any program among the files of regions. */
 size_t count_runs(const struct results *results);
 
 /* Drops all but the last run of each program. */

@@ -6,6 +6,7 @@
 #include "util.h"
 #include "results/flaws.h"
 #include "results/pairing.h"
+#include "results/profile.h"
 
 static int by_identity(const void *first, const void *second)
 {
@@ -78,8 +79,13 @@ static void add_benchmarks(const struct adding *adding, const struct result_file
 
 static void add_branch(const struct tree *tree, const struct branch *branch, void *adding)
 {
-	add_record(adding, KIND_REGION, branch_path(branch),
-		   (struct record){ .tree = tree, .branch = branch });
+	const struct record record = { .tree = tree, .branch = branch };
+
+	/* Functions are no subjects: work moves between them whenever the compiler inlines anew. */
+	if (!is_profile(tree))
+		add_record(adding, KIND_REGION, branch_path(branch), record);
+	else if (!branch->depth)
+		add_record(adding, KIND_REGION, must(strdup(branch->name)), record);
 }
 
 static void add_regions(struct adding *adding)

@@ -4,6 +4,7 @@
 
 #include "util.h"
 #include "results/derived.h"
+#include "results/profile.h"
 #include "results/values.h"
 
 /* How far the subtracted overhead may be off, as a share of it, where the samples vary. */
@@ -209,6 +210,16 @@ static double margin_of_total(const struct branch *branch, const struct sums *su
 	return INFINITY;
 }
 
+/* A whole run has all the samples, and a benchmark only those that fall between the runner's own work. */
+static void add_sampled(struct gathering *all, const struct record *record, double total)
+{
+	double whole = total, calls = (double)record->branch->calls;
+
+	if (profiles_benchmarks(record->tree->file))
+		whole = INFINITY;
+	add(all, total / calls, sampling_error(period_of(record->tree), total, whole) / calls);
+}
+
 static void add_region(struct gathering *all, const struct record *record, const char *name)
 {
 	int position = tree_quantity(record->tree, name);
@@ -218,7 +229,10 @@ static void add_region(struct gathering *all, const struct record *record, const
 	if (position >= 0) {
 		const struct sums *sums = &record->branch->sums[position];
 
-		add(all, (double)sums->total, margin_of_total(record->branch, sums));
+		if (is_profile(record->tree))
+			add_sampled(all, record, (double)sums->total);
+		else
+			add(all, (double)sums->total, margin_of_total(record->branch, sums));
 		return;
 	}
 	list = derive_branch(record->tree, record->branch);
