@@ -1,24 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT OR GPL-2.0-only
-# A user's own project in a guest, and the manual's recipe for CI.
+# What tools/vm-run builds from sources, or takes as a program.
 # shellcheck disable=SC2016 # the guest or the linker expands it
 . "$UPMC_TEST_SUPPORT/tap.sh"
-
-# As in `make test`: another setting would have the module built again, and then back.
-export WERROR=1
-
-export LOGS="$tmp/logs"
-mkdir "$tmp/my project"
-cd "$tmp/my project" || exit
-ln -s "$UPMC_TEST_SOURCE" upmc
-
-# ends_with STATUS VARIABLE=VALUE...
-ends_with() {
-	expected=$1 status=0
-	shift
-	upmc/tools/vm-run "$@" >"$tmp/out" 2>"$tmp/err" || status=$?
-	equal "$status" "$expected" || { cat "$tmp/err" && false; }
-}
+. "$UPMC_TEST_SOURCE/selftests/project/data/project.sh"
 
 mkdir include data
 echo 'int answer(void);' >include/answer.h
@@ -79,33 +64,45 @@ what_is_left_running_does_not_hang() {
 	equal "$(cat "$tmp/out")" "it's"
 }
 
-bad_input() {
-	ends_with 125 SRC='main.cc absent.c'
-	contains "$(cat "$tmp/err")" "there is no file 'absent.c'"
-	ends_with 125 SRC=answer.c CFLAG=-O3
-	contains "$(cat "$tmp/err")" "cannot take 'CFLAG=-O3'"
-	ends_with 125 SRC=answer.c
-	contains "$(cat "$tmp/err")" ANSWER
+a_crash_is_named() {
+	echo 'int main(void) { return *(volatile int *)0; }' >crash.cc
+	ends_with 139 SRC=crash.cc
+	equal "$(cat "$tmp/err")" 'The program died of SIGSEGV (Segmentation fault).'
 }
 
-# recipe GUEST SED-SCRIPT STATUS
-recipe() {
-	rm -rf old new results
-	mkdir old new
-	cp upmc/Documentation/examples/compress.cc old
-	sed "$2" old/compress.cc >new/compress.cc
-	status=0
-	GUEST=$1 sh -c "$(sed -n '/^```sh/,/^```$/{/```/!p}' upmc/Documentation/ci.md)" || status=$?
-	equal "$status" "$3"
-	contains "$(upmc report results/new)" QEMU
+# Busybox has a gzip too.
+packages_give_their_programs() {
+	ends_with 0 PACKAGES='python3 gzip' CMD='python3 -c "import json, zlib; print(json.dumps([zlib.crc32(b\"a\")]))"; gzip --version'
+	contains "$(cat "$tmp/out")" '[3904355907]'
+	contains "$(cat "$tmp/out")" 'Free Software Foundation'
+}
+
+# equal_runs_count_alike GUEST COMPILER
+equal_runs_count_alike() {
+	printf '%s\n' '#include <stdio.h>' 'int main(void) { int i; return !printf("%p %p\n", (void *)&i, (void *)stdout); }' >where.txt
+	"$2" -x c -o where where.txt
+	ends_with 0 GUEST="$1" FILES=where CMD='upmc stat -r 30 -e instructions -o runs.json ./where' OUT=alike
+	equal "$(sort -u "$tmp/out" | wc -l)" 1
+	equal "$(jq '.benchmarks[0].metrics[1].counts | [length, (unique | length)]' -c alike/runs.json)" '[30,1]'
+}
+
+slow_steps_show_progress() {
+	said=$(XDG_CACHE_HOME=$tmp/cache bash -ec '. upmc/tools/vm/cache.bash; slow() { sleep 22; }; cached entry slow; cached entry slow' 2>&1 >/dev/null)
+	equal "$(echo "$said" | wc -l)" 2
+	contains "$said" 's so far'
+}
+
+bad_input() {
+	is_refused "there is no file 'absent.c'" SRC='main.cc absent.c'
+	is_refused "cannot take 'CFLAG=-O3'" SRC=answer.c CFLAG=-O3
+	is_refused ANSWER SRC=answer.c
+	is_refused "cannot fetch 'no-such-package'" CMD=true PACKAGES=no-such-package
 }
 
 for name in sources_flags_and_bytes program_with_its_own_library papi_is_the_drop_in \
-	what_is_left_running_does_not_hang bad_input; do
+	what_is_left_running_does_not_hang a_crash_is_named packages_give_their_programs slow_steps_show_progress bad_input; do
 	check $name $name
 done
-check an_unchanged_build_passes_the_recipe recipe arm64 '' 0
-for guest in arm64 intel; do
-	check "a_regression_fails_the_recipe_on_$guest" recipe $guest 's/= 20000/= 20600/' 1
-done
+check equal_runs_count_alike_on_arm64 equal_runs_count_alike arm64 aarch64-linux-gnu-gcc
+check equal_runs_count_alike_on_intel equal_runs_count_alike intel x86_64-linux-gnu-gcc
 finish
