@@ -40,6 +40,13 @@ a_small_change_still_has_its_likeliest_place() {
 	lacks "$out" gone
 }
 
+a_trifle_beside_a_great_change_is_not_named() {
+	cp -R new great
+	profile great/p.json a 1000 '{same: 90000, gone: 4000, trifle: 100}'
+	expect 0 'a same 6000 90,000' diff old great -m instructions
+	lacks "$out" trifle
+}
+
 a_stale_profile_is_left_out() {
 	cp -R new rerun
 	benchmarks rerun/run.json arm '{a: 10300}' '.conditions.run = "b"'
@@ -78,7 +85,7 @@ a_report_gives_one_call() {
 
 for name in functions_are_compared_by_the_call the_verdict_is_that_of_the_exact_counts \
 	a_small_change_still_has_its_likeliest_place a_stale_profile_is_left_out profiles_alone_are_judged_by_their_totals \
-	a_profile_is_added_to_nothing a_report_gives_one_call; do
+	a_trifle_beside_a_great_change_is_not_named a_profile_is_added_to_nothing a_report_gives_one_call; do
 	check $name $name
 done
 finish

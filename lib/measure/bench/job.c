@@ -17,6 +17,7 @@
 /* In a guest, perf takes some 30,000 samples in this time. */
 #define PROFILE_NS 100000000
 #define MOST_PROFILE_BATCHES 100000
+#define PROFILE_BATCH_NS 1000000
 
 void upmc_job_end(struct upmc_bench *bench, int err)
 {
@@ -234,13 +235,21 @@ static int finish_benchmark(struct upmc_bench *bench)
 	return 0;
 }
 
+/* Nothing is subtracted from a profile, so its batches are long, and hold little of the runner's own code. */
+static size_t batch_for_profile(const struct upmc_sampler *sampler)
+{
+	if (sampler->job->batch || sampler->job->setup || sampler->pauses)
+		return sampler->batch;
+	return sampler->batch * (1 + PROFILE_BATCH_NS / (sampler->shortest_ns + 1));
+}
+
 /* No events are left for a pass, so its set holds no counter that perf could want. */
 static int start_profile(struct upmc_bench *bench)
 {
 	const struct upmc_recording recording = { .least = 1,
 						  .most = MOST_PROFILE_BATCHES,
 						  .budget_ns = PROFILE_NS,
-						  .batch = bench->sampler.batch };
+						  .batch = batch_for_profile(&bench->sampler) };
 	int err = upmc_pass_open(bench);
 
 	if (err)
@@ -256,7 +265,7 @@ static int after_profile(struct upmc_bench *bench)
 {
 	struct upmc_sampler *sampler = &bench->sampler;
 	int err = upmc_profile_finish(&sampler->profile, bench->benchmarks[0]->name,
-				      (uint64_t)sampler->taken * sampler->batch);
+				      (uint64_t)sampler->taken * sampler->recording.batch);
 
 	if (err)
 		return err;

@@ -7,8 +7,9 @@
 #include "results/profile.h"
 #include "row.h"
 
-/* How many functions explain one subject's change, at most. */
+/* At most so many functions explain one subject's change, each with at least this share of the greatest. */
 #define MOST_NAMED 5
+#define LEAST_SHARE 0.02
 
 struct function {
 	const char *name;
@@ -135,6 +136,8 @@ static bool explains_change(const struct functions *all, size_t i)
 {
 	if (i == 0)
 		return difference_of(all->items) != 0;
+	if (fabs(difference_of(&all->items[i])) < LEAST_SHARE * fabs(difference_of(all->items)))
+		return false;
 	return i < MOST_NAMED && is_beyond_error(&all->items[i]);
 }
 
