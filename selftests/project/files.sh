@@ -47,7 +47,7 @@ namesakes_are_refused() {
 
 too_much_is_refused() {
 	truncate -s 400M big
-	is_refused 'take 401 MiB' FILES=big CMD=true
+	is_refused 'it has room for 307' FILES=big CMD=true
 }
 
 settings_arrive() {

@@ -11,7 +11,7 @@ help:
 	@sed 1d tools/build/help.txt
 
 demo:
-	@SRC=Documentation/examples/demo.c tools/vm/run program
+	@SRC=Documentation/examples/demo.c ARGS='--filter /4096 --samples 9' tools/vm/run program
 
 vm-run:
 	@tools/vm/run program

@@ -49,8 +49,8 @@ add_package_programs() {
 check_image_size() {
 	local size limit=$((memory * 3 / 10))
 
-	read -r size _ < <(du -sm --apparent-size "$image/root")
-	((size <= limit)) || die "The files for the guest take $size MiB, and it has room for $limit."
+	read -r size _ < <(du -sm --apparent-size "$image")
+	((size <= limit)) || die "The files and packages for the guest take $size MiB, and it has room for $limit."
 }
 
 # check_output VARIABLE: what is written outside the working folder would end with the guest.

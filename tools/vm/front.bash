@@ -3,7 +3,7 @@
 
 # take_variables PATTERN USAGE VARIABLE=VALUE...: exports those whose names match.
 take_variables() {
-	local pattern=$1 usage="usage: ${0##*/} $2 Documentation/ci.md describes them." setting
+	local pattern=$1 usage="usage: ${0##*/} $2 Documentation/guests.md describes them." setting
 	shift 2
 
 	for setting; do
