@@ -23,8 +23,8 @@ each_machine_is_held_against_itself() {
 
 two_cpus_of_one_architecture() {
 	for side in first second; do
-		benchmarks $side/1.json x86 '{a: 10}'
-		benchmarks $side/2.json x86 '{a: 20}' '.conditions.cpu = "two"'
+		benchmarks "$side/1.json" x86 '{a: 10}'
+		benchmarks "$side/2.json" x86 '{a: 20}' '.conditions.cpu = "two"'
 	done
 	expect 0 'x86 (two) a 20 20' diff first second -f instructions=0%
 }
@@ -32,8 +32,8 @@ two_cpus_of_one_architecture() {
 a_machine_may_have_its_own_folder() {
 	for side in old new; do
 		for machine in arm x86; do
-			mkdir -p nested/$side/$machine
-			cp $side/$machine.json nested/$side/$machine/run.json
+			mkdir -p "nested/$side/$machine"
+			cp "$side/$machine.json" "nested/$side/$machine/run.json"
 		done
 	done
 	equal "$(upmc diff nested/old nested/new -m instructions)" "$(upmc diff old new -m instructions)"

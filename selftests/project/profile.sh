@@ -14,12 +14,13 @@ per_call() {
 # Its regions hold counters all the while, and write their files elsewhere.
 a_whole_run() {
 	for side in old:10000 new:25000; do
-		ends_with 0 GUEST="$1" SRC=$loops CFLAGS=-DPLANTED=${side#*:} PROFILE=1 OUT="$1/${side%:*}" UPMC_OUTPUT=regions
+		ends_with 0 GUEST="$1" SRC="$loops" CFLAGS="-DPLANTED=${side#*:}" PROFILE=1 OUT="$1/${side%:*}" UPMC_OUTPUT=regions
 	done
 	cd "$1"
 	is_near "$(per_call old 'whole run/steady')" 2000000 1
 	is_near "$(per_call new 'whole run/planted')" 250000 5
 	contains "$(upmc report new)" 'sampled once in 997 instructions'
+	lacks "$(upmc report new)" busybox
 	is_near "$(per_call new/regions both)" 225000 0.1
 	exits 1 upmc diff --json old new --fail-above 1%
 	equal "$(jq -c '[.rows[] | select(.kind == "function" and .verdict == "worse") | .name]' out)" '["planted"]'
@@ -27,7 +28,7 @@ a_whole_run() {
 }
 
 benchmarks_are_profiled_by_the_call() {
-	set -- GUEST="$1" SRC=$loops CFLAGS='-DBENCH -DPLANTED=6000' OUT="bench-$1"
+	set -- GUEST="$1" SRC="$loops" CFLAGS='-DBENCH -DPLANTED=6000' OUT="bench-$1"
 	ends_with 0 "$@" PROFILE=1 ARGS='--samples 3 --output sampled.json'
 	ends_with 0 "$@" ARGS='--samples 3 --output plain.json'
 	cd "${4#OUT=}"
@@ -43,7 +44,7 @@ benchmarks_are_profiled_by_the_call() {
 }
 
 a_crash_leaves_a_profile_that_is_not_whole() {
-	ends_with 134 SRC=$loops CFLAGS=-DPLANTED=10000 ARGS=abort PROFILE=1 PERIOD=4999 OUT=crash UPMC_OUTPUT=regions
+	ends_with 134 SRC="$loops" CFLAGS=-DPLANTED=10000 ARGS=abort PROFILE=1 PERIOD=4999 OUT=crash UPMC_OUTPUT=regions
 	contains "$(cat "$tmp/err")" 'died of SIGABRT'
 	is_near "$(per_call crash 'whole run/steady')" 2000000 2
 	contains "$(upmc report crash)" 'sampled once in 4999 instructions'

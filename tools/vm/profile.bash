@@ -3,7 +3,7 @@
 # PROFILE=1: samples a command's instructions with Debian's perf, and leaves the profile in OUT.
 
 period= # instructions for each sample; empty if no profile is asked for
-profiled=command # the name of what runs
+profiled='command' # the name of what runs
 
 # Checks the variables against the selected guest.
 choose_profile() {

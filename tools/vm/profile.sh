@@ -16,7 +16,7 @@ record() {
 	# shellcheck disable=SC2016 # the inner shell expands it
 	perf record --quiet --no-buildid --no-buildid-cache --no-bpf-event --realtime 1 --mmap-pages 8M \
 		--control fifo:/profile/control,/profile/ack --event "$event:uD" --count "$period" --output /profile/data -- \
-		env -u PERF_BUILDID_DIR PATH="$PATH" UPMC_BENCH_PROFILE=/profile sh -c '"$@"; echo $? >/profile/status' sh "$@" ||
+		sh -c 'unset PERF_BUILDID_DIR; PATH=/bin UPMC_BENCH_PROFILE=/profile "$@"; echo $? >/profile/status' sh "$@" ||
 		rm -f /profile/status
 	[ -s /profile/status ] && return "$(cat /profile/status)"
 }

@@ -105,15 +105,18 @@ int main(int argc, char **argv)
 		fcntl(ends[i][0], F_SETFL, O_NONBLOCK);
 		waits[i] = (struct pollfd){ .fd = ends[i][0], .events = POLLIN };
 	}
-	waits[CHILD_ENDED] = (struct pollfd){ .fd = signalfd(-1, &child_ended, 0), .events = POLLIN };
-	waits[TIME_IS_UP] = (struct pollfd){ .fd = open("/dev/console", O_RDONLY | O_NOCTTY), .events = POLLIN };
+	waits[CHILD_ENDED] =
+		(struct pollfd){ .fd = signalfd(-1, &child_ended, 0), .events = POLLIN };
+	waits[TIME_IS_UP] = (struct pollfd){ .fd = open("/dev/console", O_RDONLY | O_NOCTTY),
+					     .events = POLLIN };
 	while (!waitpid(child, &status, WNOHANG)) {
 		struct signalfd_siginfo unused;
 
 		poll(waits, ARRAY_SIZE(waits), -1);
 		for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 			frame(&waits[i], names[i]);
-		if (waits[CHILD_ENDED].revents && read(waits[CHILD_ENDED].fd, &unused, sizeof(unused)) < 0)
+		if (waits[CHILD_ENDED].revents &&
+		    read(waits[CHILD_ENDED].fd, &unused, sizeof(unused)) < 0)
 			err(EXIT_RELAY, "cannot wait for the command");
 		if (waits[TIME_IS_UP].revents) {
 			waits[TIME_IS_UP].fd = -1;

@@ -192,7 +192,7 @@ build_modules() {
 # Builds what a guest needs to run a user's command.
 build_for_commands() {
 	build user "$out"/upmc-{relay,profile}
-	build_modules
+	build_modules MODULE_DIRS=kmod
 }
 
 # first_time FILE COMMAND...: a build, which is worth a word only if FILE has yet to be made.

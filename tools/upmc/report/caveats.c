@@ -16,10 +16,12 @@ static void tell_of_flaws(const struct results *results, say_fn *say)
 		first = first ?: file;
 		nr++;
 	}
+	if (!first)
+		return;
 	if (nr == 1)
 		say("This includes a run that is not whole: that of %s %s.", first->path,
 		    flaw_of_file(first));
-	else if (nr)
+	else
 		say("This includes %zu files of runs that are not whole: that of %s %s.", nr,
 		    first->path, flaw_of_file(first));
 }
