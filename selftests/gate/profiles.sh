@@ -55,6 +55,13 @@ a_stale_profile_is_left_out() {
 	lacks "$out" gone
 }
 
+a_benchmark_of_one_side_has_no_functions() {
+	cp -R new renamed
+	benchmarks renamed/run.json arm '{a: 10300, b: 5}'
+	profile renamed/p.json b 700 '{f: 5}'
+	equal "$(functions old renamed)" '[]'
+}
+
 profiles_alone_are_judged_by_their_totals() {
 	profile first.json 'whole run' 1 '{f: 600000, g: 400000}'
 	profile moved.json 'whole run' 1 '{f: 999900, h: 200}'
@@ -84,8 +91,9 @@ a_report_gives_one_call() {
 }
 
 for name in functions_are_compared_by_the_call the_verdict_is_that_of_the_exact_counts \
-	a_small_change_still_has_its_likeliest_place a_stale_profile_is_left_out profiles_alone_are_judged_by_their_totals \
-	a_trifle_beside_a_great_change_is_not_named a_profile_is_added_to_nothing a_report_gives_one_call; do
+	a_small_change_still_has_its_likeliest_place a_trifle_beside_a_great_change_is_not_named a_stale_profile_is_left_out \
+	a_benchmark_of_one_side_has_no_functions profiles_alone_are_judged_by_their_totals a_profile_is_added_to_nothing \
+	a_report_gives_one_call; do
 	check $name $name
 done
 finish

@@ -58,8 +58,9 @@ static struct totals add_side(struct functions *all, json_t *index, const struct
 {
 	struct totals totals = { 0 };
 
-	for (const struct record *record = records->items; record < records->items + records->nr;
-	     record++) {
+	for (size_t run = 0; run < records->nr; run++) {
+		const struct record *record = &records->items[run];
+
 		totals.calls += (double)record->branch->calls;
 		totals.instructions += sampled_total(record->tree, record->branch);
 		all->period = fmax(all->period, period_of(record->tree));

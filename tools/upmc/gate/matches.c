@@ -17,17 +17,22 @@ static bool takes_part(const struct result_file *file, bool with_regions)
 	return file->result->benchmarks || (with_regions && file->result->threads);
 }
 
+static bool has_machine_of(const struct results *machines, const struct result_file *file)
+{
+	for (size_t i = 0; i < machines->nr; i++)
+		if (!processor_difference(&machines->files[i], file))
+			return true;
+	return false;
+}
+
 /* Adds to @machines the first file of each machine that it lacks. */
 static void find_machines(struct results *machines, const struct results *results,
 			  bool with_regions)
 {
-	for (const struct result_file *file = results->files; file < results->files + results->nr;
-	     file++) {
-		size_t i = 0;
+	for (size_t i = 0; i < results->nr; i++) {
+		const struct result_file *file = &results->files[i];
 
-		while (i < machines->nr && processor_difference(&machines->files[i], file))
-			i++;
-		if (i == machines->nr && takes_part(file, with_regions))
+		if (takes_part(file, with_regions) && !has_machine_of(machines, file))
 			borrow(machines, file);
 	}
 }
@@ -137,7 +142,9 @@ void add_matches(struct matches *matches, const struct input *old, const struct 
 
 void matches_free(struct matches *matches)
 {
-	for (struct match *match = matches->items; match < matches->items + matches->nr; match++) {
+	for (size_t i = 0; i < matches->nr; i++) {
+		struct match *match = &matches->items[i];
+
 		subjects_free(&match->subjects);
 		subjects_free(&match->profiled);
 		for (enum side side = OLD; side < NR_SIDES; side++) {

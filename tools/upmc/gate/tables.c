@@ -101,7 +101,8 @@ static void show_verdict(struct upmc_table *table, const json_t *row, const stru
 	const char *reason = text_of(row, "reason"), *note = text_of(row, "note");
 	const char *verdict = text_of(row, column->key);
 
-	if (!strcmp(verdict, "within noise") && is_exact(row))
+	if (!strcmp(verdict, "within noise") && is_exact(row) &&
+	    percent_in(row, "low_percent") == 0)
 		verdict = "unchanged";
 	upmc_table_cell(table, "%s%s%s%s%s", verdict, reason ? ": " : "", reason ?: "",
 			note ? "; " : "", note ?: "");
