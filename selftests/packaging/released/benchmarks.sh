@@ -28,7 +28,7 @@ only_the_program_can_change_a_verdict() {
 		return
 	fi
 	expect 0 --metric time,cycles,instructions --fail-above 0 --fail-below IPC=0
-	equal "$(grep -c unchanged "$tmp/table")" 24
+	equal "$(grep -c -e 'within noise' -e unchanged "$tmp/table")" 24
 	SLOWER=1 run "$1" new
 	expect 1 --metric cycles --fail-above 2%
 	equal "$(grep regression "$tmp/table" | cut -d' ' -f1)" long
