@@ -23,7 +23,9 @@ a_whole_run() {
 	lacks "$(upmc report new)" busybox
 	is_near "$(per_call new/regions both)" 225000 0.1
 	exits 1 upmc diff --json old new --fail-above 1%
-	equal "$(jq -c '[.rows[] | select(.kind == "function" and .verdict == "worse") | .name]' out)" '["planted"]'
+	# What the library takes to write the regions varies with their times, so its functions may differ too.
+	equal "$(jq -c '[.rows[] | select(.kind == "function")][0] | [.name, .verdict]' out)" '["planted","worse"]'
+	equal "$(jq -r '.rows[] | select(.name == "steady") | .verdict' out)" 'within noise'
 	is_near "$(jq '.rows[] | select(.name == "planted") | .difference' out)" 150000 5
 }
 
