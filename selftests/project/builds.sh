@@ -54,6 +54,13 @@ with_the_flags_alone() {
 	ends_with 0 PROGRAM=flags
 }
 
+upmc_is_not_built_again() {
+	ends_with 0 CMD=true
+	touch before
+	use_toolchain arm64
+	prints_nothing find upmc/build/arm64/lib/ -name 'libupmc-core.so.1' -newer before
+}
+
 bad_input() {
 	fails_saying "There is no guest 'mips'" upmc/tools/vm-env GUEST=mips
 	fails_saying "cannot take 'SRC=a.c'" upmc/tools/vm-env SRC=a.c
@@ -64,5 +71,6 @@ for guest in arm64 intel; do
 	check "cmake_for_$guest" with_cmake $guest
 done
 check with_the_flags_alone with_the_flags_alone
+check upmc_is_not_built_again upmc_is_not_built_again
 check bad_input bad_input
 finish

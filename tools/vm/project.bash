@@ -71,11 +71,6 @@ with_user_packages() {
 	"$@" "${user_packages[@]}" || die "PACKAGES: cannot fetch '${user_packages[*]}' from Debian $debian for $arch."
 }
 
-# From here on $sysroot also has PACKAGES.
-add_packages_to_sysroot() {
-	sysroot=$(with_user_packages fetch_root "$debian")
-}
-
 # compile_project PROGRAM: as with pkg-config, at -O2 unless the flags say otherwise.
 compile_project() {
 	local cc cxx linker source object objects=() lib=$PWD/$out/lib libraries=(-lupmc) linker_paths=()
