@@ -125,11 +125,11 @@ static void *start_brief_threads(void *arg)
 	return NULL;
 }
 
-TEST(it_opens_while_brief_threads_come_and_go)
+static void open_beside_brief_threads(struct __test_metadata *_metadata, int nr_starters)
 {
-	pthread_t starters[2];
+	pthread_t starters[nr_starters];
 
-	for (int i = 0; i < 2; i++)
+	for (int i = 0; i < nr_starters; i++)
 		ASSERT_EQ(0, pthread_create(&starters[i], NULL, start_brief_threads, NULL));
 	for (int round = 0; round < 10; round++) {
 		struct upmc_set *set;
@@ -138,8 +138,20 @@ TEST(it_opens_while_brief_threads_come_and_go)
 		upmc_close(set);
 	}
 	done = true;
-	for (int i = 0; i < 2; i++)
+	for (int i = 0; i < nr_starters; i++)
 		pthread_join(starters[i], NULL);
+}
+
+TEST(it_opens_while_brief_threads_come_and_go)
+{
+	open_beside_brief_threads(_metadata, 2);
+}
+
+/* On one CPU, some brief thread is always waiting for its turn. */
+TEST(it_opens_though_brief_threads_always_overlap)
+{
+	ASSERT_EQ(0, pin_thread(0, sched_getcpu()));
+	open_beside_brief_threads(_metadata, 4);
 }
 
 static sem_t go;
@@ -153,19 +165,41 @@ static void *work(void *arg)
 	return NULL;
 }
 
-static void *start_workers(void *arg)
+static void *start_worker(void *arg)
 {
-	const struct sched_param none = { 0 };
-
-	/* The opener may preempt such a thread, and neither it nor its workers preempt the opener. */
-	sched_setscheduler(0, SCHED_BATCH, &none);
-	nice(5);
-	while (nr_workers < MAX_WORKERS)
-		pthread_create(&workers[nr_workers++], NULL, work, NULL);
+	pthread_create(&workers[nr_workers++], NULL, work, NULL);
 	return NULL;
 }
 
-TEST(a_thread_that_starts_meanwhile_is_counted_once)
+/* The opener may preempt such a thread, and neither it nor its workers preempt the opener. */
+static void give_way(void)
+{
+	const struct sched_param none = { 0 };
+
+	sched_setscheduler(0, SCHED_BATCH, &none);
+	nice(5);
+}
+
+static void *start_workers(void *arg)
+{
+	give_way();
+	while (nr_workers < MAX_WORKERS)
+		start_worker(NULL);
+	return NULL;
+}
+
+static void *start_workers_through_brief_threads(void *arg)
+{
+	pthread_t thread;
+
+	give_way();
+	while (nr_workers < MAX_WORKERS)
+		if (!pthread_create(&thread, NULL, start_worker, NULL))
+			pthread_join(thread, NULL);
+	return NULL;
+}
+
+static void count_workers(struct __test_metadata *_metadata, void *(*start)(void *))
 {
 	unsigned int seed = 1;
 
@@ -177,7 +211,7 @@ TEST(a_thread_that_starts_meanwhile_is_counted_once)
 		pthread_t starter;
 
 		nr_workers = 0;
-		ASSERT_EQ(0, pthread_create(&starter, NULL, start_workers, NULL));
+		ASSERT_EQ(0, pthread_create(&starter, NULL, start, NULL));
 		usleep(rand_r(&seed) % 200);
 		ASSERT_OK(upmc_open(&set, "page-faults", &whole));
 		pthread_join(starter, NULL);
@@ -189,6 +223,16 @@ TEST(a_thread_that_starts_meanwhile_is_counted_once)
 		ASSERT_TRUE(is_whole(set));
 		upmc_close(set);
 	}
+}
+
+TEST(a_thread_that_starts_meanwhile_is_counted_once)
+{
+	count_workers(_metadata, start_workers);
+}
+
+TEST(a_thread_whose_starter_ends_meanwhile_is_counted_once)
+{
+	count_workers(_metadata, start_workers_through_brief_threads);
 }
 
 static void *touch_once(void *unused)

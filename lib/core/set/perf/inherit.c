@@ -287,7 +287,7 @@ static int try_add_threads(struct inherit_source *inherit, struct upmc_request *
 	}
 	err = upmc_census_confirm(&census);
 out:
-	free(census.threads);
+	upmc_census_free(&census);
 	return err;
 }
 

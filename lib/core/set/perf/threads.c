@@ -6,6 +6,7 @@
  */
 #include <dirent.h>
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/sysfs.h"
+#include "set/perf/fork_log.h"
 #include "set/perf/threads.h"
 
 #define TASKS "/proc/self/task"
@@ -24,10 +26,9 @@
 #define CREATION_NS 1000000
 /* For how long a thread that is ready to run may be kept from getting that much. */
 #define STARVATION_NS (10 * NSEC_PER_SEC)
-#define MAX_LOOKS 16
+#define MAX_LOOKS 64
 
 struct status {
-	bool exists;
 	bool has_ended;
 	char state;
 	size_t nr_threads; /* in the process at one instant, those that have ended included */
@@ -54,8 +55,6 @@ static int read_status(struct status *status, pid_t tid)
 		   &status->state, flags, nr_threads) == 3) {
 		status->has_ended = strtoul(flags, NULL, 10) & PF_EXITING;
 		status->nr_threads = strtoul(nr_threads, NULL, 10);
-		/* The kernel gives 0 for a thread that it has just taken out of the process. */
-		status->exists = status->nr_threads != 0;
 	} else {
 		err = upmc_fail(-EIO, "%s has an unknown form", path);
 	}
@@ -73,18 +72,6 @@ int upmc_thread_has_ended(pid_t tid)
 	return status.has_ended;
 }
 
-static int add(struct census *census, pid_t tid)
-{
-	struct census_thread *threads;
-
-	threads = reallocarray(census->threads, census->nr + 1, sizeof(*threads));
-	if (!threads)
-		return upmc_no_memory();
-	threads[census->nr++] = (struct census_thread){ .tid = tid };
-	census->threads = threads;
-	return 0;
-}
-
 static bool has(const struct census *census, pid_t tid)
 {
 	for (size_t i = 0; i < census->nr; i++)
@@ -93,39 +80,44 @@ static bool has(const struct census *census, pid_t tid)
 	return false;
 }
 
-static int add_if_ended(struct census *census, pid_t tid)
+static int add(struct census *census, pid_t tid)
 {
-	int ended = upmc_thread_has_ended(tid);
+	struct census_thread *threads;
 
-	if (ended < 0)
-		return ended;
-	if (!ended)
-		return -ESRCH;
-	return add(census, tid);
+	if (has(census, tid))
+		return 0;
+	threads = reallocarray(census->threads, census->nr + 1, sizeof(*threads));
+	if (!threads)
+		return upmc_no_memory();
+	threads[census->nr++] = (struct census_thread){ .tid = tid };
+	census->threads = threads;
+	return 0;
 }
 
-static int for_each_new_thread(struct census *census, int (*visit)(struct census *, pid_t))
+int upmc_census_take(struct census *census)
 {
 	DIR *folder = opendir(TASKS);
 	const struct dirent *entry;
 	int err = 0;
 
+	*census = (struct census){ 0 };
 	if (!folder)
 		return upmc_fail(-errno, "cannot list the threads in " TASKS ": %m");
 	while (!err && (entry = readdir(folder))) {
 		pid_t tid = (pid_t)strtol(entry->d_name, NULL, 10);
 
-		if (tid && !has(census, tid))
-			err = visit(census, tid);
+		if (tid)
+			err = add(census, tid);
 	}
 	closedir(folder);
 	return err;
 }
 
-int upmc_census_take(struct census *census)
+void upmc_census_free(struct census *census)
 {
-	*census = (struct census){ 0 };
-	return for_each_new_thread(census, add);
+	for (size_t i = 0; i < census->nr; i++)
+		upmc_fork_log_close(census->threads[i].forks);
+	free(census->threads);
 }
 
 static void let_others_run(void)
@@ -202,46 +194,101 @@ static int await_creations(struct census *census)
 	return 0;
 }
 
-/*
- * A thread that was listed before the kernel gave their number, and still exists after that, is
- * among that number. If such threads make it up, there was no other.
- */
-static int check_number(const struct census *census)
+/* Whether the kernel still counts @tid among our threads, which it may do after it has ended. */
+static bool exists(pid_t tid)
 {
-	struct status own, status;
-	size_t nr = 0;
+	return !tgkill(getpid(), tid, 0);
+}
+
+/* The latest threads are the likeliest to go next, so they are asked for first. */
+static void drop_gone_threads(struct census *census)
+{
+	for (size_t i = census->nr; i--;) {
+		if (exists(census->threads[i].tid))
+			continue;
+		upmc_fork_log_close(census->threads[i].forks);
+		census->threads[i] = census->threads[--census->nr];
+	}
+}
+
+/*
+ * A thread that was in the census before the kernel gave their number, and still exists after
+ * that, is among that number. If such threads make it up, there was no other.
+ */
+static int check_number(struct census *census)
+{
+	struct status own;
 	int err;
 
 	err = read_status(&own, gettid());
 	if (err)
 		return err;
-	if (!own.exists)
+	if (!own.nr_threads)
 		return upmc_fail(-ENOENT, TASKS " is of another PID namespace; mount /proc anew");
-	for (size_t i = 0; i < census->nr; i++) {
-		err = read_status(&status, census->threads[i].tid);
-		if (err)
-			return err;
-		if (status.exists)
-			nr++;
-	}
-	if (nr != own.nr_threads)
+	drop_gone_threads(census);
+	if (census->nr != own.nr_threads)
 		return -ESRCH;
 	return 0;
 }
 
+/* A log takes locked memory, so a thread gets one only when it has run. */
+static void watch_busy_threads(struct census *census)
+{
+	for (size_t i = 0; i < census->nr; i++) {
+		struct census_thread *thread = &census->threads[i];
+
+		if (thread->is_watched || cpu_ns_of(thread->tid) == thread->cpu_ns)
+			continue;
+		thread->forks = upmc_fork_log_open(thread->tid);
+		thread->is_watched = true;
+	}
+}
+
+static int add_logged_threads(struct census *census, struct fork_log *forks)
+{
+	pid_t tid;
+
+	while ((tid = upmc_fork_log_next(forks))) {
+		int err;
+
+		if (!exists(tid))
+			continue;
+		err = add(census, tid);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int look(struct census *census)
+{
+	for (size_t i = 0; i < census->nr; i++) {
+		int err;
+
+		if (!census->threads[i].forks)
+			continue;
+		err = add_logged_threads(census, census->threads[i].forks);
+		if (err)
+			return err;
+	}
+	return check_number(census);
+}
+
+/*
+ * A new thread of unknown origin may be a brief one, and then it is enough to look again. But there
+ * may never be a moment without some brief thread, so from then on we log who starts them.
+ */
 int upmc_census_confirm(struct census *census)
 {
 	int err = await_creations(census);
 
 	if (err)
 		return err;
-	/* A new thread may be a brief one, and then it is enough to look again. */
-	for (int look = 0; look < MAX_LOOKS; look++) {
-		err = for_each_new_thread(census, add_if_ended);
-		if (!err)
-			err = check_number(census);
+	for (int i = 0; i < MAX_LOOKS; i++) {
+		err = look(census);
 		if (err != -ESRCH)
 			return err;
+		watch_busy_threads(census);
 		let_others_run();
 	}
 	return -ESRCH;

@@ -3,6 +3,7 @@
 #ifndef UPMC_SET_PERF_THREADS_H
 #define UPMC_SET_PERF_THREADS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -10,6 +11,8 @@
 struct census_thread {
 	pid_t tid;
 	uint64_t cpu_ns; /* when upmc_census_confirm() began */
+	bool is_watched; /* whether we have tried to open @forks */
+	struct fork_log *forks;
 };
 
 struct census {
@@ -17,8 +20,9 @@ struct census {
 	size_t nr;
 };
 
-/* Lists the threads, those that have ended included. Free @census->threads after an error too. */
+/* Lists the threads, those that have ended included. Free @census after an error too. */
 int upmc_census_take(struct census *census);
+void upmc_census_free(struct census *census);
 
 /*
  * Returns 0 if the process has no live thread but those of @census, or that they began to create
