@@ -239,7 +239,7 @@ struct mark {
 	bool made;
 };
 
-/* The mark that is to be made when a flexible event next leaves its counter on this CPU. */
+/* The mark that is to be made as soon as perf can spare the counter on this CPU. */
 static DEFINE_PER_CPU(struct mark *, awaited);
 
 static bool try_mark(struct mark *mark)
@@ -252,6 +252,19 @@ static bool try_mark(struct mark *mark)
 static void await(void *mark)
 {
 	__this_cpu_write(awaited, mark);
+}
+
+/*
+ * The counter may have become idle since we found it used. Perf stops the PMU before it places any
+ * event, so this marks such a counter before another event gets it.
+ */
+static void mark_and_stop(struct arm_pmu *pmu)
+{
+	struct mark *mark = __this_cpu_read(awaited);
+
+	if (mark)
+		try_mark(mark);
+	wrapped_stop(pmu);
 }
 
 /* Runs with interrupts off, so no other event can get the counter before it is marked. */
@@ -280,7 +293,9 @@ static noinline bool evict_and_mark(const struct instance *instance, unsigned in
 	if (smp_call_function_single(cpu, await, &mark, true))
 		return false;
 	WRITE_ONCE(instance->pmu->clear_event_idx, wrapped_clear_event_idx);
+	WRITE_ONCE(instance->pmu->stop, mark_and_stop);
 	event = open_event(cpu, FLEXIBLE);
+	WRITE_ONCE(instance->pmu->stop, wrapped_stop);
 	WRITE_ONCE(instance->pmu->clear_event_idx, instance->clear_event_idx);
 	/* The caller holds the hotplug lock, so this cannot fail either. */
 	smp_call_function_single(cpu, await, NULL, true);
