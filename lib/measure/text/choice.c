@@ -7,10 +7,7 @@
 
 bool upmc_is_emulated(const struct upmc_result *result)
 {
-	for (const struct upmc_pair *pair = result->conditions; pair; pair = pair->next)
-		if (!strcmp(pair->key, "emulator"))
-			return true;
-	return false;
+	return upmc_pair_find(result->conditions, "emulator");
 }
 
 bool upmc_is_chosen(const struct upmc_choice *choice, const char *name)

@@ -7,7 +7,9 @@
 #include "gate/closing.h"
 #include "gate/comment.h"
 #include "gate/functions.h"
+#include "gate/lines.h"
 #include "gate/tables.h"
+#include "text/choice.h"
 
 /* GitHub refuses a comment of over 65,536 characters, so each of the three tables has a limit. */
 #define TABLE_BYTES 19000
@@ -123,76 +125,59 @@ static void output_the_rest(const struct suite *suite)
 	json_decref(rows);
 }
 
-/* A list that has each of its items once. */
-struct list {
-	FILE *file;
-	char *text;
+/* Outputs @list as one line, unless it is empty, and frees it. */
+static void tell_list(const char *heading, struct lines *list)
+{
+	char *text = NULL;
 	size_t size;
-	json_t *seen;
-};
+	FILE *file = must(open_memstream(&text, &size));
 
-static void list_open(struct list *list)
-{
-	list->file = must(open_memstream(&list->text, &list->size));
-	list->seen = json_object();
-}
-
-/* Frees @item. */
-static void list_add(struct list *list, char *item)
-{
-	if (!json_object_get(list->seen, item)) {
-		fprintf(list->file, "%s%s", json_object_size(list->seen) ? ", " : "", item);
-		json_object_set_new_nocheck(list->seen, item, json_true());
+	for (size_t i = 0; i < list->nr; i++) {
+		if (i)
+			fputs(", ", file);
+		fputs(list->items[i], file);
 	}
-	free(item);
-}
-
-/* Outputs the list as a line, unless it is empty. */
-static void list_close(struct list *list, const char *heading)
-{
-	fclose(list->file);
-	if (list->size)
-		output_line("%s: %s", heading, list->text);
-	free(list->text);
-	json_decref(list->seen);
+	fclose(file);
+	if (list->nr)
+		output_line("%s: %s", heading, text);
+	free(text);
+	lines_free(list);
 }
 
 static void tell_thresholds(const struct suite *suite)
 {
-	struct list list;
+	struct lines list = { 0 };
 
-	list_open(&list);
 	for (size_t i = 0; i < suite->nr_comparisons; i++) {
 		const struct comparison *item = &suite->comparisons[i];
 		const double *thresholds = item->limits.thresholds;
 
 		if (isfinite(thresholds[RISE]))
-			list_add(&list, text_printf("%s may rise by %g%%", item->criterion->name,
-						    thresholds[RISE]));
+			lines_add(&list, text_printf("%s may rise by %g%%", item->criterion->name,
+						     thresholds[RISE]));
 		if (isfinite(thresholds[FALL]))
-			list_add(&list, text_printf("%s may fall by %g%%", item->criterion->name,
-						    thresholds[FALL]));
+			lines_add(&list, text_printf("%s may fall by %g%%", item->criterion->name,
+						     thresholds[FALL]));
 	}
-	list_close(&list, "Threshold");
+	tell_list("Threshold", &list);
 }
 
 static void tell_machines(const struct suite *suite)
 {
-	struct list list;
+	struct lines list = { 0 };
 
-	list_open(&list);
 	for (size_t i = 0; i < suite->matches.nr; i++) {
 		const struct match *match = &suite->matches.items[i];
 		const struct results *old = &match->judged[OLD];
 
 		if (!old->nr)
 			continue;
-		if (upmc_pair_find(old->files->result->conditions, "emulator"))
-			list_add(&list, text_printf("emulated %s", match->machine));
+		if (upmc_is_emulated(old->files->result))
+			lines_add(&list, text_printf("emulated %s", match->machine));
 		else
-			list_add(&list, must(strdup(match->machine)));
+			lines_add(&list, must(strdup(match->machine)));
 	}
-	list_close(&list, "Measured on");
+	tell_list("Measured on", &list);
 }
 
 void output_comment(const struct suite *suite)

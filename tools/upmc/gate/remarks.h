@@ -3,12 +3,7 @@
 #ifndef UPMC_TOOL_GATE_REMARKS_H
 #define UPMC_TOOL_GATE_REMARKS_H
 
-#include <stddef.h>
-
-struct lines {
-	char **items;
-	size_t nr;
-};
+#include "gate/lines.h"
 
 struct remarks {
 	struct lines warnings;
