@@ -55,6 +55,17 @@ a_stale_profile_is_left_out() {
 	lacks "$out" gone
 }
 
+a_stale_profile_of_a_whole_run_is_left_out() {
+	benchmarks whole-old/run.json arm '{a: 10000}' '.conditions.profiled = "true"'
+	benchmarks whole-new/run.json arm '{a: 10300}' '.conditions.profiled = "true"'
+	profile whole-old/p.json 'whole run' 1 '{f: 600000}'
+	profile whole-new/p.json 'whole run' 1 '{f: 900000}'
+	expect 0 'whole run f 600,000 900,000' diff whole-old whole-new -m instructions
+	benchmarks whole-new/run.json arm '{a: 10600}'
+	expect 0 'leaving out whole-new/p.json' diff whole-old whole-new -m instructions
+	lacks "$out" 900,000
+}
+
 a_benchmark_of_one_side_has_no_functions() {
 	cp -R new renamed
 	benchmarks renamed/run.json arm '{a: 10300, b: 5}'
@@ -92,8 +103,8 @@ a_report_gives_one_call() {
 
 for name in functions_are_compared_by_the_call the_verdict_is_that_of_the_exact_counts \
 	a_small_change_still_has_its_likeliest_place a_trifle_beside_a_great_change_is_not_named a_stale_profile_is_left_out \
-	a_benchmark_of_one_side_has_no_functions profiles_alone_are_judged_by_their_totals a_profile_is_added_to_nothing \
-	a_report_gives_one_call; do
+	a_stale_profile_of_a_whole_run_is_left_out a_benchmark_of_one_side_has_no_functions \
+	profiles_alone_are_judged_by_their_totals a_profile_is_added_to_nothing a_report_gives_one_call; do
 	check $name $name
 done
 finish

@@ -22,6 +22,7 @@ a_whole_run() {
 	contains "$(upmc report new)" 'sampled once in 997 instructions'
 	lacks "$(upmc report new)" busybox
 	is_near "$(per_call new/regions both)" 225000 0.1
+	equal "$(jq -r .conditions.profiled new/regions/*.json)" true
 	exits 1 upmc diff --json old new --fail-above 1%
 	# What the library takes to write the regions varies with their times, so its functions may differ too.
 	equal "$(jq -c '[.rows[] | select(.kind == "function")][0] | [.name, .verdict]' out)" '["planted","worse"]'

@@ -176,6 +176,8 @@ static void add_process(struct list *list, const struct upmc_counting *counting)
 		add_number(list, "parent", counting->parent);
 	if (upmc_rank() >= 0)
 		add_number(list, "rank", upmc_rank());
+	if (upmc_setting(NULL, "UPMC_BENCH_PROFILE"))
+		add(list, "profiled", "true");
 	strftime(date, sizeof(date), "%FT%TZ", gmtime_r(&now, &tm));
 	add(list, "date", date);
 	add(list, "upmc", UPMC_VERSION);

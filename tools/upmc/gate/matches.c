@@ -49,18 +49,34 @@ static char *name_machine(const struct results *machines, const struct result_fi
 	return must(strdup(architecture));
 }
 
+/* Whether @file is a result that @profile could explain. */
+static bool is_of_kind(const struct result_file *profile, const struct result_file *file)
+{
+	if (profiles_benchmarks(profile))
+		return content_of(file) == CONTENT_BENCHMARKS;
+	return content_of(file) != CONTENT_PROFILE && !processor_difference(profile, file);
+}
+
+static bool is_of_run(const struct result_file *profile, const struct result_file *file)
+{
+	if (profiles_benchmarks(profile))
+		return !strcmp(condition(file, "run"), condition(profile, "run"));
+	return upmc_pair_find(file->result->conditions, "profiled");
+}
+
 /* A folder may keep the profile of a run whose result has since been replaced. */
 static bool is_stale(const struct result_file *profile, const struct results *results)
 {
-	if (!profiles_benchmarks(profile) || !holds_benchmarks(results))
-		return false;
-	for (const struct result_file *file = results->files; file < results->files + results->nr;
-	     file++) {
-		if (file->result->benchmarks &&
-		    !strcmp(condition(file, "run"), condition(profile, "run")))
+	bool stale = false;
+
+	for (size_t i = 0; i < results->nr; i++) {
+		if (!is_of_kind(profile, &results->files[i]))
+			continue;
+		if (is_of_run(profile, &results->files[i]))
 			return false;
+		stale = true;
 	}
-	return true;
+	return stale;
 }
 
 /* @machine is a file of the machine that is wanted, or NULL if the side has none that takes part. */
