@@ -55,6 +55,12 @@ a_crash_leaves_a_profile_that_is_not_whole() {
 	contains "$(cat out)" 'exited with status 134'
 }
 
+samples_that_find_no_room_leave_no_profile() {
+	ends_with 125 PROFILE=1 OUT=full CMD='cat /dev/zero >/fill; awk "BEGIN { while (i++ < 80000); }"; sleep 2; rm /fill'
+	contains "$(cat "$tmp/out" "$tmp/err")" 'give a greater PERIOD'
+	equal "$(ls full)" ''
+}
+
 bad_input() {
 	is_refused 'add OUT=FOLDER' CMD=true PROFILE=1
 	is_refused 'not 1 or 0' CMD=true PROFILE=2 OUT=bad
@@ -68,5 +74,6 @@ for guest in arm64 intel; do
 	check "benchmarks_are_profiled_by_the_call_on_$guest" benchmarks_are_profiled_by_the_call $guest
 done
 check a_crash_leaves_a_profile_that_is_not_whole a_crash_leaves_a_profile_that_is_not_whole
+check samples_that_find_no_room_leave_no_profile samples_that_find_no_room_leave_no_profile
 check bad_input bad_input
 finish
