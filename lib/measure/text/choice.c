@@ -7,7 +7,10 @@
 
 bool upmc_is_emulated(const struct upmc_result *result)
 {
-	return upmc_pair_find(result->conditions, "emulator");
+	for (const struct upmc_pair *pair = result->conditions; pair; pair = pair->next)
+		if (!strcmp(pair->key, "emulator"))
+			return true;
+	return false;
 }
 
 bool upmc_is_chosen(const struct upmc_choice *choice, const char *name)
