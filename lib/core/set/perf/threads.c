@@ -6,7 +6,6 @@
  */
 #include <dirent.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -197,7 +196,7 @@ static int await_creations(struct census *census)
 /* Whether the kernel still counts @tid among our threads, which it may do after it has ended. */
 static bool exists(pid_t tid)
 {
-	return !tgkill(getpid(), tid, 0);
+	return !syscall(SYS_tgkill, getpid(), tid, 0);
 }
 
 /* The latest threads are the likeliest to go next, so they are asked for first. */
