@@ -23,7 +23,8 @@ survives() {
 	while read -r step <&3 && [ "$step" -lt 45 ]; do :; done
 
 	equal "$(ls /proc/$!/task)" $!
-	[ -n "${UPMC_TEST_SANITIZED:-}" ] || contains "$(grep SigCgt /proc/$!/status)" 0000000000000000
+	# The sanitizer has handlers of its own.
+	[ "$UPMC_TEST_BOOT" = asan-host ] || contains "$(grep SigCgt /proc/$!/status)" 0000000000000000
 	report=$(upmc report upmc-results)
 	contains "$report" 'is still running'
 	contains "$report" '1 still open'

@@ -15,7 +15,9 @@
 #define LEADER_PAGES 1000
 #define WORKER_PAGES 100
 
-static __attribute__((noinline)) void touch(const char *region, size_t pages)
+/* A sanitizer would add the faults of its shadow pages. */
+static __attribute__((noinline, no_sanitize("address"))) void touch(const char *region,
+								    size_t pages)
 {
 	size_t page_size = (size_t)getpagesize(), size = pages * page_size;
 	char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
