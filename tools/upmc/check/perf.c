@@ -53,13 +53,14 @@ enum route {
 static int find_listed_number(const struct upmc_pmu_info *pmu, enum upmc_generic generic,
 			      __u64 *number)
 {
-	static const char *const names[][2] = {
+	static const char *const names[UPMC_NR_GENERIC][2] = {
 		[UPMC_GENERIC_CYCLES] = { "cpu-cycles", "cpu_cycles" },
 		[UPMC_GENERIC_INSTRUCTIONS] = { "instructions", "inst_retired" },
+		[UPMC_GENERIC_BRANCHES] = { "branch-instructions", "br_retired" },
 	};
 	char path[PATH_MAX], terms[64];
 
-	for (size_t i = 0; i < ARRAY_SIZE(names[generic]); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(names[generic]) && names[generic][i]; i++) {
 		snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s/events/%s",
 			 pmu->name, names[generic][i]);
 		if (!read_line(terms, sizeof(terms), path))
