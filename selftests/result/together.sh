@@ -128,9 +128,14 @@ CPU: one
 os: x, cc: y'
 }
 
-for name in one_table_in_the_order_of_the_runs commands_are_held_against_each_other sorting_crosses_files \
+for name in one_table_in_the_order_of_the_runs sorting_crosses_files \
 	a_filter_may_hide_the_baseline sweeps_meet_by_size machines_stay_apart repeated_runs_give_their_median \
 	a_doubtful_baseline_is_not_shared the_heading_holds_for_all; do
 	check $name $name
 done
+if [ "$UPMC_TEST_BOOT" = tsan ]; then
+	skip commands_are_held_against_each_other 'TSan cannot follow the clone() of upmc stat'
+else
+	check commands_are_held_against_each_other commands_are_held_against_each_other
+fi
 finish
