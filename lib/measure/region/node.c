@@ -9,46 +9,44 @@
 #include "base/error.h"
 #include "base/shield.h"
 #include "region/thread.h"
+#include "result/program.h"
 #include "result/result.h"
 
-struct search {
-	uintptr_t address;
-	bool only_program_constants;
-	bool found;
-};
-
-static int search_object(struct dl_phdr_info *object, size_t size, void *arg)
+/* Gives the loaded segment that holds @address, or NULL. */
+static const segment_header *segment_at(struct upmc_segments segments, uintptr_t address)
 {
-	struct search *search = arg;
+	for (size_t i = 0; i < segments.nr; i++) {
+		const segment_header *segment = &segments.items[i];
+		uintptr_t start = segments.base + segment->p_vaddr;
 
-	for (size_t i = 0; i < object->dlpi_phnum; i++) {
-		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-		uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-
-		if (search->only_program_constants && (segment->p_flags & PF_W))
-			continue;
-		if (segment->p_type == PT_LOAD && search->address - start < segment->p_memsz)
-			search->found = true;
+		if (segment->p_type == PT_LOAD && address - start < segment->p_memsz)
+			return segment;
 	}
-	/* The first object is the program. The others could be unloaded. */
-	return search->found || search->only_program_constants;
+	return NULL;
 }
 
-/* The text at such an address never changes, so the address alone identifies it. */
+/*
+ * The text at such an address never changes, so the address alone identifies it. A library's
+ * could be unloaded.
+ */
 static bool is_literal_of_program(const char *text)
 {
-	struct search search = { .address = (uintptr_t)text, .only_program_constants = true };
+	const segment_header *segment = segment_at(upmc_program_segments(), (uintptr_t)text);
 
-	dl_iterate_phdr(search_object, &search);
-	return search.found;
+	return segment && !(segment->p_flags & PF_W);
+}
+
+static int holds_address(struct dl_phdr_info *object, size_t size, void *address)
+{
+	struct upmc_segments segments = { object->dlpi_addr, object->dlpi_phdr,
+					  object->dlpi_phnum };
+
+	return segment_at(segments, (uintptr_t)address) != NULL;
 }
 
 bool upmc_is_static(uintptr_t address)
 {
-	struct search search = { .address = address };
-
-	dl_iterate_phdr(search_object, &search);
-	return search.found;
+	return dl_iterate_phdr(holds_address, (void *)address);
 }
 
 struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events)

@@ -1,38 +1,12 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/*
- * This does without dl_iterate_phdr(), whose lock a forked child may have inherited from a thread
- * that it does not have.
- */
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/param.h>
 
 #include "result/build_id.h"
+#include "result/program.h"
 
-typedef ElfW(Phdr) segment_header;
 typedef ElfW(Nhdr) note_header;
-
-/* Gives where the program's address 0 was loaded, or false if that cannot be told. */
-static bool find_base(uintptr_t *base, const segment_header *segments, size_t n)
-{
-	uintptr_t page = (uintptr_t)segments & ~(getauxval(AT_PAGESZ) - 1);
-
-	for (size_t i = 0; i < n; i++) {
-		if (segments[i].p_type == PT_PHDR) {
-			*base = (uintptr_t)segments - segments[i].p_vaddr;
-			return true;
-		}
-		/* A static program has no PT_PHDR, and its headers are in its first page. */
-		if (segments[i].p_type == PT_LOAD) {
-			*base = page - segments[i].p_vaddr;
-			return !segments[i].p_offset &&
-			       !memcmp((const void *)page, ELFMAG, SELFMAG);
-		}
-	}
-	return false;
-}
 
 static bool is_loaded(const segment_header *notes, const segment_header *segments, size_t n)
 {
@@ -74,16 +48,14 @@ static bool search_notes(char *text, size_t size, uintptr_t base, const segment_
 
 bool upmc_build_id(char *text, size_t size)
 {
-	const segment_header *segments = (const void *)getauxval(AT_PHDR);
-	size_t n = getauxval(AT_PHNUM);
-	uintptr_t base;
+	struct upmc_segments segments = upmc_program_segments();
 
-	if (!find_base(&base, segments, n))
-		return false;
-	for (size_t i = 0; i < n; i++) {
-		if (segments[i].p_type != PT_NOTE || !is_loaded(&segments[i], segments, n))
+	for (size_t i = 0; i < segments.nr; i++) {
+		const segment_header *segment = &segments.items[i];
+
+		if (segment->p_type != PT_NOTE || !is_loaded(segment, segments.items, segments.nr))
 			continue;
-		if (search_notes(text, size, base, &segments[i]))
+		if (search_notes(text, size, segments.base, segment))
 			return true;
 	}
 	return false;
