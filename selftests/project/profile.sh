@@ -58,7 +58,7 @@ a_crash_leaves_a_profile_that_is_not_whole() {
 samples_that_find_no_room_leave_no_profile() {
 	ends_with 125 PROFILE=1 OUT=full CMD='cat /dev/zero >/fill; awk "BEGIN { while (i++ < 80000); }"; sleep 2; rm /fill'
 	contains "$(cat "$tmp/out" "$tmp/err")" 'give a greater PERIOD'
-	equal "$(ls full)" ''
+	prints_nothing ls full
 }
 
 bad_input() {
