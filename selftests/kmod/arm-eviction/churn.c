@@ -2,7 +2,6 @@
 /* Flexible perf events give way to the module, also while they come and go on another CPU. */
 #include <signal.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 
 #include <kselftest_harness.h>
 
@@ -20,7 +19,7 @@ static int pass_cycle_counter_on(void *unused)
 {
 	int fds[NR_EVENTS];
 
-	if (prctl(PR_SET_PDEATHSIG, SIGKILL) || pin_thread(0, 1))
+	if (pin_thread(0, 1))
 		return 1;
 	for (int i = 0; i < NR_EVENTS; i++) {
 		fds[i] = neighbour_open(NEIGHBOUR_CYCLES, -1, 1);
@@ -37,7 +36,7 @@ static int pass_cycle_counter_on(void *unused)
 
 TEST(open_cycles_get_a_counter_that_changes_hands)
 {
-	int refusals = 0, status;
+	int refusals = 0;
 	pid_t neighbour;
 
 	ASSERT_EQ(0, pin_thread(0, 0));
@@ -49,9 +48,7 @@ TEST(open_cycles_get_a_counter_that_changes_hands)
 		ASSERT_OK(upmc_open_cycles(false));
 	}
 	EXPECT_EQ(0, refusals);
-	kill(neighbour, SIGKILL);
-	status = reap(neighbour);
-	EXPECT_EQ(-SIGKILL, status);
+	EXPECT_EQ(-SIGKILL, kill_and_reap(neighbour));
 }
 
 TEST_HARNESS_MAIN
