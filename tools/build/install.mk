@@ -42,7 +42,7 @@ event-tables:
 install_env = O=$(O) VERSION=$(VERSION) SOVERSION=$(SOVERSION) DESTDIR=$(call quote,$(DESTDIR)) \
 	PREFIX=$(PREFIX) BINDIR=$(BINDIR) LIBDIR=$(LIBDIR) INCLUDEDIR=$(INCLUDEDIR) \
 	DATADIR=$(DATADIR) MANDIR=$(MANDIR) SYSTEM=$(system) LIBRARIES='$(libraries)' \
-	CORE_LIBS='$(filter-out -ldl,$(CORE_LIBS))' DEP_LIBS='$(filter-out -ldl,$(DEP_LIBS))'
+	CORE_LIBS='$(filter-out -ldl,$(CORE_LIBS))' DEP_LIBS='$(DEP_LIBS)'
 
 # The build folder has a PAPI prefix too, for programs that are to run in a guest.
 user: $(O)/lib/upmc/papi/env.sh

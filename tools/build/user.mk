@@ -14,7 +14,7 @@ shared_core_objects := $(filter-out %_static.o,$(core_objects))
 
 # These helpers keep no state, so a shared library takes its own copy and nothing is exported.
 helper_objects := $(patsubst %,$(O)/obj/lib/%.o,$(addprefix core/base/,environment sized sysfs) \
-	$(addprefix measure/,result/path result/rank text/escape text/json))
+	$(addprefix measure/,result/path result/program result/rank text/escape text/json))
 
 libraries := upmc-core upmc upmc-compat
 library_files := $(foreach l,$(libraries),$(O)/lib/lib$(l).a $(O)/lib/lib$(l).so)

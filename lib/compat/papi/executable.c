@@ -1,23 +1,22 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* PAPI's description of the program. */
-#include <link.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "papi/hardware.h"
+#include "result/program.h"
 
 static PAPI_exe_info_t executable;
 
-/* The first object is the program, so this ends the walk. */
-static int read_segments(struct dl_phdr_info *object, size_t size, void *arg)
+static void read_segments(PAPI_address_map_t *map)
 {
-	PAPI_address_map_t *map = arg;
+	struct upmc_segments segments = upmc_program_segments();
 
-	for (size_t i = 0; i < object->dlpi_phnum; i++) {
-		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-		char *start = (char *)(object->dlpi_addr + segment->p_vaddr);
+	for (size_t i = 0; i < segments.nr; i++) {
+		const segment_header *segment = &segments.items[i];
+		char *start = (char *)(segments.base + segment->p_vaddr);
 
 		if (segment->p_type != PT_LOAD)
 			continue;
@@ -31,7 +30,6 @@ static int read_segments(struct dl_phdr_info *object, size_t size, void *arg)
 			map->bss_end = start + segment->p_memsz;
 		}
 	}
-	return 1;
 }
 
 static void describe(void)
@@ -40,7 +38,7 @@ static void describe(void)
 
 	if (readlink("/proc/self/exe", executable.fullname, sizeof(executable.fullname) - 1) > 0)
 		snprintf(map->name, sizeof(map->name), "%s", basename(executable.fullname));
-	dl_iterate_phdr(read_segments, map);
+	read_segments(map);
 }
 
 PAPI_exe_info_t *upmc_papi_executable(void)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
 /* A thread's tree of call paths. */
+#include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,17 +36,14 @@ static bool is_literal_of_program(const char *text)
 	return segment && !(segment->p_flags & PF_W);
 }
 
-static int holds_address(struct dl_phdr_info *object, size_t size, void *address)
-{
-	struct upmc_segments segments = { object->dlpi_addr, object->dlpi_phdr,
-					  object->dlpi_phnum };
-
-	return segment_at(segments, (uintptr_t)address) != NULL;
-}
-
+/* A forked child finds the lock of dladdr() free, unlike that of dl_iterate_phdr(). */
 bool upmc_is_static(uintptr_t address)
 {
-	return dl_iterate_phdr(holds_address, (void *)address);
+	Dl_info library;
+
+	if (segment_at(upmc_program_segments(), address))
+		return true;
+	return dladdr((const void *)address, &library);
 }
 
 struct upmc_node *upmc_node_new(const char *name, unsigned int nr_events)

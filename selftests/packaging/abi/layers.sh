@@ -91,7 +91,7 @@ for folder in $layers; do
 done
 check the_tool_includes_only_what_is_shared includes_only tools/upmc 'text/.*'
 check the_tool_calls_only_what_is_public the_tool_calls_only_what_is_public
-check the_drop_ins_include_only_what_is_shared includes_only lib/compat '(base|arch|text)/.*|metrics/linear.h|result/(path|rank).h'
+check the_drop_ins_include_only_what_is_shared includes_only lib/compat '(base|arch|text)/.*|metrics/linear.h|result/(path|program|rank).h'
 check the_product_uses_no_test the_product_uses_no_test
 check drivers_see_one_header drivers_see_one_header
 check architectures_are_tested_in_one_place architectures_are_tested_in_one_place

@@ -1,50 +1,35 @@
 // SPDX-License-Identifier: MIT OR GPL-2.0-only
-/* A child that is forked while another thread walks the loaded objects inherits glibc's lock, held. */
-#include <link.h>
-#include <pthread.h>
-#include <semaphore.h>
-
+/* Regions in a forked child that has inherited the dynamic loader's lock. */
 #include <kselftest_harness.h>
 
 #include <upmc/region.h>
 
-#include "machine.h"
+#include "loader.h"
 
-static sem_t is_held, may_leave;
-
-static int stay(struct dl_phdr_info *object, size_t size, void *unused)
+static int begin_region(void)
 {
-	sem_post(&is_held);
-	sem_wait(&may_leave);
-	return 1;
+	return upmc_region_begin("work") != 0;
 }
 
-static void *hold_lock(void *unused)
+/* The variable of a coroutine's scope is on the heap. */
+static int begin_as_coroutine(void)
 {
-	dl_iterate_phdr(stay, NULL);
-	return NULL;
-}
+	static void *variable;
 
-static int begin_region(void *unused)
-{
-	alarm(20);
-	_exit(upmc_region_begin("work") != 0);
+	variable = malloc(sizeof(void *));
+	return !upmc_scope_begin("work", (uintptr_t)variable, UPMC_SCOPE_MAY_SUSPEND);
 }
 
 TEST(such_a_child_can_begin_a_region)
 {
-	pthread_t holder;
-	int status;
-
 	setenv("UPMC_EVENTS", "ticks", 1);
-	sem_init(&is_held, 0, 0);
-	sem_init(&may_leave, 0, 0);
-	ASSERT_EQ(0, pthread_create(&holder, NULL, hold_lock, NULL));
-	sem_wait(&is_held);
-	status = reap(spawn(begin_region, NULL));
-	sem_post(&may_leave);
-	pthread_join(holder, NULL);
-	EXPECT_EQ(0, status);
+	EXPECT_EQ(0, run_with_loader_locked(begin_region));
+}
+
+TEST(and_one_in_a_coroutine)
+{
+	setenv("UPMC_EVENTS", "ticks", 1);
+	EXPECT_EQ(0, run_with_loader_locked(begin_as_coroutine));
 }
 
 TEST_HARNESS_MAIN

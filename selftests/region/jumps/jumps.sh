@@ -63,6 +63,14 @@ a_coroutine_is_noted_and_never_passes_the_gate() {
 	contains "$(cat "$tmp/said")" 'was in a coroutine'
 }
 
+# All of the program is in the library, even main().
+a_librarys_static_variable_is_no_coroutine() {
+	build suspend.cc g++ -std=c++20 -shared -fPIC
+	mv "$tmp/program" "$tmp/libsuspend.so"
+	g++ -o "$tmp/program" "$tmp/libsuspend.so"
+	gives objects static/heap/wrapped/after:1:1 static/heap/wrapped:1:1 static/heap:1:1 static:1:1
+}
+
 # The sanitizer's own page faults are not known.
 a_variable_on_a_sanitizers_stack_is_no_coroutine() {
 	build suspend.cc g++ -std=c++20 -fsanitize=address
@@ -77,7 +85,8 @@ for level in -O0 -O2; do
 	check "coroutines_with_g++$level" coroutines g++ $level
 	check "coroutines_with_clang++$level" coroutines clang++ $level
 done
-for name in a_coroutine_is_noted_and_never_passes_the_gate a_variable_on_a_sanitizers_stack_is_no_coroutine; do
+for name in a_coroutine_is_noted_and_never_passes_the_gate a_librarys_static_variable_is_no_coroutine \
+	a_variable_on_a_sanitizers_stack_is_no_coroutine; do
 	check $name $name
 done
 finish
