@@ -8,7 +8,7 @@
 #include "workload.h"
 
 #ifdef __aarch64__
-#define STEP 1000
+#define STEP 50 /* in a KVM guest, each increment traps */
 
 /* Event @i counts (i + 1) * STEP. */
 static void work(const uint32_t *index, unsigned int nr)
