@@ -49,31 +49,43 @@ TEST(raw_cycles_from_two_sets)
 	EXPECT_GT(inner, outer - outer / 100);
 }
 
+#define RESETS 100
+
 static struct upmc_set *shared;
 static volatile sig_atomic_t resets;
+
+/* Each delay starts after the last reset, which under a hypervisor takes as long as a delay. */
+static int interrupt_soon(void)
+{
+	const struct itimerval once = { .it_value.tv_usec = 100 + resets };
+
+	/* NOLINTNEXTLINE(bugprone-signal-handler): one system call */
+	return setitimer(ITIMER_REAL, &once, NULL);
+}
 
 static void reset_shared(int signal)
 {
 	upmc_reset(shared); /* NOLINT(bugprone-signal-handler): on a module set, one ioctl */
 	resets++;
+	if (resets < RESETS)
+		interrupt_soon();
 }
 
 /* A reset between the two counters of a read would leave the second below the first. */
 TEST(an_interrupted_read_is_never_torn)
 {
-	struct itimerval often = { { 0, 100 }, { 0, 100 } };
 	/* Silicon may make two relaxed reads out of order. */
 	const uint64_t slack = GUEST_OR_BOARD(0, 1000);
 	uint64_t counts[2];
 
 	ASSERT_OK(upmc_open(&shared, "instructions,instructions", NULL));
 	signal(SIGALRM, reset_shared);
-	ASSERT_EQ(0, setitimer(ITIMER_REAL, &often, NULL));
-	while (resets < 100) {
+	ASSERT_EQ(0, interrupt_soon());
+	while (resets < RESETS) {
 		if (upmc_read_relaxed(shared, counts, 2) || counts[1] + slack < counts[0])
 			break;
 	}
-	EXPECT_GE(resets, 100)
+	EXPECT_EQ(RESETS, resets)
 	TH_LOG("read %llu and %llu", (unsigned long long)counts[0], (unsigned long long)counts[1]);
 }
 
