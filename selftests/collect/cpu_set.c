@@ -20,8 +20,8 @@ static FIXTURE_SETUP(cpu)
 {
 	ASSERT_EQ(0, pin_thread(0, 0));
 	settle();
-	if (on_board())
-		ASSERT_EQ(0, run_first());
+	/* A CPU set would count any other task that ran during a measurement. */
+	ASSERT_EQ(0, run_first());
 }
 
 static FIXTURE_TEARDOWN(cpu)

@@ -35,8 +35,8 @@ static FIXTURE_SETUP(timed)
 {
 	ASSERT_OK(upmc_open(&self->set, "cycles,ticks,instructions", NULL));
 	settle();
-	if (on_board())
-		ASSERT_EQ(0, run_first());
+	/* The time that a kernel thread took from a collection would be missing from its counts. */
+	ASSERT_EQ(0, run_first());
 }
 
 static FIXTURE_TEARDOWN(timed)
