@@ -87,6 +87,10 @@ TEST_F_TIMEOUT(x86, a_raw_event_goes_above_four_counters_where_perfs_does, 100)
 {
 	int allowed = 0, used = 0;
 
+	/* NOLINTNEXTLINE(cert-env33-c) */
+	if (!system("grep -q ^generic /sys/bus/event_source/devices/cpu/caps/pmu_name"))
+		SKIP(return, "perf does not know which counters this CPU's events can use");
+
 	for (uint64_t config = 0x101; config <= 0x1ff; config++) {
 		struct upmc_set *set;
 		char name[8];

@@ -151,9 +151,17 @@ TEST_F_TIMEOUT(reader, of_a_cores_own_event, TIME_LIMIT)
 TEST_F_TIMEOUT(reader, of_a_counter_that_the_other_type_lacks, TIME_LIMIT)
 {
 	bool counts_on_both = boot_is("clusters") || boot_is("one-pmu");
+	struct neighbour_count count;
+	int one_more;
 
 	for (int i = 0; i < SMALL_CORE_COUNTERS; i++)
 		ASSERT_LE(0, neighbour_open(NEIGHBOUR_PINNED, -1, 0));
+	one_more = neighbour_open(NEIGHBOUR_PINNED, -1, 0);
+	ASSERT_EQ(0, neighbour_read(one_more, &count));
+	close(one_more);
+	if (!count.running_ns)
+		SKIP(return, "perf uses no more counters on the big core than on the small one");
+
 	ASSERT_OK(upmc_open(&self->set, "instructions", &perf));
 	read_across_moves(_metadata, self, MOVES);
 	EXPECT_EQ(counts_on_both ? 0 : MOVES / 2, self->losses);
